@@ -1,0 +1,1 @@
+"""Plain data, errors and text helpers that every other package shares."""

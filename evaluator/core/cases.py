@@ -1,0 +1,90 @@
+"""What is asked, and what comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from evaluator.core.errors import Place
+
+# What a check may need beyond the answer: from the case, or from the target.
+Evidence = Literal["reference", "context", "sources", "follow_ups", "tools"]
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """One check with its argument: keywords, a limit or a pass mark."""
+
+    check: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    references: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+
+    @property
+    def evidence(self) -> frozenset[Evidence]:
+        given: dict[Evidence, object] = {"reference": self.references, "context": self.context}
+        return frozenset(name for name, value in given.items() if value)
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """A check that a case will run, so that it can be vetted before anything is sent."""
+
+    check: str
+    place: Place
+    # None where users' own code may supply a reference or context at run time.
+    evidence: frozenset[Evidence] | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    id: str
+    derived_id: bool
+    name: str
+    place: Place
+    # A hash of what is asked and expected. Runs are compared only on cases where it is equal.
+    fingerprint: str
+    needs: tuple[Need, ...]
+    tags: tuple[str, ...] = ()
+    priority: str | None = None
+    skip: bool = False
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    # Empty for a Gherkin scenario, whose steps do the asking.
+    questions: tuple[Question, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """One whole answer. Users' steps see it as `context.reply`. Times are in seconds."""
+
+    text: str
+    latency: float = 0.0
+    first_text: float | None = None
+    sources: tuple[Any, ...] = ()
+    follow_ups: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+
+    @property
+    def passages(self) -> tuple[str, ...]:
+        """The text of the sources, for those that have any."""
+        texts = (source_field(source, _TEXT_KEYS) for source in self.sources)
+        return tuple(text for text in texts if text)
+
+
+_TEXT_KEYS = ("text", "content", "page_content", "snippet", "passage", "excerpt", "blurb")
+_LABEL_KEYS = ("title", "name", "url", "link", "source", "id")
+
+
+def source_field(source: Any, keys: tuple[str, ...]) -> str:
+    if not isinstance(source, dict):
+        return str(source)
+    return next((source[key] for key in keys if isinstance(source.get(key), str) and source[key]), "")
+
+
+def source_label(source: Any) -> str:
+    return source_field(source, _LABEL_KEYS + _TEXT_KEYS) or str(source)

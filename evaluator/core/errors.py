@@ -1,0 +1,90 @@
+"""The errors that users see, and the exit codes.
+
+EvaluatorError
+    InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
+    TargetError   no answer could be had; the case is errored
+    ScorerError   no score could be had; the case is errored
+"""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    NOT_EVALUATED = 3
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing wrong with the user's input. The message ends with the remedy."""
+
+    place: Place | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+class EvaluatorError(Exception):
+    pass
+
+
+class InputError(EvaluatorError):
+    def __init__(self, *problems: Problem) -> None:
+        self.problems = tuple(dict.fromkeys(problems))
+        super().__init__("\n".join(map(str, self.problems)))
+
+    @classmethod
+    def at(cls, place: Place | None, message: str) -> "InputError":
+        return cls(Problem(place, message))
+
+
+TargetFault = Literal[
+    "unreachable", "connection", "timeout", "auth", "rate_limit", "http_status", "bad_reply", "browser"
+]
+
+
+class TargetError(EvaluatorError):
+    def __init__(
+        self, kind: TargetFault, message: str, *, retry: bool = False, wait: float | None = None
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry = retry
+        self.wait = wait
+
+
+class ScorerError(EvaluatorError):
+    pass
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    matches = difflib.get_close_matches(word, list(known), n=1, cutoff=cutoff)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    match = nearest(word.lower(), names)
+    return f"Did you mean `{match}`?" if match else f"Use one of: {', '.join(names)}."
+
+
+def describe(error: BaseException) -> str:
+    """Name the type as well, because some exceptions (httpx's timeouts) have no text."""
+    return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__

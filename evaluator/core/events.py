@@ -1,0 +1,182 @@
+"""The events of the run log, format 1. Readers ignore events and fields that they do not know."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "errored", "skipped"]
+RegressionMode = Literal["fail", "warn", "off"]
+CaseKey = tuple[str, str]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+
+class CheckResult(Record):
+    name: str
+    status: Status
+    score: float | None = None
+    reason: str = ""
+    # The check's argument: keywords, a limit or a pass mark.
+    expected: Any = None
+    # What gave the score. Scores of different scorers are not comparable.
+    scorer: str = "rule"
+
+
+class Turn(Record):
+    question: str
+    # Empty when no answer could be had.
+    answer: str = ""
+    reference: list[str] = Field(default_factory=list)
+    sources: list[Any] = Field(default_factory=list)
+    follow_ups: list[str] = Field(default_factory=list)
+    tools: list[str] = Field(default_factory=list)
+    latency_ms: float | None = None
+    first_text_ms: float | None = None
+    checks: list[CheckResult] = Field(default_factory=list)
+
+
+class Step(Record):
+    name: str
+    status: Status
+    duration_ms: float = 0
+
+
+class Fault(Record):
+    """Why a try did not pass, where no check says it."""
+
+    kind: str
+    message: str
+
+
+class Try(Record):
+    status: Status
+    duration_ms: float = 0
+    turns: list[Turn] = Field(default_factory=list)
+    steps: list[Step] = Field(default_factory=list)
+    fault: Fault | None = None
+    # How often the try was started afresh after a transient fault.
+    retries: int = 0
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [check for turn in self.turns for check in turn.checks]
+
+
+class ExtraTry(Try):
+    # A repeat counts in the scores; a confirming try is evidence for the gate only.
+    kind: Literal["repeat", "confirm"]
+
+
+class CaseEnd(Try):
+    """A finished case. The fields of `Try` describe its first try, but `status` covers all repeats."""
+
+    event: Literal["case_end"] = "case_end"
+    suite: str
+    id: str
+    derived_id: bool = False
+    name: str = ""
+    file: str = ""
+    line: int | None = None
+    # The case's position in the plan, which reports follow however the cases finished.
+    order: int = 0
+    tags: list[str] = Field(default_factory=list)
+    priority: str | None = None
+    fingerprint: str = ""
+    # The checks that the case was to run, whether or not it got to them.
+    planned_checks: list[str] = Field(default_factory=list)
+    first_status: Status | None = None
+    screenshot: str | None = None
+    tries: list[ExtraTry] = Field(default_factory=list)
+
+    @property
+    def key(self) -> CaseKey:
+        return self.suite, self.id
+
+    @property
+    def label(self) -> str:
+        return f"{self.suite}/{self.id}"
+
+    @property
+    def title(self) -> str:
+        """What people know the case by."""
+        return self.name if self.derived_id and self.name.strip() else self.id
+
+    @property
+    def counted_tries(self) -> list[Try]:
+        """The first try and the repeats."""
+        same = self.first_status in (None, self.status)
+        first = self if same else self.model_copy(update={"status": self.first_status})
+        return [first, *(extra for extra in self.tries if extra.kind == "repeat")]
+
+    @property
+    def telling_try(self) -> Try:
+        """The try that best explains the case's status."""
+        return next((one for one in self.counted_tries if one.status == self.status), self)
+
+
+class Threshold(Record):
+    metric: str
+    suite: str | None = None
+    min: float | None = None
+    max: float | None = None
+
+
+class SuiteInfo(Record):
+    name: str
+    kind: str = ""
+    target: str = ""
+    cases: int = 0
+    skip_checks: list[str] = Field(default_factory=list)
+
+
+class Origin(Record):
+    """The code that a run tested."""
+
+    commit: str | None = None
+    branch: str | None = None
+    pull_request: int | None = None
+
+
+class RunStart(Record):
+    event: Literal["run_start"] = "run_start"
+    format: int = FORMAT
+    version: str = ""
+    name: str = "Chatbot"
+    spec: str = ""
+    started: AwareDatetime | None = None
+    origin: Origin = Field(default_factory=Origin)
+    suites: list[SuiteInfo] = Field(default_factory=list)
+    # The flags that left cases out, if any did.
+    filter: str | None = None
+    thresholds: list[Threshold] = Field(default_factory=list)
+    regression: RegressionMode = "warn"
+    max_errors: int = 0
+    repeat: int = 1
+
+
+class RunEnd(Record):
+    event: Literal["run_end"] = "run_end"
+    duration_ms: float = 0
+    interrupted: bool = False
+    # Faults outside any case, such as a failed `after_all` hook.
+    faults: list[Fault] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Run:
+    start: RunStart
+    cases: list[CaseEnd]
+    end: RunEnd | None
+
+    @property
+    def planned(self) -> int:
+        return max(sum(suite.cases for suite in self.start.suites), len(self.cases))
+
+    @property
+    def complete(self) -> bool:
+        return self.end is not None and not self.end.interrupted and len(self.cases) == self.planned

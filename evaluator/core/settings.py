@@ -1,0 +1,94 @@
+"""The base class and value types of everything that users write in YAML.
+
+The readers hand over every scalar as the text that was typed. The type of the field decides what
+it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
+"""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic_core import PydanticCustomError
+
+from evaluator.core.errors import suggest
+
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
+_DURATION = re.compile(r"([0-9]*\.?[0-9]+)\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h)?")
+
+
+class Bare(str):
+    """A scalar that was written without quotes, and so may stand for a number or a boolean."""
+
+    __slots__ = ()
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: object) -> object:
+        if isinstance(data, dict):
+            for key in data:
+                if key not in cls.model_fields:
+                    context = {"key": key, "remedy": suggest(key, cls.model_fields)}
+                    raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
+        return data
+
+
+def typed(value: Any) -> Any:
+    """Give bare scalars their JSON meaning, for values that have no declared type."""
+    if isinstance(value, dict):
+        return {str(key): typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if not isinstance(value, Bare):
+        return value
+    if value.lower() in {"true", "false"}:
+        return value.lower() == "true"
+    if number := _NUMBER.fullmatch(value):
+        return float(value) if number[2] or number[3] else int(value)
+    return str(value)
+
+
+def parse_seconds(value: object) -> float:
+    match = _DURATION.fullmatch(str(value).strip().lower())
+    if not match or not 0 < float(match[1]) < math.inf:
+        raise ValueError(f"`{value}` is not a duration. Write it like 500ms, 30s or 2m.")
+    unit = match[2] or "s"
+    return float(match[1]) * (0.001 if unit == "ms" else {"s": 1, "m": 60, "h": 3600}[unit[0]])
+
+
+def parse_share(value: object) -> float:
+    text = str(value).strip().replace(",", ".")
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = math.nan
+    if not 0 <= share <= 1:
+        raise ValueError(f"`{value}` is not between 0 and 1. Write it like 0.8 or 80%.")
+    return share
+
+
+def as_list(value: object) -> object:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def accepts(*types: str) -> WithJsonSchema:
+    """Tell editors the JSON types of a field. Numbers admit text because of `${VAR}` and units."""
+    return WithJsonSchema({"type": list(types)})
+
+
+def _not_blank(value: object) -> object:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("is empty. Give it a value.")
+    return value
+
+
+Json = Annotated[Any, BeforeValidator(typed)]
+Text = Annotated[str, BeforeValidator(_not_blank), accepts("string", "number")]
+Texts = Annotated[list[Text], BeforeValidator(as_list), accepts("array", "string", "number")]
+Seconds = Annotated[float, BeforeValidator(parse_seconds), accepts("number", "string")]
+Count = Annotated[int, Field(ge=0), accepts("integer", "string")]
+Positive = Annotated[int, Field(ge=1), accepts("integer", "string")]

@@ -1,0 +1,43 @@
+"""Making arbitrary text safe to store and to show."""
+
+import hashlib
+import json
+import re
+
+_ANSI = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+# What XML forbids, what terminals obey, and the overrides that reorder the text after them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef\ufffe\uffff]")
+
+
+def well_formed(text: str) -> str:
+    """Join surrogate pairs and replace lone halves, which JSON can carry and UTF-8 cannot."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def printable(text: str) -> str:
+    text = _ANSI.sub("", well_formed(text)).replace("\r\n", "\n").replace("\r", "\n")
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    return shorten(" ".join(printable(text[: limit * 20]).split()), limit)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def slug(text: str, limit: int = 60) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:limit].strip("-")
+
+
+def digest(content: object, length: int = 12) -> str:
+    """A stable hash of JSON-like content."""
+    encoded = json.dumps(content, sort_keys=True, default=str).encode()
+    return hashlib.sha256(encoded).hexdigest()[:length]
