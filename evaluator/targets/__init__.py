@@ -1,0 +1,1 @@
+"""Reaching a bot, over HTTP or through a browser."""
