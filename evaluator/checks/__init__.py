@@ -1,0 +1,1 @@
+"""The library of checks: rules, local models and the judge."""

@@ -1,0 +1,1 @@
+"""Scores from DeepEval's metrics, decided by the spec's judge model."""

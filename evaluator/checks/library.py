@@ -1,0 +1,52 @@
+"""Every check by name, and the `expect` section that is generated from them."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from pydantic import Field, create_model
+
+from evaluator.checks.base import Check, Graded
+from evaluator.checks.graded import GRADED
+from evaluator.checks.rules import RULES
+from evaluator.core.cases import Evidence, Expectation
+from evaluator.core.settings import Json, Settings
+
+CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED)}
+
+# Checks that fixture files may ask for but that this version cannot run. Knowing their names lets
+# a suite list them under `skip_checks`; a case that still needs one is refused.
+UNSUPPORTED = ("fact_check", "citations", "has_information", "refuses", "specificity", "rubric", "feedback")
+
+NAMES = (*CHECKS, *UNSUPPORTED)
+
+_fields: dict[str, Any] = {
+    name: (check.argument | None, Field(None, description=check.summary)) for name, check in CHECKS.items()
+} | dict.fromkeys(UNSUPPORTED, (Json, Field(None, description="Not supported by this version.")))
+
+Expect = create_model("Expect", __base__=Settings, __doc__="Checks, each with its argument.", **_fields)
+
+
+def arguments(expect: Settings | None) -> dict[str, Any]:
+    """The checks that an `expect` section names. None stands for a check that is switched off."""
+    if expect is None:
+        return {}
+    return {name: getattr(expect, name) for name in NAMES if name in expect.model_fields_set}
+
+
+def expectations(checks: Mapping[str, Any], skipped: Collection[str]) -> tuple[Expectation, ...]:
+    wanted = ((name, value) for name, value in checks.items() if value is not None and name not in skipped)
+    return tuple(Expectation(name, value) for name, value in wanted)
+
+
+def for_lead_in(defaults: Mapping[str, Any], evidence: Collection[Evidence]) -> dict[str, Any]:
+    """A suite's checks for a turn before the last, which often has no reference to compare with."""
+
+    def applies(name: str) -> bool:
+        needs = CHECKS[name].needs if name in CHECKS else ()
+        return "reference" not in needs or any(need in evidence for need in needs)
+
+    return {name: value for name, value in defaults.items() if applies(name)}
+
+
+def is_graded(name: str) -> bool:
+    return isinstance(CHECKS.get(name), Graded)

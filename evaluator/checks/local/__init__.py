@@ -1,0 +1,1 @@
+"""Scores from small models that run on this machine's CPU."""

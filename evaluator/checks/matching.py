@@ -1,0 +1,50 @@
+"""Comparing text as a reader would: without regard to case, Unicode form, quotes or emphasis."""
+
+import re
+import unicodedata
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ′‹›", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
+)
+# Asterisks between digits multiply, and underscores inside a word belong to a name.
+_EMPHASIS = re.compile(r"(?<![\d*])\*++|(?<!\*)\*++(?!\d)|`++|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
+_NOT_PROSE = re.compile(r"(?:https?://|www\.)\S*?\?[^\s)\]>]+|\]\([^\s)]{0,2000}\)|```.*?```", re.DOTALL)
+
+
+def plain(text: str, *, keep_emphasis: bool = False) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return " ".join((text if keep_emphasis else _EMPHASIS.sub("", text)).split())
+
+
+def fold(text: str, *, keep_emphasis: bool = False) -> str:
+    return plain(text, keep_emphasis=keep_emphasis).casefold()
+
+
+def mentioned(keywords: list[str], text: str) -> list[str]:
+    """The keywords that occur in the text. A number never matches inside a longer one."""
+    folded = fold(text)
+    return [keyword for keyword in keywords if _occurs(keyword, text, folded)]
+
+
+def _occurs(keyword: str, text: str, folded: str) -> bool:
+    needle = fold(keyword)
+    if not needle:  # The keyword is itself markup, such as ```.
+        return keyword in text
+    before = r"(?<!\d)(?<!\d[.,])" if needle[0].isdigit() else ""
+    after = r"(?![.,]?\d)" if needle[-1].isdigit() else ""
+    return needle in folded and re.search(before + re.escape(needle) + after, folded) is not None
+
+
+def has_question(text: str) -> bool:
+    return re.search("[?？؟]", _NOT_PROSE.sub(" ", text)) is not None
+
+
+def unfenced(text: str) -> str:
+    """The content of a Markdown code fence that holds the whole text, or else the text."""
+    text = text.strip()
+    if text.startswith("```") and text.endswith("```") and "\n" in text:
+        return text[text.index("\n") : -3].strip()
+    return text
