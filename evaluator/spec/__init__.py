@@ -1,0 +1,1 @@
+"""Files in: the YAML spec and the fixture readers."""

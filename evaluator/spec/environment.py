@@ -1,0 +1,76 @@
+"""`${VAR}` and `${VAR:-default}` in the spec, and which of their values are secrets."""
+
+import io
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values
+
+from evaluator.core.errors import Place, Problem
+from evaluator.spec.files import read_text
+from evaluator.spec.tree import KeyPath, Map, Seq, dotted
+
+_REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_SECRET_PLACES = {"headers", "api_key"}
+
+
+def with_dotenv(environ: Mapping[str, str], folder: Path) -> dict[str, str]:
+    """The environment wins over the `.env` beside the spec, and that over the working directory's."""
+    values: dict[str, str] = {}
+    for path in (Path(".env"), folder / ".env"):
+        if path.is_file():
+            found = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
+            values |= {name: value for name, value in found.items() if value}
+    # GitHub passes a secret that does not exist as an empty value.
+    return values | {name: value for name, value in environ.items() if value}
+
+
+class Expansion:
+    """Replaces the references in a parsed spec, and notes the secrets and the problems it meets."""
+
+    def __init__(self, values: Mapping[str, str], file: str) -> None:
+        self._values = values
+        self._file = file
+        self.secrets: set[str] = set()
+        self.problems: list[Problem] = []
+
+    def apply(self, node: Any, path: KeyPath = (), line: int = 1) -> Any:
+        if isinstance(node, Map):
+            mapping = Map(node.line)
+            for key, value in node.items():
+                mapping.put(key, self.apply(value, (*path, key), node.lines[key]), node.lines[key])
+            return mapping
+        if isinstance(node, Seq):
+            items = Seq(node.line)
+            for index, value in enumerate(node):
+                items.put(self.apply(value, (*path, index), node.lines[index]), node.lines[index])
+            return items
+        if isinstance(node, str):
+            return type(node)(_REFERENCE.sub(lambda match: self._value(match, path, line), node))
+        return node
+
+    def _value(self, match: re.Match[str], path: KeyPath, line: int) -> str:
+        name, default = match[1], match[2]
+        if match[0] == "$${":
+            return "${"
+        if name in self._values:
+            value = self._values[name]
+            in_url_login = path[-1:] == ("url",) and re.match(r"[^/]*@", match.string[match.end() :])
+            if _SECRET_NAME.search(name) or _SECRET_PLACES.intersection(path) or in_url_login:
+                self.secrets.add(value)
+            return value
+        if default is not None:
+            return default
+        if name:
+            problem = (
+                f"{name} is not set. Set it in the environment or in .env, or write ${{{name}:-default}}."
+            )
+        else:
+            problem = (
+                "`${` must be followed by NAME} or NAME:-default}. Write `$${` for the characters themselves."
+            )
+        self.problems.append(Problem(Place(self._file, line), f"`{dotted(path)}`: {problem}"))
+        return ""

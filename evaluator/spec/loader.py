@@ -1,0 +1,82 @@
+"""From a path to a validated spec."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.secrets import Redactor
+from evaluator.spec.environment import Expansion, with_dotenv
+from evaluator.spec.files import read_text, shown
+from evaluator.spec.model import Spec
+from evaluator.spec.tree import Map, line_of, validate
+from evaluator.spec.yaml_reader import parse_yaml
+
+DEFAULT_NAME = "chatbot-eval.yml"
+
+
+@dataclass(frozen=True)
+class SpecFile:
+    path: Path
+    spec: Spec
+    secrets: frozenset[str]
+    _tree: Map
+
+    def place(self, *keys: str | int) -> Place:
+        return Place(shown(self.path), line_of(self._tree, keys))
+
+    def __repr__(self) -> str:
+        return f"SpecFile({shown(self.path)!r})"
+
+
+def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[str] = ()) -> SpecFile:
+    path = _locate(path)
+    file = shown(path)
+    tree = parse_yaml(read_text(path), file)
+    if not isinstance(tree, Map):
+        raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
+    expansion = Expansion(with_dotenv(environ, path.parent), file)
+    expansion.secrets.update(known_secrets)
+    tree = expansion.apply(tree)
+    if expansion.problems:
+        raise InputError(*expansion.problems)
+    spec = validate(Spec, tree, file, Redactor(expansion.secrets))
+    # Credentials that are typed into the spec deserve the same care as those from the environment.
+    secrets = expansion.secrets | _written_credentials(spec)
+    loaded = SpecFile(path, spec, frozenset(secrets), tree)
+    if problems := _suite_problems(loaded):
+        raise InputError(*problems)
+    return loaded
+
+
+def _locate(path: Path) -> Path:
+    path = path / DEFAULT_NAME if path.is_dir() else path
+    if path.exists():
+        return path
+    if path.name == DEFAULT_NAME and path.with_suffix(".yaml").exists():
+        return path.with_suffix(".yaml")
+    raise InputError.at(Place(shown(path)), "there is no such spec. Create it, or give the path of another.")
+
+
+def _written_credentials(spec: Spec) -> set[str]:
+    sections = [spec.target, spec.judge, *(suite.target for suite in spec.suites)]
+    found = {
+        value
+        for section in filter(None, sections)
+        for name, value in section.headers.items()
+        if any(word in name.lower() for word in ("authorization", "key", "token", "secret", "cookie"))
+    }
+    return found | ({spec.judge.api_key} if spec.judge and spec.judge.api_key else set())
+
+
+def _suite_problems(loaded: SpecFile) -> list[Problem]:
+    problems = []
+    names = [suite.name for suite in loaded.spec.suites]
+    for index, suite in enumerate(loaded.spec.suites):
+        if suite.name in names[:index]:
+            message = f"`suites[{index}].name`: another suite is called `{suite.name}`. Rename one."
+            problems.append(Problem(loaded.place("suites", index, "name"), message))
+        if not (suite.target or suite.browser or loaded.spec.target):
+            message = f"`suites[{index}]`: has no bot to ask. Add `target: {{url: …}}` here or at the top."
+            problems.append(Problem(loaded.place("suites", index), message))
+    return problems

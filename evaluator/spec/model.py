@@ -1,0 +1,119 @@
+"""The keys of `chatbot-eval.yml`."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
+
+from evaluator.checks.judge.config import JudgeConfig
+from evaluator.checks.library import CHECKS, NAMES
+from evaluator.core.errors import suggest
+from evaluator.core.events import RegressionMode
+from evaluator.core.lists import Items
+from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.core.settings import Count, Positive, Seconds, Settings, Text, Texts, accepts, parse_share
+from evaluator.targets.config import BrowserConfig, HttpConfig
+
+Share = Annotated[float, BeforeValidator(parse_share), accepts("number", "string")]
+
+
+class Floor(Settings):
+    min: Share
+
+
+class Ceiling(Settings):
+    max: Seconds
+
+
+def _bound(model: type[Settings]) -> Any:
+    """A bound may be written as its bare value."""
+    [key] = model.model_fields
+    shorthand = BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
+    return Annotated[model | None, shorthand, accepts("number", "string", "object")], None
+
+
+if TYPE_CHECKING:
+    Expect = Settings
+    Thresholds = Settings
+else:
+    from evaluator.checks.library import Expect
+
+    Thresholds = create_model(
+        "Thresholds",
+        __base__=Settings,
+        __doc__="The lowest acceptable mean of each score, and the highest acceptable latency.",
+        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS)},
+        **{name: _bound(Ceiling) for name in LATENCIES},
+    )
+
+
+def _check_names(names: list[str]) -> list[str]:
+    for name in names:
+        if name not in NAMES:
+            raise ValueError(f"`{name}` is not a check. {suggest(name, NAMES)}")
+    return names
+
+
+def _version(number: int) -> int:
+    if number != 1:
+        raise ValueError(f"is {number}, but this program reads version 1. Write `version: 1`, or upgrade.")
+    return number
+
+
+class SuiteSpec(Settings):
+    name: Text
+    """What the reports call the suite."""
+    gherkin: Texts = Field(default_factory=list)
+    """Feature files: a file, folder or glob, or a list of them."""
+    fixtures: Texts = Field(default_factory=list)
+    """YAML, JSON, JSONL, CSV or TSV cases: a file, folder or glob, or a list of them."""
+    columns: dict[str, Text] = Field(default_factory=dict)
+    """Our name for a fixture column, and the file's: {question: Frage}."""
+    target: HttpConfig | None = None
+    browser: BrowserConfig | None = None
+    expect: Expect | None = None
+    """Checks for every answer in the suite."""
+    thresholds: Thresholds | None = None
+    skip_checks: Annotated[Items, AfterValidator(_check_names)] = Field(default_factory=list)
+    """Checks to leave out. Every report names them."""
+    concurrency: Positive | None = None
+    """The most cases of this suite at once, if fewer than `run.concurrency`. Browser suites default to 4."""
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if bool(self.gherkin) == bool(self.fixtures):
+            raise ValueError("needs either `gherkin` or `fixtures`. Give exactly one of them.")
+        if self.target and self.browser:
+            raise ValueError("has both `target` and `browser`. Keep one, or make two suites.")
+        return self
+
+
+class RunSettings(Settings):
+    concurrency: Positive = 8
+    """How many cases run at once."""
+    timeout: Seconds = 120
+    """The limit for one whole turn, however the answer trickles in."""
+    retries: Count = 2
+    """How often a case starts afresh after a transient fault."""
+    repeat: Positive = 1
+    """How often each case is asked."""
+    confirm: Positive = 4
+    """How often a case is asked again when it passed in the baseline and fails now."""
+    max_errors: Count = 0
+    """How many cases may error before the run counts as not evaluated."""
+
+
+class Spec(Settings):
+    """A chatbot-evaluator spec."""
+
+    version: Annotated[int, AfterValidator(_version)] = 1
+    name: Text = "Chatbot"
+    """What the reports call the bot."""
+    target: HttpConfig | None = None
+    """The target of every suite that has none of its own."""
+    judge: JudgeConfig | None = None
+    suites: list[SuiteSpec] = Field(min_length=1)
+    """A list of suites, each with a `name` and either `gherkin` or `fixtures`."""
+    thresholds: Thresholds | None = None
+    regression: RegressionMode = "warn"
+    """What a confirmed regression does to the verdict."""
+    run: RunSettings = Field(default_factory=RunSettings)
