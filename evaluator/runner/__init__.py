@@ -1,0 +1,1 @@
+"""Planning a run, playing its cases and keeping its log."""

@@ -1,0 +1,1 @@
+"""Gherkin suites, executed by behave."""

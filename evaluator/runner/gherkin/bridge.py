@@ -1,0 +1,96 @@
+"""The bridge from a scenario's thread to its dialogue on the event loop."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import CancelledError, Future
+from typing import Any, TypeVar
+
+from evaluator.checks.library import arguments, expectations, for_lead_in
+from evaluator.core.cases import Question, Reply
+from evaluator.runner.dialogue import Dialogue
+from evaluator.runner.gherkin import steps
+from evaluator.spec.model import SuiteSpec
+
+Result = TypeVar("Result")
+
+
+class CheckFailedError(AssertionError):
+    """A built-in check did not pass. The dialogue already holds its result."""
+
+
+class Bot:
+    """What users' steps get as `context.bot`."""
+
+    def __init__(self, bridge: "Bridge") -> None:
+        self._bridge = bridge
+
+    def say(self, text: str) -> Reply:
+        """Take a turn in the current conversation."""
+        return self._bridge.send(text, afresh=False)
+
+    def ask(self, text: str) -> Reply:
+        """Ask in a new conversation."""
+        return self._bridge.send(text, afresh=True)
+
+
+class Bridge:
+    """Made on the event loop; `send` and `perform` are then called from the scenario's thread."""
+
+    def __init__(self, dialogue: Dialogue, suite: SuiteSpec) -> None:
+        self.dialogue = dialogue
+        self.on_reply: Callable[[Reply], None] = lambda reply: None
+        self._suite = suite
+        self._loop = asyncio.get_running_loop()
+        self._pending: Future[Any] | None = None
+        self._abandoned = False
+
+    def send(self, text: str, *, afresh: bool) -> Reply:
+        async def turn() -> Reply:
+            await self.apply_defaults(last=False)
+            if afresh:
+                await self.dialogue.hang_up()
+            return await self.dialogue.say(text)
+
+        reply = self._wait(turn())
+        self.on_reply(reply)
+        return reply
+
+    def perform(self, action: steps.Action) -> None:
+        match action:
+            case steps.Send(text, afresh):
+                self.send(text, afresh=afresh)
+            case steps.Restart():
+                self._wait(self.dialogue.hang_up())
+            case steps.SetContext(passages):
+                self.dialogue.context = passages
+            case steps.SetReference(answers):
+                self.dialogue.references = answers
+            case steps.Verify(expectation, references) if expectation.check not in self._suite.skip_checks:
+                result = self._wait(self.dialogue.check(expectation, references))
+                if result.status != "passed":
+                    raise CheckFailedError(result.reason)
+
+    async def apply_defaults(self, *, last: bool) -> None:
+        """Run the suite's `expect` on the answer, except for checks that its steps have already run."""
+        dialogue = self.dialogue
+        if not dialogue.answered:
+            return
+        defaults = arguments(self._suite.expect)
+        if not last:
+            defaults = for_lead_in(defaults, Question("", dialogue.references, dialogue.context).evidence)
+        done = [check.name for check in dialogue.turns[-1].checks]
+        for expectation in expectations(defaults, [*done, *self._suite.skip_checks]):
+            await dialogue.check(expectation)
+
+    def abandon(self) -> None:
+        """Release the scenario's thread when the run is cancelled."""
+        self._abandoned = True
+        if self._pending:
+            self._pending.cancel()
+
+    def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
+        if self._abandoned:
+            work.close()
+            raise CancelledError
+        self._pending = future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        return future.result()

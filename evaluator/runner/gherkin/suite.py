@@ -1,0 +1,99 @@
+"""A suite of scenarios, each run by behave on a thread of its own."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+from evaluator.core.cases import Case
+from evaluator.core.errors import InputError, Problem
+from evaluator.core.events import Fault
+from evaluator.runner.dialogue import Dialogue
+from evaluator.runner.gherkin.bridge import Bridge
+from evaluator.runner.gherkin.features import FeatureReader, Script
+from evaluator.runner.gherkin.scope import ScenarioScope, Scope
+from evaluator.runner.gherkin.user_code import UserCode, home_of
+from evaluator.runner.suite import Play
+from evaluator.spec.model import SuiteSpec
+
+# How long tear-down hooks get once the run has been cancelled.
+GRACE = 2.0
+
+Result = TypeVar("Result")
+
+
+class GherkinSuite:
+    def __init__(
+        self, files: list[Path], spec_folder: Path, spec: SuiteSpec, placeholders: Collection[str]
+    ) -> None:
+        self._spec = spec
+        homes = {file: home_of(file, spec_folder) for file in files}
+        self._codes = {home: UserCode(home, spec_folder) for home in dict.fromkeys(homes.values())}
+        scripts: list[Script] = []
+        problems: list[Problem] = []
+        for file, home in homes.items():
+            try:
+                scripts += FeatureReader(file, self._codes[home], spec, placeholders).scripts()
+            except InputError as error:
+                problems += error.problems
+        if problems:
+            raise InputError(*problems)
+        self.cases = [script.case for script in scripts]
+        self.open_ended = any(code.nests_steps for code in self._codes.values())
+        self._scripts = {script.case.id: script for script in scripts}
+        self._scopes: dict[str, Scope] = {}
+        self._faults: list[Fault] = []
+        self._threads: ThreadPoolExecutor | None = None
+
+    async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
+        self._threads = ThreadPoolExecutor(concurrency, "scenario")
+        try:
+            for code in self._codes.values():
+                if scripts := [script for case in cases if (script := self._scripts[case.id]).code is code]:
+                    with code.importable():
+                        await self._run_level(Scope(code), None, scripts, play)
+        finally:
+            self._threads.shutdown(wait=False, cancel_futures=True)
+        return self._faults
+
+    async def perform(self, case: Case, dialogue: Dialogue) -> None:
+        bridge = Bridge(dialogue, self._spec)
+        scope = ScenarioScope(self._scopes[case.id], self._scripts[case.id], bridge)
+        try:
+            await self._in_thread(scope.play)
+        except asyncio.CancelledError:
+            bridge.abandon()
+            raise
+        if not dialogue.skipped:
+            await bridge.apply_defaults(last=True)
+
+    async def _run_level(self, scope: Scope, container: Any, scripts: list[Script], play: Play) -> None:
+        """Play the scenarios of the whole run (None), a feature or a rule between that level's hooks."""
+        await self._in_thread(scope.enter, container)
+        try:
+            await self._play_within(scope, container, scripts, play)
+        finally:
+            task = asyncio.current_task()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(GRACE if task and task.cancelling() else None):
+                    self._faults += await self._in_thread(scope.leave, container)
+
+    async def _play_within(self, scope: Scope, container: Any, scripts: list[Script], play: Play) -> None:
+        """Features and rules take turns only where hooks could set something up for one of them."""
+        level = "feature" if container is None else "rule" if container.type == "feature" else None
+        hooks = {name.partition("_")[2] for name in scope.hooks}
+        hooked = level and hooks & {level, "rule", "tag"}
+        inner = {script.case.id: getattr(script, level) if level and hooked else None for script in scripts}
+        for _, members in groupby(scripts, key=lambda script: id(inner[script.case.id])):
+            group = list(members)
+            if part := inner[group[0].case.id]:
+                await self._run_level(Scope(scope.code, scope), part, group, play)
+            else:
+                self._scopes |= {script.case.id: scope for script in group}
+                await play([script.case for script in group])
+
+    async def _in_thread(self, work: Callable[..., Result], *args: Any) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *args)

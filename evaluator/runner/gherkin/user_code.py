@@ -1,0 +1,102 @@
+"""Users' own `steps/` and `environment.py`."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from behave import matchers, step_registry
+from behave.runner_util import PathManager, exec_file, load_step_modules
+
+from evaluator.core.errors import InputError, Place, describe
+from evaluator.spec.files import shown
+
+
+def home_of(feature: Path, spec_folder: Path) -> Path:
+    """As in behave: the nearest folder above the feature that has steps or an environment."""
+    top = spec_folder.resolve()
+    for folder in feature.resolve().parents:
+        if (folder / "steps").is_dir() or (folder / "environment.py").is_file():
+            return folder
+        if top.is_relative_to(folder):
+            break
+    return top
+
+
+class UserCode:
+    """The steps and hooks of one folder, kept apart from those of every other folder."""
+
+    def __init__(self, home: Path, spec_folder: Path) -> None:
+        self._home = home
+        self._paths = [str(path) for path in (home, home / "steps", spec_folder.resolve())]
+        self._modules: dict[str, ModuleType] = {}
+        self.registry = step_registry.StepRegistry()
+        self.hooks: dict[str, Callable[..., Any]] = {}
+        with self.importable():
+            self._load()
+        sources = (file.read_bytes() for file in (home / "steps").glob("**/*.py"))
+        self.nests_steps = any(b"execute_steps" in source for source in sources)
+
+    @property
+    def definitions(self) -> list[Any]:
+        return [definition for definitions in self.registry.steps.values() for definition in definitions]
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """Two folders may each have a `helpers.py`, so their modules are only lent to Python."""
+        before = set(sys.modules)
+        sys.modules.update(self._modules)
+        try:
+            with PathManager(self._paths):
+                yield
+        finally:
+            # A shared step library must be imported again for the next folder, or it registers nothing.
+            libraries = {definition.func.__module__ for definition in self.definitions}
+            for name in set(sys.modules) - before:
+                if name in libraries or self._owns(sys.modules[name]):
+                    self._modules[name] = sys.modules.pop(name)
+
+    def place_of(self, error: BaseException) -> Place | None:
+        """The innermost line of the user's own code that led to the error."""
+        if isinstance(error, SyntaxError) and error.filename:
+            return Place(shown(Path(error.filename)), error.lineno)
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if self._holds(frame.filename)]
+        return Place(shown(Path(own[-1].filename)), own[-1].lineno) if own else None
+
+    def _owns(self, module: ModuleType) -> bool:
+        attributes = getattr(module, "__dict__", {})
+        return self._holds(attributes.get("__file__") or next(iter(attributes.get("__path__") or ()), ""))
+
+    def _holds(self, file: str) -> bool:
+        path = Path(file).resolve()
+        installed = "site-packages" in path.parts or path.is_relative_to(Path(__file__).parents[2].resolve())
+        return bool(file) and path.is_relative_to(self._home) and not installed
+
+    def _load(self) -> None:
+        # `from behave import when` always registers globally, so the global registry is emptied into ours.
+        shared = step_registry.registry
+        shared.clear()
+        shared.RAISE_ERROR_ON_BAD_STEP_DEFINITION = True
+        matchers.use_default_step_matcher("parse")
+        environment: dict[str, Any] = {}
+        try:
+            if (self._home / "environment.py").is_file():
+                exec_file(str(self._home / "environment.py"), environment)
+            if (self._home / "steps").is_dir():
+                load_step_modules([str(self._home / "steps")])
+        except (Exception, SystemExit) as error:
+            remedy = "Install what it imports." if isinstance(error, ImportError) else "Correct the code."
+            place = self.place_of(error) or Place(shown(self._home))
+            raise InputError.at(place, f"could not be loaded ({describe(error)}). {remedy}") from None
+        finally:
+            self.registry.steps = shared.steps
+            shared.clear()
+        self.hooks = {
+            name: hook
+            for name, hook in environment.items()
+            if name.startswith(("before_", "after_")) and callable(hook)
+        }

@@ -1,0 +1,191 @@
+"""From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from evaluator.checks.checker import obstacle
+from evaluator.checks.library import CHECKS
+from evaluator.core.cases import Case, Evidence
+from evaluator.core.errors import InputError, Problem, suggest
+from evaluator.core.events import SuiteInfo, Threshold
+from evaluator.core.extras import missing_extra
+from evaluator.core.secrets import Redactor
+from evaluator.core.settings import Settings
+from evaluator.core.text import plural
+from evaluator.runner.selection import Selection
+from evaluator.runner.suite import FixtureSuite, Suite
+from evaluator.spec.files import find
+from evaluator.spec.fixtures.cases import load_cases
+from evaluator.spec.fixtures.reader import SUFFIXES
+from evaluator.spec.loader import SpecFile
+from evaluator.spec.model import RunSettings, SuiteSpec
+from evaluator.targets.config import BUILT_IN_FIELDS, BrowserConfig, HttpConfig, address
+
+BROWSER_CONCURRENCY = 4
+
+
+@dataclass(frozen=True)
+class SuitePlan:
+    # The suite's position in the spec.
+    index: int
+    spec: SuiteSpec
+    target: HttpConfig | BrowserConfig
+    suite: Suite
+    cases: list[Case]
+
+    @property
+    def runnable(self) -> list[Case]:
+        return [case for case in self.cases if not case.skip]
+
+    @property
+    def checks(self) -> set[str]:
+        return {need.check for case in self.runnable for need in case.needs}
+
+    @property
+    def info(self) -> SuiteInfo:
+        kind = "gherkin" if self.spec.gherkin else "fixtures"
+        return SuiteInfo(
+            name=self.spec.name,
+            kind=f"{kind}, browser" if self.spec.browser else kind,
+            target=address(self.target.url),
+            cases=len(self.cases),
+            skip_checks=self.spec.skip_checks,
+        )
+
+    def concurrency(self, overall: int) -> int:
+        return min(overall, self.spec.concurrency or (BROWSER_CONCURRENCY if self.spec.browser else overall))
+
+
+@dataclass(frozen=True)
+class Plan:
+    source: SpecFile
+    suites: list[SuitePlan]
+    thresholds: list[Threshold]
+    settings: RunSettings
+    # The flags that left cases out, if any did.
+    filter: str | None
+
+    @property
+    def size(self) -> int:
+        return sum(len(suite.cases) for suite in self.suites)
+
+
+def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -> Plan:
+    """`overrides` replace keys of the spec's `run` section."""
+    try:
+        suites, filtered = _suites(source, selection)
+        if not any(suite.runnable for suite in suites):
+            raise InputError.at(
+                source.place("suites"), "every selected case is skipped. Unskip at least one."
+            )
+        problems = [problem for suite in suites for problem in _vet(source, suite)]
+        if problems:
+            raise InputError(*problems)
+        thresholds = list(_thresholds(source, suites, filtered))
+    except InputError as error:
+        redact = Redactor(source.secrets)
+        raise InputError(*(Problem(one.place, redact(one.message)) for one in error.problems)) from None
+    settings = source.spec.run.model_copy(update={key: value for key, value in overrides.items() if value})
+    return Plan(source, suites, thresholds, settings, str(selection) if filtered else None)
+
+
+def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bool]:
+    names = [suite.name for suite in source.spec.suites]
+    for name in selection.suites:
+        if name not in names:
+            raise InputError.at(source.place("suites"), f"has no suite `{name}`. {suggest(name, names)}")
+    loaded: list[tuple[int, SuiteSpec, HttpConfig | BrowserConfig, Suite]] = []
+    problems: list[Problem] = []
+    for index, spec in enumerate(source.spec.suites):
+        if spec.name in (selection.suites or names):
+            target = spec.browser or spec.target or source.spec.target
+            assert target
+            try:
+                loaded.append(
+                    (index, spec, target, _load(source, index, target.placeholders - BUILT_IN_FIELDS))
+                )
+            except InputError as error:
+                problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    selected = selection.apply([suite.cases for *_, suite in loaded])
+    plans = [SuitePlan(*parts, cases) for parts, cases in zip(loaded, selected, strict=True)]
+    filtered = len(plans) < len(names) or any(len(plan.cases) < len(plan.suite.cases) for plan in plans)
+    return [plan for plan in plans if plan.cases], filtered
+
+
+def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
+    spec, folder = source.spec.suites[index], source.path.parent
+    key, suffixes = ("gherkin", (".feature",)) if spec.gherkin else ("fixtures", SUFFIXES)
+    place = source.place("suites", index, key)
+    found = (file for pattern in getattr(spec, key) for file in find(folder, pattern, suffixes, place))
+    files = [file for file in dict.fromkeys(found) if not file.samefile(source.path)]
+    suite: Suite
+    if spec.gherkin:
+        from evaluator.runner.gherkin.suite import GherkinSuite
+
+        suite = GherkinSuite(files, folder, spec, placeholders)
+    else:
+        gated = any(
+            getattr(section, "correctness", None) for section in (spec.thresholds, source.spec.thresholds)
+        )
+        suite = FixtureSuite(load_cases(files, spec, placeholders, gates_correctness=gated))
+    if not suite.cases:
+        raise InputError.at(place, f"the suite `{spec.name}` has no cases. Add one, or remove the suite.")
+    first: dict[str, Case] = {}
+    twins = [
+        Problem(case.place, f"the id `{case.id}` is already used at {other.place}. Rename one of the two.")
+        for case in suite.cases
+        if (other := first.setdefault(case.id, case)) is not case
+    ]
+    if twins:
+        raise InputError(*twins)
+    return suite
+
+
+def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
+    """Each problem is given once, at the first case that has it."""
+    if plan.spec.browser and (remedy := missing_extra("browser")):
+        yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}")
+    placeholders = sorted(plan.target.placeholders - BUILT_IN_FIELDS)
+    verdicts: dict[tuple[str, frozenset[Evidence] | None], str | None] = {}
+    found: dict[str, list[Problem]] = {}
+    for case in plan.runnable:
+        for name in placeholders:
+            if name not in case.fields:
+                message = (
+                    f"the request uses {{{{{name}}}}}, which this case does not have. Give the case a "
+                    f"`{name}` field or Examples column, or use one of: {', '.join(sorted(BUILT_IN_FIELDS))}."
+                )
+                found.setdefault(message, []).append(Problem(case.place, message))
+        for need in case.needs:
+            if (key := (need.check, need.evidence)) not in verdicts:
+                own: Iterable[Evidence] = ("reference", "context") if need.evidence is None else need.evidence
+                evidence = plan.target.evidence.union(own)
+                verdicts[key] = obstacle(need.check, evidence, has_judge=source.spec.judge is not None)
+            if reason := verdicts[key]:
+                found.setdefault(reason, []).append(Problem(need.place, reason))
+    for first, *others in found.values():
+        more = f" (The same goes for {plural(len(others), 'more case')}.)" if others else ""
+        yield Problem(first.place, first.message + more)
+
+
+def _thresholds(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:
+    scopes: list[tuple[Settings | None, str | None, list[SuitePlan], tuple[str | int, ...]]]
+    scopes = [(source.spec.thresholds, None, suites, ())]
+    scopes += [(plan.spec.thresholds, plan.spec.name, [plan], ("suites", plan.index)) for plan in suites]
+    for section, name, plans, path in scopes:
+        if section is None or not any(plan.runnable for plan in plans):
+            continue
+        checks = {check for plan in plans for check in plan.checks}
+        for metric, bound in section.model_dump(exclude_none=True).items():
+            if metric in checks or metric not in CHECKS:
+                yield Threshold(metric=metric, suite=name, **bound)
+            elif filtered:
+                continue
+            elif any(plan.suite.open_ended for plan in plans):
+                yield Threshold(metric=metric, suite=name, **bound)
+            else:
+                problem = f"`{metric}` has a threshold, but no case runs that check."
+                remedy = "Add the check to a case or to the suite's `expect`, or remove the threshold."
+                raise InputError.at(source.place(*path, "thresholds", metric), f"{problem} {remedy}")

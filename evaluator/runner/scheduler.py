@@ -1,0 +1,162 @@
+"""Playing a plan: suites in turn, the cases of each concurrently."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from evaluator.checks.checker import Checker
+from evaluator.core.cases import Case
+from evaluator.core.errors import TargetError, describe
+from evaluator.core.events import CaseEnd, ExtraTry, Fault, Status, Try
+from evaluator.runner.dialogue import Dialogue
+from evaluator.runner.plan import Plan, SuitePlan
+from evaluator.targets.base import Target
+from evaluator.targets.config import BrowserConfig
+from evaluator.targets.http import HttpTarget
+from evaluator.targets.transport import backoff
+
+# A bot that has answered nothing, and turned this many cases away at the door, is not asked again.
+GIVE_UP_AFTER = 8
+
+
+@dataclass(frozen=True)
+class Playing:
+    """What the scheduler needs besides the plan."""
+
+    # Receives each finished case, with the screenshot of its failure if there is one.
+    record: Callable[[CaseEnd, bytes | None], None]
+    # The (suite, id, fingerprint) of the cases to ask again if they fail.
+    protected: Collection[tuple[str, str, str]] = ()
+    headed: bool = False
+
+
+async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
+    """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
+    checker = Checker(plan.source.spec.judge)
+    faults: list[Fault] = []
+    played = 0
+    try:
+        await checker.prepare(sorted({check for suite in plan.suites for check in suite.checks}))
+        for suite in plan.suites:
+            faults += await _SuitePlayer(plan, suite, checker, playing, played).run()
+            played += len(suite.cases)
+    finally:
+        await checker.close()
+    return faults
+
+
+def _open_target(plan: SuitePlan, timeout: float, headed: bool) -> Target:
+    if isinstance(plan.target, BrowserConfig):
+        from evaluator.targets.browser import BrowserTarget
+
+        return BrowserTarget(plan.target, timeout, headed=headed)
+    return HttpTarget(plan.target, timeout)
+
+
+class _SuitePlayer:
+    def __init__(self, plan: Plan, suite: SuitePlan, checker: Checker, playing: Playing, offset: int) -> None:
+        self._plan = suite
+        self._settings = plan.settings
+        self._checker = checker
+        self._playing = playing
+        self._order = {case.id: offset + index for index, case in enumerate(suite.cases)}
+        self._concurrency = suite.concurrency(plan.settings.concurrency)
+        self._target = _open_target(suite, plan.settings.timeout, playing.headed)
+        self._has_answered = False
+        self._refusals: list[TargetError] = []
+
+    async def run(self) -> list[Fault]:
+        for case in self._plan.cases:
+            if case.skip:
+                self._playing.record(self._ended(case, Try(status="skipped"), "skipped", []), None)
+        try:
+            return await self._plan.suite.run(self._plan.runnable, self._play, self._concurrency)
+        finally:
+            await self._target.close()
+
+    async def _play(self, cases: Sequence[Case]) -> None:
+        waiting = iter(cases)
+
+        async def work() -> None:
+            for case in waiting:
+                await self._play_case(case)
+
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(min(self._concurrency, len(cases))):
+                workers.create_task(work())
+
+    async def _play_case(self, case: Case) -> None:
+        first, screenshot = await self._try(case)
+        extra: list[ExtraTry] = []
+        for _ in range(0 if first.status == "skipped" else self._settings.repeat - 1):
+            repeat, picture = await self._try(case)
+            extra.append(ExtraTry(kind="repeat", **dict(repeat)))
+            screenshot = screenshot or picture
+        counted = [first.status, *(one.status for one in extra)]
+        if (
+            set(counted) == {"failed"}
+            and (self._plan.spec.name, case.id, case.fingerprint) in self._playing.protected
+        ):
+            for _ in range(self._settings.confirm):
+                again, _ = await self._try(case)
+                extra.append(ExtraTry(kind="confirm", **dict(again)))
+                if again.status == "passed":
+                    break
+        status = _majority(counted)
+        self._playing.record(
+            self._ended(case, first, status, extra), None if status == "passed" else screenshot
+        )
+
+    async def _try(self, case: Case) -> tuple[Try, bytes | None]:
+        """A transient fault restarts the case, because the old conversation may have got the turn."""
+        if not self._has_answered and len(self._refusals) >= GIVE_UP_AFTER:
+            cause = self._refusals[0]
+            return Try(status="errored", fault=Fault(kind=cause.kind, message=str(cause))), None
+        retries = 0
+        while True:
+            dialogue = Dialogue(self._target, self._checker, {**case.fields, "id": case.id})
+            try:
+                await self._plan.suite.perform(case, dialogue)
+            except Exception as error:  # A fault of our own costs one case, not the run's results.
+                dialogue.stop("internal", f"The case could not be run: {describe(error)}")
+            self._has_answered = self._has_answered or any(turn.answer for turn in dialogue.turns)
+            fault = dialogue.target_error
+            again = fault is not None and fault.retry and retries < self._settings.retries
+            result = dialogue.record(retries)
+            await dialogue.hang_up(photograph=not again)
+            if not (fault and again):
+                if fault and fault.kind in {"unreachable", "auth"}:
+                    self._refusals.append(fault)
+                return result, dialogue.screenshot
+            await asyncio.sleep(backoff(retries) if fault.wait is None else fault.wait)
+            retries += 1
+
+    def _ended(self, case: Case, first: Try, status: Status, extra: list[ExtraTry]) -> CaseEnd:
+        return CaseEnd(
+            **dict(first.model_copy(update={"status": status})),
+            suite=self._plan.spec.name,
+            id=case.id,
+            derived_id=case.derived_id,
+            name=case.name,
+            file=case.place.file,
+            line=case.place.line,
+            order=self._order[case.id],
+            tags=list(case.tags),
+            priority=case.priority,
+            fingerprint=case.fingerprint,
+            planned_checks=sorted({need.check for need in case.needs}),
+            first_status=first.status,
+            tries=extra,
+        )
+
+
+def _majority(statuses: list[Status]) -> Status:
+    """Passed if most tries passed; errored if the errors leave that open."""
+    count = Counter(statuses)
+    half = (len(statuses) - count["skipped"]) / 2
+    if not half:
+        return "skipped"
+    if count["passed"] > half:
+        return "passed"
+    return "errored" if count["passed"] + count["errored"] > half else "failed"
