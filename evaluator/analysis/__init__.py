@@ -1,0 +1,1 @@
+"""What a run log means. Nothing here does I/O."""

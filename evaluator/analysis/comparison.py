@@ -1,0 +1,70 @@
+"""What happened to each case since the baseline."""
+
+from pydantic import Field
+
+from evaluator.analysis.metrics import Pair
+from evaluator.core.events import CaseEnd, Record, Run
+
+
+class Changes(Record):
+    """Cases, as `suite/id`. Those that pass in both runs are not listed."""
+
+    # Passed in the baseline, and failed every one of several tries now.
+    broke: list[str] = Field(default_factory=list)
+    # Passed in the baseline and failed now, but was not asked often enough to be sure.
+    unconfirmed: list[str] = Field(default_factory=list)
+    # Failed now, but both passes and fails within one of the runs.
+    flaky: list[str] = Field(default_factory=list)
+    still_failing: list[str] = Field(default_factory=list)
+    fixed: list[str] = Field(default_factory=list)
+    errored: list[str] = Field(default_factory=list)
+    # Includes cases whose question or checks were edited, and those the baseline has no result for.
+    new: list[str] = Field(default_factory=list)
+    removed: list[str] = Field(default_factory=list)
+
+
+def pair_up(run: Run, baseline: Run) -> list[Pair]:
+    """The cases that ask and expect the same in both runs, and that the baseline evaluated."""
+    earlier = {case.key: case for case in baseline.cases if case.status in {"passed", "failed"}}
+    return [
+        (case, old)
+        for case in run.cases
+        if case.status != "skipped" and (old := earlier.get(case.key)) and old.fingerprint == case.fingerprint
+    ]
+
+
+def reliable(case: CaseEnd) -> bool:
+    """Whether a failure of this baseline case would be news."""
+    return all(one.status == "passed" for one in case.counted_tries)
+
+
+def failures(case: CaseEnd) -> int:
+    return sum(one.status == "failed" for one in (case.counted_tries[0], *case.tries))
+
+
+def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
+    changes = Changes()
+    before = {case.key: old for case, old in pairs}
+    for case in run.cases:
+        if case.status != "skipped" and (kind := _change(case, before.get(case.key))):
+            getattr(changes, kind).append(case.label)
+    # Cases that a filter left out, or that a short run never reached, have not been removed.
+    if run.complete and not run.start.filter:
+        present = {case.key for case in run.cases}
+        changes.removed = [case.label for case in baseline.cases if case.key not in present]
+    return changes
+
+
+def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
+    if case.status == "errored":
+        return "errored"
+    if old is None:
+        return "new"
+    if case.status == "passed":
+        return "fixed" if old.status == "failed" else None
+    if old.status == "failed":
+        return "still_failing"
+    statuses = [one.status for one in (case.counted_tries[0], *case.tries)]
+    if "passed" in statuses or not reliable(old):
+        return "flaky"
+    return "broke" if failures(case) > 1 else "unconfirmed"

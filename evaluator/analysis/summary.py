@@ -1,0 +1,189 @@
+"""The verdict on a run, with everything it rests on. This is `summary.json`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from evaluator.analysis.comparison import Changes, classify, pair_up
+from evaluator.analysis.figures import metric_name
+from evaluator.analysis.metrics import Counts, Metric, Pair, count, measure
+from evaluator.core.errors import Exit
+from evaluator.core.events import FORMAT, CaseEnd, CaseKey, Origin, Record, Run, SuiteInfo, Threshold
+from evaluator.core.metrics import PASS_RATE
+from evaluator.core.text import plural
+
+Verdict = Literal["passed", "failed", "error"]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The run to compare with, or the reason why there is none."""
+
+    run: Run | None = None
+    # Where it came from, such as a path.
+    source: str = ""
+    absence: str | None = None
+
+
+class BaselineInfo(Record):
+    source: str
+    origin: Origin
+    started: AwareDatetime | None
+    shared_cases: int
+
+
+class ThresholdResult(Threshold):
+    value: float | None
+    met: bool
+    # True for the pass rate of 100% that applies where the spec gives none.
+    implied: bool = False
+
+
+class SuiteSummary(Record):
+    counts: Counts
+    metrics: dict[str, Metric]
+    skip_checks: list[str]
+
+
+class Summary(Record):
+    format: int = FORMAT
+    name: str
+    verdict: Verdict
+    # What decided the verdict, as clauses.
+    reasons: list[str]
+    counts: Counts
+    metrics: dict[str, Metric]
+    suites: dict[str, SuiteSummary]
+    thresholds: list[ThresholdResult]
+    regressed: bool
+    regressions: list[str]
+    changes: Changes | None
+    baseline: BaselineInfo | None
+    # Why nothing could be compared.
+    baseline_note: str | None
+
+    @property
+    def exit_code(self) -> Exit:
+        return {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}[self.verdict]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What every report is rendered from."""
+
+    run: Run
+    summary: Summary
+    # The baseline's result for each case that both runs share.
+    before: dict[CaseKey, CaseEnd]
+
+
+def analyse(run: Run, baseline: Baseline) -> Analysis:
+    pairs = pair_up(run, baseline.run) if baseline.run else []
+    changes = classify(run, baseline.run, pairs) if baseline.run else None
+    metrics = measure(run.cases, pairs)
+    suites = {info.name: _suite(info, run, pairs) for info in run.start.suites}
+    comparable = {case.suite for case, _ in pairs} if run.start.regression == "fail" else set()
+    thresholds = list(_judge_thresholds(run, metrics, suites, comparable))
+    regressions = changes.broke if changes and run.start.regression != "off" else []
+    counts = count(run.cases)
+    errors = list(_errors(run, counts, changes))
+    verdict: Verdict
+    verdict, reasons = ("error", errors) if errors else _verdict(run, counts, thresholds, regressions)
+    unshared = "The baseline evaluated none of these cases as they are now."
+    summary = Summary(
+        name=run.start.name,
+        verdict=verdict,
+        reasons=reasons,
+        counts=counts,
+        metrics=metrics,
+        suites=suites,
+        thresholds=thresholds,
+        regressed=bool(regressions),
+        regressions=regressions,
+        changes=changes,
+        baseline=_described(baseline, len(pairs)),
+        baseline_note=unshared if baseline.run and not pairs else baseline.absence,
+    )
+    return Analysis(run, summary, {case.key: old for case, old in pairs})
+
+
+def _suite(info: SuiteInfo, run: Run, pairs: list[Pair]) -> SuiteSummary:
+    cases = [case for case in run.cases if case.suite == info.name]
+    metrics = measure(cases, [pair for pair in pairs if pair[0].suite == info.name])
+    return SuiteSummary(counts=count(cases), metrics=metrics, skip_checks=info.skip_checks)
+
+
+def _described(baseline: Baseline, shared: int) -> BaselineInfo | None:
+    if baseline.run is None:
+        return None
+    start = baseline.run.start
+    return BaselineInfo(
+        source=baseline.source, origin=start.origin, started=start.started, shared_cases=shared
+    )
+
+
+def _judge_thresholds(
+    run: Run, metrics: dict[str, Metric], suites: dict[str, SuiteSummary], comparable: set[str]
+) -> Iterator[ThresholdResult]:
+    given = run.start.thresholds
+    for threshold in (*_implied(given, suites, comparable), *given):
+        scope = metrics if threshold.suite is None else suites[threshold.suite].metrics
+        value = scope[threshold.metric].value if threshold.metric in scope else None
+        met = (
+            value is not None
+            and (threshold.min is None or value >= round(threshold.min, 9))
+            and (threshold.max is None or value <= threshold.max)
+        )
+        yield ThresholdResult(**dict(threshold), value=value, met=met, implied=threshold not in given)
+
+
+def _implied(
+    given: list[Threshold], suites: dict[str, SuiteSummary], comparable: set[str]
+) -> list[Threshold]:
+    """Every case must pass in a suite that neither a pass rate nor the comparison governs."""
+    rated = {threshold.suite for threshold in given if threshold.metric == PASS_RATE}
+    if None in rated:
+        return []
+    ungoverned = [name for name in suites if name not in rated | comparable]
+    if len(ungoverned) == len(suites):
+        return [Threshold(metric=PASS_RATE, min=1)]
+    return [
+        Threshold(metric=PASS_RATE, suite=name, min=1) for name in ungoverned if suites[name].counts.evaluated
+    ]
+
+
+def _verdict(
+    run: Run, counts: Counts, thresholds: list[ThresholdResult], regressions: list[str]
+) -> tuple[Verdict, list[str]]:
+    broke = [f"{plural(len(regressions), 'case')} broke"] if regressions else []
+    critical = sum(case.priority == "critical" and case.status in {"failed", "errored"} for case in run.cases)
+    misses = [f"{plural(critical, 'critical case')} did not pass"] if critical else []
+    misses += dict.fromkeys(_miss(threshold, counts) for threshold in thresholds if not threshold.met)
+    if misses or (regressions and run.start.regression == "fail"):
+        return "failed", broke + misses
+    return "passed", broke
+
+
+def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
+    if not run.complete:
+        yield f"the run was cut short after {len(run.cases):,} of {plural(run.planned, 'case')}"
+    elif not counts.evaluated:
+        yield "no case was run"
+    if counts.errored > run.start.max_errors or 0 < counts.errored == counts.evaluated:
+        yield f"{counts.errored:,} of {plural(counts.evaluated, 'case')} could not be evaluated"
+    if run.end and run.end.faults:
+        yield "a tear-down hook failed"
+    if changes and changes.unconfirmed and run.start.regression == "fail":
+        # Asking again gave only errors, and the comparison may be all that guards these cases.
+        yield f"{plural(len(changes.unconfirmed), 'new failure')} could not be confirmed"
+
+
+def _miss(threshold: ThresholdResult, counts: Counts) -> str:
+    if threshold.implied:
+        return f"{counts.failed + counts.errored:,} of {plural(counts.evaluated, 'case')} did not pass"
+    name = metric_name(threshold.metric).lower() + (f" in {threshold.suite}" if threshold.suite else "")
+    if threshold.value is None:
+        return f"{name} has a threshold but no score"
+    return f"{name} is {'above' if threshold.max is not None else 'below'} its threshold"

@@ -1,0 +1,166 @@
+"""The pull request comment: verdict and cause first, one phone screen before anything is unfolded."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from evaluator.analysis.figures import delta_text, value_text
+from evaluator.analysis.summary import Analysis, Summary
+from evaluator.core.errors import Problem
+from evaluator.core.metrics import PASS_RATE
+from evaluator.core.text import one_line, plural
+from evaluator.reports import story
+from evaluator.reports.excerpts import contrast
+
+# GitHub refuses more than 65,536 characters; the Action adds a marker.
+MAX_BYTES = 60_000
+MAX_ROWS = 40
+UNFOLDED = 2
+
+_ICONS = {"passed": "✅", "failed": "❌", "error": "⚠️"}
+_TRENDS = {"worse": "🔻 ", "better": "", "same": ""}
+
+
+@dataclass(frozen=True)
+class _Fold:
+    title: str
+    items: Iterable[str]
+    size: int
+
+
+def escape(text: str, limit: int = 300) -> str:
+    """Text as one line of Markdown that cannot format, link, mention or break a table."""
+    text = re.sub(r"[\\`*_\[\]|~$!]", r"\\\g<0>", one_line(text, limit))
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    # GitHub finds mentions, issue numbers, addresses and emoji after rendering; a zero-width space stops it.
+    return re.sub(r"(?i)(@|#|\bGH-|\bwww|:(?=[/a-z+]))", "\\1\u200b", text)
+
+
+def code(text: str, limit: int = 200) -> str:
+    text = one_line(text, limit)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -> str:
+    summary = analysis.summary
+    findings = story.findings(analysis)
+    news = [finding for finding in findings[:UNFOLDED] if finding.kind not in {"flaky", "still_failing"}]
+    icon = "⚠️" if summary.verdict == "passed" and summary.regressed else _ICONS[summary.verdict]
+    top = [
+        f"### {icon} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
+        _scores(analysis),
+        *("\n".join(_finding(analysis, finding)) for finding in news),
+        *(f"> {escape(note)}" for note in list(story.notes(analysis))[:10]),
+    ]
+    footer = [story.tally(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
+    if commit := analysis.run.start.origin.commit:
+        footer.append(f"Commit {code(commit[:7])}")
+    if baseline := story.baseline_text(analysis):
+        footer.append(f"Baseline: {escape(baseline)}")
+    bottom = f"<sub>{' · '.join(footer)}</sub>"
+    folds = list(
+        _folds(analysis, [finding for finding in findings if all(finding is not one for one in news)])
+    )
+    room = MAX_BYTES - len("\n\n".join([*top, bottom]).encode())
+    blocks = []
+    for index, fold in enumerate(folds):
+        # Each later fold keeps enough room for its title and its count.
+        blocks.append(_folded(fold, room - 1500 * (len(folds) - index - 1)))
+        room -= len(blocks[-1].encode()) + 2
+    return "\n\n".join([*top, *blocks, bottom]) + "\n"
+
+
+def render_refusal(spec: str, problems: Sequence[Problem]) -> str:
+    lines = [f"- {code(str(problem), 600)}" for problem in problems[:15]]
+    more = [f"- … and {len(problems) - 15:,} more, in the job's log"] if len(problems) > 15 else []
+    return "\n".join([f"### ⚠️ {code(spec)} could not be run", "", *lines, *more]) + "\n"
+
+
+def _table(header: list[str], rows: Iterable[list[str]], numeric: range) -> str:
+    rule = ["---:" if index in numeric else "---" for index in range(len(header))]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
+
+
+def _scores(analysis: Analysis) -> str:
+    before, now = story.column_names(analysis)
+    compared = bool(analysis.before)
+    rows = story.score_rows(analysis.summary)
+    if len(rows) > MAX_ROWS:
+        rows = sorted(rows, key=lambda row: row.met is not False)
+    table = []
+    for row in rows[:MAX_ROWS]:
+        value = f"{row.value} ({row.caveat})" if row.caveat else row.value
+        figures = [row.baseline, value, _TRENDS[row.trend] + row.change] if compared else [value]
+        threshold = "" if row.met is None else f"{'✅' if row.met else '❌'} {row.threshold}"
+        table.append([escape(row.name, 60), *figures, threshold])
+    if len(rows) > MAX_ROWS:
+        table.append([f"… and {len(rows) - MAX_ROWS:,} more", *[""] * (len(table[0]) - 1)])
+    header = ["Score", *([escape(before, 40), now, "Change"] if compared else [now]), "Threshold"]
+    return _table(header, table, range(1, len(header) - 1))
+
+
+def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
+    case, turn = finding.case, finding.turn
+    others = f" and {plural(len(finding.alike), 'more case')}" if finding.alike else ""
+    history = "could not be evaluated." if finding.alike else finding.history
+    yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}**{others} {escape(history)}"
+    if turn and not finding.alike:
+        yield f"- Asked: {code(turn.question)}"
+        if turn.answer and finding.turn_before and finding.turn_before.answer != turn.answer:
+            old, new = contrast(finding.turn_before.answer, turn.answer)
+            yield f"- {escape(story.column_names(analysis)[0], 40)} said: {code(old)}"
+            yield f"- Now: {code(new)}"
+        elif turn.answer:
+            yield f"- Answer: {code(turn.answer)}"
+    for reason in finding.reasons[:3]:
+        yield f"- {'⚠️' if case.status == 'errored' else '❌'} {escape(reason)}"
+    if len(finding.reasons) > 3:
+        yield f"- … and {plural(len(finding.reasons) - 3, 'more check')}"
+
+
+def _folds(analysis: Analysis, findings: list[story.Finding]) -> Iterator[_Fold]:
+    summary = analysis.summary
+    everything = story.findings(analysis)
+    for kind, title in story.KINDS.items():
+        if members := [finding for finding in findings if finding.kind == kind]:
+            cases = sum(1 + len(finding.alike) for finding in members)
+            more = " more" if len(members) < sum(finding.kind == kind for finding in everything) else ""
+            items = ("\n".join(_finding(analysis, finding)) + "\n" for finding in members)
+            yield _Fold(f"{cases:,}{more} {title.lower()}", items, len(members))
+    if changes := summary.changes:
+        failing = {finding.case.label for finding in everything}
+        passing = [label for label in changes.new if label not in failing]
+        for title, labels in (
+            ("fixed", changes.fixed),
+            ("new and passing", passing),
+            ("removed", changes.removed),
+        ):
+            if labels:
+                yield _Fold(f"{len(labels):,} {title}", (f"- {code(label)}" for label in labels), len(labels))
+    if len(summary.suites) > 1:
+        lines = _suites(summary, compared=bool(analysis.before)).split("\n")
+        yield _Fold(f"{len(summary.suites)} suites", lines, len(lines))
+
+
+def _suites(summary: Summary, *, compared: bool) -> str:
+    rows = []
+    for name, suite in summary.suites.items():
+        rate = suite.metrics[PASS_RATE]
+        passed = f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
+        change = [delta_text(PASS_RATE, rate.delta)] if compared else []
+        rows.append([escape(name, 60), passed, value_text(PASS_RATE, rate.value), *change])
+    return _table(["Suite", "Passed", "Pass rate", *(["Change"] if compared else [])], rows, range(1, 4))
+
+
+def _folded(fold: _Fold, room: int) -> str:
+    """As many whole items as fit, and a count of the rest."""
+    lines = [f"<details><summary>{fold.title}</summary>", ""]
+    room -= 300
+    for shown, item in enumerate(fold.items):
+        room -= len(item.encode()) + 1
+        if room < 0:
+            lines += ["", f"… and {fold.size - shown:,} more, left out for length. The report has them all."]
+            break
+        lines.append(item)
+    return "\n".join([*lines, "", "</details>"])

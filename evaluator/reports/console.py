@@ -1,0 +1,159 @@
+"""Progress while a run goes, and the closing summary."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from evaluator.analysis.figures import duration_text
+from evaluator.analysis.summary import Analysis
+from evaluator.core.errors import Problem
+from evaluator.core.events import CaseEnd
+from evaluator.core.text import one_line, plural
+from evaluator.reports import story
+from evaluator.reports.excerpts import contrast
+
+MAX_FINDINGS = 10
+MAX_PROBLEMS = 30
+
+_STYLES = {"passed": "green", "failed": "red", "errored": "yellow", "error": "yellow", "skipped": "dim"}
+_TRENDS = {"better": "green", "worse": "red", "same": ""}
+
+
+class OnCase(Protocol):
+    def __call__(self, case: CaseEnd, /) -> None: ...
+
+
+def make_console(*, color: bool = False, stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if console.is_terminal and not color:
+        return console
+    # A log is never wrapped, so that no line of it can start with a bot's words.
+    return Console(
+        stderr=stderr,
+        markup=False,
+        highlight=False,
+        emoji=False,
+        force_terminal=color or None,
+        force_interactive=console.is_interactive,
+        no_color=False if color else None,
+        color_system="standard" if color else None,
+        soft_wrap=not console.is_terminal,
+        width=None if console.is_terminal else 200,
+    )
+
+
+def inert(text: str, limit: int = 300) -> str:
+    """One line that neither a terminal nor a CI runner takes for a command."""
+    return one_line(text, limit).replace("##[", "## [").replace("##vso[", "## vso[").removeprefix("::")
+
+
+def _title(case: CaseEnd) -> str:
+    return inert(f"{case.suite} / {case.title}", 150)
+
+
+@contextmanager
+def progress(console: Console, total: int, *, plain: bool) -> Iterator[OnCase]:
+    """A bar in a terminal, and a line for each case elsewhere."""
+    counts: Counter[str] = Counter()
+    if plain or not console.is_interactive:
+
+        def line(case: CaseEnd) -> None:
+            counts[case.status] += 1
+            position = f"[{counts.total():>{len(str(total))}}/{total}]"
+            rest = f"{_title(case)} ({duration_text(case.duration_ms)})"
+            if console.is_terminal:
+                console.print(
+                    Text.assemble(f"{position} ", (f"{case.status:<7}", _STYLES[case.status]), f" {rest}")
+                )
+            else:  # Rendering through rich would cost more than a fast case does.
+                print(f"{position} {case.status:<7} {rest}", file=console.file, flush=True)
+
+        yield line
+        return
+
+    from rich import progress as bars
+
+    columns = bars.SpinnerColumn(), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(
+        *columns, bars.TextColumn("{task.description}"), console=console, transient=True
+    ) as bar:
+        task = bar.add_task("starting", total=total)
+
+        def advance(case: CaseEnd) -> None:
+            counts[case.status] += 1
+            description = ", ".join(
+                f"[{_STYLES[status]}]{number} {status}[/]" for status, number in counts.items()
+            )
+            bar.update(task, advance=1, description=description)
+
+        yield advance
+
+
+def print_problems(console: Console, problems: Iterable[Problem]) -> None:
+    listed = list(problems)
+    for problem in listed[:MAX_PROBLEMS]:
+        console.print(Text.assemble(("error: ", "bold red"), inert(str(problem), 1000)), soft_wrap=True)
+    if len(listed) > MAX_PROBLEMS:
+        console.print(f"… and {plural(len(listed) - MAX_PROBLEMS, 'more problem')}.")
+
+
+def print_summary(console: Console, analysis: Analysis) -> None:
+    summary = analysis.summary
+    findings = story.findings(analysis)
+    for finding in findings[:MAX_FINDINGS]:
+        console.print()
+        _print_finding(console, finding)
+    if len(findings) > MAX_FINDINGS:
+        console.print(f"\n… and {len(findings) - MAX_FINDINGS:,} more, in the reports.")
+    console.print()
+    console.print(_scores(analysis))
+    for note in story.notes(analysis):
+        console.print(f"Note: {inert(note)}")
+    if baseline := story.baseline_text(analysis):
+        console.print(f"Baseline: {inert(baseline)}")
+    took = f" in {duration_text(analysis.run.end.duration_ms)}" if analysis.run.end else ""
+    verdict = (summary.verdict.upper(), f"bold {_STYLES[summary.verdict]}")
+    sentence = f" {inert(summary.name)}: {inert(story.headline(summary))} ({story.tally(summary)}{took})"
+    console.print(Text.assemble("\n", verdict, sentence))
+
+
+def _print_finding(console: Console, finding: story.Finding) -> None:
+    case, turn = finding.case, finding.turn
+    others = f" and {plural(len(finding.alike), 'more case')}" if finding.alike else ""
+    history = "could not be evaluated." if finding.alike else finding.history
+    console.print(
+        Text.assemble(("✗ ", _STYLES[case.status]), (_title(case), "bold"), f"{others} {inert(history)}")
+    )
+    rows = [("At", f"{case.file}:{case.line}")]
+    if turn and not finding.alike:
+        rows.append(("Asked", turn.question))
+        if turn.answer and finding.turn_before and finding.turn_before.answer != turn.answer:
+            rows += zip(("Before", "Now"), contrast(finding.turn_before.answer, turn.answer), strict=True)
+        elif turn.answer:
+            rows.append(("Answer", turn.answer))
+    rows += [("Why", reason) for reason in finding.reasons[:5]]
+    rows += [("Screen", case.screenshot)] if case.screenshot else []
+    for label, text in rows:
+        line = Text.assemble((f"{label:<7}", "dim"), inert(text, 500))
+        console.print(Text("  ") + line if console.soft_wrap else Padding(line, (0, 0, 0, 2), expand=False))
+
+
+def _scores(analysis: Analysis) -> Table:
+    before, now = story.column_names(analysis)
+    compared = bool(analysis.before)
+    table = Table("Score", box=None, pad_edge=False, padding=(0, 2))
+    for name in [inert(before), now, "Change"] if compared else [now]:
+        table.add_column(name, justify="right")
+    table.add_column("Threshold")
+    for row in story.score_rows(analysis.summary):
+        value = Text(f"{row.value} ({row.caveat})" if row.caveat else row.value)
+        figures = [Text(row.baseline), value, Text(row.change, _TRENDS[row.trend])] if compared else [value]
+        outcome = "" if row.met is None else f"{row.threshold} {'met' if row.met else 'MISSED'}"
+        table.add_row(Text(inert(row.name)), *figures, Text(outcome, "green" if row.met else "red"))
+    return table

@@ -1,0 +1,241 @@
+"""What every report says, as plain text: the headline, the score rows and the cases to look at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal
+
+from evaluator.analysis.comparison import failures
+from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name, value_text
+from evaluator.analysis.metrics import Metric
+from evaluator.analysis.summary import Analysis, Summary, ThresholdResult
+from evaluator.checks.library import is_graded
+from evaluator.core.events import CaseEnd, CheckResult, Try, Turn
+from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.core.text import plural
+
+# In order of urgency.
+KINDS = {
+    "broke": "Broke",
+    "errored": "Could not be evaluated",
+    "unconfirmed": "Newly failing",
+    "failed": "Failed",
+    "new": "New and failing",
+    "flaky": "Flaky",
+    "still_failing": "Still failing",
+}
+
+
+@dataclass(frozen=True)
+class ScoreRow:
+    name: str
+    baseline: str
+    value: str
+    change: str
+    trend: Literal["better", "worse", "same"]
+    threshold: str
+    # None without a threshold.
+    met: bool | None
+    # Such as "1 of 2 scored".
+    caveat: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A case that did not pass."""
+
+    case: CaseEnd
+    kind: str
+    # The rest of a sentence that starts with the case's name.
+    history: str
+    reasons: list[str]
+    # The first turn that went wrong, and the same turn in the baseline.
+    turn: Turn | None
+    turn_before: Turn | None
+    # Further cases with the very same error.
+    alike: list[CaseEnd] = field(default_factory=list)
+
+
+def headline(summary: Summary) -> str:
+    counts = summary.counts
+    passed = f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed"
+    if summary.verdict == "passed":
+        if summary.reasons:
+            return f"thresholds met, but {_joined(summary.reasons)}"
+        everything = f"all {counts.passed:,} cases passed" if counts.passed > 1 else "its one case passed"
+        return everything if counts.passed == counts.evaluated else passed
+    shown, rest = summary.reasons[:3], summary.reasons[3:]
+    return _joined(shown + ([f"{plural(len(rest), 'more threshold')} missed"] if rest else []))
+
+
+def _joined(clauses: list[str]) -> str:
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+
+
+def tally(summary: Summary) -> str:
+    counts = summary.counts.model_dump()
+    return ", ".join(
+        f"{number:,} {status}" for status, number in counts.items() if number or status == "passed"
+    )
+
+
+def column_names(analysis: Analysis) -> tuple[str, str]:
+    """What to call the baseline and this run."""
+    origin, baseline = analysis.run.start.origin, analysis.summary.baseline
+    branch = baseline.origin.branch if baseline else None
+    distinct = branch and (origin.pull_request or branch != origin.branch)
+    return branch if branch and distinct else "Baseline", "This PR" if origin.pull_request else "This run"
+
+
+def baseline_text(analysis: Analysis) -> str | None:
+    baseline, started = analysis.summary.baseline, analysis.run.start.started
+    if baseline is None:
+        return None
+    commit = f" at {baseline.origin.commit[:7]}" if baseline.origin.commit else ""
+    age = f", {_age(started - baseline.started)}" if started and baseline.started else ""
+    return f"{baseline.source}{commit}{age}"
+
+
+def _age(gap: timedelta) -> str:
+    seconds = gap.total_seconds()
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if abs(seconds) >= length:
+            return f"{plural(int(abs(seconds) // length), unit)} {'older' if seconds > 0 else 'newer'}"
+    return "from moments before" if seconds >= 0 else "from moments after"
+
+
+def score_rows(summary: Summary) -> list[ScoreRow]:
+    """The pass rate, the model scores and latency; then whatever else has a threshold."""
+    bounds = {(threshold.suite, threshold.metric): threshold for threshold in summary.thresholds}
+    rows = [
+        _row(name, metric_name(name), metric, bounds.get((None, name)))
+        for name, metric in summary.metrics.items()
+        if name == PASS_RATE
+        or is_graded(name)
+        or (None, name) in bounds
+        or (name == "latency_p95" and metric.n)
+    ]
+    for (suite, name), threshold in bounds.items():
+        metrics = summary.metrics if suite is None else summary.suites[suite].metrics
+        if suite is not None or name not in metrics:
+            label = metric_name(name) + (f" in {suite}" if suite else "")
+            rows.append(_row(name, label, metrics.get(name, Metric(value=None, n=0, of=0)), threshold))
+    return rows
+
+
+def _row(name: str, label: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
+    change = (
+        "scorer changed" if metric.scorer_changed and not metric.shared else delta_text(name, metric.delta)
+    )
+    # Latency differs between any two runs, so it is shown without a judgement.
+    moved = metric.delta and name not in LATENCIES and change != "no change"
+    bound = ""
+    if threshold and threshold.max is not None:
+        bound = f"≤ {bound_text(name, threshold.max)}"
+    elif threshold and threshold.min is not None:
+        bound = bound_text(name, threshold.min)
+    return ScoreRow(
+        name=label,
+        baseline=value_text(name, metric.baseline),
+        value=value_text(name, metric.value),
+        change=change,
+        trend="same" if not moved else "better" if (metric.delta or 0) > 0 else "worse",
+        threshold=bound,
+        met=threshold.met if threshold else None,
+        caveat=f"{metric.n:,} of {metric.of:,} {'timed' if name in LATENCIES else 'scored'}"
+        if metric.n < metric.of
+        else "",
+    )
+
+
+def notes(analysis: Analysis) -> Iterator[str]:
+    """What a reader must know in order not to misread the figures."""
+    run, summary = analysis.run, analysis.summary
+    for fault in run.end.faults if run.end else ():
+        yield fault.message
+    if summary.baseline_note:
+        yield f"No comparison. {summary.baseline_note}"
+    elif summary.baseline and summary.baseline.shared_cases < summary.counts.evaluated:
+        shared = plural(summary.baseline.shared_cases, "case")
+        yield f"The baseline and change columns cover the {shared} that both runs share."
+    if any(metric.scorer_changed for metric in summary.metrics.values()):
+        yield "The scorer has changed since the baseline; scores from different scorers are not compared."
+    if run.start.filter:
+        yield f"Only part of the cases ran: {run.start.filter}"
+    if run.start.repeat > 1:
+        yield f"Each case was asked {run.start.repeat} times."
+    for name, suite in summary.suites.items():
+        if suite.skip_checks:
+            yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def findings(analysis: Analysis) -> list[Finding]:
+    """Every case that did not pass, most urgent first. Cases with the same error share one finding."""
+    changes = analysis.summary.changes
+    kinds = {label: kind for kind, labels in (changes or ()) for label in labels}
+    found: list[Finding] = []
+    errors: dict[tuple[str, ...], Finding] = {}
+    for case in analysis.run.cases:
+        if case.status not in {"failed", "errored"}:
+            continue
+        finding = _finding(analysis, case, kinds.get(case.label, case.status))
+        first = errors.setdefault(tuple(finding.reasons), finding) if case.status == "errored" else finding
+        if first is finding:
+            found.append(finding)
+        else:
+            first.alike.append(case)
+    order = list(KINDS)
+    if analysis.summary.verdict == "error":
+        order.insert(0, "errored")
+    return sorted(found, key=lambda one: (order.index(one.kind), one.case.priority != "critical"))
+
+
+def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
+    attempt = case.telling_try
+    wrong = (
+        index for index, turn in enumerate(attempt.turns) if any(c.status == case.status for c in turn.checks)
+    )
+    index = next(wrong, len(attempt.turns) - 1)
+    old = analysis.before.get(case.key)
+    earlier = old.telling_try.turns if old else []
+    return Finding(
+        case=case,
+        kind=kind,
+        history=_history(case, kind, column_names(analysis)[0]),
+        reasons=reasons(attempt),
+        turn=attempt.turns[index] if attempt.turns else None,
+        turn_before=earlier[index] if 0 <= index < len(earlier) else None,
+    )
+
+
+def _history(case: CaseEnd, kind: str, baseline: str) -> str:
+    there = "in the baseline" if baseline == "Baseline" else f"on {baseline}"
+    tries = 1 + len(case.tries)
+    failed = f"failed {failures(case)} of {tries} tries" if tries > 1 else "failed"
+    text = {
+        "broke": f"passed {there} and {failed} here",
+        "unconfirmed": f"passed {there} and {failed} here, which is not confirmed",
+        "flaky": f"{failed} and is flaky: it passes at other times",
+        "still_failing": f"{failed}, as it did {there}",
+        "new": f"is new or edited, and {failed}",
+        "errored": "could not be evaluated",
+    }.get(kind, failed)
+    return f"{'is critical. It ' if case.priority == 'critical' else ''}{text}."
+
+
+def reasons(attempt: Try) -> list[str]:
+    """Why a try did not pass, errors first."""
+    checks = sorted((c for c in attempt.checks if c.status in {"errored", "failed"}), key=lambda c: c.status)
+    lines = [check_text(check) for check in checks]
+    return [*([attempt.fault.message] if attempt.fault else []), *lines]
+
+
+def check_text(check: CheckResult) -> str:
+    return f"{check_title(check)}: {check.reason}"
+
+
+def check_title(check: CheckResult) -> str:
+    if check.score is None or not is_graded(check.name):
+        return check.name
+    mark = bound_text(check.name, check.expected) if isinstance(check.expected, int | float) else NONE
+    return f"{check.name} {value_text(check.name, check.score)} (pass mark {mark})"
