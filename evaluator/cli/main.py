@@ -1,0 +1,102 @@
+"""Commands and their flags. Everything else is imported on use, so that --help is instant."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from evaluator import __version__
+
+_PATH = click.Path(path_type=Path)
+_POSITIVE = click.IntRange(min=1)
+
+_spec_argument = click.argument("spec", required=False, type=_PATH)
+_spec_option = click.option(
+    "-c", "--config", type=_PATH, metavar="SPEC", help="Another way to name the spec."
+)
+
+
+def _spec(spec: Path | None, config: Path | None) -> Path:
+    if spec and config and spec != config:
+        raise click.UsageError("The spec is named twice. Give either SPEC or -c.")
+    return spec or config or Path()
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="chatbot-eval")
+def main() -> None:
+    """Tell whether a change made your chatbot worse.
+
+    \b
+    Exit codes:
+      0  passed
+      1  a threshold was missed, a critical case failed, or a case broke under `regression: fail`
+      2  bad spec, file or usage; nothing was sent to the bot
+      3  could not evaluate
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+
+
+@main.command()
+@_spec_argument
+@_spec_option
+@click.option(
+    "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: reports/<timestamp>."
+)
+@click.option(
+    "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
+)
+@click.option("-m", "--tags", multiple=True, metavar="TAGS", help="Run `a,b` (either tag) or `a and not b`.")
+@click.option(
+    "--suite", "suites", multiple=True, metavar="NAME", help="Run this suite only. May be repeated."
+)
+@click.option("--limit", type=_POSITIVE, metavar="N", help="Run the first N cases of each fixture suite.")
+@click.option("--repeat", type=_POSITIVE, metavar="N", help="Ask each case N times.")
+@click.option("--concurrency", type=_POSITIVE, metavar="N", help="Run N cases at once.")
+@click.option("--headed", is_flag=True, help="Show the browser.")
+@click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
+def run(spec: Path | None, config: Path | None, **flags: Any) -> None:
+    """Run the suites of SPEC (default: chatbot-eval.yml) and write the reports."""
+    from evaluator.cli.commands import RunFlags, run_command
+    from evaluator.core.process import leave
+
+    leave(run_command(_spec(spec, config), RunFlags(**flags)))
+
+
+@main.command()
+@_spec_argument
+@_spec_option
+def validate(spec: Path | None, config: Path | None) -> None:
+    """Check SPEC and its files without sending anything."""
+    from evaluator.cli.commands import validate_command
+
+    sys.exit(validate_command(_spec(spec, config)))
+
+
+@main.command()
+def steps() -> None:
+    """List the built-in Gherkin steps."""
+    from itertools import groupby
+
+    from evaluator.runner.gherkin.steps import BUILT_INS
+
+    for summary, group in groupby(BUILT_INS, key=lambda step: step.summary):
+        for step in group:
+            click.secho(step.wording, bold=True)
+        click.echo(f"    {summary}\n")
+    click.echo("Any keyword may start any step. One that ends in a colon takes a doc string or a table.")
+
+
+@main.command()
+@click.option("--fixtures", is_flag=True, help="Print the schema of fixture files instead.")
+def schema(fixtures: bool) -> None:
+    """Print the spec's JSON Schema, for editors."""
+    from evaluator.spec.fixtures.model import fixture_schema
+    from evaluator.spec.model import Spec
+
+    body = fixture_schema() if fixtures else Spec.model_json_schema()
+    click.echo(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **body}, indent=2))
