@@ -1,5 +1,6 @@
 """The verdict on a run, with everything it rests on. This is `summary.json`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -15,6 +16,8 @@ from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import plural
 
 Verdict = Literal["passed", "failed", "error"]
+
+MAX_CAUSES = 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class ThresholdResult(Threshold):
     implied: bool = False
 
 
+class ErrorCause(Record):
+    message: str
+    cases: int
+
+
 class SuiteSummary(Record):
     counts: Counts
     metrics: dict[str, Metric]
@@ -54,6 +62,8 @@ class Summary(Record):
     # What decided the verdict, as clauses.
     reasons: list[str]
     counts: Counts
+    # Why cases errored, the commonest cause first.
+    errors: list[ErrorCause]
     metrics: dict[str, Metric]
     suites: dict[str, SuiteSummary]
     thresholds: list[ThresholdResult]
@@ -97,6 +107,7 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         verdict=verdict,
         reasons=reasons,
         counts=counts,
+        errors=_causes(run),
         metrics=metrics,
         suites=suites,
         thresholds=thresholds,
@@ -107,6 +118,13 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         baseline_note=unshared if baseline.run and not pairs else baseline.absence,
     )
     return Analysis(run, summary, {case.key: old for case, old in pairs})
+
+
+def _causes(run: Run) -> list[ErrorCause]:
+    tries = (case.telling_try for case in run.cases if case.status == "errored")
+    causes = Counter(message for attempt in tries for message in set(attempt.errors))
+    ranked = sorted(causes.items(), key=lambda cause: (-cause[1], cause[0]))
+    return [ErrorCause(message=message, cases=cases) for message, cases in ranked[:MAX_CAUSES]]
 
 
 def _suite(info: SuiteInfo, run: Run, pairs: list[Pair]) -> SuiteSummary:

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 FORMAT = 1
+# The one kind of fault that fails a case; every other kind is an error.
+ASSERTION = "assertion"
 
 Status = Literal["passed", "failed", "errored", "skipped"]
 RegressionMode = Literal["fail", "warn", "off"]
@@ -65,6 +67,12 @@ class Try(Record):
     @property
     def checks(self) -> list[CheckResult]:
         return [check for turn in self.turns for check in turn.checks]
+
+    @property
+    def errors(self) -> list[str]:
+        """Why no answer or no score could be had."""
+        unscored = [check.reason for check in self.checks if check.status == "errored"]
+        return [self.fault.message, *unscored] if self.fault and self.fault.kind != ASSERTION else unscored
 
 
 class ExtraTry(Try):

@@ -9,11 +9,8 @@ from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.core.cases import Expectation, Reply
 from evaluator.core.errors import TargetError
-from evaluator.core.events import CheckResult, Fault, Status, Step, Try, Turn
+from evaluator.core.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
 from evaluator.targets.base import Conversation, Target
-
-# The one kind of fault that fails a case; every other kind is an error.
-ASSERTION = "assertion"
 
 
 def milliseconds(seconds: float) -> float:

@@ -21,8 +21,8 @@ from behave.runner import Context, ModelRunner
 
 from evaluator.core.cases import Reply
 from evaluator.core.errors import describe
-from evaluator.core.events import Fault, Status, Step
-from evaluator.runner.dialogue import ASSERTION, milliseconds
+from evaluator.core.events import ASSERTION, Fault, Status, Step
+from evaluator.runner.dialogue import milliseconds
 from evaluator.runner.gherkin import steps
 from evaluator.runner.gherkin.bridge import Bot, Bridge, CheckFailedError
 from evaluator.runner.gherkin.features import Script
