@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+from project import ROOT, Project
+from servers import Server, closed_port
+
+os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("LOG_LEVEL", raising=False)
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(respond):
+        servers.append(Server(respond))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def echo(serve):
+    """A bot that answers with the question, so that a case can dictate its answer."""
+    return serve(lambda request: request.message)
+
+
+@pytest.fixture
+def nowhere():
+    with closed_port() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def example_bot():
+    command = [sys.executable, ROOT / "examples/bot/server.py", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bot:
+        yield bot.stdout.readline().split()[-1]
+        bot.terminate()

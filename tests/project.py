@@ -1,0 +1,108 @@
+"""A user's folder with a spec in it, and what a run there leaves behind."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from textwrap import dedent
+
+import pypdf
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from evaluator.cli.main import main
+
+ROOT = Path(__file__).parents[1]
+FILES = ("results.jsonl", "summary.json", "junit.xml", "report.pdf", "report.html", "comment.md")
+
+
+def shared_data(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"{name} is not part of the repository")
+    return path
+
+
+@dataclass
+class Outcome:
+    code: int
+    output: str
+    folder: Path
+
+    def text(self, name):
+        if name.endswith(".pdf"):
+            pages = pypdf.PdfReader(self.folder / name).pages
+            return " ".join(" ".join(page.extract_text() for page in pages).split())
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    @cached_property
+    def summary(self):
+        return json.loads(self.text("summary.json"))
+
+    @cached_property
+    def events(self):
+        return [json.loads(line) for line in self.text("results.jsonl").splitlines()]
+
+    @cached_property
+    def cases(self):
+        ended = sorted((event for event in self.events if event["event"] == "case_end"), key=lambda e: e["order"])
+        return {case["id"]: case for case in ended}
+
+    @property
+    def statuses(self):
+        return [case["status"] for case in self.cases.values()]
+
+    @property
+    def case(self):
+        [only] = self.cases.values()
+        return only
+
+    @property
+    def checks(self):
+        return [check for case in self.cases.values() for turn in case["turns"] for check in turn["checks"]]
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, bytes):
+            path.write_bytes(content)
+        elif isinstance(content, str):
+            path.write_text(dedent(content).lstrip("\n"), encoding="utf-8")
+        else:
+            path.write_text(yaml.safe_dump(content, sort_keys=False), encoding="utf-8")
+        return path
+
+    def spec(self, url, *, target=None, suite=None, run=None, **top):
+        """One suite called `main`, of cases.yml unless `suite` says otherwise."""
+        suite = suite or {}
+        source = {} if {"fixtures", "gherkin"} & suite.keys() else {"fixtures": "cases.yml"}
+        spec = {
+            "name": "Shop bot",
+            "target": {"url": url, "reply": {"text": "$.answer"}} | (target or {}),
+            "suites": [{"name": "main"} | source | suite],
+            "run": {"retries": 0, "timeout": "20s"} | (run or {}),
+        }
+        self.write("chatbot-eval.yml", spec | top)
+
+    def cases(self, *cases):
+        self.write("cases.yml", {"cases": list(cases)})
+
+    def cli(self, *arguments, folder="out"):
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        return Outcome(result.exit_code, result.output, self.folder / folder)
+
+    def run(self, *flags, into="out"):
+        return self.cli("run", "-o", into, *flags, folder=into)
+
+    def refusal(self, *flags):
+        outcome = self.run(*flags)
+        assert outcome.code == 2, outcome.output
+        assert "Traceback" not in outcome.output
+        assert not outcome.folder.exists()
+        return outcome.output
