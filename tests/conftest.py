@@ -52,3 +52,22 @@ def example_bot():
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bot:
         yield bot.stdout.readline().split()[-1]
         bot.terminate()
+
+
+@pytest.fixture
+def shop(project, serve):
+    """A project whose four cases pass. Edit `shop.answers` to change the bot."""
+    answers = {"returns": "30 days", "shipping": "5 euros", "warranty": "2 years", "hours": "9 to 5"}
+
+    def respond(request):
+        answer = answers[request.message]
+        return answer() if callable(answer) else answer
+
+    bot = serve(respond)
+    bot.answers = answers
+    bot.cases = [
+        {"id": key, "question": key, "expect": {"contains_all": [text]}} for key, text in answers.items()
+    ]
+    project.spec(bot.url)
+    project.cases(*bot.cases)
+    return bot

@@ -46,7 +46,9 @@ class Outcome:
 
     @cached_property
     def cases(self):
-        ended = sorted((event for event in self.events if event["event"] == "case_end"), key=lambda e: e["order"])
+        ended = sorted(
+            (event for event in self.events if event["event"] == "case_end"), key=lambda e: e["order"]
+        )
         return {case["id"]: case for case in ended}
 
     @property

@@ -92,7 +92,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, response):
         body = response.body.encode() if isinstance(response.body, str) else response.body
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
-        framing = {"content-length": len(body)} if response.chunks is None else {"transfer-encoding": "chunked"}
+        framing = (
+            {"content-length": len(body)} if response.chunks is None else {"transfer-encoding": "chunked"}
+        )
         self.send_response(response.status)
         for name, value in ({"content-type": "application/json"} | framing | response.headers).items():
             self.send_header(name, value)
@@ -109,7 +111,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def sse(*events):
-    frames = (f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode() for event in events)
+    frames = (
+        f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode() for event in events
+    )
     return Response(chunks=frames, headers={"content-type": "text/event-stream"})
 
 

@@ -7,7 +7,9 @@ import yaml
 from project import ROOT
 from servers import HangUpError, Response
 
-EXAMPLE = yaml.safe_load((ROOT / "examples/chatbot-eval.yml").read_text())["suites"][-1]["browser"]["selectors"]
+EXAMPLE = yaml.safe_load((ROOT / "examples/chatbot-eval.yml").read_text())["suites"][-1]["browser"][
+    "selectors"
+]
 
 # Each part of the reply becomes a bubble after its own pause. Any fault becomes an apology.
 PAGE = """<!doctype html><meta charset="utf-8">
@@ -38,7 +40,9 @@ def chat(project, serve):
     def start(respond, selectors=SELECTORS, run=None, **browser):
         page = Response(PAGE, headers={"content-type": "text/html"})
         server = serve(lambda request: respond(request) if request.path == "/chat" else page)
-        project.spec(server.url, suite={"browser": {"url": server.url, "selectors": selectors} | browser}, run=run)
+        project.spec(
+            server.url, suite={"browser": {"url": server.url, "selectors": selectors} | browser}, run=run
+        )
 
     return start
 
@@ -59,7 +63,10 @@ def test_the_example_page_gives_the_same_answers_as_its_api(project, example_bot
         turns = [turn for case in project.run().cases.values() for turn in case["turns"]]
         seen.append([(turn["answer"], turn["sources"], turn["follow_ups"]) for turn in turns])
     assert seen[0] == seen[1]
-    assert [answer for answer, *_ in seen[1][2:]] == ["Your name is Odile.", "You haven't told me your name yet."]
+    assert [answer for answer, *_ in seen[1][2:]] == [
+        "Your name is Odile.",
+        "You haven't told me your name yet.",
+    ]
 
 
 @pytest.mark.parametrize("busy", ["#busy", None])

@@ -55,7 +55,12 @@ def test_every_form_gives_the_same_cases(project, echo, name, content):
         ("c.csv", "question,Question\nOne,Two\n", "c.csv:1", "two columns"),
         ("c.yml", "cases: []", "c.yml:1", "holds no cases"),
         ("c.yml", "- question: A\n  expcet: {min_length: 3}", "c.yml:2", "Did you mean `expect`?"),
-        ("c.yml", "- question: A\n  expect:\n    contains_al: [x]", "c.yml:3", "Did you mean `contains_all`?"),
+        (
+            "c.yml",
+            "- question: A\n  expect:\n    contains_al: [x]",
+            "c.yml:3",
+            "Did you mean `contains_all`?",
+        ),
         ("c.yml", "- question: A\n  expect: {min_length: many}", "c.yml:2", "whole number"),
         ("c.yml", "- question: A\n  expect: {similarity: true}", "c.yml:1", "needs a reference answer"),
         ("c.yml", "- question: A\n  expect: {min_sources: 1}", "c.yml:1", "set `reply.sources`"),
@@ -77,7 +82,9 @@ def test_a_bad_file_is_refused_at_its_line(project, echo, name, content, place, 
 
 def test_yaml_scalars_stay_as_typed(project, echo):
     typed = ["no", "1.10", "010", "12:30", "2024-13-45"]
-    project.write("cases.yml", "".join(f"- question: {text}\n  expect: {{equals: {text}}}\n" for text in typed))
+    project.write(
+        "cases.yml", "".join(f"- question: {text}\n  expect: {{equals: {text}}}\n" for text in typed)
+    )
     project.spec(echo.url)
     assert project.run().statuses == ["passed"] * 5
     assert sorted(echo.messages) == sorted(typed)
@@ -86,7 +93,9 @@ def test_yaml_scalars_stay_as_typed(project, echo):
 def test_columns_are_mapped_and_the_others_fill_placeholders(project, echo):
     project.write("c.csv", "Frage;Rolle;id\nWas?;Gast;a\n")
     body = {"message": "{{message}}", "role": "{{Rolle}}", "case": "{{id}}"}
-    project.spec(echo.url, target={"body": body}, suite={"fixtures": "c.csv", "columns": {"question": "Frage"}})
+    project.spec(
+        echo.url, target={"body": body}, suite={"fixtures": "c.csv", "columns": {"question": "Frage"}}
+    )
     assert project.run().code == 0
     assert echo.requests[0].json == {"message": "Was?", "role": "Gast", "case": "a"}
 
@@ -160,7 +169,9 @@ def test_eea_validation_is_merged_over_its_defaults(project, echo):
 
 def test_the_eea_file_runs_unchanged(project, serve):
     path = shared_data("eea/golden_dataset.json")
-    bot = serve(lambda request: {"answer": f"You asked: {request.message} " * 20, "sources": list("abcdefgh")})
+    bot = serve(
+        lambda request: {"answer": f"You asked: {request.message} " * 20, "sources": list("abcdefgh")}
+    )
     target = {"reply": {"text": "$.answer", "sources": "$.sources"}}
     project.spec(bot.url, target=target, suite={"fixtures": str(path)})
     assert "`fact_check` under the suite's `skip_checks`" in project.refusal()

@@ -90,7 +90,11 @@ def test_ask_forgets_and_say_remembers(project, feature, echo):
             'Did you mean `the response should mention "{value}"`?',
         ),
         ('Scenario Outline: A\n  When I ask "<q>"', 2, "no examples"),
-        ('Scenario Outline: A\n  When I ask "<qestion>"\n  Examples:\n  | question |\n  | a |', 3, "<question>"),
+        (
+            'Scenario Outline: A\n  When I ask "<qestion>"\n  Examples:\n  | question |\n  | a |',
+            3,
+            "<question>",
+        ),
         ('Scenario: A\n  Then the response should mention "tea"', 3, "no answer to check"),
         ("Scenario: A", 2, "never asks"),
         ('Scenaro: A\n  When I ask "Hi"', 3, "read as a description"),
@@ -161,7 +165,11 @@ def skips(context):
 @pytest.mark.parametrize(
     ("steps", "status", "words"),
     [
-        ('When I shout "a b"\nThen the answer has 2 words\nAnd the response should match "A B"', "passed", ""),
+        (
+            'When I shout "a b"\nThen the answer has 2 words\nAnd the response should match "A B"',
+            "passed",
+            "",
+        ),
         ('When I say "a b"\nThen the answer has 3 words', "failed", "another number of words"),
         ('When I say "mine"\nThen the response should contain a question', "passed", ""),
         ('When I order "tea"\nThen the answer has 1 words', "passed", ""),
@@ -300,7 +308,9 @@ def test_ids_do_not_depend_on_lines_or_order(project, feature):
 
 
 def test_the_suites_checks_apply_to_every_answer(project, feature):
-    feature('Scenario: A\n  When I say "oops"\n  And I say "fine"', suite={"expect": {"not_contains": "oops"}})
+    feature(
+        'Scenario: A\n  When I say "oops"\n  And I say "fine"', suite={"expect": {"not_contains": "oops"}}
+    )
     assert [check["status"] for check in project.run().checks] == ["failed", "passed"]
 
 

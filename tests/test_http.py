@@ -16,13 +16,22 @@ AWKWARD = 'Is "Blue Fern" open?\nC:\\tmp {{ 6*7 }} {{session_id}} {# \u2028 你�
 def test_the_bot_receives_the_very_text_in_any_request_shape(project, serve):
     bot = serve(lambda request: {"data": [{"out": request.json["input"][0]["parts"]["text"]}]})
     body = {"input": [{"parts": {"text": "{{message}}"}}], "top_k": 3, "debug": False, "zip": "010"}
-    target = {"body": body, "method": "PUT", "headers": {"X-Case": "{{id}}"}, "reply": {"text": "$.data[0].out"}}
+    target = {
+        "body": body,
+        "method": "PUT",
+        "headers": {"X-Case": "{{id}}"},
+        "reply": {"text": "$.data[0].out"},
+    }
     project.spec(bot.url + "/ask/{{message}}", target=target)
     project.cases({"id": "odd", "question": AWKWARD})
     assert project.run().case["turns"][0]["answer"] == AWKWARD
     [request] = bot.requests
     assert request.json == body | {"input": [{"parts": {"text": AWKWARD}}]}
-    assert (request.method, request.headers["x-case"], unquote(request.path)) == ("PUT", "odd", f"/ask/{AWKWARD}")
+    assert (request.method, request.headers["x-case"], unquote(request.path)) == (
+        "PUT",
+        "odd",
+        f"/ask/{AWKWARD}",
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +89,9 @@ EVENTS = [{"delta": "Caf"}, {"status": "thinking"}, {"delta": "é\u2028 12."}, {
 STREAMS = {
     "sse": lambda: sse(*EVENTS, "[DONE]"),
     "ndjson": lambda: Response(
-        chunks=(bytes([byte]) for byte in "\n".join(json.dumps(e, ensure_ascii=False) for e in EVENTS).encode())
+        chunks=(
+            bytes([byte]) for byte in "\n".join(json.dumps(e, ensure_ascii=False) for e in EVENTS).encode()
+        )
     ),
 }
 
@@ -103,10 +114,17 @@ def test_every_part_of_a_reply_is_checked(project, serve):
 
 
 def test_tools_sources_and_follow_ups_are_read(project, serve):
-    reply = {"answer": "Done", "calls": [{"function": {"name": "refund"}}], "docs": ["a", "a"], "next": ["Why?"]}
+    reply = {
+        "answer": "Done",
+        "calls": [{"function": {"name": "refund"}}],
+        "docs": ["a", "a"],
+        "next": ["Why?"],
+    }
     paths = {"text": "$.answer", "tools": "$.calls", "sources": "$.docs", "follow_ups": "$.next"}
     project.spec(serve(lambda request: reply).url, target={"reply": paths})
-    project.cases({"question": "Go", "expect": {"tools_called": "refund", "min_sources": 2, "min_follow_ups": 1}})
+    project.cases(
+        {"question": "Go", "expect": {"tools_called": "refund", "min_sources": 2, "min_follow_ups": 1}}
+    )
     assert {check["name"]: check["status"] for check in project.run().checks} == {
         "tools_called": "passed",
         "min_sources": "failed",
@@ -204,4 +222,7 @@ def test_each_repeat_is_a_real_call(project, serve):
     outcome = project.run("--repeat", 4)
     assert len(bot.requests) == 4
     assert outcome.summary["metrics"]["pass_rate"]["value"] == 0.5
-    assert (outcome.case["status"], [one["kind"] for one in outcome.case["tries"]]) == ("failed", ["repeat"] * 3)
+    assert (outcome.case["status"], [one["kind"] for one in outcome.case["tries"]]) == (
+        "failed",
+        ["repeat"] * 3,
+    )

@@ -20,7 +20,9 @@ def prompt(request):
 def judged(project, serve, echo):
     def run(respond, *cases):
         judge = serve(respond)
-        project.spec(echo.url, judge={"url": f"{judge.url}/v1", "model": "stand-in", "api_key": "judge-key-123"})
+        project.spec(
+            echo.url, judge={"url": f"{judge.url}/v1", "model": "stand-in", "api_key": "judge-key-123"}
+        )
         project.cases(*(cases or [{"question": "It takes a month", "reference": "30 days"}]))
         return project.run(), judge.requests
 
@@ -32,7 +34,10 @@ def test_correctness_goes_through_the_judge(judged):
     outcome, [request] = judged(lambda request: completion({"score": 9, "reason": "Same period."}), case)
     [check] = outcome.checks
     assert (check["score"], check["reason"], check["scorer"]) == (0.9, "Same period.", "judge:stand-in")
-    assert (request.path, request.headers["authorization"]) == ("/v1/chat/completions", "Bearer judge-key-123")
+    assert (request.path, request.headers["authorization"]) == (
+        "/v1/chat/completions",
+        "Bearer judge-key-123",
+    )
     assert "A month {{ 6*7 }}" in prompt(request)
     assert "30 days" in prompt(request)
 
@@ -111,7 +116,9 @@ def panel(verdicts):
 
 
 @pytest.mark.parametrize("name", ["relevancy", "faithfulness", "hallucination", "coherence", "correctness"])
-@pytest.mark.parametrize(("verdicts", "score"), [(["yes", "yes"], 1), (["yes", "no"], 0.5), (["no", "no"], 0)])
+@pytest.mark.parametrize(
+    ("verdicts", "score"), [(["yes", "yes"], 1), (["yes", "no"], 0.5), (["no", "no"], 0)]
+)
 def test_higher_is_better_for_every_metric(judged, name, verdicts, score):
     outcome, _ = judged(panel(verdicts), {"question": "Hi", "context": ["A.", "B."], "expect": {name: 0.7}})
     assert (outcome.checks[0]["score"], outcome.code) == (score, int(score < 1))

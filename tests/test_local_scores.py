@@ -84,9 +84,18 @@ def test_a_wrong_figure_is_named():
     )
 
 
+@pytest.mark.parametrize("name", ["correctness", "faithfulness"])
+def test_true_sentences_do_not_hide_a_wrong_figure(name):
+    answer = "Refunds go to the original card. " * 5 + "Returns are accepted for 14 days."
+    result = score(name, "How do returns work?", answer, context=POLICY)
+    assert (result.status, result.reason) == ("failed", "The answer says 14 days; the context says 30 days.")
+
+
 def test_similarity_reads_to_the_end_of_a_long_answer():
     reference = "Descale the kettle with vinegar and rinse it twice."
-    with_it, without = (score("similarity", "?", FILLER + end * 12, reference) for end in (reference + " ", ""))
+    with_it, without = (
+        score("similarity", "?", FILLER + end * 12, reference) for end in (reference + " ", "")
+    )
     assert with_it.score > without.score + 0.1
 
 

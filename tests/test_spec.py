@@ -60,7 +60,9 @@ def test_a_bad_spec_names_file_line_and_remedy(project, echo, old, new, line, wo
     assert project.cli("validate").code == 2
 
 
-@pytest.mark.parametrize("content", [b"", b"- a list", b"words", b"\x89PNG\r\n\x1a\n\x00\x00", b"a: " + b"[" * 3000])
+@pytest.mark.parametrize(
+    "content", [b"", b"- a list", b"words", b"\x89PNG\r\n\x1a\n\x00\x00", b"a: " + b"[" * 3000]
+)
 def test_a_file_that_is_no_spec_is_refused(project, content):
     project.write("chatbot-eval.yml", content)
     assert "error: chatbot-eval.yml" in project.refusal()

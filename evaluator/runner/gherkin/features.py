@@ -132,8 +132,10 @@ class FeatureReader:
             identity += f"/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
         priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & set(tags)), None)
         skip = bool(_SKIP_TAGS & set(tags))
-        content = [[step.name, step.text, step.table and [step.table.headings, *(r.cells for r in step.table)]]
-                   for step in scenario.all_steps]  # fmt: skip
+        content = [
+            [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
+            for step in scenario.all_steps
+        ]
         return Case(
             id=identity,
             derived_id=not explicit or bool(row),

@@ -1,0 +1,163 @@
+"""What the reports hold, and that a bot's words stay text in each."""
+
+import html
+import json
+import re
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+import pypdf
+import pytest
+import xmlschema
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from project import FILES, shared_data
+from servers import Response
+
+from evaluator.analysis.figures import value_text
+from evaluator.reports.comment import code, escape
+
+GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+AWKWARD = (
+    "</details><script>alert(1)</script><!-- ``` | @octocat #12 ![x](http://127.0.0.1:1/x.png) ]]> {{7*7}} "
+    "{nb} [bold]x[/nope] \x00\x0b\x1b[31m \ud83d \u2028 \uffff end"
+)
+
+
+@pytest.fixture
+def mixed(project, shop):
+    """One case of each status, the failure an awkward one."""
+    shop.answers |= {"shipping": AWKWARD, "warranty": Response("oops <b>", 500)}
+    project.cases(*shop.cases[:3], shop.cases[3] | {"skip": True})
+    return project.run()
+
+
+def test_junit_has_every_question_answer_expectation_and_score(mixed):
+    root = ElementTree.parse(mixed.folder / "junit.xml").getroot()
+    cases = {case.get("name"): case for case in root.iter("testcase")}
+    assert [root.get(name) for name in ("tests", "failures", "errors")] == ["4", "1", "1"]
+    marks = [[child.tag for child in case if child.tag != "system-out"] for case in cases.values()]
+    assert marks == [[], ["failure"], ["error"], ["skipped"]]
+    transcript = cases["returns"].findtext("system-out")
+    assert (
+        'Question: returns\nAnswer: 30 days\n[passed] contains_all: expected ["30 days"], score 1.'
+        in transcript
+    )
+    assert "<script>alert(1)</script>" in cases["shipping"].findtext("system-out")
+
+
+def test_junit_fits_the_jenkins_schema(mixed):
+    schema = xmlschema.XMLSchema(shared_data("junit-10.xsd"))
+    assert list(schema.iter_errors(mixed.folder / "junit.xml")) == []
+
+
+def test_junit_is_not_green_when_only_a_threshold_was_missed(project, shop):
+    project.spec(shop.url, thresholds={"latency_p95": "0.01ms"})
+    [failure] = ElementTree.parse(project.run().folder / "junit.xml").iter("failure")
+    assert failure.get("message") == "latency p95 is above its threshold"
+
+
+def test_awkward_text_stays_text(mixed):
+    page, comment = mixed.text("report.html"), GITHUB.render(mixed.text("comment.md"))
+    for markup in (page, comment):
+        assert "&lt;script&gt;alert(1)" in markup
+        assert not re.search("<script>alert|<img|<!--|oops <b>", markup)
+    assert "{{7*7}} {nb} [bold]x[/nope]" in mixed.text("report.pdf")
+    assert "[bold]x[/nope]" in mixed.output and "\x1b" not in mixed.output
+    assert mixed.cases["shipping"]["turns"][0]["answer"] == AWKWARD.replace("\ud83d", "\ufffd")
+
+
+@given(st.text("`*_[]()<>&|\\!#@~$:/.\n a1-", max_size=40))
+def test_no_text_can_format_the_comment(text):
+    words = " ".join(text.split())
+    cell = GITHUB.render(f"| a | b |\n| - | - |\n| {escape(text)} | end |")
+    [shown] = re.findall(r"<td>([^<]*)</td>\n<td>end</td>", cell)
+    assert html.unescape(shown).replace("\u200b", "") == words
+    assert not re.search(r"[@#]\w", html.unescape(shown))
+    [shown] = re.findall(r"\A<code>([^<]*)</code>\Z", GITHUB.renderInline(code(text)))
+    assert html.unescape(shown).strip() == words
+
+
+def test_many_failures_fit_in_a_comment_and_a_short_pdf(project, echo):
+    project.spec(echo.url, suite={"expect": {"equals": "yes"}})
+    project.cases(*({"question": f"{number} " + "長い答え é " * 60} for number in range(400)))
+    outcome = project.run()
+    comment = outcome.text("comment.md")
+    left_out = int(re.search(r"… and (\d+) more, left out", comment)[1])
+    assert len(comment.encode()) < 65_000
+    assert comment.count("- Asked:") + left_out == 400
+    assert comment.count("<details>") == comment.count("</details>")
+    assert len(pypdf.PdfReader(outcome.folder / "report.pdf").pages) < 50
+    assert outcome.text("junit.xml").count("<failure") == 400
+
+
+def test_the_pdf_draws_markdown_and_fetches_nothing(project, echo, serve):
+    images = serve(lambda request: "")
+    answer = (
+        f"# Steps\n\n1. **Unplug** it\n2. Use `vinegar`\n\n| Size | Price |\n|---|---|\n| Small | 20 € |\n\n"
+        f"![logo]({images.url}/logo.png) Ελληνικά, русский.\n\n```\ncode block\n```"
+    )
+    project.spec(echo.url)
+    project.cases({"name": "Descaling", "turns": [{"question": answer}]})
+    drawn = re.sub(r"Shop bot · \S+ \S+ \d ", "", project.run().text("report.pdf")).rpartition("Answer ")[2]
+    assert (
+        "Steps 1. Unplug it 2. Use vinegar Size Price Small 20 € [image: logo] Ελληνικά, русский. code block"
+        in drawn
+    )
+    assert images.requests == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "你好 こんにちは 안녕 مرحبا שלום नमस्ते สวัสดี 🙂👩‍👩‍👧 \U000e0001",
+        "x" * 20_000,
+        "> " * 200 + "deep",
+        "".join(f"{'  ' * depth}- level\n" for depth in range(40)),
+        "|a" * 60 + "|\n" + "|-" * 60 + "|\n" + "|b" * 60 + "|",
+        "| a | b |\n|-|-|\n| " + "long " * 450 + "| c |",
+        "[ref]: http://127.0.0.1:1/",
+    ],
+    ids=["scripts", "one word", "quotes", "lists", "wide table", "tall cell", "renders as nothing"],
+)
+def test_any_answer_can_be_drawn(project, echo, answer):
+    project.spec(echo.url)
+    project.cases({"question": answer, "expect": {"equals": "no"}})
+    outcome = project.run()
+    assert outcome.code == 1, outcome.output
+    assert "The answer is not “no”" in outcome.text("report.pdf")
+
+
+@pytest.mark.parametrize(
+    ("metric", "value", "text"),
+    [("pass_rate", 0.8999, "89.9%"), ("correctness", 0.799, "0.79"), ("latency_p95", 5.001, "5.01 s")],
+)
+def test_a_near_miss_is_not_rounded_into_a_pass(metric, value, text):
+    assert value_text(metric, value) == text
+
+
+def test_skipped_checks_are_named_in_every_report(project, shop):
+    project.spec(shop.url, suite={"skip_checks": ["citations"]})
+    outcome = project.run()
+    assert [name for name in FILES if "citations" not in outcome.text(name)] == []
+
+
+@pytest.mark.parametrize("status", [200, 401, 500])
+def test_a_secret_that_the_bot_echoes_reaches_no_output(project, serve, monkeypatch, status):
+    header, in_url = 'hush/"1+2&3"-hush', "hush-in-the-query"
+
+    def tell(request):
+        value = request.headers["x-auth"]
+        text = f"{value} {quote(value)} {json.dumps(value)} {html.escape(value)} {request.target}"
+        return Response({"answer": text, "sources": [{value: value}]}, status)
+
+    monkeypatch.setenv("LOGIN", header)
+    project.write(".env", f"BOT_KEY={in_url}")
+    target = {"headers": {"X-Auth": "${LOGIN}"}, "reply": {"text": "$.answer", "sources": "$.sources[*]"}}
+    project.spec(serve(tell).url + "/?key=${BOT_KEY}", target=target)
+    project.cases({"question": "Tell me", "expect": {"equals": "no"}})
+    outcome = project.run()
+    assert "***" in outcome.text("results.jsonl")
+    assert [name for name in FILES if "hush" in outcome.text(name)] == []
+    assert "hush" not in outcome.output
