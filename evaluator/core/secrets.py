@@ -31,11 +31,16 @@ class Redactor:
         return self._long.sub(MASK, text) if self._long else text
 
 
+def _escaped(text: str) -> set[str]:
+    in_json = json.dumps(text)[1:-1]
+    raw = text.encode(errors="replace")
+    quoted = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
+    return {text, in_json, in_json.replace("/", r"\/"), repr(text)[1:-1], html.escape(text), *quoted}
+
+
 def _forms(secret: str) -> set[str]:
-    in_json = json.dumps(secret)[1:-1]
-    raw = secret.encode(errors="replace")
-    forms = {secret, in_json, in_json.replace("/", r"\/"), repr(secret)[1:-1], html.escape(secret)}
-    forms |= {quote(raw), quote(raw, safe=""), quote_plus(raw)}
+    # Twice, because a gateway wraps the error of the server behind it in JSON of its own.
+    forms = {twice for once in _escaped(secret) for twice in _escaped(once)}
     # A variable may hold a whole header value, of which a server echoes only the credential.
     scheme, _, credential = secret.partition(" ")
     if scheme.lower() in {"bearer", "basic", "token"} and credential.strip():
