@@ -29,7 +29,7 @@ print(*p['dependencies'], *extras['browser'], *extras['judge'], *extras['local']
     && pip install -c requirements.lock -r /tmp/wanted.txt \
     && rm /tmp/wanted.txt
 
-COPY evaluator/core/errors.py /opt/action/evaluator/core/
+COPY evaluator/core/errors.py evaluator/core/text.py /opt/action/evaluator/core/
 COPY evaluator/checks/local/models.py /opt/action/evaluator/checks/local/
 RUN cd /opt/action && python -c "from evaluator.checks.local import models; list(map(models.load, models.ALL))"
 

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from evaluator.core.errors import ScorerError, describe
+from evaluator.core.text import well_formed
 
 EMBEDDING = "sentence-transformers/all-MiniLM-L6-v2"
 INFERENCE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -56,19 +57,26 @@ def _load(name: str) -> Any:
 
 def embed(texts: Sequence[str]) -> Vector:
     """One unit vector for each text, as the rows of an array."""
-    return load(EMBEDDING).encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+    return load(EMBEDDING).encode(
+        [*map(well_formed, texts)], normalize_embeddings=True, show_progress_bar=False
+    )
 
 
 def infer(pairs: Sequence[tuple[str, str]]) -> list[Inference]:
     """Whether each premise entails or contradicts its hypothesis."""
     model = load(INFERENCE)
     column = {label.lower(): index for index, label in model.model.config.id2label.items()}
-    rows = model.predict(list(pairs), apply_softmax=True, batch_size=8, show_progress_bar=False)
+    rows = model.predict(_readable(pairs), apply_softmax=True, batch_size=8, show_progress_bar=False)
     return [Inference(float(row[column["entailment"]]), float(row[column["contradiction"]])) for row in rows]
 
 
 def rank(question: str, passages: Sequence[str]) -> list[float]:
     """How well each passage answers the question, as logits."""
-    pairs = [(question, passage) for passage in passages]
+    pairs = _readable([(question, passage) for passage in passages])
     logits = load(RANKING).predict(pairs, activation_fn=lambda logit: logit, show_progress_bar=False)
     return [float(logit) for logit in logits]
+
+
+def _readable(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send."""
+    return [(well_formed(first), well_formed(second)) for first, second in pairs]

@@ -5,6 +5,7 @@ scores that decide right and wrong combine overlap with a model of entailment an
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -15,6 +16,7 @@ from evaluator.checks.local.language import chunks, conflict, coverage, sentence
 # A claim is judged against this many of the sentences that are nearest to it.
 NEAREST = 3
 LIKELY = 0.5
+SUPPORTED = 0.7
 
 
 def similarity(sample: Sample) -> Finding:
@@ -39,9 +41,7 @@ def relevancy(sample: Sample) -> Finding:
 
 def correctness(sample: Sample) -> Finding:
     if not sample.references:
-        claims = _claims(sample.reply.text, sample.context)
-        worst = min(claims, key=lambda claim: claim.agreement)
-        return Finding(fmean(claim.agreement for claim in claims), worst.reason)
+        return _overall(_claims(sample.reply.text, sample.context), lambda claim: claim.agreement, LIKELY)
     findings = (_against_reference(sample, reference) for reference in sample.references)
     return max(findings, key=lambda finding: finding.score)
 
@@ -64,10 +64,7 @@ def _against_reference(sample: Sample, reference: str) -> Finding:
 
 
 def faithfulness(sample: Sample) -> Finding:
-    claims = _claims(sample.reply.text, sample.passages)
-    covered = coverage(words(sample.reply.text), words(" ".join(sample.passages)))
-    worst = min(claims, key=lambda claim: claim.agreement)
-    return Finding((covered + fmean(claim.support for claim in claims)) / 2, worst.reason)
+    return _overall(_claims(sample.reply.text, sample.passages), lambda claim: claim.support, SUPPORTED)
 
 
 @dataclass(frozen=True)
@@ -81,19 +78,26 @@ class _Claim:
 
     @property
     def support(self) -> float:
-        return (1 + self.inference.entailment - self.inference.contradiction) / 2
+        entailment, contradiction = self.inference.entailment, self.inference.contradiction
+        return (max(self.covered, entailment) + (1 + entailment - contradiction) / 2) / 2
 
     @property
     def agreement(self) -> float:
         return max(self.covered, self.inference.entailment) * (1 - self.inference.contradiction)
 
-    @property
-    def reason(self) -> str:
-        if self.inference.contradiction > LIKELY:
-            return f"The answer says “{self.text}”; the context says “{self.passage}”"
-        if self.agreement < LIKELY:
-            return f"The context does not support “{self.text}”"
-        return "The context supports the answer."
+
+def _overall(claims: list[_Claim], rate: Callable[[_Claim], float], enough: float) -> Finding:
+    """The mean over the claims, unless one has a wrong figure, which a mean would hide."""
+    for claim in claims:
+        if claim.inference.contradiction > LIKELY and (figures := conflict(claim.text, claim.passage)):
+            given, wanted = figures
+            return Finding(0, f"The answer says {given.spelling}; the context says {wanted.spelling}.")
+    score, worst = fmean(map(rate, claims)), min(claims, key=rate)
+    if worst.inference.contradiction > LIKELY:
+        return Finding(score, f"The answer says “{worst.text}”; the context says “{worst.passage}”")
+    if rate(worst) < enough:
+        return Finding(score, f"The context does not support “{worst.text}”")
+    return Finding(score, "The context supports the answer.")
 
 
 def _claims(answer: str, passages: tuple[str, ...]) -> list[_Claim]:
