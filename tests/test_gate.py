@@ -58,6 +58,14 @@ def test_one_suites_threshold_does_not_excuse_another(project, shop):
     assert [one["suite"] for one in outcome.summary["thresholds"] if not one["met"]] == ["strict"]
 
 
+def test_missed_thresholds_share_a_clause(project, shop):
+    shop.answers["returns"] = "14 days"
+    project.spec(shop.url, thresholds={"pass_rate": 0.9}, suite={"thresholds": {"contains_all": 0.9}})
+    assert project.run().summary["reasons"] == [
+        "pass rate and contains all in main are below their thresholds"
+    ]
+
+
 def test_a_critical_case_must_pass(project, shop):
     shop.answers["returns"] = "14 days"
     project.spec(shop.url, thresholds={"pass_rate": 0})

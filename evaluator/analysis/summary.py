@@ -19,6 +19,10 @@ Verdict = Literal["passed", "failed", "error"]
 
 MAX_CAUSES = 10
 
+_BELOW = "is below its threshold", "are below their thresholds"
+_ABOVE = "is above its threshold", "are above their thresholds"
+_UNSCORED = "has a threshold but no score", "have thresholds but no score"
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -178,7 +182,7 @@ def _verdict(
     broke = [f"{plural(len(regressions), 'case')} broke"] if regressions else []
     critical = sum(case.priority == "critical" and case.status in {"failed", "errored"} for case in run.cases)
     misses = [f"{plural(critical, 'critical case')} did not pass"] if critical else []
-    misses += dict.fromkeys(_miss(threshold, counts) for threshold in thresholds if not threshold.met)
+    misses += _misses([threshold for threshold in thresholds if not threshold.met], counts)
     if misses or (regressions and run.start.regression == "fail"):
         return "failed", broke + misses
     return "passed", broke
@@ -198,10 +202,16 @@ def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
         yield f"{plural(len(changes.unconfirmed), 'new failure')} could not be confirmed"
 
 
-def _miss(threshold: ThresholdResult, counts: Counts) -> str:
-    if threshold.implied:
-        return f"{counts.failed + counts.errored:,} of {plural(counts.evaluated, 'case')} did not pass"
-    name = metric_name(threshold.metric).lower() + (f" in {threshold.suite}" if threshold.suite else "")
-    if threshold.value is None:
-        return f"{name} has a threshold but no score"
-    return f"{name} is {'above' if threshold.max is not None else 'below'} its threshold"
+def _misses(missed: list[ThresholdResult], counts: Counts) -> Iterator[str]:
+    """One clause for each way of missing a threshold."""
+    if any(threshold.implied for threshold in missed):
+        yield f"{counts.failed + counts.errored:,} of {plural(counts.evaluated, 'case')} did not pass"
+    groups: dict[tuple[str, str], list[str]] = {}
+    for threshold in missed:
+        if not threshold.implied:
+            wording = _UNSCORED if threshold.value is None else _BELOW if threshold.max is None else _ABOVE
+            where = f" in {threshold.suite}" if threshold.suite else ""
+            groups.setdefault(wording, []).append(metric_name(threshold.metric).lower() + where)
+    for (one, several), names in groups.items():
+        subject = " and ".join(names) if len(names) < 3 else f"{len(names)} scores"
+        yield f"{subject} {one if len(names) == 1 else several}"

@@ -119,7 +119,8 @@ def print_summary(console: Console, analysis: Analysis) -> None:
         console.print(f"Baseline: {inert(baseline)}")
     took = f" in {duration_text(analysis.run.end.duration_ms)}" if analysis.run.end else ""
     verdict = (summary.verdict.upper(), f"bold {_STYLES[summary.verdict]}")
-    sentence = f" {inert(summary.name)}: {inert(story.headline(summary))} ({story.tally(summary)}{took})"
+    console.print(f"Cases: {story.tally(summary)}{took}")
+    sentence = f" {inert(summary.name)}: {inert(story.headline(summary))}"
     console.print(Text.assemble("\n", verdict, sentence))
 
 

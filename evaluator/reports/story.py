@@ -64,8 +64,7 @@ def headline(summary: Summary) -> str:
             return f"thresholds met, but {_joined(summary.reasons)}"
         everything = f"all {counts.passed:,} cases passed" if counts.passed > 1 else "its one case passed"
         return everything if counts.passed == counts.evaluated else passed
-    shown, rest = summary.reasons[:3], summary.reasons[3:]
-    return _joined(shown + ([f"{plural(len(rest), 'more threshold')} missed"] if rest else []))
+    return _joined(summary.reasons)
 
 
 def _joined(clauses: list[str]) -> str:

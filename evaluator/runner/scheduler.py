@@ -1,6 +1,7 @@
 """Playing a plan: suites in turn, the cases of each concurrently."""
 
 import asyncio
+import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -38,10 +39,13 @@ async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     played = 0
     try:
         await checker.prepare(sorted({check for suite in plan.suites for check in suite.checks}))
+        # A collection that walks all of torch's objects would pause every request that is under way.
+        gc.freeze()
         for suite in plan.suites:
             faults += await _SuitePlayer(plan, suite, checker, playing, played).run()
             played += len(suite.cases)
     finally:
+        gc.unfreeze()
         await checker.close()
     return faults
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
+import anyio
 import httpx
 
 from evaluator import __version__
@@ -34,6 +35,8 @@ class HttpTarget:
         self._clients: list[httpx.AsyncClient] = []
         self._idle: list[httpx.AsyncClient] = []
         self._tls = tls_context()
+        # httpx loads anyio's backend during its first request, which would count as the bot's latency.
+        anyio.Event()
 
     def converse(self, fields: Mapping[str, Any]) -> "HttpConversation":
         if not self._idle:
