@@ -89,6 +89,7 @@ def test_a_run_of_nothing_but_errors_never_passes(project, shop):
     project.spec(shop.url, thresholds={"pass_rate": 0}, run={"max_errors": 99})
     outcome = project.run()
     assert outcome.code == 3
+    assert "| Score |" not in outcome.text("comment.md")
     assert [name for name in FILES if "HTTP 500" not in outcome.text(name)] == []
 
 

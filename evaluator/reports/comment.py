@@ -49,7 +49,8 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
     icon = "⚠️" if summary.verdict == "passed" and summary.regressed else _ICONS[summary.verdict]
     top = [
         f"### {icon} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
-        _scores(analysis),
+        # A table of blanks would only push the cause off the screen.
+        *([_scores(analysis)] if summary.counts.passed + summary.counts.failed else []),
         *("\n".join(_finding(analysis, finding)) for finding in news),
         *(f"> {escape(note)}" for note in list(story.notes(analysis))[:10]),
     ]
