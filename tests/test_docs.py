@@ -1,0 +1,83 @@
+"""The manual's examples are valid, and it names every key, check, flag and input."""
+
+import re
+
+import pytest
+import yaml
+from project import ROOT
+
+from evaluator.checks.judge.config import JudgeConfig
+from evaluator.checks.library import NAMES
+from evaluator.cli.main import run
+from evaluator.github.context import DEFAULTS, OUTPUTS
+from evaluator.spec.fixtures.model import FixtureCase
+from evaluator.spec.model import RunSettings, Spec, SuiteSpec
+from evaluator.targets.config import BrowserConfig, HttpConfig, ReplyPaths, Selectors
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def examples(language):
+    return [pytest.param(block, id=page.stem) for page in PAGES for block in blocks(page, language)]
+
+
+@pytest.mark.parametrize("text", [one for one in examples("yaml") if "\njobs:" not in one.values[0]])
+def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
+    for name in ("BOT_URL", "BOT_TOKEN", "OPENAI_API_KEY"):
+        monkeypatch.setenv(name, nowhere)
+    [feature] = blocks(ROOT / "docs/gherkin.md", "gherkin")
+    project.write("features/a.feature", feature)
+    project.write("ui/a.feature", feature)
+    project.write("faq.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
+    project.write("golden_dataset.json", '{"test_cases": [{"question": "Why?"}]}')
+    project.cases({"question": "Why?", "reference": "Because."})
+    example = yaml.safe_load(text)
+    if "cases" in example:
+        project.cases(*example.pop("cases"))
+    project.write(
+        "chatbot-eval.yml",
+        {"target": {"url": nowhere}, "suites": [{"name": "a", "fixtures": "cases.yml"}]} | example,
+    )
+    outcome = project.cli("validate")
+    assert outcome.code == 0, outcome.output
+
+
+def test_the_readmes_first_suite_passes_on_the_example_bot(project, monkeypatch, example_bot):
+    _, spec = blocks(PAGES[0], "yaml")
+    project.write("chatbot-eval.yml", spec)
+    project.write("faq.csv", *blocks(PAGES[0], "csv"))
+    monkeypatch.setenv("BOT_URL", example_bot)
+    outcome = project.run()
+    assert (outcome.code, [check["name"] for check in outcome.checks]) == (0, ["correctness"])
+
+
+def fields(*models):
+    return [name for model in models for name in model.model_fields]
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("spec", fields(Spec, SuiteSpec, RunSettings)),
+        ("spec", [flag for option in run.params for flag in option.opts if flag.startswith("-")]),
+        ("targets", fields(HttpConfig, ReplyPaths, BrowserConfig, Selectors)),
+        ("fixtures", fields(FixtureCase)),
+        ("checks", [*NAMES, *fields(JudgeConfig)]),
+        ("action", [*DEFAULTS, *OUTPUTS]),
+    ],
+)
+def test_the_manual_names_everything(page, names):
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    assert [name for name in names if f"`{name}`" not in text and f" {name}:" not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
