@@ -2,9 +2,10 @@
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
 
+# Playwright's driver needs libatomic1.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        ca-certificates python3 python3-venv chromium-headless-shell \
+        ca-certificates python3 python3-venv chromium-headless-shell libatomic1 \
         fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei \
     && rm -rf /var/lib/apt/lists/*
 
@@ -27,7 +28,8 @@ RUN python3 -m venv /opt/venv \
 extras = p['optional-dependencies']; \
 print(*p['dependencies'], *extras['browser'], *extras['judge'], *extras['local'], sep='\n')" > /tmp/wanted.txt \
     && pip install -c requirements.lock -r /tmp/wanted.txt \
-    && rm /tmp/wanted.txt
+    && rm /tmp/wanted.txt \
+    && python -m playwright --version
 
 COPY evaluator/core/errors.py evaluator/core/text.py /opt/action/evaluator/core/
 COPY evaluator/checks/local/models.py /opt/action/evaluator/checks/local/

@@ -6,20 +6,25 @@ import shutil
 import subprocess
 import sys
 
-from playwright.async_api import async_playwright
-
 from evaluator.core.errors import TargetError
-from evaluator.targets.chromium import SETTING, launch
+from evaluator.targets.chromium import SETTING, launch, start_driver
 
 
 async def obstacle() -> str | None:
-    async with async_playwright() as playwright:
+    try:
+        playwright = await start_driver()
         try:
-            browser = await launch(playwright, headed=False)
-        except TargetError as error:
-            return str(error)
-        await browser.close()
+            await (await launch(playwright, headed=False)).close()
+        finally:
+            await playwright.stop()
+    except TargetError as error:
+        return str(error)
     return None
+
+
+def apt(*packages: str) -> list[list[str]]:
+    start = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+    return [[*start, "update"], [*start, "install", "-y", "--no-install-recommends", *packages]]
 
 
 def installers() -> list[list[list[str]]]:
@@ -29,18 +34,11 @@ def installers() -> list[list[list[str]]]:
     if not shutil.which("apt-get"):
         return [download]
     libraries = [[*playwright, "install-deps", "chromium"]]
-    package = [
-        "apt-get",
-        "install",
-        "-y",
-        "--no-install-recommends",
-        "chromium-headless-shell",
-        "fonts-dejavu-core",
-    ]
-    debian = [["apt-get", "update"], package]
+    # Playwright's driver needs this library. Only Debian has the browser's package.
+    driver, debian = apt("libatomic1"), apt("chromium-headless-shell", "fonts-dejavu-core")
     if os.geteuid() == 0:
-        return [debian, download, libraries]
-    return [download, libraries, [["sudo", *command] for command in debian]]
+        return [driver + debian, download, libraries]
+    return [download, driver + download, libraries, debian]
 
 
 def main() -> None:

@@ -126,10 +126,14 @@ def test_a_page_that_is_down_is_an_error(project, nowhere):
     assert "Is the bot running?" in json.dumps(project.run().summary["errors"])
 
 
-def test_a_missing_browser_is_an_error_with_a_remedy(project, chat, monkeypatch):
-    monkeypatch.setenv("CHATBOT_EVAL_CHROMIUM", str(project.folder / "absent"))
+@pytest.mark.parametrize(
+    ("variable", "remedy"),
+    [("CHATBOT_EVAL_CHROMIUM", "playwright install"), ("PLAYWRIGHT_NODEJS_PATH", "playwright --version")],
+)
+def test_a_missing_browser_or_driver_is_an_error_with_a_remedy(project, chat, monkeypatch, variable, remedy):
+    monkeypatch.setenv(variable, str(project.folder / "absent"))
     chat(lambda request: [])
     project.cases("Hi")
     outcome = project.run()
     assert outcome.code == 3
-    assert "playwright install" in outcome.output
+    assert remedy in outcome.output

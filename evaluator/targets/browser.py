@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright
 
 from evaluator.core import templates
 from evaluator.core.cases import Reply
@@ -33,7 +33,7 @@ class BrowserTarget:
 
     async def new_context(self) -> BrowserContext:
         async with self._lock:
-            self._playwright = self._playwright or await async_playwright().start()
+            self._playwright = self._playwright or await chromium.start_driver()
             if not (self._browser and self._browser.is_connected()):
                 self._browser = await chromium.launch(self._playwright, headed=self._headed)
         return await self._browser.new_context(viewport={"width": 1100, "height": 750})

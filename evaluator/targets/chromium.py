@@ -4,9 +4,9 @@ import os
 import shutil
 from pathlib import Path
 
-from playwright.async_api import Browser, Error, Playwright
+from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from evaluator.core.errors import TargetError
+from evaluator.core.errors import TargetError, describe
 
 SETTING = "CHATBOT_EVAL_CHROMIUM"
 
@@ -28,6 +28,14 @@ def _candidates(headed: bool) -> list[str | None]:
     shell = None if headed else shutil.which("chromium-headless-shell")
     full = [found for name in _FULL_BROWSERS if (found := shutil.which(name))]
     return [*([shell] if shell else []), None, *full]
+
+
+async def start_driver() -> Playwright:
+    try:
+        return await async_playwright().start()
+    except Exception as error:  # Playwright raises a plain Exception here.
+        remedy = "Run `python -m playwright --version` to see why; on Linux it needs libatomic1."
+        raise TargetError("browser", f"Playwright did not start ({describe(error)}). {remedy}") from None
 
 
 async def launch(playwright: Playwright, *, headed: bool) -> Browser:
