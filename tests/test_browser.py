@@ -23,6 +23,7 @@ PAGE = """<!doctype html><meta charset="utf-8">
     try {
       const message = document.querySelector("input").value, known = localStorage.last ?? "nothing";
       localStorage.last = message;
+      await fetch("/analytics", { method: "POST", body: message }).catch(() => {});
       const response = await fetch("/chat", { method: "POST", body: JSON.stringify({ message, known }) });
       for (const [pause, text] of await response.json()) {
         await new Promise(done => setTimeout(done, pause));
@@ -35,11 +36,16 @@ PAGE = """<!doctype html><meta charset="utf-8">
 SELECTORS = {"input": "input", "message": ".bot", "busy": "#busy"}
 
 
+def hang_up(request):
+    raise HangUpError
+
+
 @pytest.fixture
 def chat(project, serve):
-    def start(respond, selectors=SELECTORS, run=None, **browser):
+    def start(respond, selectors=SELECTORS, run=None, analytics=hang_up, **browser):
         page = Response(PAGE, headers={"content-type": "text/html"})
-        server = serve(lambda request: respond(request) if request.path == "/chat" else page)
+        routes = {"/chat": respond, "/analytics": analytics}
+        server = serve(lambda request: routes.get(request.path, lambda request: page)(request))
         project.spec(
             server.url, suite={"browser": {"url": server.url, "selectors": selectors} | browser}, run=run
         )
@@ -96,8 +102,10 @@ def test_a_failure_keeps_a_screenshot(project, chat):
     assert image.read_bytes().startswith(b"\x89PNG")
 
 
-def hang_up(request):
-    raise HangUpError
+def test_working_analytics_do_not_hide_a_failing_bot(project, chat):
+    chat(lambda request: Response("", 500), analytics=lambda request: {})
+    project.cases("Hi there")
+    assert project.run().code == 3
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
-"""The stream decoders give the same events wherever the bytes are cut."""
+"""The stream decoders give the same events wherever the bytes are cut, and stray events are no answer."""
 
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from servers import Response
 
 from evaluator.targets.streams import Event, LineDecoder, SseDecoder
 
@@ -31,3 +33,27 @@ def test_ndjson(lines, ending, cuts):
 
 def test_an_event_name_does_not_carry_over():
     assert decode(SseDecoder(), "event: a\ndata:1\n\ndata: 2", []) == [Event("1", "a"), Event("2")]
+
+
+@pytest.mark.parametrize(
+    ("stream", "path", "body", "answer"),
+    [
+        ("ndjson", "$.t", '{"t": "Our policy"}\nTraceback (most recent call last):', None),
+        ("sse", "$.t", 'data: {"t": "Our policy"}\n\ndata: Error: the model crashed', None),
+        (
+            "sse",
+            "$.t",
+            'data: ping\n\nevent: status\ndata: looking it up\n\ndata: {"t": "Hi"}\n\ndata: [END]',
+            "Hi",
+        ),
+        ("sse", None, "data: H\n\nevent: ping\ndata: alive\n\ndata: i\n\nevent: done\ndata: end", "Hi"),
+        ("ndjson", None, "<!DOCTYPE html>\n<p>Sign in</p>", None),
+    ],
+)
+def test_signals_are_passed_over_but_a_crash_is_an_error(project, serve, stream, path, body, answer):
+    project.spec(
+        serve(lambda request: Response(body)).url, target={"stream": stream, "reply": {"text": path}}
+    )
+    project.cases("Why?")
+    outcome = project.run()
+    assert (outcome.code, outcome.case["turns"][0]["answer"]) == ((0, answer) if answer else (3, ""))

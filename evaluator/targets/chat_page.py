@@ -147,12 +147,17 @@ class _Traffic:
 
     def watch(self, message: str) -> None:
         message = message.strip()
-        self._spellings = {message, json.dumps(message, ensure_ascii=False)[1:-1]} - {""}
+        in_form = message.replace("\n", "\r\n")
+        self._spellings = {message, in_form, json.dumps(message, ensure_ascii=False)[1:-1]} - {""}
         self._requests = {}
 
     def failure(self) -> TargetError | None:
-        """Only if all of them failed: the page may have retried, or also told its analytics."""
-        failures = list(self._requests.values())
+        """The page may have retried, or also told its analytics, which may be blocked or may work."""
+        latest = {request.url.partition("?")[0]: failure for request, failure in self._requests.items()}
+        failures = list(latest.values())
+        for failure in filter(None, failures):
+            if failure.retry and failure.kind != "connection":
+                return failure
         return failures[-1] if failures and all(failures) else None
 
     def _sent(self, request: Request) -> None:

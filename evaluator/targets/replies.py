@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -15,6 +16,11 @@ from evaluator.targets.config import ReplyPaths
 from evaluator.targets.streams import Event
 
 MAX_DEPTH = 30
+
+# Servers put words such as `ping` or `END` between their JSON events.
+_SIGNAL = re.compile(r"\s*(:.*|\[?(?!error)[\w-]{0,20}\]?)\s*", re.IGNORECASE)
+_SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
+_WEB_PAGE = re.compile(r"\s*<(!doctype )?html", re.IGNORECASE)
 
 _compile = cache(jsonpath.compile)
 
@@ -52,12 +58,19 @@ class ReplyBuilder:
         try:
             document = _parse(event.data)
         except ValueError:
-            if self._paths.text and event.data.lstrip().startswith(("{", "[")):
+            unnamed = event.name in {"", "message"}
+            stray = event.data.lstrip().startswith(("{", "[")) or unnamed
+            if self._paths.text and stray and not _SIGNAL.fullmatch(event.data):
                 message = f"The stream holds a cut-off or malformed event: {event.data}"
                 raise TargetError("bad_reply", message, retry=True) from None
             document = None
         if not self._paths.text and not isinstance(document, dict):
-            self._pieces.append(event.data)
+            if not self._pieces and _WEB_PAGE.match(event.data):
+                raise TargetError(
+                    "bad_reply", "The reply is a web page, not a stream. Check `url` and the login."
+                )
+            if event.name not in _SIGNAL_EVENTS:
+                self._pieces.append(event.data)
         elif isinstance(document, dict) and "error" in (document.get("type"), document.get("event")):
             raise _reported(event.data)
         elif document is not None:
