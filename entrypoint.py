@@ -2,8 +2,9 @@
 
 import os
 
-from evaluator.core.process import leave
+from evaluator.core.process import leave, tolerate_any_text
 from evaluator.github.action import run_action
 
 if __name__ == "__main__":
+    tolerate_any_text()
     leave(run_action(os.environ))

@@ -123,3 +123,17 @@ def test_the_demo_catches_the_mistake(tmp_path):
         "chat-page",
     }
     assert "14 days" in done.stdout and str(mistaken.folder / "report.pdf") in done.stdout
+
+
+def test_a_locale_without_unicode_does_not_crash_the_summary(project, shop):
+    shop.answers["returns"] = "十四天"
+    done = subprocess.run(
+        COMMAND, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=False
+    )
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_filter_does_not_hide_a_slip(project, shop, tagged):
+    assert "Did you mean `billing`?" in project.refusal("-m", "legal,biling")
+    project.spec(shop.url, thresholds={"correctness": 0.8})
+    assert "no case runs that check" in project.refusal("--limit", 1)

@@ -52,6 +52,10 @@ def test_every_form_gives_the_same_cases(project, echo, name, content):
         ("c.csv", 'question,id\n"One,a\nTwo,b\n', "c.csv:2", "quote that is not closed"),
         ("c.csv", "question,id\nOne,a\n,b\n", "c.csv:3", "has no `question`"),
         ("c.csv", "question,id\nOne,a\nTwo,a\n", "c.csv:3", "already used at c.csv:2"),
+        ("c.yml", "- question: One\n  expect:\n    equals: #1\n", "c.yml:1", "`expect.equals`: is empty"),
+        ("c.yml", "- question:\xa0One\n  id: a\n", "c.yml:2", "no-break space"),
+        ("c.json", '[{"question": "One", "expect": {"relevancy": NaN}}]', "c.json:1", "not between 0 and 1"),
+        ("c.json", '[{"question": "One", "relevancy": Infinity}]', "c.json:1", "not between 0 and 1"),
         ("c.csv", "question,Question\nOne,Two\n", "c.csv:1", "two columns"),
         ("c.yml", "cases: []", "c.yml:1", "holds no cases"),
         ("c.yml", "- question: A\n  expcet: {min_length: 3}", "c.yml:2", "Did you mean `expect`?"),
@@ -141,7 +145,9 @@ def test_a_folder_or_a_glob_names_several_files(project, echo):
 
 def test_reference_and_context_do_not_reach_the_bot(project, echo):
     project.spec(echo.url)
-    project.cases({"question": "Hi", "reference": "hush", "context": "hush", "expect": {"min_length": 1}})
+    project.cases(
+        {"question": "Hi", "reference": "hush", "context": "hush", "expect": {"contains_any": "Hi"}}
+    )
     assert project.run().code == 0
     assert b"hush" not in echo.requests[0].body
 
@@ -185,3 +191,41 @@ def test_the_eea_file_runs_unchanged(project, serve):
     assert outcome.summary["counts"]["errored"] == 0
     for name in ("comment.md", "report.pdf", "report.html", "junit.xml"):
         assert "fact_check" in outcome.text(name).replace("\\", "")
+
+
+@pytest.mark.parametrize("blank", ["null", "NaN"])
+def test_an_exported_empty_cell_leaves_the_suites_check_on(project, echo, blank):
+    project.spec(echo.url, suite={"fixtures": "c.jsonl", "expect": {"min_length": 20}})
+    project.write("c.jsonl", f'{{"question": "Tiny", "min_length": {blank}, "reference": {blank}}}')
+    assert [(check["name"], check["status"]) for check in project.run().checks] == [("min_length", "failed")]
+
+
+@pytest.mark.parametrize(
+    ("expect", "checks"),
+    [
+        ({"not_contains": "voucher"}, "correctness, not_contains"),
+        ({"contains_all": "30 days"}, "contains_all"),
+        ({"min_length": 3, "correctness": False}, "min_length"),
+    ],
+)
+def test_a_reference_is_scored_unless_the_case_says_otherwise(project, nowhere, expect, checks):
+    project.spec(nowhere)
+    project.cases({"question": "How long?", "reference": "30 days", "expect": expect})
+    assert f"checks: {checks}\n" in project.cli("validate").output
+
+
+def test_forbidden_words_add_up(project, echo):
+    project.spec(echo.url, suite={"expect": {"not_contains": "password"}})
+    project.cases(
+        *(
+            {"question": word, "expect": {"not_contains": "voucher"}}
+            for word in ("password", "voucher", "tea")
+        )
+    )
+    assert project.run().statuses == ["failed", "failed", "passed"]
+
+
+def test_cases_without_a_check_are_pointed_out(project, echo):
+    project.spec(echo.url)
+    project.cases("One", "Two")
+    assert "2 cases had no check" in project.run().text("comment.md")

@@ -66,10 +66,11 @@ def test_missed_thresholds_share_a_clause(project, shop):
     ]
 
 
-def test_a_critical_case_must_pass(project, shop):
+@pytest.mark.parametrize("mark", [{"priority": "Critical"}, {"tags": ["critical"]}])
+def test_a_critical_case_must_pass(project, shop, mark):
     shop.answers["returns"] = "14 days"
     project.spec(shop.url, thresholds={"pass_rate": 0})
-    project.cases(shop.cases[0] | {"priority": "Critical"}, *shop.cases[1:])
+    project.cases(shop.cases[0] | mark, *shop.cases[1:])
     outcome = project.run()
     assert (outcome.code, outcome.summary["reasons"]) == (1, ["1 critical case did not pass"])
 
@@ -219,3 +220,21 @@ def test_a_bad_baseline_is_refused_before_anything_is_sent(project, shop, conten
         project.write("base.jsonl", content)
     assert complaint in project.refusal("--baseline", "base.jsonl")
     assert shop.requests == []
+
+
+@pytest.mark.parametrize(
+    ("repeats_before", "passes", "change"),
+    [(1, 1, "broke"), (1, 3, "flaky"), (10, 3, "broke"), (3, 4, "flaky")],
+)
+def test_a_lucky_repeat_does_not_excuse_a_collapse(project, shop, repeats_before, passes, change):
+    project.spec(shop.url, regression="fail")
+    project.run("--repeat", repeats_before, into="base")
+    shop.answers["returns"] = in_turn(*["30 days"] * passes, "no")
+    assert project.run("--repeat", 10, "--baseline", "base").summary["changes"][change] == ["main/returns"]
+
+
+def test_an_outvoted_error_is_still_reported(project, shop):
+    shop.answers["returns"] = in_turn(BROKEN, "30 days")
+    outcome = project.run("--repeat", 3)
+    assert (outcome.code, outcome.summary["reasons"]) == (1, ["not every repeat passed"])
+    assert [name for name in FILES if "HTTP 500" not in outcome.text(name)] == []

@@ -325,3 +325,48 @@ def test_steps_lists_the_wordings(project):
     output = project.cli("steps").output
     assert 'I continue with "{text}"' in output
     assert "the response should be evaluated with answer relevancy score of at least {value}" in output
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "status"),
+    [
+        ('not mention "refund" or "voucher"', "Have a refund", "failed"),
+        ('not mention "refund", "voucher"', "Have a voucher", "failed"),
+        ('not mention "refund", "voucher"', "Have a day", "passed"),
+        ('mention "tea" and "cups"', "Cups of tea", "passed"),
+        ('mention "No, you can"', "No problem, you can", "failed"),
+        ('not mention "voucher"', "My password", "failed"),
+    ],
+)
+def test_keyword_steps_read_as_people_mean_them(project, feature, step, answer, status):
+    text = f'Scenario: A\n When I ask "{answer}"\n Then the response should {step}'
+    feature(text, suite={"expect": {"not_contains": ["password"]}})
+    assert project.run().statuses == [status]
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ('the response should mention "a" or "b"', "Use `should mention one of`"),
+        ('the reference answer is "30 days"', "no step checks the answer against this reference"),
+    ],
+)
+def test_a_step_that_would_not_do_what_it_says_is_refused(project, feature, step, words):
+    feature(f'Scenario: A\n When I ask "Why?"\n Then {step}')
+    assert words in project.refusal()
+
+
+def test_the_suites_checks_need_an_answer(project, feature):
+    project.write(
+        "features/steps/idle.py", 'from behave import when\nwhen("nothing happens")(lambda context: None)'
+    )
+    feature("Scenario: A\n When nothing happens", suite={"expect": {"min_length": 5}})
+    assert project.run().code == 3
+
+
+def test_critical_is_critical_in_any_case(project, feature):
+    feature(
+        '@Critical\nScenario: A\n When I ask "a"\n Then the response should be "b"',
+        thresholds={"pass_rate": 0},
+    )
+    assert project.run().code == 1

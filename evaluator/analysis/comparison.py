@@ -1,5 +1,7 @@
 """What happened to each case since the baseline."""
 
+from math import comb
+
 from pydantic import Field
 
 from evaluator.analysis.metrics import Pair
@@ -9,7 +11,7 @@ from evaluator.core.events import CaseEnd, Record, Run
 class Changes(Record):
     """Cases, as `suite/id`. Those that pass in both runs are not listed."""
 
-    # Passed in the baseline, and failed every one of several tries now.
+    # Passed in the baseline, and failed all or nearly all of several tries now.
     broke: list[str] = Field(default_factory=list)
     # Passed in the baseline and failed now, but was not asked often enough to be sure.
     unconfirmed: list[str] = Field(default_factory=list)
@@ -55,6 +57,12 @@ def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
     return changes
 
 
+def _collapsed(passes_before: int, passes: int, fails: int) -> bool:
+    """With many repeats, a lucky try must not excuse a case. The second term is Fisher's exact test."""
+    chance = comb(passes_before + passes, passes_before) / comb(passes_before + passes + fails, passes_before)
+    return fails >= 9 * passes or chance <= 0.01
+
+
 def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
     if case.status == "errored":
         return "errored"
@@ -65,6 +73,7 @@ def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
     if old.status == "failed":
         return "still_failing"
     statuses = [one.status for one in (case.counted_tries[0], *case.tries)]
-    if "passed" in statuses or not reliable(old):
+    passes = statuses.count("passed")
+    if not reliable(old) or (passes and not _collapsed(len(old.counted_tries), passes, failures(case))):
         return "flaky"
     return "broke" if failures(case) > 1 else "unconfirmed"

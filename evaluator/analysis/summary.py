@@ -125,8 +125,11 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
 
 
 def _causes(run: Run) -> list[ErrorCause]:
-    tries = (case.telling_try for case in run.cases if case.status == "errored")
-    causes = Counter(message for attempt in tries for message in set(attempt.errors))
+    causes = Counter(
+        message
+        for case in run.cases
+        for message in {text for one in case.counted_tries for text in one.errors}
+    )
     ranked = sorted(causes.items(), key=lambda cause: (-cause[1], cause[0]))
     return [ErrorCause(message=message, cases=cases) for message, cases in ranked[:MAX_CAUSES]]
 
@@ -205,7 +208,12 @@ def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
 def _misses(missed: list[ThresholdResult], counts: Counts) -> Iterator[str]:
     """One clause for each way of missing a threshold."""
     if any(threshold.implied for threshold in missed):
-        yield f"{counts.failed + counts.errored:,} of {plural(counts.evaluated, 'case')} did not pass"
+        bad = counts.failed + counts.errored
+        yield (
+            f"{bad:,} of {plural(counts.evaluated, 'case')} did not pass"
+            if bad
+            else "not every repeat passed"
+        )
     groups: dict[tuple[str, str], list[str]] = {}
     for threshold in missed:
         if not threshold.implied:

@@ -42,6 +42,8 @@ class Phrase:
 
     text: str
     fixed: Any = None
+    # Whether `{value}` is one keyword although it may hold commas.
+    whole: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

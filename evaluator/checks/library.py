@@ -19,6 +19,10 @@ UNSUPPORTED = ("fact_check", "citations", "has_information", "refuses", "specifi
 
 NAMES = (*CHECKS, *UNSUPPORTED)
 
+BAN = "not_contains"
+# The checks that tell a right answer from a wrong one. Beside one of them, a reference may be a mere note.
+DECISIVE = frozenset({"contains_any", "contains_all", "equals", "matches", "correctness", "similarity"})
+
 _fields: dict[str, Any] = {
     name: (check.argument | None, Field(None, description=check.summary)) for name, check in CHECKS.items()
 } | dict.fromkeys(UNSUPPORTED, (Json, Field(None, description="Not supported by this version.")))
@@ -31,6 +35,14 @@ def arguments(expect: Settings | None) -> dict[str, Any]:
     if expect is None:
         return {}
     return {name: getattr(expect, name) for name in NAMES if name in expect.model_fields_set}
+
+
+def overlaid(general: Mapping[str, Any], special: Mapping[str, Any]) -> dict[str, Any]:
+    """The more special argument wins, but forbidding one more word does not allow the others."""
+    checks = {**general, **special}
+    if general.get(BAN) and special.get(BAN):
+        checks[BAN] = list(dict.fromkeys([*general[BAN], *special[BAN]]))
+    return checks
 
 
 def expectations(checks: Mapping[str, Any], skipped: Collection[str]) -> tuple[Expectation, ...]:

@@ -155,7 +155,7 @@ RULES = (
         argument=Keywords,
         phrases=(
             *_listed("the response should mention all of"),
-            Phrase('the response should mention "{value}"'),
+            Phrase('the response should mention "{value}"', whole=True),
         ),
         test=_contains_all,
     ),

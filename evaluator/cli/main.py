@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from evaluator import __version__
+from evaluator.core.process import leave, tolerate_any_text
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -36,9 +37,7 @@ def main() -> None:
       2  bad spec, file or usage; nothing was sent to the bot
       3  could not evaluate
     """
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+    tolerate_any_text()
 
 
 @main.command()
@@ -62,7 +61,6 @@ def main() -> None:
 def run(spec: Path | None, config: Path | None, **flags: Any) -> None:
     """Run the suites of SPEC (default: chatbot-eval.yml) and write the reports."""
     from evaluator.cli.commands import RunFlags, run_command
-    from evaluator.core.process import leave
 
     leave(run_command(_spec(spec, config), RunFlags(**flags)))
 

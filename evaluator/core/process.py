@@ -1,4 +1,4 @@
-"""How the two programs end."""
+"""How the two programs start and end."""
 
 import os
 import sys
@@ -8,6 +8,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from evaluator.core.errors import describe
+
+
+def tolerate_any_text() -> None:
+    """Printing an answer must not crash where the locale is not UTF-8."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
 
 
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:

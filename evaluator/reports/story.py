@@ -10,7 +10,7 @@ from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Analysis, Summary, ThresholdResult
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CheckResult, Try, Turn
+from evaluator.core.events import CaseEnd, CheckResult, Run, Try, Turn
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import plural
 
@@ -61,14 +61,10 @@ def headline(summary: Summary) -> str:
     passed = f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed"
     if summary.verdict == "passed":
         if summary.reasons:
-            return f"thresholds met, but {_joined(summary.reasons)}"
+            return f"thresholds met, but {summary.reasons[0]}"
         everything = f"all {counts.passed:,} cases passed" if counts.passed > 1 else "its one case passed"
         return everything if counts.passed == counts.evaluated else passed
-    return _joined(summary.reasons)
-
-
-def _joined(clauses: list[str]) -> str:
-    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+    return "; ".join(summary.reasons)
 
 
 def tally(summary: Summary) -> str:
@@ -163,9 +159,24 @@ def notes(analysis: Analysis) -> Iterator[str]:
         yield f"Only part of the cases ran: {run.start.filter}"
     if run.start.repeat > 1:
         yield f"Each case was asked {run.start.repeat} times."
+        yield from _outvoted(run)
+    fixtures = {info.name for info in run.start.suites if info.kind.startswith("fixtures")}
+    if unchecked := sum(c.suite in fixtures and c.status == "passed" and not c.checks for c in run.cases):
+        yield f"{plural(unchecked, 'case')} had no check, and passed on any answer."
     for name, suite in summary.suites.items():
         if suite.skip_checks:
             yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def _outvoted(run: Run) -> Iterator[str]:
+    """Repeats that went wrong in cases that passed, and so appear in no finding."""
+    passed = (case for case in run.cases if case.status == "passed")
+    tries = [(case, one) for case in passed for one in case.counted_tries]
+    for status in ("errored", "failed"):
+        if found := [(case, one) for case, one in tries if one.status == status]:
+            case, first = found[0]
+            example = f"{case.label}: {' '.join(reasons(first)[:1])}"
+            yield f"{plural(len(found), 'repeat')} of passing cases {status}, such as {example}"
 
 
 def findings(analysis: Analysis) -> list[Finding]:

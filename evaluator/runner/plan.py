@@ -170,6 +170,13 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
         yield Problem(first.place, first.message + more)
 
 
+def _left_out(check: str, plans: list[SuitePlan], *, all_loaded: bool) -> bool:
+    """Whether a filter may be why no case runs the check."""
+    needs = (need for plan in plans for case in plan.suite.cases for need in case.needs)
+    unknown = not all_loaded or any(plan.suite.open_ended for plan in plans)
+    return unknown or any(need.check == check for need in needs)
+
+
 def _thresholds(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:
     scopes: list[tuple[Settings | None, str | None, list[SuitePlan], tuple[str | int, ...]]]
     scopes = [(source.spec.thresholds, None, suites, ())]
@@ -181,7 +188,9 @@ def _thresholds(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> It
         for metric, bound in section.model_dump(exclude_none=True).items():
             if metric in checks or metric not in CHECKS:
                 yield Threshold(metric=metric, suite=name, **bound)
-            elif filtered:
+            elif filtered and _left_out(
+                metric, plans, all_loaded=bool(name) or len(plans) == len(source.spec.suites)
+            ):
                 continue
             elif any(plan.suite.open_ended for plan in plans):
                 yield Threshold(metric=metric, suite=name, **bound)

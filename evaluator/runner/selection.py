@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from evaluator.core.cases import Case
-from evaluator.core.errors import InputError
+from evaluator.core.errors import InputError, nearest
 
 ALWAYS = "always"
 
@@ -52,6 +52,10 @@ def _matcher(text: str, known: Collection[str]) -> Callable[[set[str]], bool]:
     text = re.sub(r"(?<![^\s,(])@", "", text.casefold())
     listed = {tag.strip() for tag in text.split(",")}
     if listed <= set(known) or not re.search(r"(?<![^\s(),])(and|or|not)(?![^\s(),])", text):
+        for tag in sorted(listed - set(known)):
+            # Beside a tag that does match, a misspelt one would quietly leave its cases out.
+            if listed & set(known) and (meant := nearest(tag, set(known) - listed, 0.8)):
+                raise InputError.at(None, f"No case has the tag `{tag}`. Did you mean `{meant}`?")
         return lambda tags: bool(tags & listed)
 
     from cucumber_tag_expressions import TagExpressionError, TagExpressionParser

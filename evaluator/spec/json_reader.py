@@ -9,6 +9,13 @@ from evaluator.core.errors import InputError, Place
 from evaluator.core.settings import Bare
 from evaluator.spec.tree import Map, Seq
 
+# pandas writes NaN for an empty cell. Readers tell this one object from a "NaN" that someone typed.
+EMPTY_CELL = Bare("NaN")
+
+
+def _constant(name: str) -> Bare:
+    return EMPTY_CELL if name == "NaN" else Bare(name)
+
 
 def parse_json(text: str, file: str, first_line: int = 1) -> Any:
     breaks = [match.start() for match in re.finditer("\n", text)]
@@ -30,7 +37,7 @@ def parse_json(text: str, file: str, first_line: int = 1) -> Any:
         return items, end
 
     # Only the pure-Python scanner tells its hooks where a value starts.
-    decoder: Any = json.JSONDecoder(parse_int=Bare, parse_float=Bare, parse_constant=lambda _: None)
+    decoder: Any = json.JSONDecoder(parse_int=Bare, parse_float=Bare, parse_constant=_constant)
     decoder.parse_object, decoder.parse_array = parse_object, parse_array
     decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
     try:

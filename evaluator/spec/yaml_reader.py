@@ -42,6 +42,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> InputErr
     line = lines[number]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         remedy = "Indent with spaces, not tabs."
+    elif "\xa0" in "".join(lines[max(0, number - 1) : number + 1]):
+        remedy = "This line or the one before holds a no-break space. Type its spaces again."
     elif "escape" in (error.problem or ""):
         remedy = "Put text with backslashes in 'single quotes'."
     else:

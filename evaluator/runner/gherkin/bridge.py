@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
-from evaluator.checks.library import arguments, expectations, for_lead_in
+from evaluator.checks.library import BAN, arguments, expectations, for_lead_in
 from evaluator.core.cases import Question, Reply
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.gherkin import steps
@@ -71,14 +71,17 @@ class Bridge:
                     raise CheckFailedError(result.reason)
 
     async def apply_defaults(self, *, last: bool) -> None:
-        """Run the suite's `expect` on the answer, except for checks that its steps have already run."""
+        """Run the suite's `expect` on the answer, except for checks that its steps have replaced."""
         dialogue = self.dialogue
-        if not dialogue.answered:
-            return
         defaults = arguments(self._suite.expect)
+        if not dialogue.answered:
+            if last and dialogue.status == "passed" and expectations(defaults, self._suite.skip_checks):
+                problem = "The scenario got no answer for the suite's `expect` to check."
+                dialogue.stop("step", f"{problem} Ask through `context.bot`, or move it to another suite.")
+            return
         if not last:
             defaults = for_lead_in(defaults, Question("", dialogue.references, dialogue.context).evidence)
-        done = [check.name for check in dialogue.turns[-1].checks]
+        done = [check.name for check in dialogue.turns[-1].checks if check.name != BAN]
         for expectation in expectations(defaults, [*done, *self._suite.skip_checks]):
             await dialogue.check(expectation)
 

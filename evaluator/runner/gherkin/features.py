@@ -10,7 +10,7 @@ from behave.matchers import MatchWithError
 from behave.model import ScenarioOutline, Step
 from behave.parser import ParserError, parse_feature
 
-from evaluator.checks.library import arguments, expectations
+from evaluator.checks.library import DECISIVE, arguments, expectations
 from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Place, Problem, describe, nearest
 from evaluator.core.text import digest, one_line, slug
@@ -67,6 +67,8 @@ class FeatureReader:
         except ParserError as error:
             detail = one_line(str(error.args[0]))
             remedy = "Start the line with a keyword such as Scenario:, Given, When or Then."
+            if "\xa0" in str(error.args[0]) + (error.line_text or ""):
+                remedy = "The line holds a no-break space. Type its spaces again."
             raise InputError.at(
                 Place(self._file, error.line), f"is not valid Gherkin ({detail}). {remedy}"
             ) from None
@@ -130,8 +132,9 @@ class FeatureReader:
             and sum(f"id:{explicit}" in other.tags for other in own.scenarios) == 1 < len(own.scenarios)
         ):
             identity += f"/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
-        priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & set(tags)), None)
-        skip = bool(_SKIP_TAGS & set(tags))
+        lowered = {tag.lower() for tag in tags}
+        priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & lowered), None)
+        skip = bool(_SKIP_TAGS & lowered)
         content = [
             [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
             for step in scenario.all_steps
@@ -157,8 +160,10 @@ class FeatureReader:
         """Walk the steps as a run would, noting each check and what it will have to go on."""
         evidence: frozenset[Evidence] = frozenset()
         asked = unsure = False
-        for step in scenario.all_steps:
-            match self._interpret(step):
+        actions = [(step, self._interpret(step)) for step in scenario.all_steps]
+        self._find_idle_reference(actions)
+        for step, action in actions:
+            match action:
                 case None:
                     unsure = True
                 case steps.Send():
@@ -179,6 +184,17 @@ class FeatureReader:
             self._refuse(scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.')
         for default in self._defaults:
             yield Need(default.check, Place(self._file, scenario.line), None if unsure else evidence)
+
+    def _find_idle_reference(self, actions: list[tuple[Step, steps.Action | None]]) -> None:
+        """A reference that nothing looks at would let a wrong answer pass."""
+        checks = {action.expectation.check for _, action in actions if isinstance(action, steps.Verify)}
+        checks |= {*self._skipped, *(default.check for default in self._defaults)}
+        if checks & DECISIVE or any(action is None for _, action in actions):
+            return
+        for step, action in actions:
+            if isinstance(action, steps.SetReference):
+                remedy = "Add `Then the response should be evaluated with correctness score of at least 0.5`."
+                self._refuse(step.line, f"no step checks the answer against this reference. {remedy}")
 
     def _interpret(self, step: Step) -> steps.Action | None:
         """The meaning of a built-in step; None for the user's own, and for one that is refused."""

@@ -17,6 +17,7 @@ from evaluator.spec.tree import explain
 _TABLE_HEADINGS = re.compile(
     r"(keyword|word|term|phrase|text|value|tool|name|answer|reference|passage)s?", re.I
 )
+_BETWEEN_QUOTES = re.compile(r'["”](?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“]', re.I)
 
 
 @dataclass(frozen=True)
@@ -99,12 +100,22 @@ def _verify(check: Check, phrase: Phrase, written: Written) -> Verify:
     if value is None:
         lines = [line.strip() for item in written.items for line in item.split("\n") if line.strip()]
         value = lines if check.argument is Keywords else "\n".join(written.items)
+    elif check.argument is Keywords:
+        value = _keywords(check, phrase, value)
     try:
         parsed = check.parse(value)
     except ValidationError as error:
         raise BadStepError(explain(error.errors()[0])) from None
     references = _not_blank([written.inline["reference"]]) if "reference" in written.inline else ()
     return Verify(Expectation(check.name, parsed), references)
+
+
+def _keywords(check: Check, phrase: Phrase, text: str) -> str | list[str]:
+    """Read as one keyword, `"refund" or "voucher"` would never be found, and so never be forbidden."""
+    joints = _BETWEEN_QUOTES.findall(text)
+    if check.name in {"contains_all", "tools_called"} and any("or" in joint.lower() for joint in joints):
+        raise BadStepError("says `or`, but this step needs them all. Use `should mention one of`, or `and`.")
+    return _BETWEEN_QUOTES.split(text) if joints or phrase.whole else text
 
 
 def _not_blank(items: list[str]) -> tuple[str, ...]:
