@@ -1,11 +1,12 @@
 """What happened to each case since the baseline."""
 
+from collections import Counter
 from math import comb
 
 from pydantic import Field
 
 from evaluator.analysis.metrics import Pair
-from evaluator.core.events import CaseEnd, Record, Run
+from evaluator.core.events import CaseEnd, Record, Run, Status
 
 
 class Changes(Record):
@@ -40,8 +41,9 @@ def reliable(case: CaseEnd) -> bool:
     return all(one.status == "passed" for one in case.counted_tries)
 
 
-def failures(case: CaseEnd) -> int:
-    return sum(one.status == "failed" for one in (case.counted_tries[0], *case.tries))
+def outcomes(case: CaseEnd) -> Counter[Status]:
+    """How every try ended, the confirming ones too."""
+    return Counter(one.status for one in (case.counted_tries[0], *case.tries))
 
 
 def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
@@ -72,8 +74,8 @@ def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
         return "fixed" if old.status == "failed" else None
     if old.status == "failed":
         return "still_failing"
-    statuses = [one.status for one in (case.counted_tries[0], *case.tries)]
-    passes = statuses.count("passed")
-    if not reliable(old) or (passes and not _collapsed(len(old.counted_tries), passes, failures(case))):
+    tries = outcomes(case)
+    passes, fails = tries["passed"], tries["failed"]
+    if not reliable(old) or (passes and not _collapsed(len(old.counted_tries), passes, fails)):
         return "flaky"
-    return "broke" if failures(case) > 1 else "unconfirmed"
+    return "broke" if fails > 1 else "unconfirmed"

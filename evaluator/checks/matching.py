@@ -14,13 +14,13 @@ _EMPHASIS = re.compile(r"(?<![\d*])\*++|(?<!\*)\*++(?!\d)|`++|~~|(?<!\w)_++|(?<!
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)\S*?\?[^\s)\]>]+|\]\([^\s)]{0,2000}\)|```.*?```", re.DOTALL)
 
 
-def plain(text: str, *, keep_emphasis: bool = False) -> str:
+def plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-    return " ".join((text if keep_emphasis else _EMPHASIS.sub("", text)).split())
+    return " ".join(_EMPHASIS.sub("", text).split())
 
 
-def fold(text: str, *, keep_emphasis: bool = False) -> str:
-    return plain(text, keep_emphasis=keep_emphasis).casefold()
+def fold(text: str) -> str:
+    return plain(text).casefold()
 
 
 def mentioned(keywords: list[str], text: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from evaluator import __version__
-from evaluator.core.errors import EvaluatorError, describe
+from evaluator.core.errors import EvaluatorError
 from evaluator.core.text import one_line
 from evaluator.targets.config import address
 from evaluator.targets.transport import MAX_WAIT, backoff, retry_after
@@ -38,7 +38,7 @@ def send(
             response = client.request(method, url, **content)
         except httpx.HTTPError as error:
             # Only the address: a signed URL's query is a credential.
-            problem = GitHubError(f"{address(url)} did not answer ({describe(error).partition(':')[0]})")
+            problem = GitHubError(f"{address(url)} did not answer ({type(error).__name__})")
             wait = backoff(failures) if repeatable or isinstance(error, httpx.ConnectError) else None
         else:
             if response.is_success:

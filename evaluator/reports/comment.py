@@ -10,7 +10,6 @@ from evaluator.core.errors import Problem
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural
 from evaluator.reports import story
-from evaluator.reports.excerpts import contrast
 
 # GitHub refuses more than 65,536 characters; the Action adds a marker.
 MAX_BYTES = 60_000
@@ -60,9 +59,7 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
     if baseline := story.baseline_text(analysis):
         footer.append(f"Baseline: {escape(baseline)}")
     bottom = f"<sub>{' · '.join(footer)}</sub>"
-    folds = list(
-        _folds(analysis, [finding for finding in findings if all(finding is not one for one in news)])
-    )
+    folds = list(_folds(analysis, findings, news))
     room = MAX_BYTES - len("\n\n".join([*top, bottom]).encode())
     blocks = []
     for index, fold in enumerate(folds):
@@ -103,13 +100,11 @@ def _scores(analysis: Analysis) -> str:
 
 def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
     case, turn = finding.case, finding.turn
-    others = f" and {plural(len(finding.alike), 'more case')}" if finding.alike else ""
-    history = "could not be evaluated." if finding.alike else finding.history
-    yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}**{others} {escape(history)}"
+    yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}** {escape(finding.group_history)}"
     if turn and not finding.alike:
         yield f"- Asked: {code(turn.question)}"
-        if turn.answer and finding.turn_before and finding.turn_before.answer != turn.answer:
-            old, new = contrast(finding.turn_before.answer, turn.answer)
+        if changed := finding.changed_answer:
+            old, new = changed
             yield f"- {escape(story.column_names(analysis)[0], 40)} said: {code(old)}"
             yield f"- Now: {code(new)}"
         elif turn.answer:
@@ -120,17 +115,18 @@ def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
         yield f"- … and {plural(len(finding.reasons) - 3, 'more check')}"
 
 
-def _folds(analysis: Analysis, findings: list[story.Finding]) -> Iterator[_Fold]:
+def _folds(analysis: Analysis, findings: list[story.Finding], news: list[story.Finding]) -> Iterator[_Fold]:
+    """`news` are the findings that stand unfolded above."""
     summary = analysis.summary
-    everything = story.findings(analysis)
+    rest = [finding for finding in findings if all(finding is not one for one in news)]
     for kind, title in story.KINDS.items():
-        if members := [finding for finding in findings if finding.kind == kind]:
+        if members := [finding for finding in rest if finding.kind == kind]:
             cases = sum(1 + len(finding.alike) for finding in members)
-            more = " more" if len(members) < sum(finding.kind == kind for finding in everything) else ""
+            more = " more" if any(finding.kind == kind for finding in news) else ""
             items = ("\n".join(_finding(analysis, finding)) + "\n" for finding in members)
             yield _Fold(f"{cases:,}{more} {title.lower()}", items, len(members))
     if changes := summary.changes:
-        failing = {finding.case.label for finding in everything}
+        failing = {finding.case.label for finding in findings}
         passing = [label for label in changes.new if label not in failing]
         for title, labels in (
             ("fixed", changes.fixed),

@@ -1,9 +1,8 @@
 """Progress while a run goes, and the closing summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 from rich.console import Console
 from rich.padding import Padding
@@ -16,17 +15,12 @@ from evaluator.core.errors import Problem
 from evaluator.core.events import CaseEnd
 from evaluator.core.text import one_line, plural
 from evaluator.reports import story
-from evaluator.reports.excerpts import contrast
 
 MAX_FINDINGS = 10
 MAX_PROBLEMS = 30
 
 _STYLES = {"passed": "green", "failed": "red", "errored": "yellow", "error": "yellow", "skipped": "dim"}
 _TRENDS = {"better": "green", "worse": "red", "same": ""}
-
-
-class OnCase(Protocol):
-    def __call__(self, case: CaseEnd, /) -> None: ...
 
 
 def make_console(*, color: bool = False, stderr: bool = False) -> Console:
@@ -58,7 +52,7 @@ def _title(case: CaseEnd) -> str:
 
 
 @contextmanager
-def progress(console: Console, total: int, *, plain: bool) -> Iterator[OnCase]:
+def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[[CaseEnd], None]]:
     """A bar in a terminal, and a line for each case elsewhere."""
     counts: Counter[str] = Counter()
     if plain or not console.is_interactive:
@@ -126,16 +120,16 @@ def print_summary(console: Console, analysis: Analysis) -> None:
 
 def _print_finding(console: Console, finding: story.Finding) -> None:
     case, turn = finding.case, finding.turn
-    others = f" and {plural(len(finding.alike), 'more case')}" if finding.alike else ""
-    history = "could not be evaluated." if finding.alike else finding.history
     console.print(
-        Text.assemble(("✗ ", _STYLES[case.status]), (_title(case), "bold"), f"{others} {inert(history)}")
+        Text.assemble(
+            ("✗ ", _STYLES[case.status]), (_title(case), "bold"), f" {inert(finding.group_history)}"
+        )
     )
     rows = [("At", f"{case.file}:{case.line}")]
     if turn and not finding.alike:
         rows.append(("Asked", turn.question))
-        if turn.answer and finding.turn_before and finding.turn_before.answer != turn.answer:
-            rows += zip(("Before", "Now"), contrast(finding.turn_before.answer, turn.answer), strict=True)
+        if changed := finding.changed_answer:
+            rows += zip(("Before", "Now"), changed, strict=True)
         elif turn.answer:
             rows.append(("Answer", turn.answer))
     rows += [("Why", reason) for reason in finding.reasons[:5]]

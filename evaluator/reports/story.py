@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
-from evaluator.analysis.comparison import failures
+from evaluator.analysis.comparison import outcomes
 from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name, value_text
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Analysis, Summary, ThresholdResult
@@ -13,6 +13,7 @@ from evaluator.checks.library import is_graded
 from evaluator.core.events import CaseEnd, CheckResult, Run, Try, Turn
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import plural
+from evaluator.reports.excerpts import contrast
 
 # In order of urgency.
 KINDS = {
@@ -54,6 +55,21 @@ class Finding:
     turn_before: Turn | None
     # Further cases with the very same error.
     alike: list[CaseEnd] = field(default_factory=list)
+
+    @property
+    def group_history(self) -> str:
+        """Like `history`, but for this case and those that are alike."""
+        if self.alike:
+            return f"and {plural(len(self.alike), 'more case')} could not be evaluated."
+        return self.history
+
+    @property
+    def changed_answer(self) -> tuple[str, str] | None:
+        """Excerpts of the baseline's answer and of this one, if they differ."""
+        now, before = self.turn, self.turn_before
+        if now and now.answer and before and before.answer != now.answer:
+            return contrast(before.answer, now.answer)
+        return None
 
 
 def headline(summary: Summary) -> str:
@@ -221,7 +237,7 @@ def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
 def _history(case: CaseEnd, kind: str, baseline: str) -> str:
     there = "in the baseline" if baseline == "Baseline" else f"on {baseline}"
     tries = 1 + len(case.tries)
-    failed = f"failed {failures(case)} of {tries} tries" if tries > 1 else "failed"
+    failed = f"failed {outcomes(case)['failed']} of {tries} tries" if tries > 1 else "failed"
     text = {
         "broke": f"passed {there} and {failed} here",
         "unconfirmed": f"passed {there} and {failed} here, which is not confirmed",

@@ -1,6 +1,7 @@
 """One try at one case: talks to the bot, runs checks, and keeps the record of both."""
 
 import time
+import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -36,7 +37,8 @@ class Dialogue:
         self._started = time.perf_counter()
 
     async def say(self, text: str) -> Reply:
-        self._conversation = self._conversation or self._target.converse(self._fields)
+        if self._conversation is None:
+            self._conversation = self._target.converse({**self._fields, "session_id": str(uuid.uuid4())})
         turn = Turn(question=text, reference=list(self.references))
         self.turns.append(turn)
         self._last = None

@@ -19,6 +19,6 @@ class Conversation(Protocol):
 
 class Target(Protocol):
     def converse(self, fields: Mapping[str, Any]) -> Conversation:
-        """Start a conversation for the case with these template fields."""
+        """Start a conversation with these template fields, which include its `session_id`."""
 
     async def close(self) -> None: ...

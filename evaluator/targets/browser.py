@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import time
-import uuid
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,7 +28,7 @@ class BrowserTarget:
         self._browser: Browser | None = None
 
     def converse(self, fields: Mapping[str, Any]) -> "BrowserConversation":
-        return BrowserConversation(self, {**fields, "session_id": str(uuid.uuid4())})
+        return BrowserConversation(self, fields)
 
     async def new_context(self) -> BrowserContext:
         async with self._lock:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-import uuid
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 from urllib.parse import quote
@@ -62,7 +61,7 @@ class HttpConversation:
         self._target = target
         self._config = target.config
         self._client = client
-        self._fields = {**fields, "session_id": str(uuid.uuid4())}
+        self._fields = fields
         self._history: list[dict[str, str]] = []
 
     async def send(self, message: str, context: str) -> Reply:
@@ -95,13 +94,15 @@ class HttpConversation:
     def _request(self, values: Mapping[str, Any]) -> httpx.Request:
         config = self._config
         headers = {
-            name: well_formed(" ".join(templates.fill_text(value, values).splitlines())).strip().encode()
+            name.encode(): well_formed(" ".join(templates.fill_text(value, values).splitlines()))
+            .strip()
+            .encode()
             for name, value in config.headers.items()
         }
         return self._client.build_request(
             config.method,
             templates.fill_text(config.url, values, url_part),
-            headers=[(name.encode(), value) for name, value in headers.items()],
+            headers=headers,
             content=json.dumps(templates.fill(config.body, values)).encode(),
         )
 

@@ -56,11 +56,15 @@ def _against_reference(sample: Sample, reference: str) -> Finding:
     recall = coverage(key_words, words(answer))
     parts = _nearest([f"{sample.question} {reference}"], sentences(answer))[0]
     [inference] = models.infer([(" ".join(parts), " ".join(sentences(reference)))])
-    score = max(recall, inference.entailment) * (1 - inference.contradiction)
+    score = _agreement(recall, inference)
     if inference.contradiction > LIKELY:
         return Finding(score, f"The answer contradicts the reference “{reference}”.")
     relation = "agrees with" if score >= LIKELY else "does not state"
     return Finding(score, f"The answer {relation} the reference “{reference}”.")
+
+
+def _agreement(overlap: float, inference: models.Inference) -> float:
+    return max(overlap, inference.entailment) * (1 - inference.contradiction)
 
 
 def faithfulness(sample: Sample) -> Finding:
@@ -83,7 +87,7 @@ class _Claim:
 
     @property
     def agreement(self) -> float:
-        return max(self.covered, self.inference.entailment) * (1 - self.inference.contradiction)
+        return _agreement(self.covered, self.inference)
 
 
 def _overall(claims: list[_Claim], rate: Callable[[_Claim], float], enough: float) -> Finding:

@@ -41,7 +41,6 @@ _LABEL_WIDTH = 21
 _COLOURS = {"passed": GREEN, "failed": RED, "errored": AMBER, "error": AMBER, "skipped": GREY}
 _TRENDS = {"better": GREEN, "worse": RED, "same": GREY}
 _VERDICTS = {"passed": "Passed", "failed": "Failed", "error": "Could not be evaluated"}
-_ELSEWHERE = "They are all in report.html."
 
 
 def render_pdf(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> bytes:
@@ -146,7 +145,7 @@ def _findings(canvas: Canvas, analysis: Analysis, screenshot: Callable[[str], by
         canvas.heading("What went wrong")
     for shown, finding in enumerate(findings):
         if shown == MAX_FINDINGS or canvas.page_no() > MAX_PAGES:
-            canvas.paragraph(f"Left out: {len(findings) - shown:,} more. {_ELSEWHERE}", SMALL)
+            _left_out(canvas, f"{len(findings) - shown:,} more")
             return
         case = finding.case
         alike = f" The same error hit {plural(len(finding.alike), 'more case')}." if finding.alike else ""
@@ -165,7 +164,7 @@ def _passed(canvas: Canvas, analysis: Analysis) -> None:
         canvas.heading("Answers that passed")
     for shown, case in enumerate(passed):
         if shown == MAX_PASSED or canvas.page_no() > MAX_PAGES:
-            canvas.paragraph(f"Left out: {plural(len(passed) - shown, 'more case')}. {_ELSEWHERE}", SMALL)
+            _left_out(canvas, plural(len(passed) - shown, "more case"))
             return
         _case(canvas, analysis, case, "Passed", "")
 
@@ -190,9 +189,7 @@ def _case(canvas: Canvas, analysis: Analysis, case: CaseEnd, badge: str, history
     for index, turn in list(enumerate(attempt.turns))[first : first + MAX_TURNS]:
         _turn(canvas, turn, earlier[index] if index < len(earlier) else None)
     if len(attempt.turns) > MAX_TURNS:
-        canvas.paragraph(
-            f"Left out: {plural(len(attempt.turns) - MAX_TURNS, 'more turn')}. {_ELSEWHERE}", SMALL
-        )
+        _left_out(canvas, plural(len(attempt.turns) - MAX_TURNS, "more turn"))
     if attempt.fault:
         _field(canvas, case.status.capitalize(), attempt.fault.message, Style(8, _COLOURS[case.status], "B"))
     canvas.ln(2)
@@ -219,6 +216,10 @@ def _turn(canvas: Canvas, turn: Turn, before: Turn | None) -> None:
     canvas.ln(1)
 
 
+def _left_out(canvas: Canvas, what: str) -> None:
+    canvas.paragraph(f"Left out: {what}. They are all in report.html.", SMALL)
+
+
 def _field(canvas: Canvas, label: str, text: str, look: Style = SMALL) -> None:
     with canvas.hanging(label, _LABEL_WIDTH, look):
         canvas.paragraph(shorten(text.strip(), 800))
@@ -232,7 +233,7 @@ def _answer(canvas: Canvas, label: str, text: str, look: Style) -> None:
         if (canvas.page_no(), canvas.y) == top:  # Markdown that renders as nothing is still the answer.
             canvas.paragraph(part, look)
         if left := len(text.strip()) - len(part):
-            canvas.paragraph(f"Left out: {plural(left, 'more character')}. {_ELSEWHERE}", SMALL)
+            _left_out(canvas, plural(left, "more character"))
 
 
 def _all_cases(canvas: Canvas, analysis: Analysis) -> None:
@@ -257,4 +258,4 @@ def _all_cases(canvas: Canvas, analysis: Analysis) -> None:
     )
     if len(cases) > MAX_LISTED:
         canvas.ln(2)
-        canvas.paragraph(f"Left out: {plural(len(cases) - MAX_LISTED, 'more case')}. {_ELSEWHERE}", SMALL)
+        _left_out(canvas, plural(len(cases) - MAX_LISTED, "more case"))
