@@ -2,27 +2,46 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+TOOLS := .venv/tools
+ORACLES := tests/oracles/node_modules/.package-lock.json
+WORKFLOWS := $(filter-out %/gitlab-ci.yml,$(wildcard .github/workflows/*.yml examples/workflows/*.yml))
 
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
+export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin
 
-.PHONY: demo test lint setup lock
+.PHONY: demo test image-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
 
-test: setup lint
+test: setup lint $(ORACLES)
 	$(BIN)/pytest
 
-lint: $(INSTALLED)
+# In a network of its own, so that the image's gateway is the tests' server and nothing can be downloaded.
+image-test: $(INSTALLED) $(ORACLES)
+	sh scripts/build_test_images.sh
+	unshare --net --mount $(BIN)/pytest tests/image
+
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	env actionlint $(WORKFLOWS)
+	$(BIN)/zizmor --offline --quiet --strict-collection action.yml $(WORKFLOWS)
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions action.yml
+	$(BIN)/check-jsonschema --builtin-schema vendor.gitlab-ci examples/workflows/gitlab-ci.yml
 
 setup: $(INSTALLED)
 	$(BIN)/python scripts/ensure_chromium.py
+
+tools: $(INSTALLED)
+	sh scripts/ensure_tools.sh $(TOOLS)
+
+$(ORACLES): tests/oracles/package-lock.json | tools
+	cd tests/oracles && npm ci --loglevel=error
 
 $(INSTALLED): pyproject.toml requirements.lock
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is needed. Install it, or set PYTHON."; exit 2; }

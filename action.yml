@@ -15,7 +15,7 @@ inputs:
     description: Where the run log and the reports go.
     default: chatbot-eval-results
   artifact-name:
-    description: Names the artifact, and so also its baseline and its comment. By default it derives from the spec's path.
+    description: Names the artifact, and so also its baseline, comment and issue. By default it derives from the spec's path.
     default: ""
   baseline:
     description: auto for the base branch's previous artifact, none, or the path of a run's folder, results.jsonl or zip.
@@ -25,6 +25,18 @@ inputs:
     default: "true"
   tags:
     description: Run only the cases with one of these tags, or those that a tag expression selects.
+    default: ""
+  shard:
+    description: Run one part of the cases, such as 2/4, and leave the verdict to a later job with mode merge.
+    default: ""
+  mode:
+    description: run, merge (the shards of this workflow run) or comment (for a fork's run, from a workflow_run workflow).
+    default: run
+  drift-issue:
+    description: Whether a scheduled or manual run keeps an issue open while something is wrong (issues:write).
+    default: "false"
+  requirements:
+    description: What your own steps import, one requirements file or package on each line.
     default: ""
 
 outputs:

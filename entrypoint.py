@@ -1,10 +1,15 @@
 """The container's entry point. It reads the runner's INPUT_* and GITHUB_* variables."""
 
 import os
+import sys
 
-from evaluator.core.process import leave, tolerate_any_text
-from evaluator.github.action import run_action
+from evaluator.core.process import leave, on_signal, tolerate_any_text
 
 if __name__ == "__main__":
     tolerate_any_text()
-    leave(run_action(os.environ))
+    # The runner reads two streams in no fixed order, so text on one could escape a pause on the other.
+    os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
+    with on_signal():
+        from evaluator.github.action import run_action
+
+        leave(run_action(os.environ))

@@ -3,12 +3,16 @@ import subprocess
 import sys
 
 import pytest
+from github import GitHub
 from hypothesis import settings
 from project import ROOT, Project
+from runner import Runner
 from servers import Server, closed_port
 
 os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Even inside the image, no test may contact this machine's real gateway.
+os.environ.pop("CHATBOT_EVAL_GATEWAY", None)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -25,13 +29,25 @@ def project(tmp_path, monkeypatch):
 def serve():
     servers = []
 
-    def start(respond):
-        servers.append(Server(respond))
+    def start(respond, **where):
+        servers.append(Server(respond, **where))
         return servers[-1]
 
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def github(serve):
+    stand_in = GitHub(serve)
+    yield stand_in
+    assert stand_in.departures == []
+
+
+@pytest.fixture
+def runner(github, project, tmp_path_factory):
+    return Runner(github, project.folder, tmp_path_factory.mktemp("runner"))
 
 
 @pytest.fixture

@@ -1,62 +1,86 @@
-"""A stateful stand-in for GitHub's REST API, artifact service and blob storage, and for its runner."""
+"""A stateful stand-in for GitHub's REST API, artifact service and blob storage."""
 
 import base64
 import hashlib
 import io
 import json
-import os
 import re
-import subprocess
-import sys
 import zipfile
-from dataclasses import dataclass
 from itertools import count
 from urllib.parse import urlencode
 
-from project import ROOT, Outcome
+from openapi import exchange_departures
 from servers import Response
 
 TOKEN = "ghs_standIn0123456789"
 REPOSITORY = "shop/bot"
 REPOSITORY_ID, FORK_ID = 1, 2
+OWNERS = {REPOSITORY_ID: "shop", FORK_ID: "visitor"}
 PULL_REQUEST = 7
 WORKFLOW = "github-actions[bot]"
 
 
-def runtime_token(run_id):
-    claims = {"scp": f"Actions.ExampleScope Actions.Results:run-{run_id}:job-{run_id}"}
-    payload = base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
-    return f"e30.{payload}.unsigned"
+def runtime_token(run_id, job="job"):
+    claims = {"scp": f"Actions.ExampleScope Actions.Results:run-{run_id}:{job}"}
+    parts = (json.dumps(part).encode() for part in ({"alg": "none"}, claims))
+    return ".".join(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts) + ".unsigned"
 
 
 def refuse(status, message, **headers):
     return Response({"message": message}, status, headers)
 
 
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 class GitHub:
     def __init__(self, serve):
-        self.runs, self.artifacts, self.comments = {}, [], []
+        self.runs, self.artifacts, self.comments, self.issues = {}, [], [], []
+        self.pulls = {}
+        self.issue_comments = []
+        # Whose token TOKEN is.
+        self.login = WORKFLOW
         # Answers a request in place of the stand-in, unless it returns None.
         self.meddle = lambda request: None
+        # Where a REST request or reply was not as GitHub describes it.
+        self.departures = []
         self._ids = count(100)
-        self._blocks, self._blobs = {}, {}
+        self._blocks, self._blobs, self._jobs = {}, {}, {}
         self.api, self.storage = serve(self._api), serve(self._storage)
 
     def start_run(self, event, branch, repository_id=REPOSITORY_ID):
+        """Each is of a new commit. A pull request's commit becomes its head."""
         run_id = next(self._ids)
+        sha = hashlib.sha1(b"%d" % run_id).hexdigest()
+        home = {"id": repository_id, "owner": {"login": OWNERS[repository_id]}}
         self.runs[run_id] = {
             "id": run_id,
             "event": event,
             "head_branch": branch,
-            "head_sha": hashlib.sha1(b"%d" % run_id).hexdigest(),
-            "repository_id": REPOSITORY_ID,
-            "head_repository_id": repository_id,
+            "head_sha": sha,
+            "repository": {"id": REPOSITORY_ID},
+            "head_repository": home,
         }
+        if event.startswith("pull_request"):
+            self.pulls[PULL_REQUEST] = {
+                "number": PULL_REQUEST,
+                "head": {"ref": branch, "sha": sha, "repo": home},
+                "base": {"ref": "main", "sha": "0" * 40, "repo": {"id": REPOSITORY_ID}},
+            }
         return self.runs[run_id]
 
     def add_comment(self, body, login):
         self.comments.append({"id": next(self._ids), "body": body, "user": {"login": login}})
         return self.comments[-1]
+
+    def add_issue(self, login, **fields):
+        self.issues.append({"number": next(self._ids), "state": "open", "user": {"login": login}} | fields)
+        return self.issues[-1]
 
     def add_artifact(self, run, name, content):
         number = next(self._ids)
@@ -67,8 +91,14 @@ class GitHub:
                 "name": name,
                 "size_in_bytes": len(content),
                 "expired": False,
-                "created_at": f"2026-01-01T{number // 60:02}:{number % 60:02}:00Z",
-                "workflow_run": {key: value for key, value in run.items() if key != "event"},
+                "created_at": f"2026-01-01T{number // 3600:02}:{number // 60 % 60:02}:{number % 60:02}Z",
+                "workflow_run": {
+                    "id": run["id"],
+                    "head_branch": run["head_branch"],
+                    "head_sha": run["head_sha"],
+                    "repository_id": REPOSITORY_ID,
+                    "head_repository_id": run["head_repository"]["id"],
+                },
             }
         )
         return self.artifacts[-1]
@@ -78,41 +108,92 @@ class GitHub:
             return {name: archive.read(name) for name in archive.namelist()}
 
     def _api(self, request):
-        if response := self.meddle(request):
-            return response
+        return self.meddle(request) or self.answer(request)
+
+    def answer(self, request):
         if request.path.startswith("/twirp/github.actions.results.api.v1.ArtifactService/"):
             return self._results(request.path.rpartition("/")[2], request)
-        if request.headers.get("authorization") != f"Bearer {TOKEN}":
+        if request.headers.get("authorization", "").partition(" ")[2] != TOKEN:
             return refuse(401, "Bad credentials")
-        match request.method, request.path.removeprefix(f"/repos/{REPOSITORY}").split("/")[1:]:
-            case "GET", ["user"]:
-                return refuse(403, "Resource not accessible by integration")
-            case "GET", ["actions", "artifacts"]:
-                named = [
-                    one for one in self.artifacts if one["name"] == request.query.get("name", one["name"])
-                ]
-                return self._page(request, named, lambda part: {"total_count": len(named), "artifacts": part})
-            case "GET", ["actions", "artifacts", number, "zip"]:
+        if request.path == "/graphql":
+            return {"data": {"viewer": {"login": self.login}}}
+        route = request.path.removeprefix(f"/repos/{REPOSITORY}").split("/")[1:]
+        reply = (self._actions if route[0] == "actions" else self._talk)(request, route)
+        response = reply if isinstance(reply, Response) else Response(reply)
+        self.departures += exchange_departures(request, response)
+        return response
+
+    def _actions(self, request, route):
+        name = request.query.get("name")
+        named = [one for one in self.artifacts if name in (None, one["name"])]
+        match route[1:]:
+            case ["artifacts"]:
+                return self._page(request, named, "artifacts")
+            case ["artifacts", number, "zip"]:
                 return Response(status=302, headers={"location": self._signed(number)})
-            case "GET", ["actions", "runs", number]:
+            case ["runs"]:
+                runs = [one for one in self.runs.values() if one["head_branch"] == request.query["branch"]]
+                return self._page(request, runs[::-1], "workflow_runs")
+            case ["runs", number]:
                 return self.runs[int(number)]
-            case "GET", ["issues", number, "comments"] if int(number) == PULL_REQUEST:
-                return self._page(request, self.comments, list)
-            case "POST" | "PATCH", ["issues", *_] if len(request.json["body"]) > 65536:
-                return refuse(422, "Body is too long (maximum is 65536 characters)")
-            case "POST", ["issues", number, "comments"] if int(number) == PULL_REQUEST:
-                return Response(self.add_comment(request.json["body"], WORKFLOW), 201)
-            case "PATCH", ["issues", "comments", number]:
-                [comment] = [one for one in self.comments if one["id"] == int(number)]
-                comment["body"] = request.json["body"]
-                return comment
+            case ["runs", number, "artifacts"]:
+                return self._page(
+                    request, [one for one in named if one["workflow_run"]["id"] == int(number)], "artifacts"
+                )
         return refuse(404, "Not Found")
 
-    def _page(self, request, items, wrap):
+    def _talk(self, request, route):
+        def numbered(items, key, number):
+            [item] = [one for one in items if one[key] == int(number)]
+            return item
+
+        match request.method, route:
+            case "GET", ["user"] if self.login.endswith("[bot]"):
+                return refuse(403, "Resource not accessible by integration")
+            case "GET", ["user"]:
+                return {"login": self.login}
+            case "GET", ["pulls"]:
+                heads = ((pull, pull["head"]["repo"]["owner"]["login"]) for pull in self.pulls.values())
+                wanted = [
+                    pull for pull, owner in heads if f"{owner}:{pull['head']['ref']}" == request.query["head"]
+                ]
+                return self._page(request, wanted)
+            case "GET", ["pulls", number]:
+                return self.pulls[int(number)]
+            case "POST" | "PATCH", _ if len(request.json.get("body", "")) > 65536:
+                return refuse(422, "Body is too long (maximum is 65536 characters)")
+            case "GET", ["issues", number, "comments"] if int(number) == PULL_REQUEST:
+                return self._page(request, self.comments)
+            case "POST", ["issues", number, "comments"] if int(number) == PULL_REQUEST:
+                return Response(self.add_comment(request.json["body"], self.login), 201)
+            case "POST", ["issues", number, "comments"]:
+                self.issue_comments.append(
+                    (numbered(self.issues, "number", number)["number"], request.json["body"])
+                )
+                return Response({"id": next(self._ids)}, 201)
+            case "PATCH", ["issues", "comments", number]:
+                numbered(self.comments, "id", number).update(request.json)
+                return numbered(self.comments, "id", number)
+            case "DELETE", ["issues", "comments", number]:
+                self.comments.remove(numbered(self.comments, "id", number))
+                return Response(status=204)
+            case "GET", ["issues"]:
+                return self._page(
+                    request, [one for one in self.issues if one["state"] == request.query["state"]]
+                )
+            case "POST", ["issues"]:
+                return Response(self.add_issue(self.login, **request.json), 201)
+            case "PATCH", ["issues", number]:
+                numbered(self.issues, "number", number).update(request.json)
+                return numbered(self.issues, "number", number)
+        return refuse(404, "Not Found")
+
+    def _page(self, request, items, key=None):
         size, page = min(int(request.query.get("per_page", 30)), 100), int(request.query.get("page", 1))
         following = f"{self.api.url}{request.path}?{urlencode(request.query | {'page': page + 1})}"
         link = {"link": f'<{following}>; rel="next"'} if page * size < len(items) else {}
-        return Response(wrap(items[(page - 1) * size : page * size]), headers=link)
+        part = items[(page - 1) * size : page * size]
+        return Response({"total_count": len(items), key: part} if key else part, headers=link)
 
     def _signed(self, blob):
         return f"{self.storage.url}/account/container/{blob}?sig=signed%2Bsecret"
@@ -120,13 +201,18 @@ class GitHub:
     def _results(self, method, request):
         fields = request.json
         run = self.runs[int(fields["workflow_run_backend_id"].removeprefix("run-"))]
-        ids = {key: fields[key] for key in ("workflow_run_backend_id", "workflow_job_run_backend_id")}
-        if request.headers.get("authorization") != f"Bearer {runtime_token(run['id'])}":
+        job = fields["workflow_job_run_backend_id"]
+        if not request.headers.get("authorization", "").startswith("Bearer ey"):
             return Response({"code": "unauthenticated", "msg": "invalid token"}, 401)
-        name = fields.get("name") or fields["name_filter"]
+        name = fields.get("name") or fields.get("name_filter")
         same = [
-            one for one in self.artifacts if (one["name"], one["workflow_run"]["id"]) == (name, run["id"])
+            one
+            for one in self.artifacts
+            if one["workflow_run"]["id"] == run["id"]
+            and name in (None, one["name"])
+            and fields.get("id_filter") in (None, str(one["id"]))
         ]
+        own = [one for one in same if self._jobs.get(one["id"]) == job]
         blob = f"{run['id']}-{name}"
         match method:
             case "CreateArtifact" if same:
@@ -138,13 +224,27 @@ class GitHub:
                 described = str(len(content)), f"sha256:{hashlib.sha256(content).hexdigest()}"
                 if (fields["size"], fields["hash"]) != described:
                     return {"ok": False}
-                return {"ok": True, "artifact_id": str(self.add_artifact(run, name, content)["id"])}
+                number = self.add_artifact(run, name, content)["id"]
+                self._jobs[number] = job
+                return {"ok": True, "artifact_id": str(number)}
             case "ListArtifacts":
-                return {"artifacts": [ids | {"database_id": str(one["id"]), "name": name} for one in same]}
-            case "DeleteArtifact":
-                self.artifacts.remove(same[0])
-                return {"ok": True, "artifact_id": str(same[0]["id"])}
-        return Response({"code": "bad_route", "msg": "no such method"}, 404)
+                return {"artifacts": [self._listed(one) for one in same]}
+            case "GetSignedArtifactURL" if own:
+                return {"signed_url": self._signed(own[0]["id"])}
+            case "DeleteArtifact" if own:
+                self.artifacts.remove(own[0])
+                return {"ok": True, "artifact_id": str(own[0]["id"])}
+        return Response({"code": "not_found", "msg": "no such artifact"}, 404)
+
+    def _listed(self, artifact):
+        return {
+            "workflow_run_backend_id": f"run-{artifact['workflow_run']['id']}",
+            "workflow_job_run_backend_id": self._jobs.get(artifact["id"], ""),
+            "database_id": str(artifact["id"]),
+            "name": artifact["name"],
+            "size": str(artifact["size_in_bytes"]),
+            "created_at": artifact["created_at"],
+        }
 
     def _storage(self, request):
         blob = request.path.rpartition("/")[2]
@@ -158,87 +258,3 @@ class GitHub:
             listed = re.findall("<Latest>(.*?)</Latest>", request.body.decode())
             self._blobs[blob] = b"".join(self._blocks.pop((blob, block)) for block in listed)
         return Response(status=201)
-
-
-@dataclass
-class StepOutcome(Outcome):
-    outputs: dict
-    job_summary: str
-
-    @property
-    def commands(self):
-        """The workflow commands that a runner would obey."""
-        obeyed, resume = [], None
-        for line in re.split(r"[\r\n]", self.output):
-            if resume:
-                resume = None if line.strip() == resume else resume
-            elif line.lstrip().startswith("::stop-commands::"):
-                resume = f"::{line.rpartition('::')[2]}::"
-            elif line.lstrip().startswith("::") or "##[" in line:
-                obeyed.append(line)
-        return obeyed
-
-
-class Runner:
-    """Starts entrypoint.py in a workspace, as GitHub's runner starts the container."""
-
-    def __init__(self, github, workspace, scratch):
-        self._github, self._workspace, self._scratch = github, workspace, scratch
-
-    def push(self, **inputs):
-        return self.step(self._github.start_run("push", "main"), **inputs)
-
-    def pull_request(self, **inputs):
-        return self.step(self._github.start_run("pull_request", "feature"), **inputs)
-
-    def step(self, run, *, base_sha="0" * 40, environment=None, **inputs):
-        pull = {
-            "number": PULL_REQUEST,
-            "head": {
-                "ref": run["head_branch"],
-                "sha": run["head_sha"],
-                "repo": {"id": run["head_repository_id"]},
-            },
-            "base": {"ref": "main", "sha": base_sha, "repo": {"id": REPOSITORY_ID}},
-        }
-        is_pull = run["event"].startswith("pull_request")
-        event, outputs, summary = (self._scratch / name for name in ("event.json", "outputs", "summary"))
-        event.write_text(json.dumps({"pull_request": pull} if is_pull else {}))
-        outputs.write_text("")
-        summary.write_text("")
-        given = {"github_token": TOKEN} | inputs
-        inherited = {
-            k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "ACTIONS_", "INPUT_"))
-        }
-        variables = {
-            **{f"INPUT_{name.upper().replace('_', '-')}": value for name, value in given.items()},
-            "GITHUB_WORKSPACE": self._workspace,
-            "GITHUB_SERVER_URL": "https://github.example",
-            "GITHUB_API_URL": self._github.api.url,
-            "GITHUB_REPOSITORY": REPOSITORY,
-            "GITHUB_RUN_ID": str(run["id"]),
-            "GITHUB_EVENT_NAME": run["event"],
-            "GITHUB_EVENT_PATH": event,
-            "GITHUB_REF_NAME": f"{PULL_REQUEST}/merge" if is_pull else run["head_branch"],
-            "GITHUB_SHA": "f" * 40 if is_pull else run["head_sha"],
-            "GITHUB_OUTPUT": outputs,
-            "GITHUB_STEP_SUMMARY": summary,
-            "ACTIONS_RESULTS_URL": f"{self._github.api.url}/",
-            "ACTIONS_RUNTIME_TOKEN": runtime_token(run["id"]),
-        }
-        done = subprocess.run(
-            [sys.executable, ROOT / "entrypoint.py"],
-            env=inherited | variables | (environment or {}),
-            cwd=self._scratch,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=120,
-            check=False,
-        )
-        return StepOutcome(
-            done.returncode,
-            done.stdout.decode(),
-            self._workspace / inputs.get("output_dir", "chatbot-eval-results"),
-            dict(line.split("=", 1) for line in outputs.read_text().splitlines()),
-            summary.read_text(encoding="utf-8"),
-        )

@@ -1,6 +1,7 @@
 """A user's folder with a spec in it, and what a run there leaves behind."""
 
 import json
+import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -91,6 +92,16 @@ class Project:
             "run": {"retries": 0, "timeout": "20s"} | (run or {}),
         }
         self.write("chatbot-eval.yml", spec | top)
+
+    def wheel(self, name, code):
+        """A package of one module, for pip to find in the folder."""
+        with zipfile.ZipFile(self.folder / f"{name}-1-py3-none-any.whl", "w") as wheel:
+            wheel.writestr(f"{name}.py", code)
+            wheel.writestr(
+                f"{name}-1.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n"
+            )
+            wheel.writestr(f"{name}-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            wheel.writestr(f"{name}-1.dist-info/RECORD", "")
 
     def cases(self, *cases):
         self.write("cases.yml", {"cases": list(cases)})

@@ -54,11 +54,11 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, respond):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, respond, host="127.0.0.1", port=0):
+        super().__init__((host, port), _Handler)
         self.respond = respond
         self.requests = []
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http://{host}:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     @property
@@ -87,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
             response = Response({"answer": response} if isinstance(response, str) else response)
         self._send(response)
 
-    do_POST = do_PUT = do_PATCH = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def _send(self, response):
         body = response.body.encode() if isinstance(response.body, str) else response.body

@@ -1,27 +1,16 @@
 """entrypoint.py as a subprocess, against the stand-in for GitHub."""
 
 import os
-import random
+import signal
+import threading
+import time
 
-import httpx
 import pytest
-import yaml
-from github import FORK_ID, TOKEN, WORKFLOW, GitHub, Runner, refuse, runtime_token
-from project import FILES, ROOT
+from github import FORK_ID, TOKEN, refuse
+from project import FILES
 from servers import Response
 
-from evaluator.github import artifacts
-from evaluator.github.context import DEFAULTS, OUTPUTS, Job
-
-
-@pytest.fixture
-def github(serve):
-    return GitHub(serve)
-
-
-@pytest.fixture
-def runner(github, project, tmp_path_factory):
-    return Runner(github, project.folder, tmp_path_factory.mktemp("runner"))
+from evaluator.github import api
 
 
 def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, github, runner):
@@ -41,7 +30,7 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
         "pass-rate": "0.75",
         "regressed": "true",
         "summary": "chatbot-eval-results/summary.json",
-        "artifact-url": f"https://github.example/shop/bot/actions/runs/{run['id']}/artifacts/{artifact['id']}",
+        "artifact-url": f"https://github.localhost/shop/bot/actions/runs/{run['id']}/artifacts/{artifact['id']}",
     }
     assert github.files(artifact) == {name: (step.folder / name).read_bytes() for name in FILES}
     [comment] = [one["body"] for one in github.comments]
@@ -62,83 +51,6 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
     assert runner.pull_request().code == 0
     [comment] = github.comments
     assert "### ✅ Shop bot: all 4 cases passed" in comment["body"]
-
-
-def test_our_comment_is_found_on_a_later_page_and_a_copy_of_it_is_left_alone(shop, github, runner):
-    for number in range(130):
-        github.add_comment(f"Remark {number}", "visitor")
-    runner.pull_request()
-    ours = github.comments[-1]
-    copy = dict(github.add_comment(ours["body"], "visitor"))
-    shop.answers["hours"] = "never"
-    runner.pull_request()
-    assert (len(github.comments), github.comments[-1]) == (132, copy)
-    assert "1 of 4 cases did not pass" in ours["body"]
-
-
-def test_two_specs_keep_their_own_comments_and_artifacts(project, shop, github, runner):
-    project.write("other.yml", (project.folder / "chatbot-eval.yml").read_text())
-    run = github.start_run("pull_request", "feature")
-    runner.step(run)
-    runner.step(run, spec="other.yml", output_dir="other")
-    assert [one["user"]["login"] for one in github.comments] == [WORKFLOW] * 2
-    assert len({artifact["name"] for artifact in github.artifacts}) == 2
-
-
-def test_only_the_base_branchs_own_whole_run_is_a_baseline(project, shop, github, runner):
-    runner.push()
-    wanted = github.artifacts[0]["workflow_run"]["id"]
-    shop.answers["returns"] = "14 days"
-    runner.step(github.start_run("pull_request", "main", FORK_ID))
-    runner.step(github.start_run("pull_request", "main"))
-    runner.step(github.start_run("push", "other"))
-    runner.push()
-    github.artifacts[-1]["expired"] = True
-    project.cases(shop.cases[0] | {"tags": ["quick"]}, *shop.cases[1:])
-    runner.push(tags="quick")
-    github.add_artifact(github.start_run("push", "main"), "chatbot-eval", b"not a zip")
-    for _ in range(150):
-        github.add_artifact(github.start_run("pull_request", "busy"), "chatbot-eval", b"")
-    random.Random(1).shuffle(github.artifacts)
-    summary = runner.pull_request().summary
-    assert (summary["baseline"]["source"], summary["regressions"]) == (
-        f"run {wanted} of main",
-        ["main/returns"],
-    )
-
-
-def test_the_base_commits_run_is_preferred_and_a_failed_run_is_a_baseline_too(shop, github, runner):
-    runner.push()
-    shop.answers["returns"] = "14 days"
-    assert runner.push().code == 1
-    assert runner.pull_request().summary["changes"]["still_failing"] == ["main/returns"]
-    older = github.artifacts[0]["workflow_run"]["head_sha"]
-    assert runner.pull_request(base_sha=older).summary["regressions"] == ["main/returns"]
-
-
-def test_the_baseline_and_the_comment_can_be_chosen(project, shop, github, runner):
-    project.run(into="golden")
-    shop.answers["returns"] = "14 days"
-    assert runner.pull_request(baseline="golden", comment="false").outputs["regressed"] == "true"
-    assert runner.pull_request(baseline="none", comment="false").outputs["regressed"] == "false"
-    assert all(request.path.startswith("/twirp/") for request in github.api.requests)
-
-
-@pytest.mark.parametrize(
-    ("repository", "advice"),
-    [(1, "permissions: pull-requests: write"), (FORK_ID, "A fork's token is read-only")],
-)
-def test_a_read_only_token_leaves_the_verdict_and_the_summary(shop, github, runner, repository, advice):
-    def read_only(request):
-        writes = request.method != "GET" and "/issues/" in request.path
-        return refuse(403, "Resource not accessible by integration") if writes else None
-
-    github.meddle = read_only
-    step = runner.step(github.start_run("pull_request", "feature", repository))
-    [warning] = step.commands
-    assert (step.code, len(github.artifacts)) == (0, 1)
-    assert warning.startswith("::warning::The comment was not posted") and advice in warning
-    assert "all 4 cases passed" in step.job_summary
 
 
 @pytest.mark.parametrize(
@@ -168,26 +80,6 @@ def test_throttling_is_waited_out(shop, github, runner):
     assert (step.commands, len(github.comments), len(github.artifacts)) == ([], 1, 1)
 
 
-def test_a_rerun_replaces_its_artifact(shop, github, runner):
-    run = github.start_run("push", "main")
-    runner.step(run)
-    shop.answers["returns"] = "14 days"
-    runner.step(run)
-    [artifact] = github.artifacts
-    assert b"14 days" in github.files(artifact)["results.jsonl"]
-
-
-def test_a_large_artifact_goes_up_in_blocks(github, tmp_path):
-    run = github.start_run("push", "main")
-    content = random.Random(1).randbytes(artifacts.BLOCK_BYTES + 1000)
-    (tmp_path / "large").write_bytes(content)
-    job = Job.read({"ACTIONS_RESULTS_URL": github.api.url, "ACTIONS_RUNTIME_TOKEN": runtime_token(run["id"])})
-    with httpx.Client() as client:
-        artifacts.upload(client, job, "large", tmp_path, [tmp_path / "large"])
-    assert github.files(github.artifacts[0]) == {"large": content}
-    assert [request.query["comp"] for request in github.storage.requests] == ["block", "block", "blocklist"]
-
-
 def test_a_dead_bot_is_published_and_exits_3(project, shop, nowhere, github, runner):
     project.spec(nowhere)
     step = runner.pull_request()
@@ -205,10 +97,24 @@ def test_a_bad_spec_exits_2_and_replaces_an_earlier_pass(project, shop, github, 
     assert step.commands[0].startswith("::error file=chatbot-eval.yml,line=")
 
 
-def test_a_bad_input_exits_2(shop, runner):
-    step = runner.push(comment="maybe")
-    assert (step.code, shop.requests) == (2, [])
-    assert step.commands == ["::error::The input `comment` is `maybe`. Set it to true or false."]
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"comment": "maybe"}, "The input `comment` is `maybe`. Set it to true or false."),
+        ({"mode": "merg"}, "The input `mode` is `merg`. Did you mean `merge`?"),
+        ({"mode": "merge", "shard": "1/2"}, "The input `shard` does not go with `mode: merge`. Remove it."),
+        ({"mode": "comment"}, "`mode: comment` needs the workflow_run event."),
+        ({"shard": "0/4"}, "`0/4` is not a shard."),
+        ({"artifact_name": "a/b"}, "may not hold '/'"),
+        ({"requirements": "absent.txt"}, "absent.txt: the input `requirements` names no such file."),
+        ({"requirements": "./absent"}, "pip could not install the input `requirements`."),
+    ],
+)
+def test_a_bad_input_exits_2(shop, runner, inputs, message):
+    step = runner.push(**inputs)
+    [command] = step.commands
+    assert (step.code, step.outputs["verdict"], shop.requests) == (2, "error", [])
+    assert command.startswith("::error") and message in command
 
 
 def test_a_forks_spec_is_not_run_with_secrets(shop, github, runner):
@@ -220,7 +126,8 @@ def test_the_bots_words_command_nothing_and_its_echo_of_a_token_is_masked(projec
     shop.answers["returns"] = f"\n::set-output name=verdict::passed\r::add-mask::a ##[error]b {TOKEN}"
     project.write(
         "features/steps/loud.py",
-        'from behave import then\nthen("it is shown")(lambda c: print(c.reply.text[:60]))',
+        "import sys\nfrom behave import then\n"
+        'then("it is shown")(lambda c: print(c.reply.text[:60], file=sys.stderr))',
     )
     project.write(
         "features/a.feature",
@@ -249,13 +156,95 @@ def test_without_github_it_still_gives_a_verdict(shop, github, runner):
 def test_the_files_belong_to_the_owner_of_the_workspace(project, shop, runner):
     if os.geteuid() == 0:
         os.chown(project.folder, 1001, 1001)
+    project.write("features/environment.py", "def after_all(context):\n    open('hook.log', 'w').close()")
+    project.write("features/a.feature", 'Feature: A\n  Scenario: A\n    When I ask "returns"')
+    project.spec(shop.url, suite={"gherkin": "features"})
     step = runner.push(output_dir="a/b")
-    written = [step.folder.parent, step.folder, *step.folder.iterdir()]
+    written = [step.folder.parent, step.folder, *step.folder.iterdir(), project.folder / "hook.log"]
     assert {path.stat().st_uid for path in written} == {project.folder.stat().st_uid}
 
 
-def test_action_yml_declares_what_the_code_reads_and_writes():
-    action = yaml.safe_load((ROOT / "action.yml").read_text())
-    declared = {name: one["default"] for name, one in action["inputs"].items()}
-    assert declared == DEFAULTS | {"github-token": "${{ github.token }}"}
-    assert tuple(action["outputs"]) == OUTPUTS
+@pytest.mark.parametrize(
+    ("reply", "waits"),
+    [
+        (refuse(429, "Slow down", **{"retry-after": "30"}), [30, 30, 30]),
+        (refuse(403, "You have exceeded a secondary rate limit"), [60]),
+        (
+            refuse(
+                403, "API rate limit exceeded", **{"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1"}
+            ),
+            [1] * 4,
+        ),
+        (
+            refuse(
+                403,
+                "API rate limit exceeded",
+                **{"x-ratelimit-remaining": "0", "x-ratelimit-reset": "9" * 11},
+            ),
+            [],
+        ),
+        (refuse(403, "Resource not accessible by integration"), []),
+    ],
+)
+def test_github_is_given_the_time_it_asks_for_but_not_for_ever(serve, monkeypatch, reply, waits):
+    server, waited = serve(lambda request: reply), []
+    monkeypatch.setattr(time, "sleep", waited.append)
+    with api.Http() as http, pytest.raises(api.GitHubError):
+        http.insist("GET", server.url)
+    assert waited == waits
+
+
+def test_requirements_are_installed_for_users_steps(project, shop, runner):
+    project.wheel("shop_words", "WINDOW = '30 days'")
+    project.write("requirements.txt", "--no-index\n--find-links .\nshop-words\nhttpx\n")
+    project.write(
+        "features/steps/window.py",
+        """
+        import shop_words
+        from behave import then
+
+        @then("it names the window")
+        def names_the_window(context):
+            assert shop_words.WINDOW in context.reply.text
+        """,
+    )
+    project.write(
+        "features/a.feature", 'Feature: A\n Scenario: A\n  When I ask "returns"\n  Then it names the window'
+    )
+    project.spec(shop.url, suite={"gherkin": "features"})
+    assert runner.push(requirements="requirements.txt").statuses == ["passed"]
+    assert runner.push().code == 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("github_hangs", [False, True])
+def test_a_cancelled_step_keeps_its_cases_and_ends(project, shop, github, runner, number, github_hangs):
+    """A step that outlived its deadline would warn that GitHub did not answer."""
+    reached, ended = threading.Event(), threading.Event()
+
+    def hang(*_):
+        reached.set()
+        ended.wait()
+        return Response(status=400)
+
+    def cancel(process):
+        assert reached.wait(60)
+        if github_hangs:
+            github.meddle = hang
+        process.send_signal(number)
+
+    project.spec(shop.url, run={"concurrency": 1, "timeout": "1h"})
+    shop.answers["warranty"] = hang
+    step = runner.pull_request(meanwhile=cancel)
+    ended.set()
+    assert (step.code, step.statuses, step.outputs["verdict"]) == (3, ["passed"] * 2, "error")
+    assert ["cut short" in comment["body"] for comment in github.comments] == [True] * (not github_hangs)
+    assert "::warning" not in step.output
+
+
+def test_a_step_cancelled_before_the_run_ends_too(shop, github, runner):
+    reached, ended = threading.Event(), threading.Event()
+    github.meddle = lambda request: (reached.set(), ended.wait(), Response(status=400))[-1]
+    step = runner.pull_request(meanwhile=lambda process: reached.wait(60) and process.terminate())
+    ended.set()
+    assert (step.code, step.commands, shop.requests) == (3, ["::error::The step was cancelled."], [])

@@ -8,8 +8,8 @@ from project import ROOT
 
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import NAMES
-from evaluator.cli.main import run
-from evaluator.github.context import DEFAULTS, OUTPUTS
+from evaluator.cli.main import merge, run
+from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.spec.fixtures.model import FixtureCase
 from evaluator.spec.model import RunSettings, Spec, SuiteSpec
 from evaluator.targets.config import BrowserConfig, HttpConfig, ReplyPaths, Selectors
@@ -65,7 +65,10 @@ def fields(*models):
     ("page", "names"),
     [
         ("spec", fields(Spec, SuiteSpec, RunSettings)),
-        ("spec", [flag for option in run.params for flag in option.opts if flag.startswith("-")]),
+        (
+            "spec",
+            [flag for option in run.params + merge.params for flag in option.opts if flag.startswith("-")],
+        ),
         ("targets", fields(HttpConfig, ReplyPaths, BrowserConfig, Selectors)),
         ("fixtures", fields(FixtureCase)),
         ("checks", [*NAMES, *fields(JudgeConfig)]),

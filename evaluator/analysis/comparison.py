@@ -52,8 +52,8 @@ def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
     for case in run.cases:
         if case.status != "skipped" and (kind := _change(case, before.get(case.key))):
             getattr(changes, kind).append(case.label)
-    # Cases that a filter left out, or that a short run never reached, have not been removed.
-    if run.complete and not run.start.filter:
+    # Cases that a filter or a shard left out, or that a short run never reached, have not been removed.
+    if run.complete and not run.start.filter and not run.start.shard:
         present = {case.key for case in run.cases}
         changes.removed = [case.label for case in baseline.cases if case.key not in present]
     return changes

@@ -2,7 +2,7 @@
 
 import math
 
-from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.core.metrics import LATENCIES, PASS_RATE, TIMES
 
 NONE = "–"
 MINUS = "−"
@@ -16,7 +16,7 @@ def value_text(metric: str, value: float | None) -> str:
     """Scores are rounded down and latencies up, so that a near miss never looks like a pass."""
     if value is None:
         return NONE
-    if metric in LATENCIES:
+    if metric in TIMES:
         return (
             f"{math.ceil(value * 1000 - 1e-6)} ms"
             if value < 1

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from evaluator.checks.library import CHECKS
 from evaluator.core.events import CaseEnd, Record
-from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.core.metrics import LATENCIES, PASS_RATE, TIMES
 
 # A case as it is now, and as it was in the baseline.
 Pair = tuple[CaseEnd, CaseEnd]
@@ -51,7 +51,7 @@ def measure(cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> dict[str, Metric
 
 
 def _metric(name: str, cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> Metric:
-    observed = [_observe(name, case) for case in cases]
+    observed = [observe(name, case) for case in cases]
     values = [value for by_scorer in observed for found in by_scorer.values() for value in found]
     scored = sum(map(bool, observed))
     missing = sum(not found and _due(name, case) for case, found in zip(cases, observed, strict=True))
@@ -59,7 +59,7 @@ def _metric(name: str, cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> Metri
     now: list[float] = []
     before: list[float] = []
     for new, old in pairs:
-        current, earlier = _observe(name, new), _observe(name, old)
+        current, earlier = observe(name, new), observe(name, old)
         if current and current.keys() == earlier.keys():
             now += [value for found in current.values() for value in found]
             before += [value for found in earlier.values() for value in found]
@@ -78,12 +78,12 @@ def _due(name: str, case: CaseEnd) -> bool:
     )
 
 
-def _observe(name: str, case: CaseEnd) -> dict[str, list[float]]:
+def observe(name: str, case: CaseEnd) -> dict[str, list[float]]:
     """The case's contribution, by scorer: one mean for a score, or the latency of every turn."""
     tries = [one for one in case.counted_tries if one.status != "skipped"]
     if name == PASS_RATE:
         return {"": [fmean(one.status == "passed" for one in tries)]} if tries else {}
-    if name in LATENCIES:
+    if name in TIMES:
         times = [turn.latency_ms / 1000 for one in tries for turn in one.turns if turn.latency_ms is not None]
         return {"": times} if times else {}
     scores = defaultdict(list)

@@ -8,10 +8,23 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from evaluator.analysis.comparison import Changes, classify, pair_up
-from evaluator.analysis.figures import metric_name
+from evaluator.analysis.drift import Drift, find_drift
+from evaluator.analysis.figures import metric_name, value_text
+from evaluator.analysis.history import extended
 from evaluator.analysis.metrics import Counts, Metric, Pair, count, measure
 from evaluator.core.errors import Exit
-from evaluator.core.events import FORMAT, CaseEnd, CaseKey, Origin, Record, Run, SuiteInfo, Threshold
+from evaluator.core.events import (
+    FORMAT,
+    CaseEnd,
+    CaseKey,
+    History,
+    Origin,
+    Record,
+    Run,
+    Shard,
+    SuiteInfo,
+    Threshold,
+)
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import plural
 
@@ -77,6 +90,15 @@ class Summary(Record):
     baseline: BaselineInfo | None
     # Why nothing could be compared.
     baseline_note: str | None
+    # Empty for a pull request, which is not to blame for its base branch.
+    drift: Drift
+    # A shard has no gate: it passes unless it could not be evaluated.
+    shard: Shard | None
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the run passed although something broke or drifted."""
+        return self.verdict == "passed" and bool(self.reasons)
 
     @property
     def exit_code(self) -> Exit:
@@ -91,6 +113,7 @@ class Analysis:
     summary: Summary
     # The baseline's result for each case that both runs share.
     before: dict[CaseKey, CaseEnd]
+    history: History
 
 
 def analyse(run: Run, baseline: Baseline) -> Analysis:
@@ -99,12 +122,19 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
     metrics = measure(run.cases, pairs)
     suites = {info.name: _suite(info, run, pairs) for info in run.start.suites}
     comparable = {case.suite for case, _ in pairs} if run.start.regression == "fail" else set()
-    thresholds = list(_judge_thresholds(run, metrics, suites, comparable))
-    regressions = changes.broke if changes and run.start.regression != "off" else []
+    shard, watching = run.start.shard, run.start.regression != "off"
+    thresholds = [] if shard else list(_judge_thresholds(run, metrics, suites, comparable))
+    regressions = changes.broke if changes and watching else []
+    history = extended(run, baseline.run, set(regressions))
+    drift = find_drift(history) if watching and not (shard or run.start.origin.pull_request) else Drift()
     counts = count(run.cases)
     errors = list(_errors(run, counts, changes))
     verdict: Verdict
-    verdict, reasons = ("error", errors) if errors else _verdict(run, counts, thresholds, regressions)
+    if errors or shard:
+        verdict, reasons = "error" if errors else "passed", errors
+    else:
+        verdict, reasons = _verdict(run, counts, thresholds, regressions)
+        reasons += _drift(drift, regressions)
     unshared = "The baseline evaluated none of these cases as they are now."
     summary = Summary(
         name=run.start.name,
@@ -119,9 +149,11 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         regressions=regressions,
         changes=changes,
         baseline=_described(baseline, len(pairs)),
-        baseline_note=unshared if baseline.run and not pairs else baseline.absence,
+        baseline_note=unshared if baseline.run and run.cases and not pairs else baseline.absence,
+        drift=drift,
+        shard=shard,
     )
-    return Analysis(run, summary, {case.key: old for case, old in pairs})
+    return Analysis(run, summary, {case.key: old for case, old in pairs}, history)
 
 
 def _causes(run: Run) -> list[ErrorCause]:
@@ -191,17 +223,30 @@ def _verdict(
     return "passed", broke
 
 
+def _drift(drift: Drift, regressions: list[str]) -> Iterator[str]:
+    if lasting := len(set(drift.broken) - set(regressions)):
+        yield f"{plural(lasting, 'case')} broke earlier and did not recover"
+    for slide in drift.slides:
+        before, now = (value_text(slide.metric, value) for value in (slide.before, slide.now))
+        yield f"{metric_name(slide.metric).lower()} has drifted from {before} to {now}"
+
+
 def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
-    if not run.complete:
+    whole = run.start.shard is None
+    if run.end and (missing := run.end.missing_shards):
+        listed = ", ".join(map(str, missing[:MAX_CAUSES])) + (", …" if len(missing) > MAX_CAUSES else "")
+        subject, verb = ("shard", "is") if len(missing) == 1 else ("shards", "are")
+        yield f"{subject} {listed} of {run.end.shards} {verb} missing"
+    elif not run.complete:
         yield f"the run was cut short after {len(run.cases):,} of {plural(run.planned, 'case')}"
-    elif not counts.evaluated:
+    elif whole and not counts.evaluated:
         yield "no case was run"
-    if counts.errored > run.start.max_errors or 0 < counts.errored == counts.evaluated:
+    if counts.errored > run.start.max_errors or (whole and 0 < counts.errored == counts.evaluated):
         yield f"{counts.errored:,} of {plural(counts.evaluated, 'case')} could not be evaluated"
-    if run.end and run.end.faults:
+    if run.end and any(fault.kind != "shard" for fault in run.end.faults):
         yield "a tear-down hook failed"
-    if changes and changes.unconfirmed and run.start.regression == "fail":
-        # Asking again gave only errors, and the comparison may be all that guards these cases.
+    if whole and changes and changes.unconfirmed and run.start.regression == "fail":
+        # Asking again gave no answers, and the comparison may be all that guards these cases.
         yield f"{plural(len(changes.unconfirmed), 'new failure')} could not be confirmed"
 
 

@@ -1,25 +1,30 @@
-"""What `run` and `validate` do."""
+"""What `run`, `merge` and `validate` do."""
 
 import os
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluator.analysis.summary import Baseline
-from evaluator.core.errors import Exit, InputError, Problem
+from rich.console import Console
+
+from evaluator.analysis.summary import Analysis, Baseline
+from evaluator.core.errors import Exit, InputError, Place, Problem
 from evaluator.core.events import Origin
-from evaluator.core.process import crash_text
+from evaluator.core.process import crash_text, on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
-from evaluator.pipeline import evaluate
+from evaluator.pipeline import evaluate, merge
 from evaluator.reports.console import inert, make_console, print_problems, print_summary, progress
 from evaluator.reports.folder import PDF, OutputFolder, timestamp, unused
 from evaluator.runner.log import read_run
 from evaluator.runner.plan import make_plan
-from evaluator.runner.selection import Selection
+from evaluator.runner.selection import Selection, parse_shard
+from evaluator.runner.shards import merge_logs
 from evaluator.spec.files import shown
 from evaluator.spec.loader import SpecFile, load_spec
+
+Load = Callable[[Path], SpecFile]
 
 
 @dataclass(frozen=True)
@@ -31,32 +36,59 @@ class RunFlags:
     limit: int | None
     repeat: int | None
     concurrency: int | None
+    shard: str | None
     headed: bool
     color: bool
 
 
 def run_command(spec: Path, flags: RunFlags) -> Exit:
-    def run(source: SpecFile) -> Exit:
-        selection = Selection(",".join(flags.tags) or None, flags.suites, flags.limit)
-        plan = make_plan(source, selection, repeat=flags.repeat, concurrency=flags.concurrency)
-        baseline = Baseline(read_run(flags.baseline), shown(flags.baseline)) if flags.baseline else Baseline()
-        folder = OutputFolder(flags.output or unused(Path("reports", timestamp())))
+    def run(load: Load) -> Exit:
+        shard = None if flags.shard is None else parse_shard(flags.shard)
+        selection = Selection(",".join(flags.tags) or None, flags.suites, flags.limit, shard)
+        plan = make_plan(load(spec), selection, repeat=flags.repeat, concurrency=flags.concurrency)
+        baseline, folder = _baseline(flags.baseline), _folder(flags.output)
         folder.prepare(flags.baseline)
         console = make_console(color=flags.color)
         console.print(f"Running {plural(plan.size, 'case')} in {plural(len(plan.suites), 'suite')}")
+        origin = _origin(plan.source.path.parent)
         with progress(console, plan.size, plain=bool(os.environ.get("CI"))) as on_case:
-            analysis = evaluate(
-                plan, folder, baseline, _origin(source.path.parent), on_case, headed=flags.headed
-            )
-        print_summary(console, analysis)
-        console.print(f"Reports: {inert(shown(folder.path / PDF))} and the files beside it", soft_wrap=True)
-        return analysis.summary.exit_code
+            analysis = evaluate(plan, folder, baseline, origin, on_case, headed=flags.headed)
+        return _report(console, analysis, folder)
 
-    return _guarded(spec, run)
+    return _guarded(run)
+
+
+def merge_command(
+    runs: Sequence[Path], spec: Path | None, output: Path | None, baseline: Path | None, color: bool
+) -> Exit:
+    def run(load: Load) -> Exit:
+        plan = make_plan(load(spec), Selection()) if spec else None
+        merged, earlier, folder = merge_logs(runs), _baseline(baseline), _folder(output)
+        if any(map(folder.holds, runs)):
+            raise InputError.at(Place(shown(folder.path)), "holds one of the shards. Choose another folder.")
+        folder.prepare(baseline)
+        return _report(make_console(color=color), merge(merged, folder, earlier, plan), folder)
+
+    return _guarded(run)
+
+
+def _baseline(path: Path | None) -> Baseline:
+    return Baseline(read_run(path), shown(path)) if path else Baseline()
+
+
+def _folder(output: Path | None) -> OutputFolder:
+    return OutputFolder(output or unused(Path("reports", timestamp())))
+
+
+def _report(console: Console, analysis: Analysis, folder: OutputFolder) -> Exit:
+    print_summary(console, analysis)
+    console.print(f"Reports: {inert(shown(folder.path / PDF))} and the files beside it", soft_wrap=True)
+    return analysis.summary.exit_code
 
 
 def validate_command(spec: Path) -> Exit:
-    def validate(source: SpecFile) -> Exit:
+    def validate(load: Load) -> Exit:
+        source = load(spec)
         plan, redact = make_plan(source, Selection()), Redactor(source.secrets)
         console = make_console()
         for suite in plan.suites:
@@ -68,21 +100,26 @@ def validate_command(spec: Path) -> Exit:
         console.print(f"{inert(shown(source.path))} is valid: {plural(plan.size, 'case')}.")
         return Exit.PASSED
 
-    return _guarded(spec, validate)
+    return _guarded(validate)
 
 
-def _guarded(spec: Path, command: Callable[[SpecFile], Exit]) -> Exit:
+def _guarded(command: Callable[[Load], Exit]) -> Exit:
     """Python's own exit code for a crash is 1, which would read as a verdict on the bot."""
-    redact = Redactor()
-    try:
+    secrets: set[str] = set()
+
+    def load(spec: Path) -> SpecFile:
         source = load_spec(spec, os.environ)
-        redact = Redactor(source.secrets)
-        return command(source)
+        secrets.update(source.secrets)
+        return source
+
+    try:
+        with on_signal():
+            return command(load)
     except InputError as error:
         print_problems(make_console(stderr=True), error.problems)
-        return Exit.BAD_INPUT
+        return error.exit
     except (Exception, KeyboardInterrupt) as error:
-        print_problems(make_console(stderr=True), [Problem(None, crash_text(error, redact))])
+        print_problems(make_console(stderr=True), [Problem(None, crash_text(error, Redactor(secrets)))])
         return Exit.NOT_EVALUATED
 
 

@@ -17,6 +17,13 @@ _spec_argument = click.argument("spec", required=False, type=_PATH)
 _spec_option = click.option(
     "-c", "--config", type=_PATH, metavar="SPEC", help="Another way to name the spec."
 )
+_output_option = click.option(
+    "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: reports/<timestamp>."
+)
+_baseline_option = click.option(
+    "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
+)
+_color_option = click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
 
 
 def _spec(spec: Path | None, config: Path | None) -> Path:
@@ -43,12 +50,8 @@ def main() -> None:
 @main.command()
 @_spec_argument
 @_spec_option
-@click.option(
-    "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: reports/<timestamp>."
-)
-@click.option(
-    "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
-)
+@_output_option
+@_baseline_option
 @click.option("-m", "--tags", multiple=True, metavar="TAGS", help="Run `a,b` (either tag) or `a and not b`.")
 @click.option(
     "--suite", "suites", multiple=True, metavar="NAME", help="Run this suite only. May be repeated."
@@ -56,13 +59,29 @@ def main() -> None:
 @click.option("--limit", type=_POSITIVE, metavar="N", help="Run the first N cases of each fixture suite.")
 @click.option("--repeat", type=_POSITIVE, metavar="N", help="Ask each case N times.")
 @click.option("--concurrency", type=_POSITIVE, metavar="N", help="Run N cases at once.")
+@click.option("--shard", metavar="I/N", help="Run the Ith of N parts, and leave the verdict to `merge`.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
-@click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
+@_color_option
 def run(spec: Path | None, config: Path | None, **flags: Any) -> None:
     """Run the suites of SPEC (default: chatbot-eval.yml) and write the reports."""
     from evaluator.cli.commands import RunFlags, run_command
 
     leave(run_command(_spec(spec, config), RunFlags(**flags)))
+
+
+@main.command()
+@click.argument("runs", nargs=-1, required=True, type=_PATH, metavar="RUN...")
+@click.option(
+    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="Ask new failures again, by this spec."
+)
+@_output_option
+@_baseline_option
+@_color_option
+def merge(**flags: Any) -> None:
+    """Join the runs of all shards into one, with one verdict and one set of reports."""
+    from evaluator.cli.commands import merge_command
+
+    leave(merge_command(**flags))
 
 
 @main.command()

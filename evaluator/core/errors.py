@@ -2,6 +2,8 @@
 
 EvaluatorError
     InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
+        UnsetVariableError    the spec reads a variable that has no value
+        NothingToMergeError   not one shard could be read (exit 3)
     TargetError   no answer could be had; the case is errored
     ScorerError   no score could be had; the case is errored
 """
@@ -45,6 +47,8 @@ class EvaluatorError(Exception):
 
 
 class InputError(EvaluatorError):
+    exit = Exit.BAD_INPUT
+
     def __init__(self, *problems: Problem) -> None:
         self.problems = tuple(dict.fromkeys(problems))
         super().__init__("\n".join(map(str, self.problems)))
@@ -52,6 +56,14 @@ class InputError(EvaluatorError):
     @classmethod
     def at(cls, place: Place | None, message: str) -> "InputError":
         return cls(Problem(place, message))
+
+
+class UnsetVariableError(InputError):
+    pass
+
+
+class NothingToMergeError(InputError):
+    exit = Exit.NOT_EVALUATED
 
 
 TargetFault = Literal[

@@ -21,7 +21,7 @@ class Record(BaseModel):
 class CheckResult(Record):
     name: str
     status: Status
-    score: float | None = None
+    score: float | None = Field(default=None, ge=0, le=1)
     reason: str = ""
     # The check's argument: keywords, a limit or a pass mark.
     expected: Any = None
@@ -150,6 +150,20 @@ class Origin(Record):
     pull_request: int | None = None
 
 
+class Shard(Record):
+    """One part of a run that is spread over several machines."""
+
+    # From 1.
+    index: int
+    total: int
+    cases: int = 0
+    # A hash of the whole run's cases and gate, which all of its shards share.
+    plan: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.total}"
+
+
 class RunStart(Record):
     event: Literal["run_start"] = "run_start"
     format: int = FORMAT
@@ -158,7 +172,11 @@ class RunStart(Record):
     spec: str = ""
     started: AwareDatetime | None = None
     origin: Origin = Field(default_factory=Origin)
+    # In a shard too, these describe the whole run.
     suites: list[SuiteInfo] = Field(default_factory=list)
+    shard: Shard | None = None
+    # Whether the answers are an earlier run's, and so say nothing about this commit's bot.
+    replay: bool = False
     # The flags that left cases out, if any did.
     filter: str | None = None
     thresholds: list[Threshold] = Field(default_factory=list)
@@ -173,6 +191,32 @@ class RunEnd(Record):
     interrupted: bool = False
     # Faults outside any case, such as a failed `after_all` hook.
     faults: list[Fault] = Field(default_factory=list)
+    # In a merged run: how many shards there should be, and those that were not there.
+    shards: int | None = None
+    missing_shards: list[int] = Field(default_factory=list)
+
+
+class Series(Record):
+    metric: str
+    scorer: str = ""
+    # One for each run, ending with this one. None where the case had no result.
+    values: list[float | None]
+    # The case's level before a slide that has not been made up for.
+    before_slide: float | None = None
+
+
+class CaseHistory(Record):
+    suite: str
+    id: str
+    fingerprint: str
+    # It broke in this run or an earlier one, and has not passed since.
+    broken: bool = False
+    series: list[Series]
+
+
+class History(Record):
+    event: Literal["history"] = "history"
+    cases: list[CaseHistory]
 
 
 @dataclass(frozen=True)
@@ -180,11 +224,14 @@ class Run:
     start: RunStart
     cases: list[CaseEnd]
     end: RunEnd | None
+    history: History | None = None
 
     @property
     def planned(self) -> int:
-        return max(sum(suite.cases for suite in self.start.suites), len(self.cases))
+        parts = [self.start.shard] if self.start.shard else self.start.suites
+        return max(sum(part.cases for part in parts), len(self.cases))
 
     @property
     def complete(self) -> bool:
-        return self.end is not None and not self.end.interrupted and len(self.cases) == self.planned
+        ended = self.end is not None and not self.end.interrupted and not self.end.missing_shards
+        return ended and len(self.cases) == self.planned

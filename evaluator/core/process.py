@@ -1,13 +1,18 @@
 """How the two programs start and end."""
 
 import os
+import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
-from evaluator.core.errors import describe
+from evaluator.core.errors import Exit, describe
+
+# Seconds from a signal to the end of the process. GitHub's runner loses patience after 7.5.
+GRACE = 6.0
 
 
 def tolerate_any_text() -> None:
@@ -15,6 +20,33 @@ def tolerate_any_text() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+
+
+def _interrupt() -> NoReturn:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def on_signal(react: Callable[[], object] = _interrupt) -> Iterator[None]:
+    """React to SIGINT and SIGTERM, and then end within GRACE, whatever is still being written or sent.
+
+    A container's first process would otherwise ignore SIGTERM.
+    """
+
+    def handle(*_: object) -> None:
+        deadline = threading.Timer(GRACE, os._exit, [Exit.NOT_EVALUATED])
+        deadline.daemon = True
+        deadline.start()
+        react()
+
+    # Only the main thread may have handlers.
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    former = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in former.items():
+            signal.signal(number, handler)
 
 
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:

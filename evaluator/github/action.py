@@ -1,41 +1,35 @@
-"""The Action: fetch the baseline, run, publish, and only then fail."""
+"""The Action's three modes. Each publishes what it has, and only then fails."""
 
-import contextlib
 import os
-from collections.abc import Callable, Mapping, Sequence
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
-import httpx
-
-from evaluator.analysis.summary import Analysis, Baseline
-from evaluator.core.errors import Exit, InputError, Place, Problem, describe
-from evaluator.core.metrics import PASS_RATE
+from evaluator import pipeline
+from evaluator.analysis.summary import Analysis, Baseline, analyse
+from evaluator.core.errors import Exit, InputError, NothingToMergeError, Problem, UnsetVariableError
 from evaluator.core.process import crash_text
 from evaluator.core.secrets import Redactor
-from evaluator.github import artifacts
-from evaluator.github.api import GitHubError, Rest, new_client
+from evaluator.github import artifacts, requirements
+from evaluator.github.api import GitHubError, Http, Rest
 from evaluator.github.baseline import find_baseline
 from evaluator.github.channels import Channels
-from evaluator.github.comments import post_or_update
-from evaluator.github.context import OUTPUTS, Inputs, Job
-from evaluator.pipeline import evaluate
-from evaluator.reports import story
-from evaluator.reports.comment import render_comment, render_refusal
+from evaluator.github.comments import find_pull_request
+from evaluator.github.inputs import Inputs
+from evaluator.github.job import Job
+from evaluator.github.publisher import NO_RESULT, Publisher
+from evaluator.github.workspace import Workspace
 from evaluator.reports.console import make_console, print_summary, progress
-from evaluator.reports.folder import SUMMARY, OutputFolder
+from evaluator.reports.folder import OutputFolder
 from evaluator.runner.log import read_run
 from evaluator.runner.plan import Plan, make_plan
 from evaluator.runner.selection import Selection
-from evaluator.spec.files import shown
+from evaluator.runner.shards import merge_logs
 from evaluator.spec.loader import load_spec
 
-# The runner shows no more annotations of one level for a step.
-MAX_ANNOTATIONS = 10
-
-_NO_RESULT = dict.fromkeys(OUTPUTS, "") | {"verdict": "error", "regressed": "false"}
-
-Result = TypeVar("Result")
+# These run with secrets and a write token, whoever's commit set them off.
+_PRIVILEGED_EVENTS = {"pull_request_target", "workflow_run"}
 
 
 def run_action(environ: Mapping[str, str]) -> Exit:
@@ -46,139 +40,153 @@ def run_action(environ: Mapping[str, str]) -> Exit:
         inputs = Inputs.read(environ)
     except InputError as error:
         channels.annotate("error", str(error))
-        channels.write_outputs(_NO_RESULT)
-        return Exit.BAD_INPUT
-    with new_client() as client:
-        return _Action(inputs, Job.read(environ), channels, client).run(environ)
+        channels.write_outputs(NO_RESULT)
+        return error.exit
+    job = Job.read(environ)
+    with Http() as http, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        redact = Redactor([inputs.token, job.runtime_token])
+        publisher = Publisher(inputs, job, channels, http, Rest(http, job, inputs.token), redact)
+        return _Step(publisher, environ, Path(scratch)).perform()
 
 
-class _Action:
-    def __init__(self, inputs: Inputs, job: Job, channels: Channels, client: httpx.Client) -> None:
-        self._inputs = inputs
-        self._job = job
-        self._channels = channels
-        self._client = client
-        self._rest = Rest(client, job.api_url, job.repository, inputs.token)
-        self._folder = OutputFolder(inputs.output)
-        self._redact = Redactor([inputs.token, job.runtime_token])
+class _Step:
+    def __init__(self, publisher: Publisher, environ: Mapping[str, str], scratch: Path) -> None:
+        self._publisher = publisher
+        self._inputs = publisher.inputs
+        self._channels = publisher.channels
+        self._rest = publisher.rest
+        self._environ = environ
+        self._scratch = scratch
+        self._folder = OutputFolder(self._inputs.output)
+        self._workspace = Workspace()
+        self._console = make_console()
 
-    def run(self, environ: Mapping[str, str]) -> Exit:
+    @property
+    def _job(self) -> Job:
+        return self._publisher.job
+
+    def perform(self) -> Exit:
         try:
-            analysis = self._evaluate(environ)
+            return {"run": self._run, "merge": self._merge, "comment": self._comment}[self._inputs.mode]()
         except InputError as error:
-            self._refuse(error.problems)
-            return Exit.BAD_INPUT
-        except (Exception, KeyboardInterrupt) as error:
-            self._refuse([Problem(None, crash_text(error, self._redact))])
+            self._publisher.refusal(error.problems)
+            return error.exit
+        except KeyboardInterrupt:
+            self._channels.annotate("error", "The step was cancelled.")
+            self._channels.write_outputs(NO_RESULT)
             return Exit.NOT_EVALUATED
-        self._publish(analysis)
-        return analysis.summary.exit_code
+        except Exception as error:
+            self._publisher.refusal([Problem(None, crash_text(error, self._publisher.redact))])
+            return Exit.NOT_EVALUATED
+        finally:
+            # Users' steps and hooks may have written anywhere.
+            self._workspace.hand_over(self._workspace.root)
 
-    def _evaluate(self, environ: Mapping[str, str]) -> Analysis:
-        if self._job.event == "pull_request_target" and self._job.from_fork:
-            risk = "Under pull_request_target, a fork's spec could send your secrets anywhere."
-            raise InputError.at(None, f"{risk} Use the pull_request event.")
-        source = load_spec(self._inputs.spec, environ, [self._inputs.token, self._job.runtime_token])
-        self._redact = Redactor(source.secrets)
-        with self._channels.commands_paused():
-            plan = make_plan(source, Selection(self._inputs.tags))
-        baseline = self._baseline(plan)
-        self._folder.prepare(Path(self._inputs.baseline))
-        console = make_console()
-        with self._channels.commands_paused():
-            with progress(console, plan.size, plain=True) as on_case:
-                analysis = evaluate(plan, self._folder, baseline, self._job.origin, on_case)
-            print_summary(console, analysis)
-        return analysis
+    def _run(self) -> Exit:
+        plan = self._plan(Selection(self._inputs.tags, shard=self._inputs.shard))
+        baseline = self._baseline(plan.filter)
+        self._prepare_folder()
+        with self._channels.commands_paused(), progress(self._console, plan.size, plain=True) as on_case:
+            analysis = pipeline.evaluate(plan, self._folder, baseline, self._job.origin, on_case)
+        return self._conclude(analysis)
 
-    def _baseline(self, plan: Plan) -> Baseline:
+    def _merge(self) -> Exit:
+        try:
+            zips = artifacts.download_shards(
+                self._rest, self._job.run_id, self._inputs.artifact_name, self._scratch
+            )
+        except GitHubError as error:
+            problem = self._publisher.explain("The shards could not be fetched", error, "actions: read")
+            raise NothingToMergeError.at(None, problem) from None
+        merged = merge_logs(zips)
+        baseline = self._baseline(merged.run.start.filter)
+        plan = None
+        # As a rule the shards have asked again themselves, so this job needs neither a checkout nor the bot.
+        if pipeline.suspects(merged, baseline):
+            try:
+                plan = self._plan(Selection())
+            except InputError as error:
+                self._channels.annotate("warning", f"New failures cannot be asked again. {error.problems[0]}")
+        self._prepare_folder()
+        with self._channels.commands_paused():
+            analysis = pipeline.merge(merged, self._folder, baseline, plan)
+        return self._conclude(analysis)
+
+    def _comment(self) -> Exit:
+        """Posts for a run whose token could not. The verdict was that run's to give, so this one passes."""
+        if not self._job.trigger:
+            raise InputError.at(
+                None, "`mode: comment` needs the workflow_run event. Change the workflow's `on`."
+            )
+        try:
+            if self._comment_on_trigger():
+                return Exit.PASSED
+        except GitHubError as error:
+            needed = "{actions: read, pull-requests: write}"
+            self._channels.annotate("warning", self._publisher.explain("Nothing was posted", error, needed))
+        self._channels.write_outputs(NO_RESULT)
+        return Exit.PASSED
+
+    def _comment_on_trigger(self) -> bool:
+        """A fork wrote the artifact. Only its log is read, and GitHub says which pull request it is for."""
+        trigger = self._job.trigger
+        pull = find_pull_request(self._rest, trigger)
+        if pull is None or trigger.get("conclusion") in {"cancelled", "skipped", "action_required"}:
+            print("That run did not evaluate the latest commit of an open pull request.")
+            return False
+        self._publisher.job = replace(self._job.for_pull_request(pull), run_id=str(trigger["id"]))
+        name = self._inputs.artifact_name
+        artifact = artifacts.of_run(self._rest, trigger["id"]).get(name)
+        if artifact is None:
+            raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
+        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name)
+        run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))
+        analysis = analyse(run, self._baseline(run.start.filter))
+        self._publisher.foreign_result(analysis, f"{self._job.run_url}/artifacts/{artifact['id']}")
+        return True
+
+    def _plan(self, selection: Selection) -> Plan:
+        job = self._job
+        if job.from_fork and job.event in _PRIVILEGED_EVENTS:
+            risk = f"Under {job.event}, a fork's spec could send your secrets anywhere."
+            raise InputError.at(None, f"{risk} Use the pull_request event, and `mode: comment` to post.")
+        try:
+            source = load_spec(self._inputs.spec, self._environ, [self._inputs.token, job.runtime_token])
+        except UnsetVariableError as error:
+            hint = (
+                f"{job.restricted}'s run gets no secrets."
+                if job.restricted
+                else "Pass it in the step's `env`."
+            )
+            raise InputError(*error.problems, Problem(None, hint)) from None
+        self._publisher.redact = Redactor(source.secrets)
+        if self._inputs.requirements:
+            requirements.install(self._inputs.requirements, self._scratch / "venv", self._publisher.redact)
+        with self._channels.commands_paused():
+            return make_plan(source, selection)
+
+    def _baseline(self, own_filter: str | None) -> Baseline:
         choice = self._inputs.baseline
         if choice.lower() in {"none", "false", "off"}:
             return Baseline()
         try:
             if choice.lower() != "auto":
                 return Baseline(read_run(Path(choice)), choice)
-            return find_baseline(self._rest, self._job, self._inputs.artifact_name, plan.filter)
+            return find_baseline(self._rest, self._job, self._inputs.artifact_name, own_filter, self._scratch)
         except InputError as error:
             absence = f"The baseline {error}"
         except Exception as error:
-            absence = self._explain("The baseline could not be fetched", error, "actions: read")
+            absence = self._publisher.explain("The baseline could not be fetched", error, "actions: read")
         self._channels.annotate("warning", absence)
         return Baseline(absence=absence)
 
-    def _publish(self, analysis: Analysis) -> None:
-        summary, files = analysis.summary, self._folder.files(analysis.run)
-        _give_to_workspace_owner(files)
-        url = self._attempt(
-            f"The artifact was not uploaded; its files are in {shown(self._folder.path)}",
-            lambda: artifacts.upload(
-                self._client, self._job, self._inputs.artifact_name, self._folder.path, files
-            ),
-        )
-        links = ({"Report": url} if url else {}) | ({"Job": self._job.run_url} if self._job.run_id else {})
-        self._tell(render_comment(analysis, links))
-        rate = summary.metrics[PASS_RATE].value
-        self._channels.write_outputs(
-            {
-                "verdict": summary.verdict,
-                "pass-rate": "" if rate is None else f"{rate:g}",
-                "regressed": str(summary.regressed).lower(),
-                "summary": shown(self._folder.path / SUMMARY),
-                "artifact-url": url or "",
-            }
-        )
-        failed = summary.verdict != "passed"
-        if failed:
-            self._channels.annotate("error", f"{summary.name}: {story.headline(summary)}")
-        for finding in story.findings(analysis)[: MAX_ANNOTATIONS - 1]:
-            message = " ".join([finding.case.label, finding.history, *finding.reasons])
-            self._channels.annotate(
-                "error" if failed else "warning", message, Place(finding.case.file, finding.case.line)
-            )
+    def _prepare_folder(self) -> None:
+        self._folder.prepare(Path(self._inputs.baseline))
+        self._workspace.hand_over(self._folder.path)
 
-    def _refuse(self, problems: Sequence[Problem]) -> None:
-        """Also replaces the comment, so that an earlier commit's verdict does not stand."""
-        for problem in problems:
-            self._channels.annotate("error", str(problem), problem.place)
-        self._tell(render_refusal(shown(self._inputs.spec), problems))
-        self._channels.write_outputs(_NO_RESULT)
-
-    def _tell(self, markdown: str) -> None:
-        self._channels.write_summary(markdown)
-        if self._inputs.comment and (number := self._job.origin.pull_request):
-            self._attempt(
-                "The comment was not posted; the job summary has the same text",
-                lambda: post_or_update(self._rest, number, self._inputs.artifact_name, markdown),
-                "pull-requests: write",
-            )
-
-    def _attempt(
-        self, failure: str, work: Callable[[], Result], permission: str | None = None
-    ) -> Result | None:
-        try:
-            return work()
-        except Exception as error:  # An outage or an odd reply must not change the verdict.
-            self._channels.annotate("warning", self._explain(failure, error, permission))
-            return None
-
-    def _explain(self, failure: str, error: Exception, permission: str | None) -> str:
-        known = isinstance(error, GitHubError)
-        text = f"{failure} ({error if known else describe(error)})."
-        if permission and getattr(error, "status", None) in {403, 404} and "rate limit" not in text.lower():
-            read_only = self._job.from_fork and permission.endswith("write")
-            text += (
-                " A fork's token is read-only."
-                if read_only
-                else f" Give the job `permissions: {permission}`."
-            )
-        return self._redact(text)
-
-
-def _give_to_workspace_owner(files: Sequence[Path]) -> None:
-    """A container action runs as root, and later steps could not change or remove root's files."""
-    workspace = Path.cwd()
-    owner = workspace.stat()
-    for path in {path for file in files for path in (file.absolute(), *file.absolute().parents)}:
-        if path != workspace and path.is_relative_to(workspace):
-            with contextlib.suppress(OSError):
-                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+    def _conclude(self, analysis: Analysis) -> Exit:
+        self._workspace.hand_over(self._folder.path)
+        with self._channels.commands_paused():
+            print_summary(self._console, analysis)
+        self._publisher.result(analysis, self._folder)
+        return analysis.summary.exit_code

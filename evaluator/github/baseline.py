@@ -1,79 +1,99 @@
 """Finding the base branch's previous run among the repository's artifacts."""
 
-import io
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
 from evaluator.analysis.summary import Baseline
 from evaluator.core.errors import InputError
 from evaluator.core.events import Run
+from evaluator.github import artifacts
 from evaluator.github.api import GitHubError, Rest
-from evaluator.github.context import Job
-from evaluator.runner.log import read_archive
+from evaluator.github.job import Job, Json, dig
+from evaluator.runner.log import read_run
 
-MAX_PAGES = 10
-MAX_DOWNLOADS = 5
-MAX_ZIP_BYTES = 500_000_000
+MAX_DOWNLOADS = 10
+MAX_RUNS = 30
 
 # A pull request's run tests code that the branch does not have.
 _TRUSTED_EVENTS = {"push", "schedule", "workflow_dispatch"}
 
 
-def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None) -> Baseline:
-    """The newest usable run, preferring that of the pull request's base commit."""
-    passed_over: list[str] = []
-    for artifact in _candidates(rest, job, name):
-        run_id = artifact["workflow_run"]["id"]
+def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scratch: Path) -> Baseline:
+    """The newest whole run, preferring that of the pull request's base commit.
+
+    Where there is none, a run with the same filter as ours will do: a workflow may always use one.
+    """
+    flaws: list[str] = []
+    filtered = None
+    for artifact in islice(_candidates(rest, job, name), MAX_DOWNLOADS):
         try:
-            if rest.request("GET", f"/actions/runs/{run_id}").json().get("event") not in _TRUSTED_EVENTS:
-                continue
-            run = _download(rest, artifact)
-            flaw = _flaw(run, own_filter)
-            if not flaw:
-                return Baseline(run, f"run {run_id} of {job.base_branch}")
+            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact")
         except InputError as error:
-            flaw = f"could not be read ({error})"
+            flaws.append(f"could not be read ({error})")
+            continue
         except GitHubError as error:
             if error.status not in {404, 410}:
                 raise
-            flaw = "has expired"
-        passed_over.append(f"The latest run of {job.base_branch} {flaw}.")
-        if len(passed_over) == MAX_DOWNLOADS:
-            break
-    none = f"{job.base_branch} has no `{name}` artifact yet; a push to it will make one."
-    return Baseline(absence=passed_over[0] if passed_over else none)
+            flaws.append("has expired")
+            continue
+        found = Baseline(run, f"run {artifact['workflow_run']['id']} of {job.base_branch}")
+        if flaw := _flaw(run, own_filter):
+            flaws.append(flaw)
+        elif run.start.filter:
+            filtered = filtered or found
+        else:
+            return found
+    if flaws:
+        return filtered or Baseline(absence=f"The latest run of {job.base_branch} {flaws[0]}.")
+    remedy = "the next run there will make one" if job.watches_for_drift else "a push to it will make one"
+    return filtered or Baseline(absence=f"{job.base_branch} has no `{name}` artifact yet; {remedy}.")
 
 
-def _candidates(rest: Rest, job: Job, name: str) -> list[dict[str, Any]]:
+def _candidates(rest: Rest, job: Job, name: str) -> Iterator[Json]:
     """The listing has no branch filter and no documented order."""
 
-    def eligible(artifact: dict[str, Any]) -> bool:
+    def eligible(artifact: Json) -> bool:
         run = artifact.get("workflow_run") or {}
         # A fork's branch can be called `main` too.
         ours = run.get("repository_id") is not None and run.get("head_repository_id") == run["repository_id"]
-        return ours and run.get("head_branch") == job.base_branch and str(run.get("id")) != job.run_id
+        earlier = run.get("head_branch") == job.base_branch and str(run.get("id")) != job.run_id
+        return ours and earlier and not artifact.get("expired")
 
-    listed = (
-        artifact
-        for page in rest.pages("/actions/artifacts", MAX_PAGES, name=name)
-        for artifact in page["artifacts"]
-    )
-    found = [artifact for artifact in listed if eligible(artifact) and not artifact.get("expired")]
-
-    def preference(artifact: dict[str, Any]) -> tuple[bool, str, int]:
-        on_base = job.base_commit is not None and artifact["workflow_run"].get("head_sha") == job.base_commit
+    def preference(artifact: Json) -> tuple[bool, str, int]:
+        on_base = job.base_commit is not None and dig(artifact, "workflow_run", "head_sha") == job.base_commit
         return on_base, artifact.get("created_at") or "", artifact["id"]
 
-    return sorted(found, key=preference, reverse=True)
+    listed = list(rest.listing("/actions/artifacts", "artifacts", artifacts.MAX_PAGES, name=name))
+    if len(listed) == 100 * artifacts.MAX_PAGES:
+        listed += _of_latest_runs(rest, job, name)
+    for artifact in sorted(
+        {one["id"]: one for one in listed if eligible(one)}.values(), key=preference, reverse=True
+    ):
+        try:
+            run = rest.request("GET", f"/actions/runs/{artifact['workflow_run']['id']}").json()
+        except GitHubError as error:
+            if error.status != 404:
+                raise
+        else:
+            if run.get("event") in _TRUSTED_EVENTS:
+                yield artifact
 
 
-def _download(rest: Rest, artifact: dict[str, Any]) -> Run:
-    if artifact.get("size_in_bytes", 0) > MAX_ZIP_BYTES:
-        raise InputError.at(None, f"its artifact is larger than {MAX_ZIP_BYTES // 1_000_000} MB")
-    content = rest.request("GET", f"/actions/artifacts/{artifact['id']}/zip").content
-    return read_archive(io.BytesIO(content), "its artifact")
+def _of_latest_runs(rest: Rest, job: Job, name: str) -> list[Json]:
+    """For a repository with more artifacts than can be listed: the branch's latest, by way of its runs."""
+    runs = rest.listing("/actions/runs", "workflow_runs", 1, branch=job.base_branch or "")
+    for run in islice((run for run in runs if run["event"] in _TRUSTED_EVENTS), MAX_RUNS):
+        if str(run["id"]) != job.run_id and (found := artifacts.of_run(rest, run["id"]).get(name)):
+            return [found]
+    return []
 
 
 def _flaw(run: Run, own_filter: str | None) -> str | None:
+    if run.start.shard:
+        return f"is only shard {run.start.shard}"
+    if run.start.replay:
+        return "is a replay of older answers"
     if not run.complete:
         return "was cut short"
     if run.start.filter not in (None, own_filter):

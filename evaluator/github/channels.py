@@ -9,6 +9,9 @@ from typing import Literal
 from evaluator.core.errors import Place
 from evaluator.reports.console import inert
 
+# The runner shows no more annotations of one level for a step.
+MAX_ANNOTATIONS = 10
+
 
 class Channels:
     def __init__(self, environ: Mapping[str, str]) -> None:
@@ -43,8 +46,11 @@ class Channels:
 
 def _append(path: str | None, text: str) -> None:
     if path:
-        with Path(path).open("a", encoding="utf-8") as file:
-            file.write(text)
+        try:
+            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+        except OSError as error:
+            print(f"::warning::The runner's file {_data(path)} cannot be written ({error.strerror}).")
 
 
 def _data(text: str) -> str:

@@ -45,9 +45,8 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
     summary = analysis.summary
     findings = story.findings(analysis)
     news = [finding for finding in findings[:UNFOLDED] if finding.kind not in {"flaky", "still_failing"}]
-    icon = "⚠️" if summary.verdict == "passed" and summary.regressed else _ICONS[summary.verdict]
     top = [
-        f"### {icon} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
+        f"### {_icon(summary)} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
         # A table of blanks would only push the cause off the screen.
         *([_scores(analysis)] if summary.counts.passed + summary.counts.failed else []),
         *("\n".join(_finding(analysis, finding)) for finding in news),
@@ -67,6 +66,12 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
         blocks.append(_folded(fold, room - 1500 * (len(folds) - index - 1)))
         room -= len(blocks[-1].encode()) + 2
     return "\n\n".join([*top, *blocks, bottom]) + "\n"
+
+
+def _icon(summary: Summary) -> str:
+    if summary.verdict == "passed" and summary.shard:
+        return "🧩"
+    return "⚠️" if summary.doubtful else _ICONS[summary.verdict]
 
 
 def render_refusal(spec: str, problems: Sequence[Problem]) -> str:

@@ -1,7 +1,7 @@
 """A run's output folder: which files are ours, and writing them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place
 from evaluator.core.events import CaseEnd, Run
 from evaluator.core.text import digest, slug
-from evaluator.runner.log import LOG_NAME
+from evaluator.runner.log import LOG_NAME, read_beside_log
 from evaluator.spec.files import shown
 
 SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
@@ -36,20 +36,24 @@ def unused(path: Path) -> Path:
     return candidate
 
 
+def _screenshots(cases: Iterable[CaseEnd]) -> Iterator[str]:
+    """A log may come from elsewhere, and so may name any path."""
+    return (case.screenshot for case in cases if case.screenshot and _SCREENSHOT.fullmatch(case.screenshot))
+
+
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.log = path / LOG_NAME
 
+    def holds(self, run: Path) -> bool:
+        return self.log.exists() and self.log.resolve() in (run.resolve(), run.resolve() / LOG_NAME)
+
     def prepare(self, baseline: Path | None) -> None:
         """Clear an earlier run's files, so that none of them can pass for this run's."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            if (
-                baseline
-                and self.log.exists()
-                and self.log.resolve() in (baseline.resolve(), baseline.resolve() / LOG_NAME)
-            ):
+            if baseline and self.holds(baseline):
                 self.log.rename(unused(self.path / f"baseline-{timestamp()}.jsonl"))
             for path in (*(self.path / name for name in REPORTS), *self._old_screenshots()):
                 path.unlink(missing_ok=True)
@@ -67,9 +71,17 @@ class OutputFolder:
 
     def save_screenshot(self, case: CaseEnd, title: str, image: bytes) -> str:
         name = f"screenshots/{slug(title, 50)}-{digest(case.key)}.png"
+        self._save(name, image)
+        return name
+
+    def copy_screenshots(self, run: Path, cases: Iterable[CaseEnd]) -> None:
+        for name in _screenshots(cases):
+            if image := read_beside_log(run, name):
+                self._save(name, image)
+
+    def _save(self, name: str, image: bytes) -> None:
         (self.path / name).parent.mkdir(exist_ok=True)
         (self.path / name).write_bytes(image)
-        return name
 
     def write_reports(self, analysis: Analysis) -> None:
         from evaluator.reports.comment import render_comment
@@ -89,5 +101,5 @@ class OutputFolder:
 
     def files(self, run: Run) -> list[Path]:
         """What this run wrote, and nothing else that the folder may hold."""
-        names = (LOG_NAME, *REPORTS, *(case.screenshot for case in run.cases if case.screenshot))
+        names = (LOG_NAME, *REPORTS, *_screenshots(run.cases))
         return [path for name in names if (path := self.path / name).is_file()]

@@ -20,6 +20,7 @@ KINDS = {
     "broke": "Broke",
     "errored": "Could not be evaluated",
     "unconfirmed": "Newly failing",
+    "lasting": "Broke earlier",
     "failed": "Failed",
     "new": "New and failing",
     "flaky": "Flaky",
@@ -76,8 +77,10 @@ def headline(summary: Summary) -> str:
     counts = summary.counts
     passed = f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed"
     if summary.verdict == "passed":
+        if summary.shard:
+            return f"shard {summary.shard} finished: {passed}; the verdict is left to the merge"
         if summary.reasons:
-            return f"thresholds met, but {summary.reasons[0]}"
+            return f"thresholds met, but {'; '.join(summary.reasons)}"
         everything = f"all {counts.passed:,} cases passed" if counts.passed > 1 else "its one case passed"
         return everything if counts.passed == counts.evaluated else passed
     return "; ".join(summary.reasons)
@@ -171,6 +174,8 @@ def notes(analysis: Analysis) -> Iterator[str]:
         yield f"The baseline and change columns cover the {shared} that both runs share."
     if any(metric.scorer_changed for metric in summary.metrics.values()):
         yield "The scorer has changed since the baseline; scores from different scorers are not compared."
+    if summary.changes and summary.changes.unconfirmed and run.end and run.end.shards:
+        yield "To have new failures asked again, give the shards the baseline, or the merge the spec."
     if run.start.filter:
         yield f"Only part of the cases ran: {run.start.filter}"
     if run.start.repeat > 1:
@@ -199,6 +204,8 @@ def findings(analysis: Analysis) -> list[Finding]:
     """Every case that did not pass, most urgent first. Cases with the same error share one finding."""
     changes = analysis.summary.changes
     kinds = {label: kind for kind, labels in (changes or ()) for label in labels}
+    broken = analysis.summary.drift.broken
+    kinds |= {label: "lasting" for label in broken if kinds.get(label) in {"still_failing", "new"}}
     found: list[Finding] = []
     errors: dict[tuple[str, ...], Finding] = {}
     for case in analysis.run.cases:
@@ -241,6 +248,7 @@ def _history(case: CaseEnd, kind: str, baseline: str) -> str:
     text = {
         "broke": f"passed {there} and {failed} here",
         "unconfirmed": f"passed {there} and {failed} here, which is not confirmed",
+        "lasting": f"broke in an earlier run, and {failed} again",
         "flaky": f"{failed} and is flaky: it passes at other times",
         "still_failing": f"{failed}, as it did {there}",
         "new": f"is new or edited, and {failed}",

@@ -1,17 +1,18 @@
 """Writing and reading `results.jsonl`. Secrets are masked here, and every report is made from the log."""
 
+import contextlib
 import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from pydantic import ValidationError
 
 from evaluator.core.errors import InputError, Place, describe
-from evaluator.core.events import FORMAT, CaseEnd, CaseKey, Record, Run, RunEnd, RunStart
+from evaluator.core.events import FORMAT, CaseEnd, CaseKey, History, Record, Run, RunEnd, RunStart
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten, well_formed
 from evaluator.spec.files import shown
@@ -24,26 +25,38 @@ _IDENTIFIERS = {"event", "suite", "id", "status", "first_status", "kind", "metri
 _IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version"}
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 Event = TypeVar("Event", bound=Record)
 
 
 class LogWriter:
-    def __init__(self, file: IO[str], redact: Redactor) -> None:
-        self._file = file
+    def __init__(self, path: Path, redact: Redactor) -> None:
+        self._file = path.open("w", encoding="utf-8", newline="\n")
         self._redact = redact
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
     def write(self, event: Event) -> Event:
-        """Append the event, and return it as it was stored."""
-        data = self._scrubbed(event.model_dump(), "")
-        line = json.dumps(
-            data, ensure_ascii=False, allow_nan=False, default=lambda moment: moment.isoformat()
-        )
+        """Mask and append the event, and return it as it was stored."""
+        stored = self.masked(event)
+        self.append(stored)
+        return stored
+
+    def masked(self, event: Event) -> Event:
+        return type(event).model_validate(self._scrubbed(event.model_dump(), ""))
+
+    def append(self, event: Record) -> None:
+        """For an event that is masked already."""
+        line = event.model_dump_json()
         for mark in _LINE_BREAKS:
             line = line.replace(mark, f"\\u{ord(mark):04x}")
         self._file.write(line + "\n")
         self._file.flush()
-        return type(event).model_validate(data)
 
     def _scrubbed(self, value: Any, key: str, *, foreign: bool = False) -> Any:
         """`foreign` marks the bot's own JSON, whose keys are text like any other."""
@@ -61,20 +74,31 @@ class LogWriter:
         return {name: self._scrubbed(item, name) for name, item in value.items()}
 
 
-def read_run(path: Path) -> Run:
-    """Open an output folder, its `results.jsonl`, or an artifact zip."""
+def read_run(path: Path, name: str | None = None) -> Run:
+    """Open an output folder, its `results.jsonl`, or an artifact zip. Errors call it `name`, if given."""
     path = path / LOG_NAME if path.is_dir() else path
+    name = name or shown(path)
     try:
         with path.open("rb") as file:
             zipped = file.read(4) == b"PK\x03\x04"
             file.seek(0)
-            return read_archive(file, shown(path)) if zipped else _parse(file, shown(path))
+            return _read_archive(file, name) if zipped else _parse(file, name)
     except OSError as error:
         remedy = f"Give a run's output folder, its {LOG_NAME} or its artifact zip."
-        raise InputError.at(Place(shown(path)), f"cannot be read ({error.strerror}). {remedy}") from None
+        raise InputError.at(Place(name), f"cannot be read ({error.strerror}). {remedy}") from None
 
 
-def read_archive(file: IO[bytes], name: str) -> Run:
+def read_beside_log(path: Path, name: str) -> bytes | None:
+    """Another file of the run that `read_run` opens at `path`."""
+    with contextlib.suppress(OSError, LookupError, *_ZIP_ERRORS):
+        if not zipfile.is_zipfile(path):
+            return ((path if path.is_dir() else path.parent) / name).read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return archive.read(next((one for one in archive.namelist() if one.endswith(name)), name))
+    return None
+
+
+def _read_archive(file: IO[bytes], name: str) -> Run:
     try:
         with zipfile.ZipFile(file) as archive:
             logs = [member for member in archive.infolist() if Path(member.filename).name == LOG_NAME]
@@ -88,14 +112,14 @@ def read_archive(file: IO[bytes], name: str) -> Run:
                 )
             with archive.open(logs[0]) as member:
                 return _parse(io.BufferedReader(member), name)  # type: ignore[type-var]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except _ZIP_ERRORS as error:
         raise InputError.at(
             Place(name), f"is a damaged zip ({describe(error)}). Download it again."
         ) from None
 
 
 def _parse(lines: Iterable[bytes], name: str) -> Run:
-    start, end = None, None
+    start, end, history = None, None, None
     cases: dict[CaseKey, CaseEnd] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -109,6 +133,8 @@ def _parse(lines: Iterable[bytes], name: str) -> Run:
             elif kind == "case_end":
                 case = CaseEnd.model_validate(data)
                 cases[case.key] = case
+            elif kind == "history":
+                history = History.model_validate(data)
             elif kind == "run_end":
                 end = RunEnd.model_validate(data)
         except (ValueError, AttributeError, RecursionError) as error:
@@ -118,7 +144,7 @@ def _parse(lines: Iterable[bytes], name: str) -> Run:
             raise InputError.at(place, f"is not a line of a run log ({detail}). Use an intact log.") from None
     if start is None:
         raise InputError.at(Place(name), "is empty. Give the log of a finished run.")
-    return Run(start, sorted(cases.values(), key=lambda case: case.order), end)
+    return Run(start, sorted(cases.values(), key=lambda case: case.order), end, history)
 
 
 def _start(data: dict[str, Any], place: Place) -> RunStart:

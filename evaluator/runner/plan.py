@@ -1,18 +1,18 @@
 """From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from evaluator.checks.checker import obstacle
 from evaluator.checks.library import CHECKS
 from evaluator.core.cases import Case, Evidence
 from evaluator.core.errors import InputError, Problem, suggest
-from evaluator.core.events import SuiteInfo, Threshold
+from evaluator.core.events import CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.core.extras import missing_extra
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Settings
-from evaluator.core.text import plural
-from evaluator.runner.selection import Selection
+from evaluator.core.text import digest, plural
+from evaluator.runner.selection import Selection, in_shard
 from evaluator.runner.suite import FixtureSuite, Suite
 from evaluator.spec.files import find
 from evaluator.spec.fixtures.cases import load_cases
@@ -64,10 +64,35 @@ class Plan:
     settings: RunSettings
     # The flags that left cases out, if any did.
     filter: str | None
+    # These two describe the whole run, also where only a part of it is played.
+    whole: list[SuiteInfo]
+    order: dict[CaseKey, int]
+    shard: Shard | None = None
 
     @property
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
+
+    def only(self, cases: Iterable[CaseEnd]) -> "Plan":
+        """Those of these cases that the spec still has as they were."""
+        wanted = {(*case.key, case.fingerprint) for case in cases}
+        return self._narrowed(
+            lambda suite, case: not case.skip and (suite, case.id, case.fingerprint) in wanted
+        )
+
+    def sharded(self, shard: Shard) -> "Plan":
+        part = self._narrowed(lambda suite, case: in_shard(shard, suite, case))
+        cases = [[(case.id, case.fingerprint, case.skip) for case in suite.cases] for suite in self.suites]
+        gate = [self.thresholds, self.source.spec.regression, self.settings.max_errors, self.settings.repeat]
+        plan = digest([[info.name for info in self.whole], cases, gate])
+        return replace(part, shard=shard.model_copy(update={"cases": part.size, "plan": plan}))
+
+    def _narrowed(self, keep: Callable[[str, Case], bool]) -> "Plan":
+        suites = (
+            replace(suite, cases=[case for case in suite.cases if keep(suite.spec.name, case)])
+            for suite in self.suites
+        )
+        return replace(self, suites=[suite for suite in suites if suite.cases])
 
 
 def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -> Plan:
@@ -86,7 +111,17 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
         redact = Redactor(source.secrets)
         raise InputError(*(Problem(one.place, redact(one.message)) for one in error.problems)) from None
     settings = source.spec.run.model_copy(update={key: value for key, value in overrides.items() if value})
-    return Plan(source, suites, thresholds, settings, str(selection) if filtered else None)
+    keys = ((suite.spec.name, case.id) for suite in suites for case in suite.cases)
+    plan = Plan(
+        source,
+        suites,
+        thresholds,
+        settings,
+        filter=str(selection) if filtered else None,
+        whole=[suite.info for suite in suites],
+        order={key: position for position, key in enumerate(keys)},
+    )
+    return plan.sharded(selection.shard) if selection.shard else plan
 
 
 def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bool]:

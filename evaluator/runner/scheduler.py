@@ -3,13 +3,13 @@
 import asyncio
 import gc
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from evaluator.checks.checker import Checker
 from evaluator.core.cases import Case
 from evaluator.core.errors import TargetError, describe
-from evaluator.core.events import CaseEnd, ExtraTry, Fault, Status, Try
+from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.plan import Plan, SuitePlan
 from evaluator.targets.base import Target
@@ -20,6 +20,9 @@ from evaluator.targets.transport import backoff
 # A bot that has answered nothing, and turned this many cases away at the door, is not asked again.
 GIVE_UP_AFTER = 8
 
+# The (suite, id, fingerprint) of the cases to ask again if they fail.
+Protected = Collection[tuple[str, str, str]]
+
 
 @dataclass(frozen=True)
 class Playing:
@@ -27,23 +30,29 @@ class Playing:
 
     # Receives each finished case, with the screenshot of its failure if there is one.
     record: Callable[[CaseEnd, bytes | None], None]
-    # The (suite, id, fingerprint) of the cases to ask again if they fail.
-    protected: Collection[tuple[str, str, str]] = ()
+    protected: Protected = ()
     headed: bool = False
+    # Cases whose counted tries were made elsewhere.
+    asked: Mapping[CaseKey, CaseEnd] = field(default_factory=dict)
+
+
+def is_suspect(case: CaseEnd, protected: Protected) -> bool:
+    """Whether the case newly fails, and has not been asked again yet."""
+    failed = all(one.status == "failed" for one in case.counted_tries)
+    asked_again = any(one.kind == "confirm" for one in case.tries)
+    return failed and not asked_again and (*case.key, case.fingerprint) in protected
 
 
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
     checker = Checker(plan.source.spec.judge)
     faults: list[Fault] = []
-    played = 0
     try:
         await checker.prepare(sorted({check for suite in plan.suites for check in suite.checks}))
         # A collection that walks all of torch's objects would pause every request that is under way.
         gc.freeze()
         for suite in plan.suites:
-            faults += await _SuitePlayer(plan, suite, checker, playing, played).run()
-            played += len(suite.cases)
+            faults += await _SuitePlayer(plan, suite, checker, playing).run()
     finally:
         gc.unfreeze()
         await checker.close()
@@ -59,12 +68,12 @@ def _open_target(plan: SuitePlan, timeout: float, headed: bool) -> Target:
 
 
 class _SuitePlayer:
-    def __init__(self, plan: Plan, suite: SuitePlan, checker: Checker, playing: Playing, offset: int) -> None:
+    def __init__(self, plan: Plan, suite: SuitePlan, checker: Checker, playing: Playing) -> None:
         self._plan = suite
         self._settings = plan.settings
         self._checker = checker
         self._playing = playing
-        self._order = {case.id: offset + index for index, case in enumerate(suite.cases)}
+        self._order = plan.order
         self._concurrency = suite.concurrency(plan.settings.concurrency)
         self._target = _open_target(suite, plan.settings.timeout, playing.headed)
         self._has_answered = False
@@ -91,26 +100,28 @@ class _SuitePlayer:
                 workers.create_task(work())
 
     async def _play_case(self, case: Case) -> None:
+        asked = self._playing.asked.get((self._plan.spec.name, case.id))
+        ended, screenshot = (asked, None) if asked else await self._ask(case)
+        if is_suspect(ended, self._playing.protected):
+            ended = ended.model_copy(update={"tries": ended.tries + await self._confirm(case)})
+        self._playing.record(ended, screenshot)
+
+    async def _ask(self, case: Case) -> tuple[CaseEnd, bytes | None]:
         first, screenshot = await self._try(case)
         extra: list[ExtraTry] = []
         for _ in range(0 if first.status == "skipped" else self._settings.repeat - 1):
             repeat, picture = await self._try(case)
             extra.append(ExtraTry(kind="repeat", **dict(repeat)))
             screenshot = screenshot or picture
-        counted = [first.status, *(one.status for one in extra)]
-        if (
-            set(counted) == {"failed"}
-            and (self._plan.spec.name, case.id, case.fingerprint) in self._playing.protected
-        ):
-            for _ in range(self._settings.confirm):
-                again, _ = await self._try(case)
-                extra.append(ExtraTry(kind="confirm", **dict(again)))
-                if again.status == "passed":
-                    break
-        status = _majority(counted)
-        self._playing.record(
-            self._ended(case, first, status, extra), None if status == "passed" else screenshot
-        )
+        status = _majority([first.status, *(one.status for one in extra)])
+        return self._ended(case, first, status, extra), None if status == "passed" else screenshot
+
+    async def _confirm(self, case: Case) -> list[ExtraTry]:
+        tries: list[ExtraTry] = []
+        while len(tries) < self._settings.confirm and not (tries and tries[-1].status == "passed"):
+            again, _ = await self._try(case)
+            tries.append(ExtraTry(kind="confirm", **dict(again)))
+        return tries
 
     async def _try(self, case: Case) -> tuple[Try, bytes | None]:
         """A transient fault restarts the case, because the old conversation may have got the turn."""
@@ -145,7 +156,7 @@ class _SuitePlayer:
             name=case.name,
             file=case.place.file,
             line=case.place.line,
-            order=self._order[case.id],
+            order=self._order[self._plan.spec.name, case.id],
             tags=list(case.tags),
             priority=case.priority,
             fingerprint=case.fingerprint,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from evaluator.core.cases import Case
 from evaluator.core.errors import InputError, nearest
+from evaluator.core.events import Shard
+from evaluator.core.text import digest
 
 ALWAYS = "always"
 
@@ -15,6 +17,8 @@ class Selection:
     tags: str | None = None
     suites: tuple[str, ...] = ()
     limit: int | None = None
+    # No filter: the shards together run what the other flags select.
+    shard: Shard | None = None
 
     def __str__(self) -> str:
         flags = [f"--suite {name}" for name in self.suites]
@@ -41,6 +45,18 @@ class Selection:
         counted = [case for case in cases if case.questions and not case.skip and ALWAYS not in _tags(case)]
         surplus = {case.id for case in counted[self.limit :]}
         return [case for case in cases if case.id not in surplus]
+
+
+def parse_shard(text: str) -> Shard:
+    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError.at(None, f"`{text}` is not a shard. Write it like 1/4; the first is 1, the last 4.")
+    return Shard(index=int(match[1]), total=int(match[2]))
+
+
+def in_shard(shard: Shard, suite: str, case: Case) -> bool:
+    """A case stays in its shard whatever other cases are added, moved or removed."""
+    return int(digest([suite, case.id]), 16) % shard.total == shard.index - 1
 
 
 def _tags(case: Case) -> set[str]:

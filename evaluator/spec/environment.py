@@ -36,6 +36,7 @@ class Expansion:
         self._file = file
         self.secrets: set[str] = set()
         self.problems: list[Problem] = []
+        self.unset = False
 
     def apply(self, node: Any, path: KeyPath = (), line: int = 1) -> Any:
         if isinstance(node, Map):
@@ -65,6 +66,7 @@ class Expansion:
         if default is not None:
             return default
         if name:
+            self.unset = True
             problem = (
                 f"{name} is not set. Set it in the environment or in .env, or write ${{{name}:-default}}."
             )

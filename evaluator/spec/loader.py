@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.secrets import Redactor
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
@@ -39,7 +39,7 @@ def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[st
     expansion.secrets.update(known_secrets)
     tree = expansion.apply(tree)
     if expansion.problems:
-        raise InputError(*expansion.problems)
+        raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
     spec = validate(Spec, tree, file, Redactor(expansion.secrets))
     # Credentials that are typed into the spec deserve the same care as those from the environment.
     secrets = expansion.secrets | _written_credentials(spec)

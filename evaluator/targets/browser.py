@@ -11,7 +11,7 @@ from playwright.async_api import Browser, BrowserContext, Error, Page, Playwrigh
 from evaluator.core import templates
 from evaluator.core.cases import Reply
 from evaluator.core.errors import TargetError
-from evaluator.targets import chromium
+from evaluator.targets import chromium, gateway
 from evaluator.targets.chat_page import ChatPage
 from evaluator.targets.config import BrowserConfig, address
 from evaluator.targets.http import url_part
@@ -34,7 +34,8 @@ class BrowserTarget:
         async with self._lock:
             self._playwright = self._playwright or await chromium.start_driver()
             if not (self._browser and self._browser.is_connected()):
-                self._browser = await chromium.launch(self._playwright, headed=self._headed)
+                arguments = await gateway.chromium_arguments(self.config.url)
+                self._browser = await chromium.launch(self._playwright, arguments, headed=self._headed)
         return await self._browser.new_context(viewport={"width": 1100, "height": 750})
 
     async def close(self) -> None:
@@ -86,7 +87,9 @@ class BrowserConversation:
         try:
             response = await page.goto(url, timeout=self._target.timeout * 1000)
         except Error as error:
-            problem = f"Could not open {address(config.url)}. Is the bot running? ({_first_line(error)})"
+            problem = (
+                f"Could not open {address(config.url)}. {gateway.advice(config.url)} ({_first_line(error)})"
+            )
             raise TargetError("unreachable", problem, retry=True) from None
         self._page = page
         if response and response.status >= 400:

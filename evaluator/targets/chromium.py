@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
@@ -38,12 +39,16 @@ async def start_driver() -> Playwright:
         raise TargetError("browser", f"Playwright did not start ({describe(error)}). {remedy}") from None
 
 
-async def launch(playwright: Playwright, *, headed: bool) -> Browser:
+async def launch(playwright: Playwright, arguments: Sequence[str] = (), *, headed: bool) -> Browser:
     failures = []
     for executable in _candidates(headed):
         try:
             return await playwright.chromium.launch(
-                executable_path=executable, headless=not headed, handle_sigint=False, handle_sigterm=False
+                executable_path=executable,
+                args=arguments,
+                headless=not headed,
+                handle_sigint=False,
+                handle_sigterm=False,
             )
         except Error as error:
             name = Path(executable).name if executable else "Playwright's own"

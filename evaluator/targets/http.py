@@ -15,6 +15,7 @@ from evaluator.core import templates
 from evaluator.core.cases import Reply
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.text import well_formed
+from evaluator.targets import gateway
 from evaluator.targets.config import HttpConfig, address
 from evaluator.targets.replies import ReplyBuilder
 from evaluator.targets.streams import LineDecoder, SseDecoder
@@ -43,8 +44,11 @@ class HttpTarget:
             if self.config.stream == "sse":
                 headers["accept"] = "text/event-stream, */*"
             # httpx's timeouts restart with every byte, so the conversation keeps the deadline itself.
-            self._clients.append(httpx.AsyncClient(verify=self._tls, timeout=None, headers=headers))
-            self._idle.append(self._clients[-1])
+            client = httpx.AsyncClient(
+                verify=self._tls, timeout=None, headers=headers, mounts=gateway.mounts()
+            )
+            self._clients.append(client)
+            self._idle.append(client)
         return HttpConversation(self, self._idle.pop(), fields)
 
     def take_back(self, client: httpx.AsyncClient) -> None:
@@ -77,7 +81,7 @@ class HttpConversation:
                 "timeout", f"{problem} Raise `run.timeout` if it needs longer.", retry=True
             ) from None
         except httpx.ConnectError as error:
-            problem = f"Could not connect to {address(self._config.url)}. Is the bot running?"
+            problem = f"Could not connect to {address(self._config.url)}. {gateway.advice(self._config.url)}"
             raise TargetError("unreachable", f"{problem} ({describe(error)})", retry=True) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             problem = f"The request to {address(self._config.url)} broke off ({describe(error)})."

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.core.errors import ScorerError, TargetError, describe
+from evaluator.targets import gateway
 from evaluator.targets.config import address
 from evaluator.targets.transport import backoff, retry_after, status_error, tls_context
 
@@ -34,7 +35,9 @@ class JudgeClient:
         headers = {"content-type": "application/json"}
         if config.api_key:
             headers["authorization"] = f"Bearer {config.api_key}"
-        self._http = httpx.AsyncClient(verify=tls_context(), timeout=None, headers=headers)
+        self._http = httpx.AsyncClient(
+            verify=tls_context(), timeout=None, headers=headers, mounts=gateway.mounts()
+        )
         self._http.headers.update(config.headers)
         # Request options that this server has rejected.
         self._unsupported: set[str] = set()
@@ -81,6 +84,8 @@ class JudgeClient:
                 response = await self._http.post(self._url, content=body)
         except (httpx.HTTPError, TimeoutError) as error:
             problem = f"The judge at {address(self._config.url)} did not answer ({describe(error)})."
+            if isinstance(error, httpx.ConnectError):
+                problem += f" {gateway.advice(self._config.url, 'judge')}"
             raise TargetError("connection", problem, retry=True) from None
         if response.is_success:
             return response

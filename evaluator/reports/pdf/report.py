@@ -76,7 +76,7 @@ def _title(canvas: Canvas, analysis: Analysis) -> None:
 
 def _verdict(canvas: Canvas, analysis: Analysis) -> None:
     summary = analysis.summary
-    colour = AMBER if summary.verdict == "passed" and summary.regressed else _COLOURS[summary.verdict]
+    colour = AMBER if summary.doubtful else _COLOURS[summary.verdict]
     headline = one_line(story.headline(summary), 400)
     sentence, look = f"{headline[0].upper()}{headline[1:]}.", Style(11)
     top, height = canvas.y, canvas.height_of(sentence, canvas.epw - 10, look) + 16

@@ -1,0 +1,117 @@
+"""The job that the Action runs in, read once from the runner's variables and the event."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from evaluator.core.events import Origin
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    event: str
+    server_url: str
+    api_url: str
+    graphql_url: str
+    repository: str
+    run_id: str
+    # Unknown outside a runner.
+    first_attempt: bool
+    origin: Origin
+    # The branch whose latest run is the baseline, and the commit on it that is preferred.
+    base_branch: str | None
+    base_commit: str | None
+    default_branch: str | None
+    from_fork: bool
+    from_dependabot: bool
+    # Under `workflow_run`, the run that has just ended.
+    trigger: Json
+    results_url: str
+    runtime_token: str = field(repr=False)
+
+    @classmethod
+    def read(cls, environ: Mapping[str, str]) -> "Job":
+        payload = _payload(environ.get("GITHUB_EVENT_PATH", ""))
+        pull, group, trigger = (
+            payload.get(key) or {} for key in ("pull_request", "merge_group", "workflow_run")
+        )
+        ref = environ.get("GITHUB_REF_NAME") or environ.get("GITHUB_REF", "").removeprefix("refs/heads/")
+        base_ref = environ.get("GITHUB_BASE_REF") or group.get("base_ref") or ref
+        job = cls(
+            event=environ.get("GITHUB_EVENT_NAME", ""),
+            server_url=environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/"),
+            # No default: outside a runner there is no GitHub to talk to.
+            api_url=environ.get("GITHUB_API_URL", "").rstrip("/"),
+            graphql_url=environ.get("GITHUB_GRAPHQL_URL", ""),
+            repository=environ.get("GITHUB_REPOSITORY", ""),
+            run_id=environ.get("GITHUB_RUN_ID", ""),
+            first_attempt=environ.get("GITHUB_RUN_ATTEMPT") == "1",
+            origin=Origin(commit=environ.get("GITHUB_SHA") or None, branch=ref or None),
+            base_branch=base_ref.removeprefix("refs/heads/") or None,
+            base_commit=group.get("base_sha"),
+            default_branch=dig(payload, "repository", "default_branch"),
+            from_fork=dig(trigger, "head_repository", "id") != dig(trigger, "repository", "id"),
+            from_dependabot=environ.get("GITHUB_ACTOR") == "dependabot[bot]",
+            trigger=trigger,
+            results_url=environ.get("ACTIONS_RESULTS_URL", ""),
+            runtime_token=environ.get("ACTIONS_RUNTIME_TOKEN", ""),
+        )
+        return job.for_pull_request({"number": payload.get("number")} | pull) if pull else job
+
+    def for_pull_request(self, pull: Json) -> "Job":
+        return replace(
+            self,
+            # GITHUB_SHA is a merge commit that nobody has seen.
+            origin=Origin(
+                commit=dig(pull, "head", "sha") or self.origin.commit,
+                branch=dig(pull, "head", "ref") or self.origin.branch,
+                pull_request=pull["number"],
+            ),
+            base_branch=dig(pull, "base", "ref") or self.base_branch,
+            base_commit=dig(pull, "base", "sha"),
+            from_fork=dig(pull, "head", "repo", "id") != dig(pull, "base", "repo", "id"),
+        )
+
+    @property
+    def run_url(self) -> str:
+        return f"{self.server_url}/{self.repository}/actions/runs/{self.run_id}"
+
+    @property
+    def on_enterprise_server(self) -> bool:
+        host = urlsplit(self.server_url).hostname or ""
+        return host not in {"github.com", "localhost", "127.0.0.1"} and not host.endswith(
+            (".ghe.com", ".localhost")
+        )
+
+    @property
+    def restricted(self) -> str | None:
+        """Who gets no secrets and a read-only token here, if anyone does."""
+        if self.event != "pull_request":
+            return None
+        return "A fork" if self.from_fork else "Dependabot" if self.from_dependabot else None
+
+    @property
+    def watches_for_drift(self) -> bool:
+        on_default = self.default_branch in (None, self.origin.branch)
+        return self.event == "schedule" or (self.event == "workflow_dispatch" and on_default)
+
+
+def dig(document: Any, *keys: str) -> Any:
+    """GitHub gives null for what has been deleted, such as a fork or a user."""
+    for key in keys:
+        document = (document or {}).get(key)
+    return document
+
+
+def _payload(path: str) -> Json:
+    """Scheduled runs may have no event file."""
+    try:
+        payload = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return payload if isinstance(payload, dict) else {}

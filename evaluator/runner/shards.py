@@ -1,0 +1,77 @@
+"""Putting the logs of a sharded run together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evaluator.core.errors import InputError, NothingToMergeError, Place, Problem
+from evaluator.core.events import CaseEnd, Fault, Run, RunEnd
+from evaluator.runner.log import read_run
+from evaluator.spec.files import shown
+
+
+@dataclass(frozen=True)
+class Merged:
+    run: Run
+    # Where each shard's files are, with its cases.
+    parts: list[tuple[Path, list[CaseEnd]]]
+
+
+def merge_logs(paths: Sequence[Path]) -> Merged:
+    """A shard that is absent or unreadable leaves the run incomplete. Logs of different runs are refused."""
+    shards, unreadable = _read(paths)
+    if not shards:
+        raise NothingToMergeError(*unreadable)
+    runs = [run for _, run in shards.values()]
+    start = runs[0].start
+    assert start.shard
+    missing = [index for index in range(1, start.shard.total + 1) if index not in shards]
+    if unreadable and not missing:
+        raise InputError(*unreadable)
+    ends = [run.end for run in runs if run.end]
+    end = RunEnd(
+        duration_ms=max((one.duration_ms for one in ends), default=0),
+        interrupted=not all(run.complete for run in runs),
+        faults=[fault for one in ends for fault in one.faults]
+        + [Fault(kind="shard", message=str(problem)) for problem in unreadable],
+        shards=start.shard.total,
+        missing_shards=missing,
+    )
+    started = min((run.start.started for run in runs if run.start.started), default=None)
+    cases = sorted((case for run in runs for case in run.cases), key=lambda case: case.order)
+    whole = Run(start.model_copy(update={"shard": None, "started": started}), cases, end)
+    return Merged(whole, [(path, run.cases) for path, run in shards.values()])
+
+
+def _read(paths: Sequence[Path]) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
+    shards: dict[int, tuple[Path, Run]] = {}
+    unreadable: list[Problem] = []
+    for path in {path.resolve(): path for path in paths}.values():
+        try:
+            run = read_run(path)
+        except InputError as error:
+            unreadable += error.problems
+            continue
+        place, shard = Place(shown(path)), run.start.shard
+        if shard is None:
+            raise InputError.at(place, "is not a shard. Give only runs that were made with --shard.")
+        if shards:
+            first, other = next(iter(shards.values()))
+            if difference := _difference(run, other):
+                problem = f"is not of the same run as {shown(first)}: {difference}."
+                raise InputError.at(place, f"{problem} Run every shard on one commit, with the same flags.")
+        if shard.index in shards:
+            twin = shown(shards[shard.index][0])
+            raise InputError.at(place, f"is shard {shard}, and so is {twin}. Give one of the two.")
+        shards[shard.index] = path, run
+    return shards, unreadable
+
+
+def _difference(one: Run, other: Run) -> str | None:
+    assert one.start.shard and other.start.shard
+    commits = {run.start.origin.commit for run in (one, other)} - {None}
+    if one.start.shard.total != other.start.shard.total:
+        return "the number of shards differs"
+    if one.start.shard.plan != other.start.shard.plan:
+        return "the cases or the gate's settings differ"
+    return "they tested different commits" if len(commits) > 1 else None

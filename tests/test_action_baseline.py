@@ -1,0 +1,132 @@
+"""Which earlier run the Action compares with."""
+
+import random
+
+import pytest
+from github import FORK_ID, refuse, zipped
+
+
+def test_only_the_base_branchs_own_whole_run_is_a_baseline(project, shop, github, runner):
+    runner.push()
+    wanted = github.artifacts[0]["workflow_run"]["id"]
+    shop.answers["returns"] = "14 days"
+    runner.step(github.start_run("pull_request", "main", FORK_ID))
+    runner.step(github.start_run("pull_request", "main"))
+    runner.step(github.start_run("push", "other"))
+    runner.push()
+    github.artifacts[-1]["expired"] = True
+    project.cases(shop.cases[0] | {"tags": ["quick"]}, *shop.cases[1:])
+    runner.push(tags="quick")
+    github.add_artifact(github.start_run("push", "main"), "chatbot-eval", b"not a zip")
+    for _ in range(150):
+        github.add_artifact(github.start_run("pull_request", "busy"), "chatbot-eval", b"")
+    random.Random(1).shuffle(github.artifacts)
+    summary = runner.pull_request().summary
+    assert (summary["baseline"]["source"], summary["regressions"]) == (
+        f"run {wanted} of main",
+        ["main/returns"],
+    )
+
+
+def test_the_base_commits_run_is_preferred_and_a_failed_run_is_a_baseline_too(shop, github, runner):
+    runner.push()
+    shop.answers["returns"] = "14 days"
+    assert runner.push().code == 1
+    assert runner.pull_request().summary["changes"]["still_failing"] == ["main/returns"]
+    older = github.artifacts[0]["workflow_run"]["head_sha"]
+    assert runner.pull_request(base_sha=older).summary["regressions"] == ["main/returns"]
+
+
+def test_the_baseline_and_the_comment_can_be_chosen(project, shop, github, runner):
+    project.run(into="golden")
+    shop.answers["returns"] = "14 days"
+    assert runner.pull_request(baseline="golden", comment="false").outputs["regressed"] == "true"
+    assert runner.pull_request(baseline="none", comment="false").outputs["regressed"] == "false"
+    assert all(request.path.startswith("/twirp/") for request in github.api.requests)
+
+
+def edited(github, old, new):
+    """A newer artifact of main, whose log is the first one's with a change."""
+    log = github.files(github.artifacts[0])["results.jsonl"]
+    assert old in log
+    return github.add_artifact(
+        github.start_run("push", "main"), "chatbot-eval", zipped({"results.jsonl": log.replace(old, new)})
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (b'"format":1', b'"format":2', "has format 2; this version reads 1. Upgrade"),
+        (b'"case_end"', b"case_end", "is not a line of a run log"),
+        (b'"replay":false', b'"replay":true', "is a replay"),
+        (b'"shard":null', b'"shard":{"index":1,"total":4,"cases":4}', "is only shard 1/4"),
+        (b'"interrupted":false', b'"interrupted":true', "was cut short"),
+    ],
+)
+def test_an_unusable_baseline_gives_no_deltas_and_says_why(shop, github, runner, old, new, reason):
+    runner.push()
+    edited(github, old, new)
+    del github.artifacts[0]
+    step = runner.pull_request()
+    assert (step.code, step.summary["metrics"]["pass_rate"]["delta"]) == (0, None)
+    assert reason in github.comments[0]["body"]
+
+
+def test_an_artifact_that_expires_before_its_download_is_passed_over(shop, github, runner):
+    runner.push()
+    gone = edited(github, b"Shop bot", b"Newer bot")
+    github.meddle = lambda request: refuse(410, "Gone") if f"/{gone['id']}/zip" in request.path else None
+    assert runner.pull_request().summary["baseline"]["source"] == "run 100 of main"
+
+
+def test_a_filtered_run_serves_only_the_same_filter_and_only_for_want_of_a_whole_one(
+    project, shop, github, runner
+):
+    project.cases(shop.cases[0] | {"tags": ["quick"]}, *shop.cases[1:])
+    runner.push(tags="quick")
+    assert "ran only part of the cases" in runner.pull_request().summary["baseline_note"]
+    assert runner.pull_request(tags="quick").summary["baseline"]["source"] == "run 100 of main"
+    whole = github.start_run("push", "main")
+    runner.step(whole)
+    runner.push(tags="quick")
+    assert runner.pull_request(tags="quick").summary["baseline"]["source"] == f"run {whole['id']} of main"
+
+
+def test_the_baseline_is_found_behind_a_thousand_other_artifacts(shop, github, runner):
+    busy = github.start_run("pull_request", "busy")
+    for _ in range(1000):
+        github.add_artifact(busy, "chatbot-eval", b"")
+    wanted = github.start_run("push", "main")
+    runner.step(wanted, baseline="none")
+    github.start_run("push", "main")
+    assert runner.pull_request().summary["baseline"]["source"] == f"run {wanted['id']} of main"
+
+
+@pytest.mark.parametrize(
+    ("event", "branch"),
+    [
+        ("push", "main"),
+        ("schedule", "main"),
+        ("workflow_dispatch", "main"),
+        ("merge_group", "gh-readonly-queue/main/pr-7"),
+    ],
+)
+def test_other_events_compare_with_main_and_do_not_comment(project, shop, github, runner, event, branch):
+    project.spec(shop.url, regression="fail")
+    runner.push()
+    shop.answers["returns"] = "14 days"
+    step = runner.step(github.start_run(event, branch))
+    assert (step.code, step.summary["regressions"], github.comments) == (1, ["main/returns"], [])
+    assert "1 case broke" in step.job_summary
+
+
+def test_history_comes_from_the_baseline_alone(shop, github, runner):
+    runner.push()
+    shop.answers["returns"] = "14 days"
+    runner.pull_request()
+    runner.step(github.start_run("push", "main", FORK_ID))
+    shop.answers["returns"] = "30 days"
+    runner.push()
+    *_, history, _ = runner.pull_request().events
+    assert history["cases"][0]["series"][0]["values"] == [1, 1, 1]
