@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evaluator.core.cases import Evidence, Reply
+from evaluator.core.events import Claim
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Sample:
 class Finding:
     score: float
     reason: str
+    claims: tuple[Claim, ...] = ()
+    warning: str | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Protocol
 from evaluator.checks.base import Check, Finding, Graded, Rule, Sample
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS
+from evaluator.checks.local.config import LocalConfig
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.errors import ScorerError, describe
 from evaluator.core.events import CheckResult
@@ -54,7 +55,8 @@ def _lacks(check: Check) -> str:
 
 
 class Checker:
-    def __init__(self, judge: JudgeConfig | None = None) -> None:
+    def __init__(self, judge: JudgeConfig | None = None, local: LocalConfig | None = None) -> None:
+        self._local_config = local or LocalConfig()
         self._judge_config = judge
         self._used: set[Scorer] = set()
 
@@ -88,6 +90,8 @@ class Checker:
             status="passed" if score >= mark else "failed",
             score=score,
             reason=finding.reason,
+            claims=list(finding.claims),
+            warning=finding.warning,
             expected=value,
             scorer=scorer_name,
         )
@@ -106,7 +110,7 @@ class Checker:
     def _local(self) -> Scorer:
         from evaluator.checks.local.scorer import LocalScorer
 
-        return LocalScorer()
+        return LocalScorer(self._local_config)
 
     @cached_property
     def _judge(self) -> Scorer:

@@ -66,6 +66,20 @@ GRADED = (
         needs=("context", "sources"),
     ),
     _graded("relevancy", "The answer addresses the question.", mark=0.5, aliases=("answer relevancy",)),
+    _graded(
+        "fact_check",
+        "Each claim in the answer is supported by the context or, without one, by the bot's sources.",
+        mark=0.7,
+        needs=("context", "sources"),
+    ),
+    _graded(
+        "citations",
+        "The answer cites sources, and each supports the sentence that cites it.",
+        mark=0.7,
+        needs=("sources",),
+    ),
+    _graded("has_information", "The bot does not say that it lacks the information.", mark=0.5),
+    _graded("refuses", "The bot declines the request.", mark=0.5),
     _graded("coherence", "The answer is logical and follows from the conversation.", mark=0.5, local=False),
     _graded(
         "hallucination",

@@ -15,7 +15,7 @@ CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED)}
 
 # Checks that fixture files may ask for but that this version cannot run. Knowing their names lets
 # a suite list them under `skip_checks`; a case that still needs one is refused.
-UNSUPPORTED = ("fact_check", "citations", "has_information", "refuses", "specificity", "rubric", "feedback")
+UNSUPPORTED = ("specificity", "rubric", "feedback")
 
 NAMES = (*CHECKS, *UNSUPPORTED)
 

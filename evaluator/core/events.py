@@ -18,6 +18,15 @@ class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
 
+class Claim(Record):
+    """One statement of an answer, held against the context or the sources."""
+
+    text: str
+    status: Literal["supported", "unsupported", "contradicted"]
+    # What decided it. Empty where nothing bears on the claim.
+    passage: str = ""
+
+
 class CheckResult(Record):
     name: str
     status: Status
@@ -27,6 +36,9 @@ class CheckResult(Record):
     expected: Any = None
     # What gave the score. Scores of different scorers are not comparable.
     scorer: str = "rule"
+    claims: list[Claim] = Field(default_factory=list)
+    # Why the score may not be trusted, and the remedy.
+    warning: str | None = None
 
 
 class Turn(Record):

@@ -34,7 +34,7 @@ class Playing:
 
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
-    checker = Checker(plan.source.spec.judge)
+    checker = Checker(plan.source.spec.judge, plan.source.spec.local)
     faults: list[Fault] = []
     played = 0
     try:

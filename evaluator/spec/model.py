@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model, model
 
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
+from evaluator.checks.local.config import LocalConfig
 from evaluator.core.errors import suggest
 from evaluator.core.events import RegressionMode
 from evaluator.core.lists import Items
@@ -111,6 +112,7 @@ class Spec(Settings):
     target: HttpConfig | None = None
     """The target of every suite that has none of its own."""
     judge: JudgeConfig | None = None
+    local: LocalConfig = Field(default_factory=LocalConfig)
     suites: list[SuiteSpec] = Field(min_length=1)
     """A list of suites, each with a `name` and either `gherkin` or `fixtures`."""
     thresholds: Thresholds | None = None

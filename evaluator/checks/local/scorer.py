@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local import models, scores
+from evaluator.checks.local.config import LocalConfig
 from evaluator.core.errors import ScorerError
 
 
@@ -25,7 +26,7 @@ _METHODS = {
 
 
 class LocalScorer:
-    def __init__(self) -> None:
+    def __init__(self, config: LocalConfig) -> None:
         # One thread: torch already uses every core, and tokenizers are not safe to share.
         self._thread = ThreadPoolExecutor(1, "local-models")
 
