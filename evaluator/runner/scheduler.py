@@ -45,7 +45,7 @@ def is_suspect(case: CaseEnd, protected: Protected) -> bool:
 
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
-    checker = Checker(plan.source.spec.judge)
+    checker = Checker(plan.source.spec.judge, plan.source.spec.local)
     faults: list[Fault] = []
     try:
         await checker.prepare(sorted({check for suite in plan.suites for check in suite.checks}))
