@@ -3,15 +3,16 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := .venv/tools
+LLAMA := .venv/llama
 ORACLES := tests/oracles/node_modules/.package-lock.json
 WORKFLOWS := $(filter-out %/gitlab-ci.yml,$(wildcard .github/workflows/*.yml examples/workflows/*.yml))
 
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
-export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin
+export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin
 
-.PHONY: demo test image-test lint setup tools lock
+.PHONY: demo test image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
@@ -23,6 +24,10 @@ test: setup lint $(ORACLES)
 image-test: $(INSTALLED) $(ORACLES)
 	sh scripts/build_test_images.sh
 	unshare --net --mount $(BIN)/pytest tests/image
+
+llama-test: $(INSTALLED)
+	sh scripts/ensure_tools.sh $(LLAMA) llama-server 'llama.cpp=*=cpu*'
+	$(BIN)/pytest tests/llama
 
 lint: tools
 	$(BIN)/ruff check .
@@ -38,7 +43,7 @@ setup: $(INSTALLED)
 	$(BIN)/python scripts/ensure_chromium.py
 
 tools: $(INSTALLED)
-	sh scripts/ensure_tools.sh $(TOOLS)
+	sh scripts/ensure_tools.sh $(TOOLS) actionlint actionlint=1.7.12 npm nodejs
 
 $(ORACLES): tests/oracles/package-lock.json | tools
 	cd tests/oracles && npm ci --loglevel=error

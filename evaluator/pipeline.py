@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from evaluator import __version__
 from evaluator.analysis.comparison import reliable
 from evaluator.analysis.summary import Analysis, Baseline, analyse
-from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart
+from evaluator.checks.judge.ledger import Ledger
+from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart, Verdict
 from evaluator.core.process import on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
@@ -40,7 +41,8 @@ def evaluate(
             on_case(log.write(case))
 
         start = log.write(_opening(plan, origin))
-        end = _play(plan, Playing(record, _protected(start, baseline), headed))
+        ledger = Ledger(baseline.run.verdicts if baseline.run else None, log.write)
+        end = _play(plan, Playing(record, _protected(start, baseline), headed, ledger=ledger))
         return _conclude(log, end, folder, baseline)
 
 
@@ -58,6 +60,8 @@ def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan |
         folder.copy_screenshots(path, cases)
     with LogWriter(folder.log, Redactor(plan.source.secrets if plan else ())) as log:
         log.append(run.start)
+        for key, verdict in run.verdicts.items():
+            log.append(Verdict(key=key, verdict=verdict))
         waiting = {case.key: case for case in suspects(merged, baseline)} if plan else {}
         for case in run.cases:
             if case.key not in waiting:
@@ -113,7 +117,12 @@ def _play(plan: Plan, playing: Playing) -> RunEnd:
     started = time.perf_counter()
     faults = asyncio.run(until_signalled())
     duration = milliseconds(time.perf_counter() - started)
-    return RunEnd(duration_ms=duration, interrupted=faults is None, faults=list(faults or ()))
+    return RunEnd(
+        duration_ms=duration,
+        interrupted=faults is None,
+        faults=list(faults or ()),
+        judge=playing.ledger.usage,
+    )
 
 
 def _joined(first: RunEnd, second: RunEnd) -> RunEnd:
@@ -122,6 +131,7 @@ def _joined(first: RunEnd, second: RunEnd) -> RunEnd:
             "duration_ms": first.duration_ms + second.duration_ms,
             "interrupted": first.interrupted or second.interrupted,
             "faults": first.faults + second.faults,
+            "judge": first.judge + second.judge,
         }
     )
 

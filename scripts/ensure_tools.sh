@@ -1,10 +1,13 @@
 #!/bin/sh
-# Put actionlint and Node.js, which the tests need and PyPI lacks, into the folder given, unless PATH has them.
-set -eu
+# ensure_tools.sh FOLDER [COMMAND PACKAGE]...: install from conda-forge the commands that PATH lacks.
+set -euf
 prefix=$(pwd)/$1
+shift
 wanted=
-command -v actionlint >/dev/null || wanted="actionlint=1.7.12"
-command -v npm >/dev/null || wanted="$wanted nodejs"
+while [ $# -gt 0 ]; do
+    command -v "$1" >/dev/null || wanted="$wanted $2"
+    shift 2
+done
 [ -n "$wanted" ] || exit 0
 
 for installer in micromamba mamba conda; do
@@ -13,5 +16,5 @@ for installer in micromamba mamba conda; do
         exec "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $wanted
     fi
 done
-echo "The tests need: $wanted. Install that, or micromamba, which can then fetch it." >&2
+echo "The tests need$wanted. Install that, or micromamba, which can then fetch it." >&2
 exit 2

@@ -87,3 +87,17 @@ def shop(project, serve):
     project.spec(bot.url)
     project.cases(*bot.cases)
     return bot
+
+
+@pytest.fixture
+def judged(project, serve, echo):
+    """Runs cases whose answers are their questions. Returns the outcome, and the judge's requests."""
+
+    def run(respond, *cases, path="/v1", suite=None, top=None, **settings):
+        judge = serve(respond)
+        section = {"url": judge.url + path, "model": "stand-in", "api_key": "judge-key-123"} | settings
+        project.spec(echo.url, suite=suite, judge=section, **(top or {}))
+        project.cases(*(cases or [{"question": "It takes a month", "reference": "30 days"}]))
+        return project.run(), judge.requests
+
+    return run

@@ -8,6 +8,7 @@ from project import ROOT
 
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import NAMES
+from evaluator.checks.local.config import LocalConfig
 from evaluator.cli.main import merge, run
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.spec.fixtures.model import FixtureCase
@@ -40,9 +41,10 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     example = yaml.safe_load(text)
     if "cases" in example:
         project.cases(*example.pop("cases"))
+    judge = {"judge": {"url": nowhere, "model": "any"}} if "rubric" in text else {}
     project.write(
         "chatbot-eval.yml",
-        {"target": {"url": nowhere}, "suites": [{"name": "a", "fixtures": "cases.yml"}]} | example,
+        judge | {"target": {"url": nowhere}, "suites": [{"name": "a", "fixtures": "cases.yml"}]} | example,
     )
     outcome = project.cli("validate")
     assert outcome.code == 0, outcome.output
@@ -71,7 +73,9 @@ def fields(*models):
         ),
         ("targets", fields(HttpConfig, ReplyPaths, BrowserConfig, Selectors)),
         ("fixtures", fields(FixtureCase)),
-        ("checks", [*NAMES, *fields(JudgeConfig)]),
+        ("checks", NAMES),
+        ("judge", fields(JudgeConfig)),
+        ("local-scores", fields(LocalConfig)),
         ("action", [*DEFAULTS, *OUTPUTS]),
     ],
 )

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from judges import panel
 from project import shared_data
 
 QUESTIONS = ["Où est le café?", 'Is "Blue Fern", the shop, open?']
@@ -173,6 +174,20 @@ def test_eea_validation_is_merged_over_its_defaults(project, echo):
     ]
 
 
+def test_the_eea_quality_score_is_a_percentage(project, judged):
+    cases = [{"question": "A", "validation": {"quality_check": {"min_score": 1}}}, {"question": "B"}]
+    document = {
+        "validation_thresholds": {"min_quality_score": 80},
+        "test_cases": [one | {"context": "C"} for one in cases],
+    }
+    project.write("golden.json", json.dumps(document))
+    outcome, _ = judged(panel(), suite={"fixtures": "golden.json"})
+    assert [(check["name"], check["expected"]) for check in outcome.checks] == [
+        ("fact_check", 0.01),
+        ("fact_check", 0.8),
+    ]
+
+
 def test_the_eea_file_runs_unchanged(project, serve):
     path = shared_data("eea/golden_dataset.json")
     bot = serve(
@@ -180,7 +195,7 @@ def test_the_eea_file_runs_unchanged(project, serve):
     )
     target = {"reply": {"text": "$.answer", "sources": "$.sources"}}
     project.spec(bot.url, target=target, suite={"fixtures": str(path)})
-    assert "`fact_check` under the suite's `skip_checks`" in project.refusal()
+    assert "`specificity` under the suite's `skip_checks`" in project.refusal()
 
     skipped = "fact_check, min_follow_ups, relevancy, specificity, citations, has_information, feedback"
     project.spec(bot.url, target=target, suite={"fixtures": str(path), "skip_checks": skipped})

@@ -5,7 +5,7 @@ from math import comb
 
 from pydantic import Field
 
-from evaluator.analysis.metrics import Pair
+from evaluator.analysis.metrics import Pair, rescored
 from evaluator.core.events import CaseEnd, Record, Run, Status
 
 
@@ -18,6 +18,8 @@ class Changes(Record):
     unconfirmed: list[str] = Field(default_factory=list)
     # Failed now, but both passes and fails within one of the runs.
     flaky: list[str] = Field(default_factory=list)
+    # Passed in the baseline, and fails now only by checks that have another scorer.
+    rescored: list[str] = Field(default_factory=list)
     still_failing: list[str] = Field(default_factory=list)
     fixed: list[str] = Field(default_factory=list)
     errored: list[str] = Field(default_factory=list)
@@ -65,15 +67,24 @@ def _collapsed(passes_before: int, passes: int, fails: int) -> bool:
     return fails >= 9 * passes or chance <= 0.01
 
 
+def _by_scorer(failed: CaseEnd, passed: CaseEnd) -> bool:
+    """Whether a change of scorer could be all that sets the two results apart."""
+    attempt = failed.telling_try
+    wrong = {check.name for check in attempt.checks if check.status == "failed"}
+    return attempt.fault is None and bool(wrong) and wrong <= rescored(failed, passed)
+
+
 def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
     if case.status == "errored":
         return "errored"
     if old is None:
         return "new"
     if case.status == "passed":
-        return "fixed" if old.status == "failed" else None
+        return "fixed" if old.status == "failed" and not _by_scorer(old, case) else None
     if old.status == "failed":
         return "still_failing"
+    if _by_scorer(case, old):
+        return "rescored"
     tries = outcomes(case)
     passes, fails = tries["passed"], tries["failed"]
     if not reliable(old) or (passes and not _collapsed(len(old.counted_tries), passes, fails)):

@@ -1,6 +1,7 @@
 """How metrics are named and how their values are written, in every report."""
 
 import math
+import re
 
 from evaluator.core.metrics import LATENCIES, PASS_RATE, TIMES
 
@@ -9,7 +10,8 @@ MINUS = "−"
 
 
 def metric_name(metric: str) -> str:
-    return metric.replace("_", " ").capitalize()
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", metric.rpartition(".")[2])
+    return words.capitalize() + (" (DeepEval)" if "." in metric else "")
 
 
 def value_text(metric: str, value: float | None) -> str:

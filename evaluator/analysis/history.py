@@ -12,7 +12,7 @@ MAX_RUNS = 20
 
 
 def extended(run: Run, baseline: Run | None, broke: Collection[str] = ()) -> History:
-    """`broke` holds the labels of the cases that broke in this run. An edited case starts afresh."""
+    """`broke` holds the labels of the cases that broke in this run. Edits and new scorers start afresh."""
     past = (baseline.history or extended(baseline, None)).cases if baseline else []
     earlier = {(one.suite, one.id, one.fingerprint): one for one in past}
     return History(
@@ -24,6 +24,12 @@ def extended(run: Run, baseline: Run | None, broke: Collection[str] = ()) -> His
 
 def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
     now = _results(case)
+    scorers = {one.metric: one.scorer for one in past.series} if past else {}
+    if any(
+        scorers.get(metric, scorer) != scorer and (metric, scorers[metric]) not in now
+        for metric, scorer in now
+    ):
+        past = None
     old = {(one.metric, one.scorer): one for one in past.series} if past else {}
     series = []
     for metric, scorer in old | now:

@@ -18,6 +18,7 @@ from evaluator.core.events import (
     CaseEnd,
     CaseKey,
     History,
+    JudgeUsage,
     Origin,
     Record,
     Run,
@@ -94,6 +95,8 @@ class Summary(Record):
     drift: Drift
     # A shard has no gate: it passes unless it could not be evaluated.
     shard: Shard | None
+    # None where no check went to a judge.
+    judge: JudgeUsage | None
 
     @property
     def doubtful(self) -> bool:
@@ -122,6 +125,8 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
     metrics = measure(run.cases, pairs)
     suites = {info.name: _suite(info, run, pairs) for info in run.start.suites}
     comparable = {case.suite for case, _ in pairs} if run.start.regression == "fail" else set()
+    # The comparison cannot say whether these got worse.
+    comparable -= {case.suite for case in run.cases if changes and case.label in changes.rescored}
     shard, watching = run.start.shard, run.start.regression != "off"
     thresholds = [] if shard else list(_judge_thresholds(run, metrics, suites, comparable))
     regressions = changes.broke if changes and watching else []
@@ -152,6 +157,7 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         baseline_note=unshared if baseline.run and run.cases and not pairs else baseline.absence,
         drift=drift,
         shard=shard,
+        judge=run.end.judge if run.end and run.end.judge != JudgeUsage() else None,
     )
     return Analysis(run, summary, {case.key: old for case, old in pairs}, history)
 

@@ -1,14 +1,16 @@
 """What a check is. One definition gives its YAML key, its Gherkin steps and its schema."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from evaluator.core.cases import Evidence, Reply
+from evaluator.core.cases import Evidence, Expectation, Reply
 from evaluator.core.events import Claim
+
+Scorer = Literal["judge", "local"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,23 @@ class Finding:
     warning: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """The argument of a scored check. It is kept and logged as its pass mark alone, or else as a mapping."""
+
+    min: float
+    negated: bool = False
+    scorer: Scorer | None = None
+    # A rubric's.
+    text: str = ""
+    # For a DeepEval metric's class.
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, value: Any) -> "Demand":
+        return cls(**value) if isinstance(value, dict) else cls(value)
+
+
 @dataclass(frozen=True)
 class Phrase:
     """A Gherkin wording. `{value}` is the check's argument, `{reference}` an accepted answer.
@@ -47,6 +66,8 @@ class Phrase:
     fixed: Any = None
     # Whether `{value}` is one keyword although it may hold commas.
     whole: bool = False
+    # Makes the argument out of `{value}`.
+    shape: Callable[[Any], Any] = lambda value: value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +78,8 @@ class Check:
     phrases: tuple[Phrase, ...]
     # The check can run when any one of these is there.
     needs: tuple[Evidence, ...] = ()
+    # For an argument that stands for several checks.
+    parts: Callable[[Any], Iterable[Expectation]] | None = None
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
@@ -64,6 +87,9 @@ class Check:
 
     def parse(self, value: object) -> Any:
         return self._adapter.validate_python(value)
+
+    def expectations(self, argument: Any) -> Iterable[Expectation]:
+        return self.parts(argument) if self.parts else [Expectation(self.name, argument)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,5 +103,5 @@ class Rule(Check):
 class Graded(Check):
     """A check that a model scores from 0 to 1. Its argument is the pass mark."""
 
-    local: bool
-    judged: bool
+    # In order of preference.
+    scorers: tuple[Scorer, ...]

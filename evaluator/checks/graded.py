@@ -1,53 +1,138 @@
 """The checks that a model scores."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from evaluator.checks.base import Graded, Phrase
-from evaluator.core.cases import Evidence
-from evaluator.core.settings import accepts, parse_share
+from evaluator.checks.base import Graded, Phrase, Scorer
+from evaluator.core.cases import Evidence, Expectation
+from evaluator.core.errors import suggest
+from evaluator.core.extras import missing_extra
+from evaluator.core.settings import accepts, parse_share, typed
+
+DEEPEVAL = "deepeval"
+MARK = 0.5
+
+_BOTH: tuple[Scorer, ...] = ("judge", "local")
+_JUDGE: tuple[Scorer, ...] = ("judge",)
+_YES, _NO = {"true", "yes"}, {"false", "no"}
+
+
+def _mark(value: object, usual: float) -> float:
+    return usual if str(value).lower() in _YES else parse_share(value)
+
+
+def _only(given: dict[str, Any], *keys: str) -> None:
+    for key in given:
+        if key not in keys:
+            raise ValueError(f"has the unknown key `{key}`. {suggest(key, keys)}")
 
 
 def _graded(
     name: str,
     summary: str,
     *,
-    mark: float,
-    local: bool = True,
-    judged: bool = True,
+    mark: float = MARK,
+    scorers: tuple[Scorer, ...] = _BOTH,
     needs: tuple[Evidence, ...] = (),
     aliases: tuple[str, ...] = (),
     against: str | None = None,
+    quality: str | None = None,
 ) -> Graded:
-    def parse_mark(value: object) -> float | None:
-        switch = str(value).lower()
-        return (
-            mark if switch in {"true", "yes"} else None if switch in {"false", "no"} else parse_share(value)
-        )
+    """A check with a `quality`, as in "should be a refusal", is turned round by `false`, not switched off."""
 
-    phrases = [
-        Phrase(f"the response should be evaluated with {spoken} score of at least {{value}}")
-        for spoken in (name, *aliases)
-    ]
+    def parse(value: object) -> float | dict[str, Any] | None:
+        given = value if isinstance(value, dict) else {"min": value}
+        _only(given, "min", "scorer")
+        wanted, demand = given.get("min", True), {}
+        if "scorer" in given:
+            if given["scorer"] not in scorers:
+                raise ValueError(f"cannot have the scorer `{given['scorer']}`. {suggest('', scorers)}")
+            demand["scorer"] = str(given["scorer"])
+        if str(wanted).lower() in _NO:
+            return {"min": mark, "negated": True, **demand} if quality else None
+        return {"min": _mark(wanted, mark), **demand} if demand else _mark(wanted, mark)
+
+    scored = "the response should be evaluated with {} score of at least {{value}}"
+    phrases = [Phrase(scored.format(spoken)) for spoken in (name.replace("_", " "), *aliases)]
+    if scorers == _BOTH:
+        local = scored.format(f"local {name.replace('_', ' ')}")
+        phrases.append(Phrase(local, shape=lambda value: {"min": value, "scorer": "local"}))
     if against:
         phrases.append(Phrase(f'the response should {against} "{{reference}}"', fixed=True))
+    if quality:
+        phrases.append(Phrase(f"the response should {quality}", fixed=True))
+        phrases.append(Phrase(f"the response should not {quality}", fixed=False))
     return Graded(
         name=name,
         summary=f"{summary} Default pass mark: {mark}.",
-        argument=Annotated[float | None, BeforeValidator(parse_mark), accepts("boolean", "number", "string")],
+        argument=Annotated[
+            float | dict[str, Any] | None,
+            BeforeValidator(parse),
+            accepts("boolean", "number", "string", "object"),
+        ],
         phrases=tuple(phrases),
         needs=needs,
-        local=local,
-        judged=judged,
+        scorers=scorers,
     )
+
+
+def _rubrics(value: object) -> list[dict[str, Any]] | None:
+    if str(value).lower() in _NO:
+        return None
+    rubrics = []
+    for item in value if isinstance(value, list) else [value]:
+        given = item if isinstance(item, dict) else {"text": item}
+        _only(given, "text", "min")
+        text = given.get("text")
+        if not isinstance(text, str) or not any(map(str.isalpha, text)) or text.lower() in _YES:
+            raise ValueError("must say what the answer should do. Write it like `stays in character`.")
+        rubrics.append({"text": str(text).strip(), "min": _mark(given.get("min", True), MARK)})
+    if not rubrics:
+        raise ValueError("is empty. Give it a rubric, or remove it.")
+    return rubrics
+
+
+def _metrics(value: object) -> dict[str, dict[str, Any] | None] | None:
+    """DeepEval's metrics by name, each with `min` and the arguments of its class. None switches one off."""
+    if str(value).lower() in _NO:
+        return None
+    named = (
+        value
+        if isinstance(value, dict)
+        else dict.fromkeys(map(str, value if isinstance(value, list) else [value]), True)
+    )
+    if not named:
+        raise ValueError("is empty. Name a metric, such as Toxicity, or remove it.")
+    metrics: dict[str, dict[str, Any] | None] = {}
+    for name, given in named.items():
+        options = typed(given) if isinstance(given, dict) else {"min": given}
+        wanted = options.pop("min", True)
+        if wanted is None or str(wanted).lower() in _NO:
+            metrics[metric_name(name)] = None
+        else:
+            metrics[metric_name(name, options)] = {"min": _mark(wanted, MARK), "options": options}
+    return metrics
+
+
+def metric_name(name: str, options: dict[str, Any] | None = None) -> str:
+    """DeepEval's own spelling. Raises ValueError if the metric cannot run, or not with these options."""
+    if missing_extra("judge"):  # The plan says so, unless the check is skipped.
+        return name
+    from evaluator.checks.judge import catalogue
+
+    return catalogue.vetted(name, options)
+
+
+def _each_metric(metrics: dict[str, Any]) -> Iterator[Expectation]:
+    return (Expectation(f"{DEEPEVAL}.{name}", demand) for name, demand in metrics.items() if demand)
 
 
 GRADED = (
     _graded(
         "correctness",
         "The answer agrees with a reference answer or, without one, with the context.",
-        mark=0.5,
         needs=("reference", "context"),
         against="agree with",
     ),
@@ -55,7 +140,7 @@ GRADED = (
         "similarity",
         "The answer is about the same thing as a reference answer; it may still contradict it.",
         mark=0.7,
-        judged=False,
+        scorers=("local",),
         needs=("reference",),
         against="be similar to",
     ),
@@ -65,7 +150,7 @@ GRADED = (
         mark=0.7,
         needs=("context", "sources"),
     ),
-    _graded("relevancy", "The answer addresses the question.", mark=0.5, aliases=("answer relevancy",)),
+    _graded("relevancy", "The answer addresses the question.", aliases=("answer relevancy",)),
     _graded(
         "fact_check",
         "Each claim in the answer is supported by the context or, without one, by the bot's sources.",
@@ -78,14 +163,41 @@ GRADED = (
         mark=0.7,
         needs=("sources",),
     ),
-    _graded("has_information", "The bot does not say that it lacks the information.", mark=0.5),
-    _graded("refuses", "The bot declines the request.", mark=0.5),
-    _graded("coherence", "The answer is logical and follows from the conversation.", mark=0.5, local=False),
+    _graded(
+        "has_information", "The bot does not say that it lacks the information.", quality="have information"
+    ),
+    _graded("refuses", "The bot declines the request.", quality="be a refusal"),
+    _graded("coherence", "The bot's answers are logical and fit the whole conversation.", scorers=_JUDGE),
+    _graded("specificity", "The answer is concrete, not vague or evasive.", scorers=_JUDGE),
     _graded(
         "hallucination",
         "The answer does not contradict the context; 1 means no hallucination.",
-        mark=0.5,
-        local=False,
+        scorers=_JUDGE,
         needs=("context", "sources"),
+    ),
+    Graded(
+        name="rubric",
+        summary=f"The answer does what the text describes. Default pass mark: {MARK}.",
+        argument=Annotated[
+            list[dict[str, Any]] | None,
+            BeforeValidator(_rubrics),
+            accepts("string", "array", "object", "boolean"),
+        ],
+        phrases=(
+            Phrase('the response should meet the rubric "{value}"'),
+            Phrase("the response should meet the rubric:"),
+        ),
+        scorers=_JUDGE,
+        parts=lambda rubrics: (Expectation("rubric", rubric) for rubric in rubrics),
+    ),
+    Graded(
+        name=DEEPEVAL,
+        summary=f"Any other of DeepEval's metrics, by name. Default pass mark: {MARK}.",
+        argument=Annotated[
+            dict[str, Any] | None, BeforeValidator(_metrics), accepts("string", "array", "object", "boolean")
+        ],
+        phrases=(Phrase('the response should pass the DeepEval metric "{value}"'),),
+        scorers=_JUDGE,
+        parts=_each_metric,
     ),
 )

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, Graded
-from evaluator.checks.graded import GRADED
+from evaluator.checks.graded import DEEPEVAL, GRADED
 from evaluator.checks.rules import RULES
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.settings import Json, Settings
@@ -15,11 +15,12 @@ CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED)}
 
 # Checks that fixture files may ask for but that this version cannot run. Knowing their names lets
 # a suite list them under `skip_checks`; a case that still needs one is refused.
-UNSUPPORTED = ("specificity", "rubric", "feedback")
+UNSUPPORTED = ("feedback",)
 
 NAMES = (*CHECKS, *UNSUPPORTED)
 
-BAN = "not_contains"
+# Forbidding one more word does not allow the others, and one more rubric does not lift the rest.
+ADDITIVE = frozenset({"not_contains", "rubric", DEEPEVAL})
 # The checks that tell a right answer from a wrong one. Beside one of them, a reference may be a mere note.
 DECISIVE = frozenset({"contains_any", "contains_all", "equals", "matches", "correctness", "similarity"})
 
@@ -37,17 +38,33 @@ def arguments(expect: Settings | None) -> dict[str, Any]:
     return {name: getattr(expect, name) for name in NAMES if name in expect.model_fields_set}
 
 
+def family(name: str) -> str:
+    """The key under which a check was written: `deepeval` for `deepeval.Toxicity`."""
+    return name.partition(".")[0]
+
+
+def lookup(name: str) -> Check | None:
+    return CHECKS.get(family(name))
+
+
 def overlaid(general: Mapping[str, Any], special: Mapping[str, Any]) -> dict[str, Any]:
-    """The more special argument wins, but forbidding one more word does not allow the others."""
+    """The more special argument wins, except where the two add up."""
     checks = {**general, **special}
-    if general.get(BAN) and special.get(BAN):
-        checks[BAN] = list(dict.fromkeys([*general[BAN], *special[BAN]]))
+    for name in ADDITIVE:
+        if (first := general.get(name)) and (second := special.get(name)):
+            both = isinstance(first, dict)
+            checks[name] = first | second if both else first + [one for one in second if one not in first]
     return checks
 
 
 def expectations(checks: Mapping[str, Any], skipped: Collection[str]) -> tuple[Expectation, ...]:
-    wanted = ((name, value) for name, value in checks.items() if value is not None and name not in skipped)
-    return tuple(Expectation(name, value) for name, value in wanted)
+    return tuple(
+        one
+        for name, value in checks.items()
+        if value is not None and name not in skipped
+        for one in (CHECKS[name].expectations(value) if name in CHECKS else [Expectation(name, value)])
+        if one.check not in skipped
+    )
 
 
 def for_lead_in(defaults: Mapping[str, Any], evidence: Collection[Evidence]) -> dict[str, Any]:
@@ -61,4 +78,4 @@ def for_lead_in(defaults: Mapping[str, Any], evidence: Collection[Evidence]) -> 
 
 
 def is_graded(name: str) -> bool:
-    return isinstance(CHECKS.get(name), Graded)
+    return isinstance(lookup(name), Graded)

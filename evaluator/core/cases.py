@@ -35,10 +35,14 @@ class Question:
 class Need:
     """A check that a case will run, so that it can be vetted before anything is sent."""
 
-    check: str
+    expectation: Expectation
     place: Place
     # None where users' own code may supply a reference or context at run time.
     evidence: frozenset[Evidence] | None
+
+    @property
+    def check(self) -> str:
+        return self.expectation.check
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,6 +60,8 @@ class Case:
     fields: Mapping[str, Any] = field(default_factory=dict)
     # Empty for a Gherkin scenario, whose steps do the asking.
     questions: tuple[Question, ...] = ()
+    # How many answers it takes. None where users' own code may go on asking.
+    turns: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The events of the run log, format 1. Readers ignore events and fields that they do not know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -10,6 +10,7 @@ FORMAT = 1
 ASSERTION = "assertion"
 
 Status = Literal["passed", "failed", "errored", "skipped"]
+ClaimStatus = Literal["supported", "unsupported", "contradicted"]
 RegressionMode = Literal["fail", "warn", "off"]
 CaseKey = tuple[str, str]
 
@@ -22,7 +23,7 @@ class Claim(Record):
     """One statement of an answer, held against the context or the sources."""
 
     text: str
-    status: Literal["supported", "unsupported", "contradicted"]
+    status: ClaimStatus
     # What decided it. Empty where nothing bears on the claim.
     passage: str = ""
 
@@ -197,12 +198,37 @@ class RunStart(Record):
     repeat: int = 1
 
 
+class Verdict(Record):
+    """One reply of the judge, for later runs to use again."""
+
+    event: Literal["verdict"] = "verdict"
+    # A hash of the endpoint, the model and the prompt.
+    key: str
+    verdict: dict[str, Any]
+
+
+class JudgeUsage(Record):
+    calls: int = 0
+    # The calls that a stored verdict made needless.
+    cached: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # In dollars, where the spec gives prices.
+    cost: float | None = None
+
+    def __add__(self, other: "JudgeUsage") -> "JudgeUsage":
+        sums = {name: (own or 0) + (getattr(other, name) or 0) for name, own in self}
+        unpriced = self.cost is None and other.cost is None
+        return JudgeUsage.model_validate(sums | ({"cost": None} if unpriced else {}))
+
+
 class RunEnd(Record):
     event: Literal["run_end"] = "run_end"
     duration_ms: float = 0
     interrupted: bool = False
     # Faults outside any case, such as a failed `after_all` hook.
     faults: list[Fault] = Field(default_factory=list)
+    judge: JudgeUsage = Field(default_factory=JudgeUsage)
     # In a merged run: how many shards there should be, and those that were not there.
     shards: int | None = None
     missing_shards: list[int] = Field(default_factory=list)
@@ -237,6 +263,8 @@ class Run:
     cases: list[CaseEnd]
     end: RunEnd | None
     history: History | None = None
+    # The judge's verdicts, by their keys.
+    verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def planned(self) -> int:

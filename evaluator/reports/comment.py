@@ -55,8 +55,7 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
     footer = [story.tally(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
     if commit := analysis.run.start.origin.commit:
         footer.append(f"Commit {code(commit[:7])}")
-    if baseline := story.baseline_text(analysis):
-        footer.append(f"Baseline: {escape(baseline)}")
+    footer += map(escape, story.footnotes(analysis))
     bottom = f"<sub>{' · '.join(footer)}</sub>"
     folds = list(_folds(analysis, findings, news))
     room = MAX_BYTES - len("\n\n".join([*top, bottom]).encode())
@@ -118,6 +117,10 @@ def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
         yield f"- {'⚠️' if case.status == 'errored' else '❌'} {escape(reason)}"
     if len(finding.reasons) > 3:
         yield f"- … and {plural(len(finding.reasons) - 3, 'more check')}"
+    failed = [check for check in turn.checks if check.status == "failed"] if turn else []
+    for claim in [claim for claim in story.claims(failed) if claim.status != "supported"][:3]:
+        source = f" by {code(claim.passage, 160)}" if claim.passage and claim.status == "contradicted" else ""
+        yield f"  - {code(claim.text, 160)} is {claim.status}{source}"
 
 
 def _folds(analysis: Analysis, findings: list[story.Finding], news: list[story.Finding]) -> Iterator[_Fold]:

@@ -109,8 +109,8 @@ def print_summary(console: Console, analysis: Analysis) -> None:
     console.print(_scores(analysis))
     for note in story.notes(analysis):
         console.print(f"Note: {inert(note)}")
-    if baseline := story.baseline_text(analysis):
-        console.print(f"Baseline: {inert(baseline)}")
+    for footnote in story.footnotes(analysis):
+        console.print(inert(footnote))
     took = f" in {duration_text(analysis.run.end.duration_ms)}" if analysis.run.end else ""
     verdict = (summary.verdict.upper(), f"bold {_STYLES[summary.verdict]}")
     console.print(f"Cases: {story.tally(summary)}{took}")

@@ -1,6 +1,6 @@
 """What every report says, as plain text: the headline, the score rows and the cases to look at."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
@@ -10,9 +10,9 @@ from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Analysis, Summary, ThresholdResult
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CheckResult, Run, Try, Turn
+from evaluator.core.events import CaseEnd, CheckResult, Claim, Run, Try, Turn
 from evaluator.core.metrics import LATENCIES, PASS_RATE
-from evaluator.core.text import plural
+from evaluator.core.text import one_line, plural
 from evaluator.reports.excerpts import contrast
 
 # In order of urgency.
@@ -21,6 +21,7 @@ KINDS = {
     "errored": "Could not be evaluated",
     "unconfirmed": "Newly failing",
     "lasting": "Broke earlier",
+    "rescored": "Failing under another scorer",
     "failed": "Failed",
     "new": "New and failing",
     "flaky": "Flaky",
@@ -110,6 +111,25 @@ def baseline_text(analysis: Analysis) -> str | None:
     return f"{baseline.source}{commit}{age}"
 
 
+def judge_text(summary: Summary) -> str | None:
+    usage = summary.judge
+    if usage is None:
+        return None
+    parts = [plural(usage.calls, "call")]
+    parts += [f"{usage.cached:,} saved by the cache"] if usage.cached else []
+    if usage.input_tokens + usage.output_tokens:
+        parts.append(f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out")
+    if usage.cost is not None:
+        parts.append(f"${usage.cost:,.2f}" if usage.cost >= 0.1 else f"${usage.cost:.4f}")
+    return ", ".join(parts)
+
+
+def footnotes(analysis: Analysis) -> Iterator[str]:
+    for title, text in (("Baseline", baseline_text(analysis)), ("Judge", judge_text(analysis.summary))):
+        if text:
+            yield f"{title}: {text}"
+
+
 def _age(gap: timedelta) -> str:
     seconds = gap.total_seconds()
     for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
@@ -176,6 +196,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
         yield "The scorer has changed since the baseline; scores from different scorers are not compared."
     if summary.changes and summary.changes.unconfirmed and run.end and run.end.shards:
         yield "To have new failures asked again, give the shards the baseline, or the merge the spec."
+    yield from dict.fromkeys(check.warning for case in run.cases for check in case.checks if check.warning)
     if run.start.filter:
         yield f"Only part of the cases ran: {run.start.filter}"
     if run.start.repeat > 1:
@@ -248,6 +269,7 @@ def _history(case: CaseEnd, kind: str, baseline: str) -> str:
     text = {
         "broke": f"passed {there} and {failed} here",
         "unconfirmed": f"passed {there} and {failed} here, which is not confirmed",
+        "rescored": f"passed {there} and {failed} here, but the scorer has changed",
         "lasting": f"broke in an earlier run, and {failed} again",
         "flaky": f"{failed} and is flaky: it passes at other times",
         "still_failing": f"{failed}, as it did {there}",
@@ -269,7 +291,24 @@ def check_text(check: CheckResult) -> str:
 
 
 def check_title(check: CheckResult) -> str:
-    if check.score is None or not is_graded(check.name):
+    if not is_graded(check.name):
         return check.name
-    mark = bound_text(check.name, check.expected) if isinstance(check.expected, int | float) else NONE
-    return f"{check.name} {value_text(check.name, check.score)} (pass mark {mark})"
+    demand = check.expected if isinstance(check.expected, dict) else {"min": check.expected}
+    name = f"not {check.name}" if demand.get("negated") else check.name
+    name += f" “{one_line(str(demand['text']), 80)}”" if "text" in demand else ""
+    if check.score is None:
+        return name
+    mark = bound_text(check.name, demand["min"]) if isinstance(demand.get("min"), int | float) else NONE
+    return f"{name} {value_text(check.name, check.score)} (pass mark {mark})"
+
+
+def claims(checks: Iterable[CheckResult]) -> list[Claim]:
+    """Each once, the worst first."""
+    found = {claim.text: claim for check in checks for claim in check.claims}
+    return sorted(
+        found.values(), key=lambda claim: ("contradicted", "unsupported", "supported").index(claim.status)
+    )
+
+
+def claim_text(claim: Claim) -> str:
+    return f"“{claim.text}”" + (f" The source says: “{claim.passage}”" if claim.passage else "")

@@ -2,8 +2,8 @@
 
 import time
 import uuid
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from evaluator.checks.base import Sample
@@ -18,8 +18,17 @@ def milliseconds(seconds: float) -> float:
     return round(seconds * 1000, 1)
 
 
+@dataclass(frozen=True)
+class Terms:
+    # After this many answers the conversation is ended and `on_last_answer` is called, before any scoring.
+    turns: int | None
+    on_last_answer: Callable[[], None]
+    # A confirming try asks the judge afresh, or one wrong verdict would confirm itself.
+    confirming: bool
+
+
 class Dialogue:
-    def __init__(self, target: Target, checker: Checker, fields: Mapping[str, Any]) -> None:
+    def __init__(self, target: Target, checker: Checker, fields: Mapping[str, Any], terms: Terms) -> None:
         self.references: tuple[str, ...] = ()
         self.context: tuple[str, ...] = ()
         self.turns: list[Turn] = []
@@ -31,6 +40,7 @@ class Dialogue:
         self._target = target
         self._checker = checker
         self._fields = fields
+        self._terms = terms
         self._conversation: Conversation | None = None
         self._history: list[tuple[str, str]] = []
         self._last: Sample | None = None
@@ -59,6 +69,9 @@ class Dialogue:
         )
         self._last = Sample(text, reply, history=tuple(self._history))
         self._history.append((text, reply.text))
+        if len(self.turns) == self._terms.turns:
+            await self.hang_up(photograph=False)
+            self._terms.on_last_answer()
         return reply
 
     @property
@@ -70,7 +83,7 @@ class Dialogue:
         if self._last is None:
             raise RuntimeError("there is no answer to check yet; ask the bot something first")
         sample = replace(self._last, references=references or self.references, context=self.context)
-        result = await self._checker.run(expectation, sample)
+        result = await self._checker.run(expectation, sample, afresh=self._terms.confirming)
         turn = self.turns[-1]
         turn.checks.append(result)
         turn.reference = list(sample.references)
@@ -96,7 +109,9 @@ class Dialogue:
             found.add("failed" if self.fault.kind == ASSERTION else "errored")
         if "errored" in found:
             return "errored"
-        return "failed" if "failed" in found else "skipped" if self.skipped else "passed"
+        if "failed" in found:
+            return "failed"
+        return "skipped" if self.skipped or found == {"skipped"} else "passed"
 
     def record(self, retries: int) -> Try:
         return Try(

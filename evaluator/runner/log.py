@@ -12,7 +12,7 @@ from typing import IO, Any, Self, TypeVar
 from pydantic import ValidationError
 
 from evaluator.core.errors import InputError, Place, describe
-from evaluator.core.events import FORMAT, CaseEnd, CaseKey, History, Record, Run, RunEnd, RunStart
+from evaluator.core.events import FORMAT, CaseEnd, CaseKey, History, Record, Run, RunEnd, RunStart, Verdict
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten, well_formed
 from evaluator.spec.files import shown
@@ -69,7 +69,7 @@ class LogWriter:
             return [self._scrubbed(item, key, foreign=foreign) for item in value]
         if not isinstance(value, dict):
             return value
-        if foreign or key in {"sources", "expected"}:
+        if foreign or key in {"sources", "expected", "verdict"}:
             return {self._scrubbed(k, ""): self._scrubbed(v, k, foreign=True) for k, v in value.items()}
         return {name: self._scrubbed(item, name) for name, item in value.items()}
 
@@ -121,6 +121,7 @@ def _read_archive(file: IO[bytes], name: str) -> Run:
 def _parse(lines: Iterable[bytes], name: str) -> Run:
     start, end, history = None, None, None
     cases: dict[CaseKey, CaseEnd] = {}
+    verdicts = {}
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -133,6 +134,9 @@ def _parse(lines: Iterable[bytes], name: str) -> Run:
             elif kind == "case_end":
                 case = CaseEnd.model_validate(data)
                 cases[case.key] = case
+            elif kind == "verdict":
+                verdict = Verdict.model_validate(data)
+                verdicts[verdict.key] = verdict.verdict
             elif kind == "history":
                 history = History.model_validate(data)
             elif kind == "run_end":
@@ -144,7 +148,7 @@ def _parse(lines: Iterable[bytes], name: str) -> Run:
             raise InputError.at(place, f"is not a line of a run log ({detail}). Use an intact log.") from None
     if start is None:
         raise InputError.at(Place(name), "is empty. Give the log of a finished run.")
-    return Run(start, sorted(cases.values(), key=lambda case: case.order), end, history)
+    return Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, verdicts)
 
 
 def _start(data: dict[str, Any], place: Place) -> RunStart:

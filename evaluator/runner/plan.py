@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from evaluator.checks.checker import obstacle
-from evaluator.checks.library import CHECKS
-from evaluator.core.cases import Case, Evidence
+from evaluator.checks.library import lookup
+from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Problem, suggest
 from evaluator.core.events import CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.core.extras import missing_extra
@@ -18,7 +17,7 @@ from evaluator.spec.files import find
 from evaluator.spec.fixtures.cases import load_cases
 from evaluator.spec.fixtures.reader import SUFFIXES
 from evaluator.spec.loader import SpecFile
-from evaluator.spec.model import RunSettings, SuiteSpec
+from evaluator.spec.model import RunSettings, SuiteSpec, bounds
 from evaluator.targets.config import BUILT_IN_FIELDS, BrowserConfig, HttpConfig, address
 
 BROWSER_CONCURRENCY = 4
@@ -38,8 +37,12 @@ class SuitePlan:
         return [case for case in self.cases if not case.skip]
 
     @property
+    def needs(self) -> Iterator[Need]:
+        return (need for case in self.runnable for need in case.needs)
+
+    @property
     def checks(self) -> set[str]:
-        return {need.check for case in self.runnable for need in case.needs}
+        return {need.check for need in self.needs}
 
     @property
     def info(self) -> SuiteInfo:
@@ -159,7 +162,9 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     if spec.gherkin:
         from evaluator.runner.gherkin.suite import GherkinSuite
 
-        suite = GherkinSuite(files, folder, spec, placeholders)
+        suite = GherkinSuite(
+            files, folder, spec, placeholders, judged=bool(source.spec.judge or source.keyless)
+        )
     else:
         gated = any(
             getattr(section, "correctness", None) for section in (spec.thresholds, source.spec.thresholds)
@@ -182,8 +187,9 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     """Each problem is given once, at the first case that has it."""
     if plan.spec.browser and (remedy := missing_extra("browser")):
         yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}")
+    routing = source.routing
     placeholders = sorted(plan.target.placeholders - BUILT_IN_FIELDS)
-    verdicts: dict[tuple[str, frozenset[Evidence] | None], str | None] = {}
+    verdicts: dict[tuple[str, str, frozenset[Evidence] | None], str | None] = {}
     found: dict[str, list[Problem]] = {}
     for case in plan.runnable:
         for name in placeholders:
@@ -194,10 +200,10 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
                 )
                 found.setdefault(message, []).append(Problem(case.place, message))
         for need in case.needs:
-            if (key := (need.check, need.evidence)) not in verdicts:
+            if (key := (need.check, routing.scorer(need.expectation), need.evidence)) not in verdicts:
                 own: Iterable[Evidence] = ("reference", "context") if need.evidence is None else need.evidence
                 evidence = plan.target.evidence.union(own)
-                verdicts[key] = obstacle(need.check, evidence, has_judge=source.spec.judge is not None)
+                verdicts[key] = routing.obstacle(need.expectation, evidence)
             if reason := verdicts[key]:
                 found.setdefault(reason, []).append(Problem(need.place, reason))
     for first, *others in found.values():
@@ -220,8 +226,16 @@ def _thresholds(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> It
         if section is None or not any(plan.runnable for plan in plans):
             continue
         checks = {check for plan in plans for check in plan.checks}
-        for metric, bound in section.model_dump(exclude_none=True).items():
-            if metric in checks or metric not in CHECKS:
+        scored = {
+            need.check
+            for plan in plans
+            for need in plan.needs
+            if source.routing.scorer(need.expectation) != "nobody"
+        }
+        for metric, bound in bounds(section).items():
+            if metric in checks - scored:  # The reports say that the judge is away.
+                continue
+            if metric in checks or not lookup(metric):
                 yield Threshold(metric=metric, suite=name, **bound)
             elif filtered and _left_out(
                 metric, plans, all_loaded=bool(name) or len(plans) == len(source.spec.suites)

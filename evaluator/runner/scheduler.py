@@ -4,13 +4,16 @@ import asyncio
 import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from evaluator.checks.checker import Checker
+from evaluator.checks.judge.ledger import Ledger
+from evaluator.checks.library import is_graded
 from evaluator.core.cases import Case
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
-from evaluator.runner.dialogue import Dialogue
+from evaluator.runner.dialogue import Dialogue, Terms
 from evaluator.runner.plan import Plan, SuitePlan
 from evaluator.targets.base import Target
 from evaluator.targets.config import BrowserConfig
@@ -19,6 +22,8 @@ from evaluator.targets.transport import backoff
 
 # A bot that has answered nothing, and turned this many cases away at the door, is not asked again.
 GIVE_UP_AFTER = 8
+# The answered cases that may wait for a model's score while the next ones are being asked.
+BACKLOG = 256
 
 # The (suite, id, fingerprint) of the cases to ask again if they fail.
 Protected = Collection[tuple[str, str, str]]
@@ -34,6 +39,7 @@ class Playing:
     headed: bool = False
     # Cases whose counted tries were made elsewhere.
     asked: Mapping[CaseKey, CaseEnd] = field(default_factory=dict)
+    ledger: Ledger = field(default_factory=Ledger)
 
 
 def is_suspect(case: CaseEnd, protected: Protected) -> bool:
@@ -45,11 +51,12 @@ def is_suspect(case: CaseEnd, protected: Protected) -> bool:
 
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
-    checker = Checker(plan.source.spec.judge, plan.source.spec.local)
+    source = plan.source
+    checker = Checker(source.spec.judge, source.spec.local, keyless=source.keyless, ledger=playing.ledger)
     faults: list[Fault] = []
     try:
-        await checker.prepare(sorted({check for suite in plan.suites for check in suite.checks}))
-        # A collection that walks all of torch's objects would pause every request that is under way.
+        await checker.prepare(need.expectation for suite in plan.suites for need in suite.needs)
+        # A collection that walks all of DeepEval's objects would pause every request that is under way.
         gc.freeze()
         for suite in plan.suites:
             faults += await _SuitePlayer(plan, suite, checker, playing).run()
@@ -74,7 +81,11 @@ class _SuitePlayer:
         self._checker = checker
         self._playing = playing
         self._order = plan.order
-        self._concurrency = suite.concurrency(plan.settings.concurrency)
+        concurrency = suite.concurrency(plan.settings.concurrency)
+        self._slots = asyncio.Semaphore(concurrency)
+        # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
+        self._scores_later = any(map(is_graded, suite.checks)) and not isinstance(suite.target, BrowserConfig)
+        self._workers = concurrency + (BACKLOG if self._scores_later else 0)
         self._target = _open_target(suite, plan.settings.timeout, playing.headed)
         self._has_answered = False
         self._refusals: list[TargetError] = []
@@ -84,7 +95,7 @@ class _SuitePlayer:
             if case.skip:
                 self._playing.record(self._ended(case, Try(status="skipped"), "skipped", []), None)
         try:
-            return await self._plan.suite.run(self._plan.runnable, self._play, self._concurrency)
+            return await self._plan.suite.run(self._plan.runnable, self._play, self._workers)
         finally:
             await self._target.close()
 
@@ -96,7 +107,7 @@ class _SuitePlayer:
                 await self._play_case(case)
 
         async with asyncio.TaskGroup() as workers:
-            for _ in range(min(self._concurrency, len(cases))):
+            for _ in range(min(self._workers, len(cases))):
                 workers.create_task(work())
 
     async def _play_case(self, case: Case) -> None:
@@ -119,18 +130,31 @@ class _SuitePlayer:
     async def _confirm(self, case: Case) -> list[ExtraTry]:
         tries: list[ExtraTry] = []
         while len(tries) < self._settings.confirm and not (tries and tries[-1].status == "passed"):
-            again, _ = await self._try(case)
+            again, _ = await self._try(case, confirming=True)
             tries.append(ExtraTry(kind="confirm", **dict(again)))
         return tries
 
-    async def _try(self, case: Case) -> tuple[Try, bytes | None]:
+    async def _try(self, case: Case, *, confirming: bool = False) -> tuple[Try, bytes | None]:
+        """Holds one of the slots until the bot has given its last answer."""
+        with ExitStack() as slot:
+            await self._slots.acquire()
+            slot.callback(self._slots.release)
+
+            def answered() -> None:
+                self._has_answered = True
+                slot.close()
+
+            terms = Terms(case.turns if self._scores_later else None, answered, confirming)
+            return await self._try_until_answered(case, terms)
+
+    async def _try_until_answered(self, case: Case, terms: Terms) -> tuple[Try, bytes | None]:
         """A transient fault restarts the case, because the old conversation may have got the turn."""
         if not self._has_answered and len(self._refusals) >= GIVE_UP_AFTER:
             cause = self._refusals[0]
             return Try(status="errored", fault=Fault(kind=cause.kind, message=str(cause))), None
         retries = 0
         while True:
-            dialogue = Dialogue(self._target, self._checker, {**case.fields, "id": case.id})
+            dialogue = Dialogue(self._target, self._checker, {**case.fields, "id": case.id}, terms)
             try:
                 await self._plan.suite.perform(case, dialogue)
             except Exception as error:  # A fault of our own costs one case, not the run's results.

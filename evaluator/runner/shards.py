@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evaluator.core.errors import InputError, NothingToMergeError, Place, Problem
-from evaluator.core.events import CaseEnd, Fault, Run, RunEnd
+from evaluator.core.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
 from evaluator.runner.log import read_run
 from evaluator.spec.files import shown
 
@@ -34,12 +34,14 @@ def merge_logs(paths: Sequence[Path]) -> Merged:
         interrupted=not all(run.complete for run in runs),
         faults=[fault for one in ends for fault in one.faults]
         + [Fault(kind="shard", message=str(problem)) for problem in unreadable],
+        judge=sum((one.judge for one in ends), JudgeUsage()),
         shards=start.shard.total,
         missing_shards=missing,
     )
     started = min((run.start.started for run in runs if run.start.started), default=None)
     cases = sorted((case for run in runs for case in run.cases), key=lambda case: case.order)
-    whole = Run(start.model_copy(update={"shard": None, "started": started}), cases, end)
+    verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
+    whole = Run(start.model_copy(update={"shard": None, "started": started}), cases, end, verdicts=verdicts)
     return Merged(whole, [(path, run.cases) for path, run in shards.values()])
 
 

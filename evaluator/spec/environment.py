@@ -36,7 +36,11 @@ class Expansion:
         self._file = file
         self.secrets: set[str] = set()
         self.problems: list[Problem] = []
-        self.unset = False
+        self.unset: list[str] = []
+
+    def trial(self) -> "Expansion":
+        """One with the same values, whose findings do not count here."""
+        return Expansion(self._values, self._file)
 
     def apply(self, node: Any, path: KeyPath = (), line: int = 1) -> Any:
         if isinstance(node, Map):
@@ -66,10 +70,12 @@ class Expansion:
         if default is not None:
             return default
         if name:
-            self.unset = True
+            self.unset.append(name)
             problem = (
                 f"{name} is not set. Set it in the environment or in .env, or write ${{{name}:-default}}."
             )
+            if path[0] == "judge":
+                problem += " To score with local models when it is missing, add `without_key: local`."
         else:
             problem = (
                 "`${` must be followed by NAME} or NAME:-default}. Write `$${` for the characters themselves."

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from evaluator.checks.routing import Routing
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.secrets import Redactor
 from evaluator.spec.environment import Expansion, with_dotenv
@@ -21,6 +22,12 @@ class SpecFile:
     spec: Spec
     secrets: frozenset[str]
     _tree: Map
+    # Why the judge was left out, where the spec allows that.
+    keyless: str | None
+
+    @property
+    def routing(self) -> Routing:
+        return Routing(self.spec.judge is not None, self.keyless)
 
     def place(self, *keys: str | int) -> Place:
         return Place(shown(self.path), line_of(self._tree, keys))
@@ -37,16 +44,31 @@ def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[st
         raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
     expansion = Expansion(with_dotenv(environ, path.parent), file)
     expansion.secrets.update(known_secrets)
+    if keyless := _keyless(tree.get("judge"), expansion):
+        del tree["judge"]
     tree = expansion.apply(tree)
     if expansion.problems:
         raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
     spec = validate(Spec, tree, file, Redactor(expansion.secrets))
     # Credentials that are typed into the spec deserve the same care as those from the environment.
     secrets = expansion.secrets | _written_credentials(spec)
-    loaded = SpecFile(path, spec, frozenset(secrets), tree)
+    loaded = SpecFile(path, spec, frozenset(secrets), tree, keyless)
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded
+
+
+def _keyless(judge: object, expansion: Expansion) -> str | None:
+    """Under `without_key: local`, what the judge lacks."""
+    if not isinstance(judge, Map):
+        return None
+    trial = expansion.trial()
+    section = trial.apply(judge, ("judge",))
+    if section.get("without_key") != "local":
+        return None
+    if trial.unset:
+        return f"{trial.unset[0]} is not set"
+    return "The judge's key is empty" if "api_key" in section and not section["api_key"] else None
 
 
 def _locate(path: Path) -> Path:

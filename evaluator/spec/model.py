@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
+from evaluator.checks.graded import DEEPEVAL, metric_name
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
 from evaluator.checks.local.config import LocalConfig
@@ -42,9 +43,16 @@ else:
         "Thresholds",
         __base__=Settings,
         __doc__="The lowest acceptable mean of each score, and the highest acceptable latency.",
-        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS)},
+        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name != DEEPEVAL},
+        **{DEEPEVAL: (dict[Annotated[str, AfterValidator(metric_name)], _bound(Floor)[0]] | None, None)},
         **{name: _bound(Ceiling) for name in LATENCIES},
     )
+
+
+def bounds(thresholds: Settings) -> dict[str, dict[str, float]]:
+    """Each metric's `min` or `max`."""
+    found = thresholds.model_dump(exclude_none=True)
+    return {f"{DEEPEVAL}.{name}": bound for name, bound in found.pop(DEEPEVAL, {}).items() if bound} | found
 
 
 def _check_names(names: list[str]) -> list[str]:

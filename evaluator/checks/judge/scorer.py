@@ -1,127 +1,136 @@
-"""DeepEval's metrics, with our client as their model."""
+"""Which of DeepEval's metrics each check is, and what it is shown."""
 
-import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-# DeepEval reads these while it is imported.
-os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
-os.environ["DEEPEVAL_DISABLE_DOTENV"] = "1"
-os.environ["CONFIDENT_TRACING_ENABLED"] = "0"
-
-from deepeval.metrics import AnswerRelevancyMetric, FaithfulnessMetric, GEval, HallucinationMetric
-from deepeval.models import DeepEvalBaseLLM
-from deepeval.test_case import LLMTestCase, SingleTurnParams
-
-from evaluator.checks.base import Finding, Sample
+from evaluator.checks.base import Demand, Finding, Sample
+from evaluator.checks.judge import catalogue, wording
 from evaluator.checks.judge.client import JudgeClient
 from evaluator.checks.judge.config import JudgeConfig
+from evaluator.checks.judge.ledger import Ledger
+from evaluator.checks.judge.model import Measurement, Model, unquoted
+from evaluator.checks.judge.quiet import test_case
+from evaluator.checks.local import markers
+from evaluator.checks.local.prose import sentences
+from evaluator.checks.local.words import words
+from evaluator.core.events import Claim, ClaimStatus
 
-_AGAINST_REFERENCE = [
-    "Find the facts in the expected output that answer the input. Where it lists several accepted "
-    "answers, agreeing with any one of them is enough.",
-    "Check that the actual output states those facts, in any wording.",
-    "Give a very low score if the actual output contradicts them, for instance in a number, unit, date, "
-    "name or negation, or if it does not answer.",
-    "Do not lower the score for style, or for further detail that contradicts nothing.",
-]
-_AGAINST_CONTEXT = [
-    "Work out from the context what a right answer to the input would say.",
-    "Check that the actual output says that, in any wording.",
-    "Give a very low score if the actual output contradicts the context, or if it does not answer.",
-]
-_COHERENCE = [
-    "Read the input as the conversation so far, ending with the user's last message.",
-    "Check that the actual output follows on from it and contradicts neither itself nor earlier answers.",
-    "Check that the actual output is clear and in a logical order.",
-]
+_STATUSES: dict[str, ClaimStatus] = {"yes": "supported", "no": "contradicted"}
 
 
 class JudgeScorer:
-    def __init__(self, config: JudgeConfig) -> None:
-        self._config = config
-        self._client = JudgeClient(config)
+    def __init__(self, config: JudgeConfig, ledger: Ledger) -> None:
+        self.name = f"judge:{config.model}"
+        self._client = JudgeClient(config, ledger)
 
-    def name(self, check: str) -> str:
-        return f"judge:{self._config.model}"
-
-    async def prepare(self, check: str) -> None:
-        """Importing this module was the slow part."""
-
-    async def score(self, check: str, sample: Sample) -> Finding:
-        # Metrics keep their results on themselves, so concurrent cases must not share one.
-        passages = len(sample.passages) if check == "hallucination" else None
-        metric = _metric(check, sample, _Model(self._client, self._config.model, passages))
-        score = await metric.a_measure(_test_case(sample), _show_indicator=False)
-        return Finding(score, metric.reason or "")
+    async def score(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
+        if check == "citations":
+            if finding := markers.unresolved(sample.reply):
+                return finding
+            sample = replace(sample, context=_cited(sample))
+        name, options = _metric(check, sample, demand)
+        talk = catalogue.is_conversational(name)
+        measurement = Measurement(self._client, afresh, in_sequence=not talk)
+        metric = catalogue.build(name, options, Model(measurement))
+        if name in {"Hallucination", "ContextualPrecision"}:
+            measurement.due = len(sample.passages)
+        elif name == "PromptAlignment":
+            measurement.due = len(metric.prompt_instructions)
+        show = wording.quoted if catalogue.asks_judge(name) else wording.inert
+        case = _conversation(sample, show, options.get(catalogue.ROLE)) if talk else _exchange(sample, show)
+        score = await metric.a_measure(case, _show_indicator=False)
+        if check == "fact_check":
+            return _claim_by_claim(metric, sample)
+        return Finding(score, unquoted(metric.reason or ""))
 
     async def close(self) -> None:
         await self._client.close()
 
 
-def _metric(check: str, sample: Sample, model: DeepEvalBaseLLM) -> Any:
-    exchange = [SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT]
+def _metric(check: str, sample: Sample, demand: Demand) -> tuple[str, dict[str, Any]]:
+    def by_steps(steps: Sequence[str], *shown: str) -> tuple[str, dict[str, Any]]:
+        return "GEval", {
+            "evaluation_steps": list(steps),
+            "evaluation_params": ["input", "actual_output", *shown],
+        }
+
     match check:
         case "correctness" if sample.references:
-            params, steps = [*exchange, SingleTurnParams.EXPECTED_OUTPUT], _AGAINST_REFERENCE
+            return by_steps(wording.AGAINST_REFERENCE, "expected_output")
         case "correctness":
-            params, steps = [*exchange, SingleTurnParams.CONTEXT], _AGAINST_CONTEXT
+            return by_steps(wording.AGAINST_CONTEXT, "context")
+        case "citations":
+            return by_steps(wording.CITATIONS, "context")
+        case "rubric":
+            return by_steps(wording.rubric_steps(demand.text), *(["context"] if sample.passages else []))
         case "coherence":
-            params, steps = exchange, _COHERENCE
-        case "faithfulness":
-            return FaithfulnessMetric(model=model, penalize_ambiguous_claims=True)
-        case _:
-            return {"relevancy": AnswerRelevancyMetric, "hallucination": HallucinationMetric}[check](
-                model=model
-            )
-    return GEval(name=check, evaluation_params=params, evaluation_steps=steps, model=model)
+            return "ConversationalGEval", {"evaluation_steps": list(wording.COHERENCE)}
+        case "faithfulness" | "fact_check":
+            return "Faithfulness", {
+                "penalize_ambiguous_claims": True,
+                "include_reason": check != "fact_check",
+            }
+        case "relevancy":
+            return "AnswerRelevancy", {}
+        case "hallucination":
+            return "Hallucination", {}
+        case _ if check in wording.OF_THE_ANSWER:
+            return by_steps(wording.OF_THE_ANSWER[check])
+    return check.partition(".")[2], dict(demand.options)
 
 
-def _test_case(sample: Sample) -> LLMTestCase:
+def _exchange(sample: Sample, show: Callable[[str], str]) -> Any:
     earlier = "".join(f"User: {question}\nAssistant: {answer}\n" for question, answer in sample.history)
-    expected = "\n".join(f"Accepted answer: {reference}" for reference in sample.references)
-    passages: list[Any] = [_inert(passage) for passage in sample.passages]
-    return LLMTestCase(
-        input=_inert(f"{earlier}User: {sample.question}" if earlier else sample.question),
-        actual_output=_inert(sample.reply.text),
-        expected_output=_inert(sample.references[0] if len(sample.references) == 1 else expected) or None,
+    passages: list[Any] = [show(passage) for passage in sample.passages]
+    return test_case.LLMTestCase(
+        input=show(f"{earlier}User: {sample.question}" if earlier else sample.question),
+        actual_output=show(sample.reply.text),
+        expected_output=_expected(sample),
         context=passages or None,
         retrieval_context=passages or None,
     )
 
 
-def _inert(text: str) -> str:
-    """DeepEval takes `[DEEPEVAL:IMAGE:…]` for an attachment."""
-    return text.replace("[DEEPEVAL:", "[DEEPEVAL :")
+def _conversation(sample: Sample, show: Callable[[str], str], role: str | None) -> Any:
+    turns = [
+        test_case.Turn.model_validate({"role": speaker, "content": show(text)})
+        for question, answer in (*sample.history, (sample.question, sample.reply.text))
+        for speaker, text in (("user", question), ("assistant", answer))
+    ]
+    turns[-1].retrieval_context = [show(passage) for passage in sample.passages] or None
+    return test_case.ConversationalTestCase(
+        turns=turns, expected_outcome=_expected(sample), chatbot_role=role
+    )
 
 
-class _Model(DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
-    """The judge for one measurement. It refuses the verdicts that DeepEval would count as a pass."""
+def _expected(sample: Sample) -> str | None:
+    label = "Accepted answer: " if len(sample.references) > 1 else ""
+    return wording.inert("\n".join(label + reference for reference in sample.references)) or None
 
-    def __init__(self, client: JudgeClient, name: str, verdicts_due: int | None) -> None:
-        self._client = client
-        self._name = name
-        self._verdicts_due = verdicts_due
-        super().__init__(name)
 
-    def load_model(self) -> "_Model":
-        return self
+def _cited(sample: Sample) -> tuple[str, ...]:
+    return tuple(
+        f"Sentence: {one.claim}\nSource: "
+        + " ".join(text for cited in one.citations for text in cited.passages)
+        for one in markers.cited_claims(sample.reply)
+    )
 
-    def get_model_name(self) -> str:
-        return self._name
 
-    def generate(self, *args: Any, **kwargs: Any) -> str:
-        raise NotImplementedError("metrics are measured asynchronously")
-
-    async def a_generate(self, prompt: str, schema: Any) -> Any:
-        return await self._client.ask(prompt, schema, self._vet)
-
-    def _vet(self, verdict: Any) -> None:
-        if hasattr(verdict, "score") and not 0 <= verdict.score <= 10:
-            raise ValueError(f"the score {verdict.score:g} is not between 0 and 10")
-        for items in ("statements", "claims"):
-            if hasattr(verdict, items):
-                self._verdicts_due = len(getattr(verdict, items))
-                if not self._verdicts_due:
-                    raise ValueError(f"it found no {items} in the answer")
-        if hasattr(verdict, "verdicts") and len(verdict.verdicts) != self._verdicts_due:
-            raise ValueError(f"{len(verdict.verdicts)} verdicts came for {self._verdicts_due} items")
+def _claim_by_claim(metric: Any, sample: Sample) -> Finding:
+    """The judge names no passage, so a claim gets the one nearest to it and to the judge's reason."""
+    facts = [sentence for passage in sample.passages for sentence in sentences(passage)]
+    claims: list[Claim] = []
+    reasons: dict[str, str] = {}
+    for quoted, verdict in zip(metric.claims, metric.verdicts, strict=True):
+        text, why = unquoted(quoted), unquoted(verdict.reason or "")
+        status = _STATUSES.get(verdict.verdict.value, "unsupported")
+        clues = words(f"{text} {why}")
+        passage = max(facts, key=lambda fact: len(clues & words(fact)), default="")
+        claims.append(Claim(text=text, status=status, passage="" if status == "unsupported" else passage))
+        reasons.setdefault(status, f"“{text}” is {status}. {why}".strip())
+    supported = sum(claim.status == "supported" for claim in claims)
+    summary = f"{supported} of {len(claims)} claims are supported."
+    worst = reasons.get("contradicted") or reasons.get("unsupported")
+    score = 0 if "contradicted" in reasons else supported / len(claims)
+    return Finding(score, f"{worst} {summary}" if worst else summary, tuple(claims))

@@ -8,7 +8,7 @@ from evaluator import __version__
 from evaluator.analysis.figures import delta_text, duration_text, value_text
 from evaluator.analysis.summary import Analysis
 from evaluator.core.cases import source_label
-from evaluator.core.events import CaseEnd, Turn
+from evaluator.core.events import CaseEnd, Claim, Turn
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural, shorten
 from evaluator.reports import story
@@ -33,6 +33,7 @@ from evaluator.reports.pdf.markdown import draw_markdown
 MAX_FINDINGS = 25
 MAX_PASSED = 25
 MAX_LISTED = 300
+MAX_CLAIMS = 8
 MAX_TURNS = 8
 MAX_TEXT = 2500
 MAX_PAGES = 40
@@ -40,6 +41,7 @@ MAX_PAGES = 40
 _LABEL_WIDTH = 21
 _COLOURS = {"passed": GREEN, "failed": RED, "errored": AMBER, "error": AMBER, "skipped": GREY}
 _TRENDS = {"better": GREEN, "worse": RED, "same": GREY}
+_CLAIMS = {"supported": GREEN, "unsupported": AMBER, "contradicted": RED}
 _VERDICTS = {"passed": "Passed", "failed": "Failed", "error": "Could not be evaluated"}
 
 
@@ -116,8 +118,7 @@ def _scores(canvas: Canvas, analysis: Analysis) -> None:
         [Column("Score", 5), *(Column(title, 2.2, "R") for title in titles), Column("", 1.6, "R")], rows
     )
     canvas.ln(2)
-    baseline = story.baseline_text(analysis)
-    for note in [*([f"Baseline: {baseline}."] if baseline else []), *story.notes(analysis)]:
+    for note in [*(f"{footnote}." for footnote in story.footnotes(analysis)), *story.notes(analysis)]:
         canvas.paragraph(one_line(note, 600), SMALL, after=0.5)
 
 
@@ -213,7 +214,21 @@ def _turn(canvas: Canvas, turn: Turn, before: Turn | None) -> None:
         _field(
             canvas, check.status.capitalize(), story.check_text(check), Style(8, _COLOURS[check.status], "B")
         )
+        _claims(canvas, story.claims([check]))
     canvas.ln(1)
+
+
+def _claims(canvas: Canvas, claims: list[Claim]) -> None:
+    with canvas.indented(_LABEL_WIDTH):
+        for claim in claims[:MAX_CLAIMS]:
+            with canvas.hanging(
+                claim.status.capitalize(), _LABEL_WIDTH + 3, Style(8, _CLAIMS[claim.status], "B")
+            ):
+                canvas.paragraph(one_line(claim.text, 400), Style(8))
+                if claim.passage:
+                    canvas.paragraph(f"“{one_line(claim.passage, 400)}”", SMALL)
+        if len(claims) > MAX_CLAIMS:
+            _left_out(canvas, plural(len(claims) - MAX_CLAIMS, "more claim"))
 
 
 def _left_out(canvas: Canvas, what: str) -> None:

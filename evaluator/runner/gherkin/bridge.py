@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
-from evaluator.checks.library import BAN, arguments, expectations, for_lead_in
+from evaluator.checks.library import ADDITIVE, arguments, expectations, family, for_lead_in
 from evaluator.core.cases import Question, Reply
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.gherkin import steps
@@ -65,9 +65,11 @@ class Bridge:
                 self.dialogue.context = passages
             case steps.SetReference(answers):
                 self.dialogue.references = answers
-            case steps.Verify(expectation, references) if expectation.check not in self._suite.skip_checks:
+            case steps.Verify(expectation, references) if (
+                family(expectation.check) not in self._suite.skip_checks
+            ):
                 result = self._wait(self.dialogue.check(expectation, references))
-                if result.status != "passed":
+                if result.status in {"failed", "errored"}:
                     raise CheckFailedError(result.reason)
 
     async def apply_defaults(self, *, last: bool) -> None:
@@ -81,7 +83,7 @@ class Bridge:
             return
         if not last:
             defaults = for_lead_in(defaults, Question("", dialogue.references, dialogue.context).evidence)
-        done = [check.name for check in dialogue.turns[-1].checks if check.name != BAN]
+        done = [check.name for check in dialogue.turns[-1].checks if check.name not in ADDITIVE]
         for expectation in expectations(defaults, [*done, *self._suite.skip_checks]):
             await dialogue.check(expectation)
 

@@ -10,7 +10,7 @@ from behave.matchers import MatchWithError
 from behave.model import ScenarioOutline, Step
 from behave.parser import ParserError, parse_feature
 
-from evaluator.checks.library import DECISIVE, arguments, expectations
+from evaluator.checks.library import DECISIVE, arguments, expectations, family
 from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Place, Problem, describe, nearest
 from evaluator.core.text import digest, one_line, slug
@@ -22,6 +22,9 @@ from evaluator.spec.model import SuiteSpec
 _REFERENCE: frozenset[Evidence] = frozenset({"reference"})
 _SKIP_TAGS = {"skip", "ignore"}
 _PRIORITIES = ("critical", "high", "medium", "low")
+
+# Each step with its meaning; None for the user's own.
+Actions = list[tuple[Step, steps.Action | None]]
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,16 @@ class Script:
 
 
 class FeatureReader:
-    def __init__(self, path: Path, code: UserCode, suite: SuiteSpec, placeholders: Collection[str]) -> None:
+    def __init__(
+        self, path: Path, code: UserCode, suite: SuiteSpec, placeholders: Collection[str], judged: bool
+    ) -> None:
         self._file = shown(path)
         self._text = read_text(path)
         self._code = code
         self._skipped = suite.skip_checks
         self._defaults = expectations(arguments(suite.expect), suite.skip_checks)
         self._placeholders = placeholders
+        self._judged = judged
         self._problems: list[Problem] = []
 
     def scripts(self) -> list[Script]:
@@ -135,6 +141,8 @@ class FeatureReader:
         lowered = {tag.lower() for tag in tags}
         priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & lowered), None)
         skip = bool(_SKIP_TAGS & lowered)
+        actions = [] if skip else [(step, self._interpret(step)) for step in scenario.all_steps]
+        scripted = not self._code.hooks and all(action for _, action in actions)
         content = [
             [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
             for step in scenario.all_steps
@@ -145,7 +153,7 @@ class FeatureReader:
             name=f"{scenario.name.rpartition(' -- @')[0]} ({', '.join(row.cells)})" if row else scenario.name,
             place=Place(self._file, scenario.line),
             fingerprint=digest([content, self._defaults, self._skipped]),
-            needs=() if skip else tuple(self._needs(scenario)),
+            needs=() if skip else tuple(self._needs(scenario, actions)),
             tags=tuple(
                 dict.fromkeys(
                     [*(tag for tag in tags if not tag.startswith("id:")), *filter(None, [priority])]
@@ -154,13 +162,13 @@ class FeatureReader:
             priority=priority,
             skip=skip,
             fields={name: row[name] for name in self._placeholders if row and name in row.headings},
+            turns=sum(isinstance(action, steps.Send) for _, action in actions) if scripted else None,
         )
 
-    def _needs(self, scenario: Any) -> Iterator[Need]:
+    def _needs(self, scenario: Any, actions: Actions) -> Iterator[Need]:
         """Walk the steps as a run would, noting each check and what it will have to go on."""
         evidence: frozenset[Evidence] = frozenset()
         asked = unsure = False
-        actions = [(step, self._interpret(step)) for step in scenario.all_steps]
         self._find_idle_reference(actions)
         for step, action in actions:
             match action:
@@ -177,15 +185,15 @@ class FeatureReader:
                         step.line, 'there is no answer to check yet. Put `When I ask "…"` before this step.'
                     )
                     unsure = True
-                case steps.Verify(expectation, references) if expectation.check not in self._skipped:
+                case steps.Verify(expectation, references) if family(expectation.check) not in self._skipped:
                     known = evidence | _REFERENCE if references else evidence
-                    yield Need(expectation.check, Place(self._file, step.line), None if unsure else known)
+                    yield Need(expectation, Place(self._file, step.line), None if unsure else known)
         if not (asked or unsure):
             self._refuse(scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.')
         for default in self._defaults:
-            yield Need(default.check, Place(self._file, scenario.line), None if unsure else evidence)
+            yield Need(default, Place(self._file, scenario.line), None if unsure else evidence)
 
-    def _find_idle_reference(self, actions: list[tuple[Step, steps.Action | None]]) -> None:
+    def _find_idle_reference(self, actions: Actions) -> None:
         """A reference that nothing looks at would let a wrong answer pass."""
         checks = {action.expectation.check for _, action in actions if isinstance(action, steps.Verify)}
         checks |= {*self._skipped, *(default.check for default in self._defaults)}
@@ -207,17 +215,38 @@ class FeatureReader:
         except steps.BadStepError as error:
             self._refuse(step.line, f"the argument of `{step.name}`: {error}")
             return None
-        if action is None:
-            self._refuse(step.line, f"undefined step `{step.name}`. {self._remedy(step)}")
+        free_text = isinstance(action, steps.Verify) and action.free_text
+        if action is None or (free_text and (not self._judged or self._is_slip(step))):
+            rubric = (
+                ' With a judge, `the response should meet the rubric "…"` takes any words.'
+                if free_text
+                else ""
+            )
+            self._refuse(step.line, f"undefined step `{step.name}`. {self._remedy(step)}{rubric}")
+            return None
         return action
+
+    @property
+    def _wordings(self) -> list[str]:
+        own = [definition.pattern for definition in self._code.definitions]
+        return [*(built_in.wording for built_in in steps.BUILT_INS), *own]
+
+    def _is_slip(self, step: Step) -> bool:
+        """Whether free text looks like a step that exists, which a judge would check less exactly."""
+        text = _shape(steps.FREE_TEXT.sub("", step.name))
+        known = [_shape(steps.FREE_TEXT.sub("", wording)) for wording in self._wordings]
+        keyword = any(definition.match(step.name) for definition in self._code.definitions)
+        return (
+            keyword
+            or '"' in text
+            or bool(re.match(r"mention (one|all) of|be evaluated", text) or nearest(text, known, 0.85))
+        )
 
     def _remedy(self, step: Step) -> str:
         for definition in self._code.definitions:
             if definition.match(step.name):
                 return f"It is defined as a {definition.step_type.title()} step only; use that keyword."
-        wordings = [built_in.wording for built_in in steps.BUILT_INS]
-        wordings += [definition.pattern for definition in self._code.definitions]
-        shapes = {_shape(wording): wording for wording in wordings}
+        shapes = {_shape(wording): wording for wording in self._wordings}
         guess = nearest(_shape(step.name), shapes, cutoff=0.4)
         hint = f"Did you mean `{shapes[guess]}`? " if guess else ""
         return f"{hint}`chatbot-eval steps` lists the built-in steps; your own go in steps/."

@@ -17,6 +17,7 @@ from evaluator.spec.tree import explain
 _TABLE_HEADINGS = re.compile(
     r"(keyword|word|term|phrase|text|value|tool|name|answer|reference|passage)s?", re.I
 )
+FREE_TEXT = re.compile(r"the response should\s+(?=\S)", re.IGNORECASE)
 _BETWEEN_QUOTES = re.compile(r'["”](?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“]', re.I)
 
 
@@ -45,6 +46,8 @@ class SetReference:
 class Verify:
     expectation: Expectation
     references: tuple[str, ...] = ()
+    # Whether the step has no wording of ours, and is taken for a rubric.
+    free_text: bool = False
 
 
 Action = Send | Restart | SetContext | SetReference | Verify
@@ -103,11 +106,14 @@ def _verify(check: Check, phrase: Phrase, written: Written) -> Verify:
     elif check.argument is Keywords:
         value = _keywords(check, phrase, value)
     try:
-        parsed = check.parse(value)
+        parsed = check.parse(phrase.shape(value))
     except ValidationError as error:
         raise BadStepError(explain(error.errors()[0])) from None
     references = _not_blank([written.inline["reference"]]) if "reference" in written.inline else ()
-    return Verify(Expectation(check.name, parsed), references)
+    if parsed is None:
+        raise BadStepError("switches the check off. Remove the step.")
+    [expectation] = check.expectations(parsed)
+    return Verify(expectation, references)
 
 
 def _keywords(check: Check, phrase: Phrase, text: str) -> str | list[str]:
@@ -162,6 +168,10 @@ def interpret(step: Any) -> Action | None:
             if inline and (doc_string or written.cells):
                 raise BadStepError("has a doc string or table as well as its own argument. Keep one of them.")
             return built_in.meaning(written)
+    if FREE_TEXT.match(step.name) and step.text is None and step.table is None:
+        rubric = CHECKS["rubric"]
+        [expectation] = rubric.expectations(rubric.parse(step.name))
+        return Verify(expectation, free_text=True)
     return None
 
 

@@ -27,7 +27,12 @@ Result = TypeVar("Result")
 
 class GherkinSuite:
     def __init__(
-        self, files: list[Path], spec_folder: Path, spec: SuiteSpec, placeholders: Collection[str]
+        self,
+        files: list[Path],
+        spec_folder: Path,
+        spec: SuiteSpec,
+        placeholders: Collection[str],
+        judged: bool,
     ) -> None:
         self._spec = spec
         homes = {file: home_of(file, spec_folder) for file in files}
@@ -36,7 +41,7 @@ class GherkinSuite:
         problems: list[Problem] = []
         for file, home in homes.items():
             try:
-                scripts += FeatureReader(file, self._codes[home], spec, placeholders).scripts()
+                scripts += FeatureReader(file, self._codes[home], spec, placeholders, judged).scripts()
             except InputError as error:
                 problems += error.problems
         if problems:

@@ -1,0 +1,117 @@
+"""DeepEval's metrics by name: which of them can grade a chat, what they need, and how to build one."""
+
+import inspect
+import re
+from functools import cache
+from typing import Any
+
+from evaluator.checks.judge.model import Model
+from evaluator.checks.judge.quiet import metrics, test_case
+from evaluator.core.cases import Evidence
+from evaluator.core.errors import describe, nearest
+
+# These need audio, images, traces, tool arguments or Python objects, or call a service of DeepEval's makers.
+# The last two call the model without a schema, or not asynchronously.
+_OUT_OF_REACH = re.compile(
+    r"Base|Jev|DAG|MCP|Image|Voice|Audio|Speech|Transcription|TurnTaking|^Agent|^Plan|^Step|^Argument|^Tool|^Json"
+    r"|^GoalAccuracy|^TurnFaithfulness"
+)
+# Arguments that are ours to set.
+_RESERVED = re.compile(r".*model|.*_mode|threshold|flaky|evaluation_template|_.*")
+# A field of the test case rather than of the metric.
+ROLE = "chatbot_role"
+
+_PASSAGES: tuple[Evidence, ...] = ("context", "sources")
+_EVIDENCE: dict[str, tuple[Evidence, ...]] = {
+    "expected_output": ("reference",),
+    "expected_outcome": ("reference",),
+    "context": _PASSAGES,
+    "retrieval_context": _PASSAGES,
+}
+
+
+@cache
+def _classes() -> dict[str, Any]:
+    kinds = metrics.BaseMetric, metrics.BaseConversationalMetric
+    found = {name: getattr(metrics, name) for name in metrics.__all__}
+    return {
+        name.removesuffix("Metric"): one
+        for name, one in found.items()
+        if inspect.isclass(one) and issubclass(one, kinds)
+    }
+
+
+def usable() -> list[str]:
+    return sorted(name for name in _classes() if not _OUT_OF_REACH.search(name))
+
+
+def vetted(name: str, options: dict[str, Any] | None) -> str:
+    """The metric's own name, however it was spelt."""
+    spellings = {known.lower(): known for known in _classes()}
+    squeezed = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
+    known = spellings.get(squeezed)
+    if known not in usable():
+        guess = None if known else nearest(squeezed, map(str.lower, usable()))
+        problem = "cannot be run here" if known else "is not a DeepEval metric"
+        remedy = f"Did you mean `{spellings[guess]}`?" if guess else f"Use one of: {', '.join(usable())}."
+        raise ValueError(f"`{name}` {problem}. {remedy}")
+    assert known
+    if options is not None:
+        _try(known, options)
+    return known
+
+
+def _try(name: str, options: dict[str, Any]) -> None:
+    parameters = inspect.signature(_classes()[name].__init__).parameters
+    allowed = [one for one in parameters if one != "self" and not _RESERVED.fullmatch(one)]
+    required = [
+        one for one in allowed if parameters[one].default is inspect.Parameter.empty and one != "name"
+    ]
+    if name == "RoleAdherence":
+        allowed, required = [*allowed, ROLE], [ROLE]
+    if name.endswith("GEval") and "evaluation_steps" not in options:
+        required = ["criteria"]
+    for option in options.keys() - allowed:
+        raise ValueError(f"`{name}` takes no `{option}`. Use one of: {', '.join(['min', *allowed])}.")
+    for option in required:
+        if not options.get(option):
+            raise ValueError(f"`{name}` needs `{option}`. Write it like {name}: {{{option}: …}}.")
+    try:
+        build(name, options, Model(None))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"`{name}` cannot be set up ({describe(error)}). Correct its arguments.") from None
+
+
+def build(name: str, options: dict[str, Any], model: Model) -> Any:
+    """Metrics keep their results on themselves, so each measurement needs its own."""
+    kind = _classes()[name]
+    parameters = inspect.signature(kind.__init__).parameters
+    arguments = {
+        # One text where a list is due would be read letter by letter.
+        key: [value] if isinstance(value, str) and "List[" in str(parameters[key].annotation) else value
+        for key, value in options.items()
+        if key != ROLE
+    }
+    if "evaluation_params" in parameters:
+        talk = is_conversational(name)
+        field = test_case.MultiTurnParams if talk else test_case.SingleTurnParams
+        usual = ["role", "content"] if talk else ["input", "actual_output"]
+        arguments = {"name": name} | arguments
+        arguments["evaluation_params"] = [field(one) for one in arguments.get("evaluation_params", usual)]
+    return kind(**arguments, **({"model": model} if asks_judge(name) else {}))
+
+
+def asks_judge(name: str) -> bool:
+    return "model" in inspect.signature(_classes()[name].__init__).parameters
+
+
+def is_conversational(name: str) -> bool:
+    return issubclass(_classes()[name], metrics.BaseConversationalMetric)
+
+
+def requirements(name: str) -> list[tuple[Evidence, ...]]:
+    declared = (
+        getattr(_classes()[name], key, None) for key in ("_required_params", "_required_test_case_params")
+    )
+    fields = [field.value for fields in declared if isinstance(fields, list) for field in fields]
+    return [_EVIDENCE[field] for field in fields if field in _EVIDENCE]

@@ -1,0 +1,65 @@
+"""Which scorer a check gets, and what keeps it from running."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from evaluator.checks.base import Demand, Graded, Scorer
+from evaluator.checks.library import family, lookup
+from evaluator.core.cases import Evidence, Expectation
+from evaluator.core.extras import missing_extra
+
+_SUPPLY: dict[Evidence, str] = {
+    "reference": "a reference answer",
+    "context": "a context",
+    "sources": "the bot's sources (set `reply.sources` or `selectors.sources`)",
+    "follow_ups": "the bot's follow-ups (set `reply.follow_ups` or `selectors.follow_ups`)",
+    "tools": "the bot's tool calls (set `reply.tools`)",
+}
+
+
+@dataclass(frozen=True)
+class Routing:
+    has_judge: bool = False
+    # Why the spec's judge is not used, where the spec allows local scoring in its place.
+    keyless: str | None = None
+
+    def scorer(self, expectation: Expectation) -> Scorer | Literal["rule", "nobody"]:
+        check = lookup(expectation.check)
+        if not isinstance(check, Graded):
+            return "rule"
+        chosen = Demand.of(expectation.value).scorer
+        possible = (chosen,) if chosen else check.scorers
+        return next((one for one in possible if one == "local" or self.has_judge), "nobody")
+
+    def obstacle(self, expectation: Expectation, evidence: Collection[Evidence]) -> str | None:
+        """Why the check cannot run with this evidence, and what to do about it."""
+        name, scorer = expectation.check, self.scorer(expectation)
+        skip = f"list `{family(name)}` under the suite's `skip_checks`"
+        if lookup(name) is None:
+            return f"`{name}` is not supported by this version. Remove it, or {skip}."
+        for needs in requirements(name):
+            if not any(need in evidence for need in needs):
+                return f"{lacks(name, needs)} Supply that, or {skip}."
+        if scorer == "nobody":
+            return (
+                None
+                if self.keyless
+                else f"`{name}` needs a judge. Add a `judge` section to the spec, or {skip}."
+            )
+        remedy = None if scorer == "rule" else missing_extra(scorer)
+        return f"`{name}` {remedy}" if remedy else None
+
+
+def requirements(name: str) -> list[tuple[Evidence, ...]]:
+    """The check can run when any one out of each of these is there."""
+    check, metric = lookup(name), name.partition(".")[2]
+    if metric and not missing_extra("judge"):
+        from evaluator.checks.judge import catalogue
+
+        return catalogue.requirements(metric)
+    return [check.needs] if check and check.needs else []
+
+
+def lacks(name: str, needs: tuple[Evidence, ...]) -> str:
+    return f"`{name}` needs {' or '.join(_SUPPLY[need] for need in needs)}."

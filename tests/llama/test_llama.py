@@ -1,0 +1,70 @@
+"""One small real model as the bot and as the judge. It judges poorly, so its scores go unchecked."""
+
+import pytest
+
+FACT = "Kettles can be returned within 30 days."
+# Without the server's own cache of prompts, its replies are repeatable.
+STEADY = {"cache_prompt": False}
+
+
+def write_spec(project, llama, *, fact=FACT, judge=None):
+    system = {"role": "system", "content": f"You are a shop assistant. {fact} Answer in one short sentence."}
+    target = {
+        "body": {"messages": [system, "{{history}}"], "temperature": 0, "max_tokens": 40, "stream": True}
+        | STEADY,
+        "stream": "sse",
+        "reply": {"text": "$.choices[0].delta.content"},
+    }
+    top = {}
+    if judge:
+        top["judge"] = {
+            "model": "smol",
+            "timeout": "5m",
+            "concurrency": 1,
+            "options": {"max_tokens": 400} | STEADY,
+        } | judge
+    project.spec(
+        f"{llama}/v1/chat/completions", target=target, run={"timeout": "5m"}, regression="fail", **top
+    )
+
+
+def case(**expect):
+    return {
+        "id": "returns",
+        "question": "How long do I have to return a kettle?",
+        "context": FACT,
+        "expect": expect,
+    }
+
+
+def test_local_scores_catch_a_changed_system_prompt(project, llama):
+    project.cases(case(fact_check=True, has_information=True, refuses=False) | {"reference": "30 days"})
+    write_spec(project, llama)
+    good = project.run(into="good")
+    assert good.code == 0, good.output
+    write_spec(project, llama, fact=FACT.replace("30", "14"))
+    bad = project.run("--baseline", "good")
+    assert (bad.code, bad.summary["regressions"]) == (1, ["main/returns"]), bad.output
+
+
+@pytest.mark.parametrize("api", ["openai", "anthropic"])
+def test_its_verdicts_are_read_counted_and_cached(project, llama, api):
+    project.cases(
+        case(coherence=True, specificity=True, refuses=False, rubric="is polite") | {"reference": "30 days"}
+    )
+    write_spec(project, llama, judge={"url": f"{llama}/v1", "api": api})
+    first = project.run(into="first")
+    assert [check["reason"] for check in first.checks if check["score"] is None] == []
+    assert first.summary["judge"]["input_tokens"] > first.summary["judge"]["output_tokens"] > 0
+    second = project.run("--baseline", "first")
+    assert (second.checks, second.summary["judge"]["cached"]) == (first.checks, 5)
+
+
+def test_metrics_of_several_steps_get_a_score(project, llama):
+    project.cases(
+        case(faithfulness=True, relevancy=True, hallucination=True, fact_check=True, deepeval="Toxicity")
+    )
+    write_spec(project, llama, judge={"url": f"{llama}/v1"})
+    assert [
+        (check["name"], check["reason"]) for check in project.run().checks if check["score"] is None
+    ] == []
