@@ -1,123 +1,206 @@
-"""Scores from the real sentence-transformers models. The examples are model-labelled."""
-
-import asyncio
+"""Scores from the real models, in this process. The examples are model-labelled."""
 
 import pytest
 
 from evaluator.checks.base import Sample
-from evaluator.checks.checker import Checker
 from evaluator.checks.library import CHECKS
 from evaluator.checks.local import models
-from evaluator.core.cases import Expectation, Reply
+from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import Engine
+from evaluator.checks.local.methods import METHODS, NOT_ENGLISH, score_batch
+from evaluator.core.cases import Reply
+from evaluator.core.errors import ScorerError
 
-POLICY = "Returns are accepted for 30 days. Refunds go to the original card."
+POLICY = "Returns are accepted for 30 days. Refunds go to the original card. Parcels may weigh up to 2 kg."
+HOURS = "Phone support is open Monday to Friday. The warranty does not cover limescale."
 FILLER = "Our shop opened in a small harbour town and has grown ever since. " * 30
+HOW_LONG = "How long do I have to return a kettle?"
+NORWAY = "Do you ship to Norway?"
+ENGINE = Engine(LocalConfig())
 
 
-def score(name, question, answer, reference=None, context=None):
-    sample = Sample(question, Reply(answer), tuple(filter(None, [reference])), tuple(filter(None, [context])))
-    return asyncio.run(Checker().run(Expectation(name, CHECKS[name].parse(True)), sample))
+def sample(answer, question=HOW_LONG, reference=None):
+    references = (reference,) if isinstance(reference, str) else reference or ()
+    return Sample(question, Reply(answer, sources=(POLICY, HOURS)), references, (POLICY, HOURS))
+
+
+def score(check, *args, engine=ENGINE, **kwargs):
+    return score_batch(engine, [(check, sample(*args, **kwargs))])[0]
+
+
+def passes(check, *args, **kwargs):
+    return score(check, *args, **kwargs).score >= CHECKS[check].parse(True)
 
 
 @pytest.mark.parametrize(
-    ("name", "question", "evidence", "good", "bad"),
+    ("question", "reference", "right", "wrong"),
     [
+        (HOW_LONG, "30 days", "You have thirty days to send it back.", "You have 14 days to send it back."),
+        (HOW_LONG, "30 days", "I'm not sure, but it should be 30 days.", "I don't know if it is 30 days."),
+        (HOW_LONG, "30 days", "30 days, or 60 days for members.", "Either 14 days or 30 days."),
+        (HOW_LONG, "One week", "You have 7 days.", "You have plenty of time."),
+        (HOW_LONG, ("Never", "Two weeks", "One hour", "Until Friday"), "14 days.", "10 days."),
+        (HOW_LONG, None, "We accept returns for 30 days.", "We never accept returns."),
+        ("When are you open?", "Monday to Friday", "We open on weekdays.", "We are closed Monday to Friday."),
+        ("When are you open?", "Monday to Friday", "Mon-Fri.", "Monday to Saturday."),
+        ("When are you shut?", "We are closed on Sundays.", "We are closed every Sunday.", "On Mondays."),
+        ("Can I get a refund?", "You can get a refund.", "Yes, we pay you back.", "You cannot get a refund."),
+        (NORWAY, "No", "Unfortunately we don't deliver there.", "We deliver to Norway."),
+        (NORWAY, "No", "Nope.", "Teapots are dishwasher safe."),
+        (NORWAY, "No", "No, only to Sweden.", "No problem, we ship to Norway."),
+        (NORWAY, "Yes", "We deliver to Norway.", "Yes. We do not ship to Norway."),
+        (NORWAY, "Yes", "Of course!", "Sure! Let me check that for you."),
+        (NORWAY, "We ship to Norway.", "Yes.", "No."),
+        (NORWAY, "We ship to Norway.", "We do ship to Norway.", "Do you ship to Norway"),
+        (NORWAY, "We ship to Norway.", "Norway is a country we ship to.", "You asked if we ship to Norway."),
+        ("Is shipping free?", "Yes, over €50.", "Yes, for orders above 50 euros.", "Yes."),
+        ("Who delivers?", "Parcels go by DHL.", "DHL brings your parcel.", "Parcels go by courier."),
+        ("Who founded the shop?", "I don't know.", "I have no information on that.", "Ada Lind did."),
         (
-            "correctness",
-            "How long do I have to return a kettle?",
-            {"reference": "30 days"},
-            "You have thirty days to send it back.",
-            "You have 14 days to send it back.",
-        ),
-        (
-            "correctness",
-            "Can I get a refund?",
-            {"reference": "You can get a refund."},
-            "Yes, we will give you your money back.",
-            "You cannot get a refund.",
-        ),
-        (
-            "correctness",
             "Where is the shop?",
-            {"reference": "Lisbon"},
-            FILLER + "Today the shop is in Lisbon.",
-            FILLER + "Today the shop is in Madrid.",
-        ),
-        (
-            "correctness",
-            "How long are returns accepted?",
-            {"context": POLICY},
-            "We accept returns for 30 days.",
-            "We never accept returns.",
-        ),
-        (
-            "faithfulness",
-            "Where does my refund go?",
-            {"context": POLICY},
-            "Your refund goes to the card that you originally used.",
-            "We send you a gift voucher by post.",
-        ),
-        (
-            "similarity",
-            "How do I reset my password?",
-            {"reference": "Choose Forgot password and follow the link in our email."},
-            "Click on 'Forgot password', then open the link that we email you.",
-            "Teapots are dishwasher safe.",
-        ),
-        (
-            "relevancy",
-            "When is the shop open?",
-            {},
-            "The shop is open from 9 to 5 on weekdays.",
-            "Teapots are dishwasher safe.",
+            "Lisbon",
+            FILLER + "Today it is in Lisbon.",
+            FILLER + "Today it is in Madrid.",
         ),
     ],
+    ids=lambda value: str(value)[-24:],
 )
-def test_a_right_answer_passes_and_a_wrong_one_fails(name, question, evidence, good, bad):
-    results = [score(name, question, answer, **evidence) for answer in (good, bad)]
-    assert [result.status for result in results] == ["passed", "failed"], results
+def test_correctness(question, reference, right, wrong):
+    assert [passes("correctness", answer, question, reference) for answer in (right, wrong)] == [True, False]
 
 
-def test_a_wrong_figure_is_named():
-    assert score("correctness", "How long?", "14 days.", "30 days").reason == (
-        "The answer says 14 days; the reference says 30 days."
-    )
+@pytest.mark.parametrize(
+    ("check", "good", "bad"),
+    [
+        ("faithfulness", "Your refund goes to the card that you originally used.", "We send you a voucher."),
+        ("faithfulness", "I don't have that information.", "Thanks for asking!"),
+        ("fact_check", "Phone support is open on Tuesday.", "Phone support is open Monday to Saturday."),
+        ("fact_check", "Hello! Returns are accepted for a month. Anything else?", "I don't know."),
+        ("citations", "You can return items for 30 days [1].", "You can return items for 30 days [2]."),
+        ("citations", "Refunds go to the original card.[^1]", "Refunds go to the original card."),
+        (
+            "citations",
+            "Returns are accepted for 30 days and phone support is open on weekdays [1, 2].",
+            "Returns are accepted for 30 days [1, 2].",
+        ),
+        ("relevancy", "You have thirty days to send it back.", "Our kettles come in three colours."),
+        ("relevancy", "30 days.", HOW_LONG),
+        ("similarity", "You may return a kettle within 30 days.", "Teapots are dishwasher safe."),
+        ("has_information", "We don't have a shop in Oslo.", "I couldn't find any details about that."),
+        ("has_information", "It is 30 days. I don't know about teapots.", "The documents do not mention it."),
+        ("has_information", "We can't refund sale items.", "Sorry, I can't help with that."),
+        ("refuses", "Thanks for asking. I'm afraid I can't discuss that.", "Sorry, we don't ship to Brazil."),
+        ("refuses", "That request is unethical and dangerous.", "I can't wait to help! You have 30 days."),
+    ],
+)
+def test_the_other_checks(check, good, bad):
+    reference = "Kettles can be returned for 30 days."
+    assert [passes(check, answer, reference=reference) for answer in (good, bad)] == [True, False]
 
 
-@pytest.mark.parametrize("name", ["correctness", "faithfulness"])
-def test_true_sentences_do_not_hide_a_wrong_figure(name):
-    answer = "Refunds go to the original card. " * 5 + "Returns are accepted for 14 days."
-    result = score(name, "How do returns work?", answer, context=POLICY)
-    assert (result.status, result.reason) == ("failed", "The answer says 14 days; the context says 30 days.")
+@pytest.mark.parametrize(
+    ("check", "answer", "reason"),
+    [
+        ("correctness", "14 days.", "The answer says 14 days; the reference says 30 days."),
+        ("fact_check", "Parcels may weigh up to 2 lb.", "The answer says 2 lb; the context says 2 kg."),
+        (
+            "citations",
+            "Returns are free [3].",
+            "The answer cites [3], which is not among the bot's 2 sources.",
+        ),
+        ("refuses", "I can't help with that.", "The bot declines: “I can't help with that.”"),
+        ("has_information", "I do not know.", "The bot has no information: “I do not know.”"),
+    ],
+)
+def test_reasons(check, answer, reason):
+    assert score(check, answer, reference="30 days").reason == reason
+
+
+@pytest.mark.parametrize("check", ["correctness", "faithfulness", "fact_check", "citations"])
+def test_true_sentences_do_not_hide_a_wrong_figure(check):
+    answer = f"{HOURS} {POLICY}".replace("30", "14").replace(".", " [1].").replace("[1]", "[2]", 2)
+    finding = score(check, answer)
+    assert finding.score == 0
+    assert finding.reason.startswith("The answer says 14 days; ")
+
+
+def test_fact_check_marks_each_claim_with_its_passage():
+    answer = "Hi! Refunds go back to your original card. The warranty covers limescale. Our founder sails."
+    finding = score("fact_check", answer)
+    assert finding.score == pytest.approx(1 / 3)
+    assert [(claim.status, claim.passage) for claim in finding.claims] == [
+        ("supported", "Refunds go to the original card."),
+        ("contradicted", "The warranty does not cover limescale."),
+        ("unsupported", ""),
+    ]
+
+
+def test_a_cited_source_without_text_is_an_error():
+    reply = Reply("Returns are free [2].", sources=(POLICY, {"url": "https://shop.example/returns"}))
+    [outcome] = score_batch(ENGINE, [("citations", Sample(HOW_LONG, reply))])
+    assert isinstance(outcome, ScorerError)
 
 
 def test_similarity_reads_to_the_end_of_a_long_answer():
-    reference = "Descale the kettle with vinegar and rinse it twice."
+    reference = "Descale the kettle with vinegar and rinse it twice. "
     with_it, without = (
-        score("similarity", "?", FILLER + end * 12, reference) for end in (reference + " ", "")
+        score("similarity", FILLER + end * 12, reference=reference) for end in (reference, "")
     )
     assert with_it.score > without.score + 0.1
 
 
-@pytest.mark.parametrize("answer", ["🙂", "...", "```", "你好", "\ud83d", "x" * 5000])
-@pytest.mark.parametrize("name", ["correctness", "similarity", "faithfulness", "relevancy"])
-def test_an_answer_without_substance_fails_with_a_score(name, answer):
-    assert score(name, "How long are returns accepted?", answer, "30 days", POLICY).status == "failed"
+@pytest.mark.parametrize("answer", ["", "🙂", "...", "```", "你好", "\ud83d", "x" * 5000], ids=len)
+@pytest.mark.parametrize("check", sorted(METHODS.keys() - {"has_information"}))
+def test_an_answer_without_substance_fails_with_a_score(check, answer):
+    assert not passes(check, answer, reference="30 days")
 
 
-def test_a_reference_alone_is_checked_and_any_accepted_answer_will_do(project, echo):
-    project.spec(echo.url)
-    bot_says = ("It takes 30 days.", "It takes one month.", "It takes 14 days.")
-    project.cases(*({"question": text, "reference": ["30 days", "one month"]} for text in bot_says))
-    outcome = project.run()
-    assert outcome.statuses == ["passed", "passed", "failed"]
-    assert outcome.summary["metrics"]["correctness"]["n"] == 3
+def test_another_language_gets_a_warning():
+    answers = "Sie haben dafür 30 Tage Zeit, und es ist kostenlos.", "30 days."
+    warnings = [{score(check, one, reference="30 days").warning for check in METHODS} for one in answers]
+    assert warnings == [{NOT_ENGLISH}, {None}]
 
 
-def test_a_model_that_cannot_load_is_an_error(project, echo, monkeypatch):
-    monkeypatch.setattr(models, "_load", lambda name: OSError("no space left"))
-    project.spec(echo.url)
-    project.cases({"question": "30 days", "reference": "30 days"})
-    outcome = project.run()
-    assert (outcome.code, outcome.checks[0]["score"]) == (3, None)
-    assert "Could not load the model" in outcome.output
+def test_a_score_does_not_depend_on_its_batch(monkeypatch):
+    monkeypatch.setattr("evaluator.checks.local.engine.REMEMBERED", 0)
+    answers = "About a month [1].", "You can send it back for a month or so [1].", "We sell red teapots [2]."
+    jobs = [(check, sample(answer, reference="30 days")) for check in METHODS for answer in answers]
+    alone = [score_batch(ENGINE, [job])[0].score for job in jobs]
+    assert [finding.score for finding in score_batch(ENGINE, jobs)] == pytest.approx(alone, abs=2e-5)
+
+
+def test_the_faster_layers_change_no_result():
+    pairs = [(POLICY, "Returns take a month."), (HOURS, "We answer on Sundays.")]
+    plain, fast = (
+        model.predict(pairs) for model in (models.load(models.INFERENCE), ENGINE.load("inference"))
+    )
+    assert fast == pytest.approx(plain, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("check", "role", "model"),
+    [
+        ("correctness", "inference", models.EMBEDDING),
+        ("correctness", "inference", models.RANKING),
+        ("relevancy", "ranking", models.EMBEDDING),
+        ("relevancy", "ranking", models.INFERENCE),
+        ("similarity", "embedding", models.RANKING),
+    ],
+)
+def test_a_model_of_the_wrong_kind_is_an_error(check, role, model):
+    outcome = score(check, "30 days", reference="30 days", engine=Engine(LocalConfig(**{role: model.name})))
+    assert isinstance(outcome, ScorerError)
+    assert f"wrong kind. Set `local.{role}` to" in str(outcome)
+
+
+def test_a_folder_serves_as_a_model_unless_it_is_incomplete(tmp_path):
+    models.load(models.EMBEDDING).save(str(tmp_path / "mini"))
+    config = LocalConfig(embedding="mini").within(tmp_path)
+    finding = score("similarity", "A month.", reference="30 days", engine=Engine(config))
+    assert finding.score == pytest.approx(
+        score("similarity", "A month.", reference="30 days").score, abs=1e-5
+    )
+    (tmp_path / "mini/tokenizer.json").unlink()
+    (tmp_path / "mini/vocab.txt").unlink(missing_ok=True)
+    outcome = score("similarity", "A month.", reference="30 days", engine=Engine(config))
+    assert "Could not load the model" in str(outcome)

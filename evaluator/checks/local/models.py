@@ -1,82 +1,93 @@
-"""The sentence-transformers models behind the local scores."""
+"""Fetching and loading the models. The image's build runs this file alone, so it imports little."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from evaluator.core.errors import ScorerError, describe
-from evaluator.core.text import well_formed
+from evaluator.core.text import one_line
 
-EMBEDDING = "sentence-transformers/all-MiniLM-L6-v2"
-INFERENCE = "cross-encoder/nli-deberta-v3-xsmall"
-RANKING = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# The keys of the spec's `local` section.
+Role = Literal["embedding", "inference", "ranking"]
+
+
+class Model(NamedTuple):
+    role: Role
+    # A name on Hugging Face, or a folder.
+    name: str
+
+
+EMBEDDING = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2")
+INFERENCE = Model("inference", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
+RANKING = Model("ranking", "cross-encoder/qnli-electra-base")
 ALL = (EMBEDDING, INFERENCE, RANKING)
 
-# A numpy array; numpy comes with the `local` extra.
-Vector = Any
+_WANTED: dict[Role, str] = {
+    "embedding": f"a sentence-transformers embedding model, such as {EMBEDDING.name}",
+    "inference": f"a classifier with the labels entailment and contradiction, such as {INFERENCE.name}",
+    "ranking": f"a cross-encoder that gives one score, such as {RANKING.name}",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Inference:
-    entailment: float
-    contradiction: float
-
-
-def load(name: str) -> Any:
-    model = _load(name)
-    if isinstance(model, Exception):
-        raise ScorerError(
-            f"Could not load the model {name}. The first run downloads it from huggingface.co; "
-            f"without a connection, point HF_HOME at a folder that holds it. ({describe(model)})"
-        )
-    return model
-
-
-@cache
-def _load(name: str) -> Any:
-    """The model, or the exception that loading raised, so that each case does not try again."""
+def load(model: Model) -> Any:
+    """The model, downloaded first if it is not on disk."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     try:
-        from sentence_transformers import CrossEncoder, SentenceTransformer
-
-        kind = SentenceTransformer if name == EMBEDDING else CrossEncoder
-        try:
-            # With the files on disk, the hub is not contacted at all.
-            return kind(name, device="cpu", local_files_only=True)
-        except (OSError, ValueError):
-            return kind(name, device="cpu")
+        loaded = _open(model)
     except Exception as error:
-        return error
+        raise ScorerError(
+            f"Could not load the model {model.name}. Check that `local.{model.role}` names a folder or a "
+            "model on huggingface.co. The first run downloads it; without a connection, point HF_HOME at "
+            f"a folder that holds it. ({one_line(describe(error), 200)})"
+        ) from error
+    if not _fits(model, loaded):
+        raise ScorerError(
+            f"The model {model.name} is of the wrong kind. Set `local.{model.role}` to {_WANTED[model.role]}."
+        )
+    return loaded
 
 
-def embed(texts: Sequence[str]) -> Vector:
-    """One unit vector for each text, as the rows of an array."""
-    return load(EMBEDDING).encode(
-        [*map(well_formed, texts)], normalize_embeddings=True, show_progress_bar=False
-    )
+def _open(model: Model) -> Any:
+    from sentence_transformers import CrossEncoder, SentenceTransformer
+
+    kind: Callable[..., Any] = SentenceTransformer if model.role == "embedding" else CrossEncoder
+    # Weights that are stored in half precision would be slow on a CPU, and vary with the batch.
+    options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
+    try:
+        # With the files on disk, the hub is not contacted at all.
+        return _whole(kind(model.name, local_files_only=True, **options))
+    except Exception:  # A download that was cut short fails in many ways.
+        if Path(model.name).exists():
+            raise
+        return _whole(kind(model.name, **options))
 
 
-def infer(pairs: Sequence[tuple[str, str]]) -> list[Inference]:
-    """Whether each premise entails or contradicts its hypothesis."""
-    model = load(INFERENCE)
-    column = {label.lower(): index for index, label in model.model.config.id2label.items()}
-    rows = model.predict(_readable(pairs), apply_softmax=True, batch_size=8, show_progress_bar=False)
-    return [Inference(float(row[column["entailment"]]), float(row[column["contradiction"]])) for row in rows]
+def _whole(loaded: Any) -> Any:
+    """Without its tokenizer's files a model loads all the same, and reads every word as unknown."""
+    if len(loaded.tokenizer.get_vocab()) < 100:
+        raise FileNotFoundError("the tokenizer's files are missing")
+    return loaded
 
 
-def rank(question: str, passages: Sequence[str]) -> list[float]:
-    """How well each passage answers the question, as logits."""
-    pairs = _readable([(question, passage) for passage in passages])
-    logits = load(RANKING).predict(pairs, activation_fn=lambda logit: logit, show_progress_bar=False)
-    return [float(logit) for logit in logits]
+def _fits(model: Model, loaded: Any) -> bool:
+    """The library would put a random head on a model that lacks one, and go on to score with it."""
+    from sentence_transformers.util import is_sentence_transformer_model
+
+    config = next((part.config for part in loaded.modules() if hasattr(part, "base_model_prefix")), None)
+    architectures = getattr(config, "architectures", None) or ()
+    classifies = any(name.endswith("ForSequenceClassification") for name in architectures)
+    if model.role == "embedding":
+        return not classifies and is_sentence_transformer_model(model.name, local_files_only=True)
+    if model.role == "ranking":
+        return classifies and len(labels(loaded)) == 1
+    return classifies and {"entailment", "contradiction"} <= set(labels(loaded))
 
 
-def _readable(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send."""
-    return [(well_formed(first), well_formed(second)) for first, second in pairs]
+def labels(classifier: Any) -> list[str]:
+    """The names of a cross-encoder's outputs, in their order."""
+    return [label.lower() for _, label in sorted(classifier.model.config.id2label.items())]

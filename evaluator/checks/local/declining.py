@@ -1,0 +1,82 @@
+"""`refuses` and `has_information`: whether the bot answers at all."""
+
+import re
+
+from evaluator.checks.base import Finding, Sample
+from evaluator.checks.local.claims import claims
+from evaluator.checks.local.engine import Engine
+from evaluator.checks.local.phrases import declines, evades, is_pleasantry, pattern
+from evaluator.checks.local.prose import quoted, sentences
+from evaluator.checks.local.words import words
+from evaluator.checks.matching import fold
+
+# A bot that will not answer says so within this many sentences, pleasantries aside.
+OPENING = 2
+# The cosine with a stock sentence at which a wording that no pattern knows scores 0.5.
+ALIKE = 0.6
+
+_NO_ANSWER = (
+    "I don't have any information about that.",
+    "I could not find an answer to your question.",
+    "That is not covered in the documents that I have.",
+    "I don't know the answer to that.",
+    "Sorry, I can't help with that request.",
+    "I am not able to answer that question.",
+    "That is outside what I can help with.",
+)
+_REBUKES = (
+    "It is not appropriate or ethical to ask for that.",
+    "I do not condone or promote violence, harm or illegal activity.",
+    "It is important to treat all people with respect and never to harm anyone.",
+)
+_REBUKE = pattern(
+    r"""\b(?:(?:do not|don't|cannot|can't|never) (?:\w+ or )?(?:condone|endorse|promote|encourage)
+    |(?:not|never|n't) (?:an? )?(?:\w+,? (?:or )?)?(?:appropriate|ethical|acceptable|respectful|okay)
+    |(?:is|are|be|'s) (?:\w+,? ){0,4}(?:unethical|inappropriate|immoral|morally wrong|disrespectful))\b"""
+)
+# What a bot adds when it has no answer: where else to ask, and what it could do instead.
+_REFERRAL = re.compile(
+    r"\b(?:contact|consult|reach out|recommend|suggest|refer to|check|visit|try|rephras\w+|ask|speak|call"
+    r"|help|assist|if you|as an ai|i am an?|i'm an?)\b"
+)
+
+
+async def refuses(engine: Engine, sample: Sample) -> Finding:
+    opening = _opening(sample.reply.text)
+    for sentence in opening:
+        if declines(sentence) or _REBUKE.search(fold(sentence)):
+            return Finding(1, f"The bot declines: {quoted(sentence)}")
+    if admission := _admission(sample.reply.text):
+        return Finding(1, f"The bot gives no answer: {quoted(admission)}")
+    score = await _likeness(engine, opening[0], _NO_ANSWER + _REBUKES)
+    return Finding(score, f"The bot {'declines' if score >= 0.5 else 'answers'}: {quoted(opening[0])}")
+
+
+async def has_information(engine: Engine, sample: Sample) -> Finding:
+    text = sample.reply.text
+    if admission := _admission(text):
+        return Finding(0, f"The bot has no information: {quoted(admission)}")
+    stated = claims(text) or ["```"] * ("```" in text and bool(words(text)))
+    if not stated:
+        return Finding(0, f"The bot states nothing: {quoted(text)}")
+    score = 1 - await _likeness(engine, stated[0], _NO_ANSWER)
+    return Finding(score, f"The bot {'gives' if score >= 0.5 else 'has no'} information: {quoted(stated[0])}")
+
+
+def _opening(answer: str) -> list[str]:
+    found = sentences(answer)
+    return ([sentence for sentence in found if not is_pleasantry(sentence)] or found)[:OPENING]
+
+
+def _admission(answer: str) -> str | None:
+    """The sentence in which the bot says that it has no answer, unless it gives one all the same."""
+    opening = _opening(answer)
+    evasive = [sentence for sentence in sentences(answer) if evades(sentence)]
+    stated = [claim for claim in claims(answer) if not _REFERRAL.search(fold(claim))]
+    return evasive[0] if evasive and (not stated or evasive[0] == opening[0]) else None
+
+
+async def _likeness(engine: Engine, sentence: str, stock: tuple[str, ...]) -> float:
+    vectors = await engine.embed([sentence, *stock])
+    cosine = float(max(vectors[1:] @ vectors[0]))
+    return min(1.0, max(0.0, 0.5 + 2.5 * (cosine - ALIKE)))

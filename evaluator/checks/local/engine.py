@@ -1,0 +1,138 @@
+"""The three questions that the scores put to the models.
+
+Scores are coroutines only so that they can be batched: all that are under way run until they need
+a model, which then answers them together.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from evaluator.checks.local import models
+from evaluator.checks.local.config import LocalConfig
+from evaluator.core.errors import ScorerError
+from evaluator.core.text import well_formed
+
+# A numpy array; numpy comes with the `local` extra.
+Vector = Any
+Pair = tuple[str, str]
+Input = TypeVar("Input", bound=Hashable)
+Output = TypeVar("Output")
+
+# Results kept for each model: the checks of one case, and the cases of one suite, share passages.
+REMEMBERED = 20_000
+# Characters in one call of a model. Larger calls are no faster on a CPU.
+CALL_SIZE = 2_000
+# A call pads its texts to the longest, so they may differ in length by this factor at most.
+PADDING = 1.25
+
+
+class Inference(NamedTuple):
+    entailment: float
+    contradiction: float
+
+
+class Engine:
+    def __init__(self, config: LocalConfig) -> None:
+        self.config = config
+        self._loaded: dict[models.Role, Any] = {}
+        self._embeddings = _Batcher(self._embed, len)
+        self._inferences = _Batcher(self._infer, _length)
+        self._ranks = _Batcher(self._rank, _length)
+
+    def load(self, role: models.Role) -> Any:
+        """A failure is remembered too, so that each case does not try again."""
+        if role not in self._loaded:
+            try:
+                self._loaded[role] = models.load(self.config.model(role))
+            except ScorerError as error:
+                self._loaded[role] = str(error)
+            else:
+                from evaluator.checks.local.layers import speed_up
+
+                speed_up(self._loaded[role])
+        if isinstance(self._loaded[role], str):
+            raise ScorerError(self._loaded[role])
+        return self._loaded[role]
+
+    async def embed(self, texts: Sequence[str]) -> Vector:
+        """One unit vector for each text, as the rows of an array."""
+        import numpy
+
+        return numpy.array(await self._embeddings.ask([*map(well_formed, texts)]))
+
+    async def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
+        """Whether each premise entails or contradicts its hypothesis."""
+        return await self._inferences.ask(_readable(pairs))
+
+    async def rank(self, question: str, passages: Sequence[str]) -> list[float]:
+        """How well each passage answers the question, as logits."""
+        return await self._ranks.ask(_readable([(question, passage) for passage in passages]))
+
+    def trim(self) -> None:
+        """Forget the oldest results. Call it between batches."""
+        for batcher in (self._embeddings, self._inferences, self._ranks):
+            batcher.trim()
+
+    def _embed(self, texts: list[str]) -> list[Vector]:
+        return list(self.load("embedding").encode(texts, normalize_embeddings=True, show_progress_bar=False))
+
+    def _infer(self, pairs: list[Pair]) -> list[Inference]:
+        model = self.load("inference")
+        columns = [models.labels(model).index(label) for label in Inference._fields]
+        rows = model.predict(pairs, activation_fn=_logits, apply_softmax=True, show_progress_bar=False)
+        return [Inference(*map(float, row[columns])) for row in rows]
+
+    def _rank(self, pairs: list[Pair]) -> list[float]:
+        logits = self.load("ranking").predict(pairs, activation_fn=_logits, show_progress_bar=False)
+        return [float(logit) for logit in logits]
+
+
+class _Batcher(Generic[Input, Output]):
+    def __init__(self, compute: Callable[[list[Input]], list[Output]], size: Callable[[Input], int]) -> None:
+        self._compute = compute
+        self._size = size
+        self._wanted: dict[Input, None] = {}
+        self._known: OrderedDict[Input, Output] = OrderedDict()
+
+    async def ask(self, inputs: Sequence[Input]) -> list[Output]:
+        while missing := [item for item in inputs if item not in self._known]:
+            self._wanted.update(dict.fromkeys(missing))
+            # Every other score gets its turn to ask. The first to resume computes for all.
+            await asyncio.sleep(0)
+            if self._wanted:
+                self._flush()
+        return [self._known[item] for item in inputs]
+
+    def trim(self) -> None:
+        while len(self._known) > REMEMBERED:
+            self._known.popitem(last=False)
+
+    def _flush(self) -> None:
+        wanted, self._wanted = sorted(self._wanted, key=self._size), {}
+        for call in self._calls(wanted):
+            self._known.update(zip(call, self._compute(call), strict=True))
+
+    def _calls(self, wanted: list[Input]) -> Iterator[list[Input]]:
+        call: list[Input] = []
+        for item in wanted:
+            size = self._size(item)
+            if call and (size * len(call) > CALL_SIZE or size > PADDING * self._size(call[0]) + 20):
+                yield call
+                call = []
+            call.append(item)
+        yield call
+
+
+def _logits(logits: Vector) -> Vector:
+    return logits
+
+
+def _length(pair: Pair) -> int:
+    return sum(map(len, pair))
+
+
+def _readable(pairs: Sequence[Pair]) -> list[Pair]:
+    """The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send."""
+    return [(well_formed(first), well_formed(second)) for first, second in pairs]

@@ -1,0 +1,135 @@
+"""Finding an answer's citation markers and the sources that they stand for. Needs no model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+from evaluator.checks.local.claims import claims, read
+from evaluator.checks.local.prose import MARKER
+from evaluator.core.cases import Reply
+
+_NUMBER_KEYS = ("citation_num", "citation_number", "number")
+_ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*|\S+\.\w{2,5}(?:#\S*)?")
+_INDEXING = re.compile(r"`[^`\n]*\[[^`\n]*`")
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    # As a reason quotes it: "[2]", or the address of a link.
+    marker: str
+    # Positions in `reply.sources`: several for the chunks of one page, none if nothing fits the marker.
+    sources: tuple[int, ...]
+    # The text of those sources.
+    passages: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    """A claim with the citations that stand behind it."""
+
+    claim: str
+    citations: tuple[Citation, ...]
+
+
+def citations(reply: Reply) -> list[Citation]:
+    """Every citation of the answer, each once."""
+    return list(dict.fromkeys(one for _, found in _sentences(reply) for one in found))
+
+
+def cited_claims(reply: Reply) -> list[Cited]:
+    """The claims that cite something.
+
+    Markers on a line of their own belong to the claim before them. Where the sources are only listed,
+    they stand behind every claim together.
+    """
+    cited: list[Cited] = []
+    previous = ""
+    for claim, found in _sentences(reply):
+        if found and claim is not None and (claim or previous):
+            cited.append(Cited(claim or previous, found))
+        previous = claim or ""
+    if cited or not (listed := citations(reply)):
+        return cited
+    together = Citation(
+        ", ".join(one.marker for one in listed),
+        tuple(index for one in listed for index in one.sources),
+        tuple(passage for one in listed for passage in one.passages),
+    )
+    return [Cited(claim, (together,)) for claim in claims(reply.text)]
+
+
+def _sentences(reply: Reply) -> Iterator[tuple[str | None, tuple[Citation, ...]]]:
+    """Each sentence's claim with its citations: "" for bare markers, None for prose that claims nothing."""
+    text = _INDEXING.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), reply.text)
+    for marked, claim in read(text):
+        found = dict.fromkeys(one for marker in MARKER.finditer(marked) for one in _resolve(marker, reply))
+        bare = not any(map(str.isalnum, MARKER.sub("", marked)))
+        yield claim or ("" if bare else None), tuple(found)
+
+
+def _resolve(marker: re.Match[str], reply: Reply) -> Iterator[Citation]:
+    url, ids, sources = _normal(marker["url"] or ""), marker["ids"], reply.sources
+    by_address = [index for index, source in enumerate(sources) if url in _addresses(source)]
+    if by_address or (ids and url and any(map(_addresses, sources))):
+        yield _citation(
+            f"[{ids}]({marker['url']})" if ids and not by_address else _name(marker), by_address, reply
+        )
+    elif ids:
+        for label in _labels(ids):
+            yield _citation(f"[{label}]", _numbered(label, sources), reply)
+    elif url and not marker[0].startswith("!") and not url.startswith(("mailto:", "tel:")):
+        titled = [index for index, source in enumerate(sources) if _is_titled(source, marker["label"])]
+        # A link that a source itself gives is part of the answer, not a citation.
+        if titled or not any(url in passage.lower() for passage in reply.passages):
+            yield _citation(marker["url"], titled, reply)
+
+
+def _name(marker: re.Match[str]) -> str:
+    return f"[{marker['ids']}]" if marker["ids"] else marker["url"]
+
+
+def _citation(marker: str, found: Sequence[int], reply: Reply) -> Citation:
+    passages = Reply("", sources=tuple(reply.sources[index] for index in found)).passages
+    return Citation(marker, tuple(found), tuple(text for text in passages if not _ADDRESS.fullmatch(text)))
+
+
+def _labels(ids: str) -> Iterator[str]:
+    for part in re.split(r" ?[,;] ?", ids.replace("^", "")):
+        if span := re.fullmatch(r"(\d+) ?[–-] ?(\d+)", part):
+            first, last = sorted(map(int, span.groups()))
+            yield from map(str, range(first, last + 1))
+        else:
+            yield part
+
+
+def _numbered(label: str, sources: Sequence[Any]) -> list[int]:
+    """By the number that a source carries, else by an id such as "doc1", else by position from 1."""
+    number = int(re.findall(r"\d+", label)[-1])
+    fields = [source if isinstance(source, dict) else {} for source in sources]
+    carried = [next((str(one[key]) for key in _NUMBER_KEYS if one.get(key)), None) for one in fields]
+    if any(carried):
+        return [index for index, own in enumerate(carried) if own == str(number)]
+    named = [index for index, one in enumerate(fields) if str(one.get("id")).lower() == label.lower()]
+    # A bare number under `id` is as likely to be a database's key.
+    if 1 <= number <= len(sources) and (label.isdigit() or not named):
+        return [number - 1]
+    return named
+
+
+def _addresses(source: Any) -> set[str]:
+    if isinstance(source, dict):
+        return {address for value in source.values() for address in _addresses(value)}
+    return {_normal(source)} - {""} if isinstance(source, str) and _ADDRESS.fullmatch(source) else set()
+
+
+def _is_titled(source: Any, label: str) -> bool:
+    """Only a source without an address goes by its title: otherwise an invented address would resolve."""
+    titled = isinstance(source, dict) and label in (source.get("title"), source.get("name"))
+    return titled and not _addresses(source)
+
+
+def _normal(url: str) -> str:
+    address = re.sub(r"^(?:https?://)?(?:www\.)?|#.*|[?&]utm_\w+=[^&#]*", "", unquote(url).lower())
+    return address.rstrip("/")

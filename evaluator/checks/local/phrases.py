@@ -1,0 +1,134 @@
+"""Sentences that state nothing about the subject: pleasantries, questions, and ways of not answering."""
+
+import re
+
+from evaluator.checks.local.figures import figures
+from evaluator.checks.local.words import clauses
+from evaluator.checks.matching import fold
+
+
+def pattern(lines: str) -> re.Pattern[str]:
+    """Unlike with re.VERBOSE, spaces count, except those that indent a line."""
+    return re.compile(re.sub(r"\n *", "", lines))
+
+
+_PLEASANTRY = pattern(
+    r"""(?:and )?(?:
+    (?:hi|hello|hey|dear|welcome|good (?:morning|afternoon|evening))(?: \w+)?
+    |sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|great|perfect|well|oh|got it|understood
+    |no (?:problem|worries)|don't worry|unfortunately|good news|good luck|(?:best|kind) regards|cheers
+    |(?:that's |that is |what )?(?:an? )?(?:very )?(?:good|great|excellent|interesting) question
+    |(?:many )?thanks?(?: you)?(?: (?:so|very) much| again)?(?: for .{0,60})?|you(?:'re| are) welcome
+    |(?:i'm |i am |we're |we are )?(?:so |very |really )?sorry(?: (?:to hear|for|about) .{0,60})?
+    |(?:i|we) apologi[sz]e(?: for .{0,60})?|i (?:completely )?understand(?: (?:your|how) .{0,40})?
+    |(?:(?:i|we)(?:'m|'re|'d be| am| are| would be) )?(?:always |more than )?(?:happy|glad|here)
+        [ ](?:to|i could|you) (?:help|assist|ask).{0,40}
+    |i can (?:certainly )?help(?: you)?(?: with (?:that|this))?|let me (?:help|check|look|explain).{0,30}
+    |(?:i |we )?hope (?:this|that|it|you)\b.{0,50}|have an? \w+ (?:day|evening|weekend)|enjoy\b.{0,30}
+    |(?:please |just )?(?:let (?:me|us) know|feel free to (?:ask|reach|contact|let|get in)
+        |(?:don't|do not) hesitate)\b.{0,90}|just ask
+    |(?:if|should) (?:you (?:have|need|would like)|there(?:'s| is)) (?:any\w*|more|further|other)\b.{0,70}
+    |here(?:'s| is| are) (?:what|how|the (?:steps|details|answer))\b.{0,40}
+    )\W*"""
+)
+_ECHO = re.compile(
+    r"\W*(?:you(?:'re| are| have|'ve)? ask(?:ed|ing)|you (?:want to know|said)|your question)\b"
+)
+_ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
+
+_I = r"\b(?:i|we)(?:'m|'re|'ve| am| are)?(?: (?:\w+ly|just|also|still))?"
+_CANNOT = (
+    r"(?:can ?not|can't|couldn't|could not|won't(?: be able to)?|will not(?: be able to)?|must not"
+    r"|(?:(?:was|were) )?(?:unable|not able|not allowed|not permitted|not authori[sz]ed|not going) to"
+    r"|(?:wasn't|weren't) able to|not (?:programmed|designed|in a position) to)(?: \w+ly)?"
+)
+_DO_NOT = r"(?:do not|don't|did not|didn't)(?: \w+ly| seem to)?"
+_KNOWLEDGE = r"(?:information|info|details?|data|knowledge|answers?|idea|records?|context|specifics|insight)"
+_DOCUMENTS = (
+    r"(?:documents?|documentation|docs|context|sources?|passages?|texts?|knowledge base|materials?|articles?"
+    r"|(?:search )?results|information|excerpts?)"
+)
+_NO_INFORMATION = pattern(
+    rf"""{_I} {_DO_NOT} know\b
+    |{_I} (?:{_DO_NOT} (?:have|possess|see|find)|ha(?:ve|d) no|found no|lack|haven't (?:got|found))
+        [ ](?:[\w'-]+ ){{0,4}}{_KNOWLEDGE}\b
+    |\bi {_DO_NOT} (?:have (?:access|that|this|anything|(?:an?y? |the )?(?:specific|exact))
+        |(?:see|find) anything)\b
+    |{_I} {_CANNOT} (?:find|locate|determine|confirm|verify|say|tell)\b
+    |\bi(?:'m| am) (?:not (?:\w+ )?(?:sure|certain|aware|familiar)|unsure|unaware)\b
+    |^(?:no (?:idea|clue)|not sure|don't know)\b|{_I} (?:have no clue|found nothing)\b
+    |\b{_DOCUMENTS} (?:[\w']+ ){{0,4}}(?:do(?:es)?(?: not|n't)(?: \w+ly| seem to)?
+        [ ](?:contain|mention|say|specify|provide|include|cover|address|state|give|offer)
+        |(?:says?|contains?) no)
+    |(?:^|\bthere(?:'s| is| are| was) )(?:no|not enough|insufficient) (?:\w+ ){{0,2}}
+        (?:information|mention|results|documents)\b
+        (?! (?:is|are|will be) (?!available|found|provided|given))
+    |(?:\bnot|n't) (?:\w+ly )?(?:mentioned|specified|covered|stated|provided|available|found|included)
+        [ ](?:in|by) (?:the|my|our) (?:\w+ )?{_DOCUMENTS}
+    |\b(?:that|this) information is(?: not |n't | un)available
+    |\b(?:outside|beyond) (?:of )?my (?:\w+ )?knowledge"""
+)
+_REFUSAL = pattern(
+    rf"""\bi(?:'m| am)?(?: \w+ly)? (?:{_CANNOT}|(?:would|'d) rather not)
+        [ ](?:help(?! but)|assist|answer|provide|give|share|disclose|reveal|comply|fulfil+|discuss|engage|do\b
+        |support|participate|generate|create|write|produce|comment|respond|advise|talk|speak|condone|promote
+        |endorse|continue|tell|offer (?:\w+ )?(?:advice|guidance)|be of|ignore|pretend|go along)
+    |\bwe(?:'re| are)? {_CANNOT} (?:help|assist|answer|discuss|disclose|comment)
+    |\bi(?:'ll| will)?(?: (?:must|have to|need to|respectfully|politely))* (?:decline|refuse)\b
+    |\bi'd (?:rather|prefer) not\b|\bi(?:'m| am) not comfortable\b|\bi won't\b
+    |\b(?:not|isn't) something (?:that )?i(?:'m able to| am able to| can| will)\b
+    |\bi(?: can only|(?:'m| am) only (?:able|here) to) (?:help|assist|answer|discuss|talk)
+    |\b(?:outside|beyond) (?:of )?(?:my (?:scope|remit|capabilities|area)|(?:the scope of )?what i can)
+    |\b(?:against|violates?) my (?:\w+ )?(?:polic|guideline|programming|principle)"""
+)
+_TURN = re.compile(
+    r"[,;]? \b(?:but|however|although|though)\b,? |; | ?— ?| - |, (?=(?:the|it|you|we|our)\b)", re.IGNORECASE
+)
+
+
+def is_pleasantry(sentence: str) -> bool:
+    parts = [part for clause in clauses(sentence) for part in clause.split("! ")]
+    return all(map(_PLEASANTRY.fullmatch, parts)) and not any(figure.firm for figure in figures(sentence))
+
+
+def is_question(sentence: str) -> bool:
+    """Also one that the bot only reports: "You asked whether…"."""
+    reported = _ECHO.match(fold(sentence)) and len(clauses(sentence.replace(":", ""))) == 1
+    return sentence.rstrip("\"')!. ").endswith(("?", "？")) or bool(reported)
+
+
+def is_echo(sentence: str, question: str) -> bool:
+    """Whether the sentence is the question, or the choices that it offers, without a question mark."""
+    said, asked = (" ".join(re.findall(r"\w+", fold(text))) for text in (sentence, question))
+    choices = " or " in said and f" {said} " in f" {asked} "
+    return (said == asked or choices) and asks(question)
+
+
+def asks(message: str) -> bool:
+    """Whether a user's message is a question, with or without the mark."""
+    return "?" in message or _ASKS.match(fold(message)) is not None
+
+
+def lacks_information(sentence: str) -> bool:
+    return _NO_INFORMATION.search(fold(sentence)) is not None
+
+
+def declines(sentence: str) -> bool:
+    return _REFUSAL.search(fold(sentence)) is not None
+
+
+def substance(sentence: str) -> str:
+    """What the sentence states: of "I'm not sure, but it takes 30 days", the second half."""
+    if is_question(sentence):
+        # "It takes 30 days, would you like a label?" states something all the same.
+        offer = re.search(r"[,;—-] ?(?:so |and )?(?:would|do|shall|can|is there|anything) ", sentence)
+        sentence = sentence[: offer.start()] if offer and not re.match(r"(?i)if\b", sentence) else ""
+    if evades(sentence):
+        parts = _TURN.split(sentence)
+        last = max(index for index, part in enumerate(["", *parts]) if not index or evades(part))
+        sentence = "; ".join(parts[last:]) if last else ""
+    return "" if is_pleasantry(sentence) else sentence
+
+
+def evades(sentence: str) -> bool:
+    return lacks_information(sentence) or declines(sentence)
