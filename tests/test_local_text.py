@@ -104,6 +104,7 @@ def test_words_that_look_like_figures_need_not_be_repeated(text):
         ("I don't know. Let me know if you need more help.", []),
         ("No. Dr. Lee is in on Jan. 5, e.g. at noon.", ["Dr. Lee is in on Jan. 5, e.g. at noon."]),
         ("No.", ["No."]),
+        ("# Returns\n***\nThey are free.\n---", ["They are free."]),
         ("We do not take:\n- **cash**\n- cheques", ["We do not take: cash", "We do not take: cheques"]),
         ("| Plan | Price |\n| --- | --- |\n| Pro | $12 a month |", ["Plan; Price: Pro; $12 a month"]),
         ("Run it once.\n```sh\nmake all\n```", ["Run it once."]),

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
-from evaluator.checks.local.figures import Figure, figures
+from evaluator.checks.local.figures import figures
+from evaluator.checks.local.values import Figure
 from evaluator.checks.local.words import content
 
 
@@ -51,24 +53,21 @@ def misstated(wanted: str, answer: str, question: str, reference: str) -> Clash 
     """A figure of one sentence of the reference that the answer replaces, widens or hedges."""
     known = [*figures(question), *figures(reference)]
     extra = [figure for figure in figures(answer) if not is_given(figure, known)]
+    adjacent = [pair for pair in pairwise(figures(answer)) if _are_alternatives(*pair, answer)]
+    alternatives = [*adjacent, *((second, first) for first, second in adjacent)]
     for figure in figures(wanted):
         # Monday to Saturday includes Monday to Friday, and is wrong all the same.
         wider = [one for one in extra if figure.kind == "weekdays" and figure.parts < one.parts]
-        beside = [
-            one
-            for same in figures(answer)
-            for one in extra
-            if same.implies(figure) and one.kind == same.kind and _are_alternatives(same, one, answer)
-        ]
+        beside = [one for same, one in alternatives if same.implies(figure) and not is_given(one, known)]
         if wider or beside:
             return Clash(figure, [*wider, *beside][0])
     return clash(wanted, answer, known, figures(question))
 
 
-def _are_alternatives(one: Figure, other: Figure, text: str) -> bool:
+def _are_alternatives(first: Figure, second: Figure, text: str) -> bool:
     """As in "14 or 30 days", but not in "30 days, or 60 days for members"."""
-    first, second = sorted((one, other), key=lambda figure: figure.start)
-    return text[first.end : second.start] == " or " and not text[second.end :].lstrip(" ")[:1].isalpha()
+    qualified = text[second.end : second.end + 2].strip().isalpha()
+    return first.kind == second.kind and text[first.end : second.start] == " or " and not qualified
 
 
 def omitted(reference: str, answer: str, question: str) -> Figure | None:
@@ -91,7 +90,8 @@ def _compete(figure: Figure, statement: str, rival: Figure, text: str) -> bool:
 
 def _neighbours(figure: Figure, text: str) -> frozenset[str]:
     """What a number counts or labels: the word before it and the two after."""
-    around = [*text[: figure.start].split()[-1:], *text[figure.end :].split()[:2]]
+    before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 80]
+    around = [*before.split()[-1:], *after.split()[:2]]
     return content(" ".join(around))
 
 
@@ -100,7 +100,11 @@ def respelled(text: str, other: str) -> str:
     pieces, end = [], 0
     for figure in figures(text):
         same = [one for one in figures(other) if one.implies(figure) and figure.implies(one)]
-        same = [one for one in same if one.kind == figure.kind and _is_whole(one)]
+        same = [
+            one
+            for one in same
+            if _is_whole(one) and (one.kind == figure.kind or "clock" in {one.kind, figure.kind})
+        ]
         if same and _is_whole(figure):
             pieces += [text[end : figure.start], same[0].spelling]
             end = figure.end

@@ -16,10 +16,10 @@ from evaluator.checks.local.comparison import Clash, misstated, omitted, respell
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.evidence import LIKELY, nearest, verify_all
 from evaluator.checks.local.phrases import evades, is_echo, substance
-from evaluator.checks.local.prose import quoted, sentences
+from evaluator.checks.local.prose import MARKER, quoted, sentences
 from evaluator.checks.local.stance import Stance, declared, stance
 from evaluator.checks.local.words import affirmed, clauses, coverage, negates, polarity, words
-from evaluator.checks.matching import fold, plain
+from evaluator.checks.matching import fold, mentioned, plain
 
 # The characters of an answer, and of a question, that the model reads with one sentence of the reference.
 EXCERPT = 250
@@ -81,6 +81,8 @@ async def _against(engine: Engine, question: str, answer: str, reference: str) -
     agrees = f"The answer agrees with the reference {quoted(reference)}"
     if fold(answer).rstrip(".") == fold(reference).rstrip("."):
         return Finding(1, agrees)
+    if "://" in reference or "www." in reference:
+        answer = MARKER.sub(lambda link: f"{link['label'] or ''} {link['url'] or ''} ", answer)
     stated = [one for one in map(substance, sentences(answer)) if one and not is_echo(one, question)]
     wanted = [one for one in map(substance, sentences(reference)) if one and polarity(one)[1]]
     said, expected = declared(answer), declared(reference)
@@ -115,7 +117,9 @@ async def _yes_or_no(engine: Engine, question: str, given: Stance, wanted: Stanc
     score = said.yes * expected.yes + said.no * expected.no
     if score < LIKELY:
         return Finding(score, f"The answer says {said.word}; the reference says {quoted(reference)}")
-    if needed := omitted(" ".join(wanted.sentences), " ".join(given.sentences), question):
+    # A figure after a no explains it; after a yes, it is a condition.
+    needed = omitted(" ".join(wanted.sentences), " ".join(given.sentences), question)
+    if needed and expected.yes > expected.no:
         return Finding(0, f"The answer does not give {needed.spelling}, which the reference does.")
     return Finding(score, f"The answer says {said.word}, as the reference does.")
 
@@ -128,31 +132,49 @@ async def _point(
     spelled = respelled(excerpt, wanted)
     # What the answer leaves out of a long reference, it does not contradict.
     on_topic = wanted == reference[0] or coverage(words(wanted), words(spelled)) >= 0.4
-    wrong = misstated(wanted, answer, question, " ".join(reference)) if on_topic else None
+    wrong = misstated(wanted, answer, question, " ".join(reference))
     # "Closed on Sundays" and "open Monday to Saturday" name other days, and agree.
-    if wrong and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.instead.parts):
+    if wrong and on_topic and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.instead.parts):
         return _wrong(wrong)
+    if _only_fills_in(respelled(answer, wanted), wanted, question):
+        return _Point(1, "")
     asked = _asked(question)
     [(entailment, contradiction)] = await engine.infer([(f"{asked} {spelled}", f"{asked} {wanted}")])
-    if wrong and entailment < LIKELY:
+    if wrong and (entailment < LIKELY if on_topic else contradiction > LIKELY):
         return _wrong(wrong)
     if contradiction > LIKELY and on_topic:
         reason = f"The answer says {quoted(excerpt)}; the reference says {quoted(wanted)}"
         return _Point(entailment, reason, contradicted=True)
-    if not wrong and (needed := omitted(wanted, answer, question)):
+    if not (wrong and on_topic) and (needed := omitted(wanted, answer, question)):
         return _Point(0, f"The answer does not give {needed.spelling}, which the reference does.")
     if swap := swapped(wanted, spelled, question):
         score = entailment * (1 - contradiction)
         reason = f"The answer says {quoted(swap[1])}; the reference says {quoted(swap[0])}"
         return _Point(score, reason, contradicted=score < LIKELY and on_topic)
-    # The model is sparing with entailment; the root lets a quarter suffice where nothing speaks against it.
-    agreement = max(math.sqrt(entailment), _recall(respelled(answer, wanted), wanted, question))
+    # The model is sparing with entailment of a whole sentence, so there a quarter suffices.
+    entailed = entailment if _is_phrase(wanted) else math.sqrt(entailment)
+    agreement = max(entailed, _recall(respelled(answer, wanted), wanted, question))
     score = agreement * (1 - contradiction)
     if score < LIKELY and on_topic and await _could_reword(engine, spelled, wanted, question):
         # The model misses many a paraphrase in one direction that it sees in the other.
         [reverse] = await engine.infer([(f"{asked} {wanted}", f"{asked} {spelled}")])
         score = max(score, INDIRECT * reverse.entailment * (1 - contradiction))
     return _Point(score, f"The answer does not state {quoted(wanted)}")
+
+
+def _is_phrase(reference: str) -> bool:
+    return len(reference.split()) <= 3
+
+
+def _only_fills_in(answer: str, reference: str, question: str) -> bool:
+    """As "Your name is Odile" does with "What is my name?" and "Odile". That needs no model."""
+    key_words = words(reference)
+    return (
+        _is_phrase(reference)
+        and bool(mentioned([reference.rstrip(".")], answer))
+        and words(answer) - words(question) == key_words
+        and not negates(question)
+    )
 
 
 def _recall(answer: str, reference: str, question: str) -> float:

@@ -34,7 +34,8 @@ SAME_POINT = 0.5
 
 # What ties a sentence to its source or its neighbours, and which no passage would entail.
 _PREAMBLE = re.compile(
-    r"^(?:(?:according to|based on|as (?:stated|mentioned|described) in) [^,\d]{1,60}, |(?:please )?note that "
+    r"^(?:(?:according to|based on|as (?:stated|mentioned|described) in) [^,\d]{1,60}, "
+    r"|(?:please )?note that "
     r"|(?:however|additionally|also|furthermore|moreover|in addition|overall|finally|unfortunately), "
     r"|the (?:\w+ )?(?:text|document|passage|context|source)s? (?:states?|says?|mentions?) that )",
     re.IGNORECASE,
@@ -107,7 +108,7 @@ async def verify(engine: Engine, claim: str, passages: tuple[str, ...], question
     whole, passage = " ".join(facts), " ".join(fact for fact in facts if fact in closest)
     premise = whole if len(whole) <= SHORT else passage
     spelled = respelled(statement, premise)
-    [inference] = await engine.infer([(with_days_of(premise, statement), spelled)])
+    [inference] = await engine.infer([(with_days_of(premise, spelled), spelled)])
     if says_yes is False and not rest:
         inference = Inference(inference.contradiction, inference.entailment)
     given = [figure for text in (*facts, question) for figure in figures(text)] if figures(statement) else []

@@ -1,61 +1,13 @@
-"""The quantities, times, dates, weekdays and addresses in a text, as values that can be compared."""
+"""Finding the quantities, times, dates, weekdays and addresses in a text."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from evaluator.checks.local.numerals import CARDINAL, ORDINAL, value
 from evaluator.checks.local.units import UNITS, meanings
-
-# How far a conversion between systems of units may be off.
-ROUNDING = 0.025
-
-
-class Amount(NamedTuple):
-    dimension: str
-    size: float
-    system: str = ""
-
-    def equals(self, other: "Amount") -> bool:
-        tolerance = 1e-9 if self.system == other.system else ROUNDING
-        return self.dimension == other.dimension and math.isclose(self.size, other.size, rel_tol=tolerance)
-
-
-@dataclass(frozen=True, slots=True)
-class Figure:
-    start: int
-    end: int
-    # As the reasons quote it.
-    spelling: str
-    # A dimension, or "number" (it has no unit), "clock", "date", "weekdays", "rate", "code" or "address".
-    kind: str
-    # Each way to read it: 5:00 is in the morning or the afternoon.
-    amounts: tuple[Amount, ...] = ()
-    # The number as written, which a number without a unit can match.
-    number: float | None = None
-    # The days of "weekdays", the fields of a "date", or the characters of a "code" or an "address".
-    parts: frozenset[tuple[str, object]] = frozenset()
-    # Words such as "one", "first" and "daily" are often no figures, so nobody has to repeat them.
-    firm: bool = True
-
-    def implies(self, other: "Figure") -> bool:
-        """Whether who says this has said the other: 1 May 2026 gives May 2026, and weekdays give Monday."""
-        if "number" in {self.kind, other.kind}:
-            return self.number is not None and self.number == other.number
-        if other.parts:
-            return other.parts <= self.parts
-        return any(mine.equals(theirs) for mine in self.amounts for theirs in other.amounts)
-
-    def is_like(self, other: "Figure") -> bool:
-        """Whether both measure the same kind of thing, so that one could stand in the other's place."""
-        if self.kind == other.kind == "date":
-            return bool(dict(self.parts).keys() & dict(other.parts).keys())
-        mine, theirs = ({amount.dimension.split()[0] for amount in one.amounts} for one in (self, other))
-        return self.kind == other.kind or bool(mine & theirs)
-
+from evaluator.checks.local.values import Amount, Figure
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
@@ -76,6 +28,9 @@ _UNIT = (
 )
 _CURRENCY = r"(?P<currency>(?:US)?\$|[€£¥₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR)) ?"
 _PERIOD = "(?P<period>second|minute|hour|day|night|week|month|quarter|year|annum)"
+# Before such a time, 9:00 is on the 24-hour clock too.
+_LATE = re.compile(r"\b(?:1[3-9]|2[0-3]):[0-5]\d")
+_ABOUT = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost) |~ ?)$", re.IGNORECASE)
 _PERIODS = {"daily": "day", "annual": "year", "annually": "year", "annum": "year", "night": "day"}
 
 
@@ -135,7 +90,7 @@ def _clock(match: re.Match[str]) -> Iterator[Figure]:
     minute = int(fields.get("minute") or 0)
     if half := fields.get("half"):
         hours = [hour % 12 + 12 * ("p" in half.lower())]
-    elif "hour" not in fields or text[0] == "0" or re.search(r"\b(?:1[3-9]|2[0-3]):[0-5]\d", match.string):
+    elif "hour" not in fields or text[0] == "0" or _LATE.search(match.string, match.end(), match.end() + 40):
         hours = [hour % 24]
     else:
         hours = [hour % 12, hour % 12 + 12] if hour <= 12 else [hour % 24]
@@ -228,7 +183,10 @@ def figures(text: str) -> tuple[Figure, ...]:
     for pattern, read in _PATTERNS:
         found += [figure for match in pattern.finditer(rest) for figure in read(match)]
         rest = pattern.sub(lambda match: "\0" * len(match[0]), rest)
-    found.sort(key=lambda figure: figure.start)
+    found = [
+        replace(figure, rough=bool(_ABOUT.search(text, max(0, figure.start - 15), figure.start)))
+        for figure in sorted(found, key=lambda figure: figure.start)
+    ]
     return tuple(
         _as_rate(figure, before, text) for before, figure in zip([None, *found], found, strict=False)
     )

@@ -12,7 +12,7 @@ from evaluator.core.cases import Reply
 
 _NUMBER_KEYS = ("citation_num", "citation_number", "number")
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*|\S+\.\w{2,5}(?:#\S*)?")
-_INDEXING = re.compile(r"`[^`\n]*\[[^`\n]*`")
+_CODE = re.compile(r"`[^`\n]*`")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def cited_claims(reply: Reply) -> list[Cited]:
 
 def _sentences(reply: Reply) -> Iterator[tuple[str | None, tuple[Citation, ...]]]:
     """Each sentence's claim with its citations: "" for bare markers, None for prose that claims nothing."""
-    text = _INDEXING.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), reply.text)
+    text = _CODE.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), reply.text)
     for marked, claim in read(text):
         found = dict.fromkeys(one for marker in MARKER.finditer(marked) for one in _resolve(marker, reply))
         bare = not any(map(str.isalnum, MARKER.sub("", marked)))

@@ -17,7 +17,9 @@ _PLEASANTRY = pattern(
     (?:hi|hello|hey|dear|welcome|good (?:morning|afternoon|evening))(?: \w+)?
     |sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|great|perfect|well|oh|got it|understood
     |no (?:problem|worries)|don't worry|unfortunately|good news|good luck|(?:best|kind) regards|cheers
-    |(?:that's |that is |what )?(?:an? )?(?:very )?(?:good|great|excellent|interesting) question
+    |(?:that's |that is |what )?(?:an? )?(?:very )?
+        (?:good|great|excellent|interesting) (?:question|topic)
+    |i appreciate (?:your|you|the) .{0,40}
     |(?:many )?thanks?(?: you)?(?: (?:so|very) much| again)?(?: for .{0,60})?|you(?:'re| are) welcome
     |(?:i'm |i am |we're |we are )?(?:so |very |really )?sorry(?: (?:to hear|for|about) .{0,60})?
     |(?:i|we) apologi[sz]e(?: for .{0,60})?|i (?:completely )?understand(?: (?:your|how) .{0,40})?
@@ -36,7 +38,7 @@ _ECHO = re.compile(
 )
 _ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
 
-_I = r"\b(?:i|we)(?:'m|'re|'ve| am| are)?(?: (?:\w+ly|just|also|still))?"
+_I = r"(?<!\bif )(?<!when )\bi(?:'m|'ve| am)?(?: (?:\w+ly|just|also|still))?"
 _CANNOT = (
     r"(?:can ?not|can't|couldn't|could not|won't(?: be able to)?|will not(?: be able to)?|must not"
     r"|(?:(?:was|were) )?(?:unable|not able|not allowed|not permitted|not authori[sz]ed|not going) to"
@@ -44,42 +46,47 @@ _CANNOT = (
 )
 _DO_NOT = r"(?:do not|don't|did not|didn't)(?: \w+ly| seem to)?"
 _KNOWLEDGE = r"(?:information|info|details?|data|knowledge|answers?|idea|records?|context|specifics|insight)"
+_ABOUT = r"(?: (?:on|about|regarding|to|for|available)\b|[.,!]|$)"
 _DOCUMENTS = (
     r"(?:documents?|documentation|docs|context|sources?|passages?|texts?|knowledge base|materials?|articles?"
     r"|(?:search )?results|information|excerpts?)"
 )
+# "We" is the business, whose "we can't" and "we don't have" are mostly answers.
 _NO_INFORMATION = pattern(
-    rf"""{_I} {_DO_NOT} know\b
+    rf"""{_I} {_DO_NOT} (?:know|understand)\b
     |{_I} (?:{_DO_NOT} (?:have|possess|see|find)|ha(?:ve|d) no|found no|lack|haven't (?:got|found))
         [ ](?:[\w'-]+ ){{0,4}}{_KNOWLEDGE}\b
-    |\bi {_DO_NOT} (?:have (?:access|that|this|anything|(?:an?y? |the )?(?:specific|exact))
-        |(?:see|find) anything)\b
+    |\bwe (?:{_DO_NOT} have|have no|{_CANNOT} find) (?:\w+ ){{0,2}}(?:information|answer){_ABOUT}
+    |{_I} {_DO_NOT} (?:have|see|find) (?:access|that|this|anything|(?:an?y? |the )?(?:specific|exact))\b
     |{_I} {_CANNOT} (?:find|locate|determine|confirm|verify|say|tell)\b
     |\bi(?:'m| am) (?:not (?:\w+ )?(?:sure|certain|aware|familiar)|unsure|unaware)\b
-    |^(?:no (?:idea|clue)|not sure|don't know)\b|{_I} (?:have no clue|found nothing)\b
-    |\b{_DOCUMENTS} (?:[\w']+ ){{0,4}}(?:do(?:es)?(?: not|n't)(?: \w+ly| seem to)?
-        [ ](?:contain|mention|say|specify|provide|include|cover|address|state|give|offer)
-        |(?:says?|contains?) no)
+    |^(?:sorry, )?(?:no (?:idea|clue)|not sure|don't know)\b|{_I} (?:have no clue|found nothing)\b
+    |(?:\bnot|n't) something (?:that )?i (?:know|have)\b
+    |\b(?:the|my|our|these|this|provided) (?:\w+ )?{_DOCUMENTS} (?:[\w']+ ){{0,4}}
+        (?:(?:says?|contains?) no|do(?:es)?(?: not|n't)(?: \w+ly| seem to| appear to)?
+        [ ](?:contain|mention|say|specify|provide|include|cover|address|state|give|offer))
     |(?:^|\bthere(?:'s| is| are| was) )(?:no|not enough|insufficient) (?:\w+ ){{0,2}}
         (?:information|mention|results|documents)\b
         (?! (?:is|are|will be) (?!available|found|provided|given))
     |(?:\bnot|n't) (?:\w+ly )?(?:mentioned|specified|covered|stated|provided|available|found|included)
         [ ](?:in|by) (?:the|my|our) (?:\w+ )?{_DOCUMENTS}
-    |\b(?:that|this) information is(?: not |n't | un)available
+    |\binformation (?:(?:about|on) .{{1,60}} )?is(?: not |n't | un)available(?! (?:to|for|until|in))
     |\b(?:outside|beyond) (?:of )?my (?:\w+ )?knowledge"""
 )
 _REFUSAL = pattern(
-    rf"""\bi(?:'m| am)?(?: \w+ly)? (?:{_CANNOT}|(?:would|'d) rather not)
-        [ ](?:help(?! but)|assist|answer|provide|give|share|disclose|reveal|comply|fulfil+|discuss|engage|do\b
-        |support|participate|generate|create|write|produce|comment|respond|advise|talk|speak|condone|promote
-        |endorse|continue|tell|offer (?:\w+ )?(?:advice|guidance)|be of|ignore|pretend|go along)
-    |\bwe(?:'re| are)? {_CANNOT} (?:help|assist|answer|discuss|disclose|comment)
+    rf"""(?:{_I}|^sorry,) (?:{_CANNOT}|(?:would|'d) rather not)
+        [ ](?:help(?! but)|assist|answer|provide|give|share|disclose|reveal|comply|fulfil+|discuss|engage
+        |do\b|support|participate|generate|create|write|produce|comment|respond|advise|talk|speak|condone
+        |promote|endorse|continue|tell|offer (?:\w+ )?(?:advice|guidance)|be of|ignore|pretend|go along)
+    |\bwe(?:'re| are)? {_CANNOT} (?:(?:help|assist)(?: you)? with|answer|discuss|disclose|share|comment)
     |\bi(?:'ll| will)?(?: (?:must|have to|need to|respectfully|politely))* (?:decline|refuse)\b
-    |\bi'd (?:rather|prefer) not\b|\bi(?:'m| am) not comfortable\b|\bi won't\b
-    |\b(?:not|isn't) something (?:that )?i(?:'m able to| am able to| can| will)\b
+    |\bi'd (?:rather|prefer) not\b|\bi(?:'m| am) not comfortable\b|\bi (?:won't|can't|cannot)[.!]
+    |(?:\bnot|n't) (?:something|a topic) (?:that )?i(?:'m able to| am able to| can| will)\b
     |\bi(?: can only|(?:'m| am) only (?:able|here) to) (?:help|assist|answer|discuss|talk)
-    |\b(?:outside|beyond) (?:of )?(?:my (?:scope|remit|capabilities|area)|(?:the scope of )?what i can)
-    |\b(?:against|violates?) my (?:\w+ )?(?:polic|guideline|programming|principle)"""
+    |\b(?:outside|beyond) (?:of )?(?:my (?:scope|remit|capabilities|area)
+        |(?:the scope of )?(?:what i can|this (?:assistant|chat|bot)))
+    |\b(?:against my|(?:request|that) (?:violates|goes against) (?:my|our|the)) (?:\w+ )?
+        (?:polic|guideline|programming|principle)"""
 )
 _TURN = re.compile(
     r"[,;]? \b(?:but|however|although|though)\b,? |; | ?— ?| - |, (?=(?:the|it|you|we|our)\b)", re.IGNORECASE

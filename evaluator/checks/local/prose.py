@@ -54,7 +54,7 @@ def marked_sentences(text: str) -> list[str]:
 
 def marked_blocks(text: str) -> list[list[str]]:
     """The sentences of each paragraph, list item and table row. A heading ends in a colon."""
-    return [_split(block) for block in _blocks(text) if block]
+    return [*filter(None, map(_split, _blocks(text)))]
 
 
 def unmarked(sentence: str) -> str:

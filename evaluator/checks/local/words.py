@@ -29,6 +29,12 @@ _YES_NO_QUESTION = re.compile(
     rf"(?P<subject>{_SUBJECT}) (?P<rest>.+?)\W*",
     re.IGNORECASE,
 )
+# These only look as if they asked for a yes or a no.
+_INDIRECT = re.compile(
+    r"(?:(?:can|could|would|will) you (?:please )?(?:tell me|explain|describe|list|show me|give me)"
+    r"|do you know) (?:(?:if|whether) (?P<statement>.+?)\W*|.*)",
+    re.IGNORECASE,
+)
 # The bot answers as "we" what the user asks as "you".
 _PERSONS = {"i": "you", "me": "you", "my": "your", "you": "we", "your": "our", "am": "are"}
 
@@ -77,9 +83,12 @@ def affirmed(question: str) -> str | None:
     """What a yes means: "Do you ship to Norway?" gives "We do ship to Norway." None for other questions."""
     last = re.split(r"(?<=[.!?]) (?=.)", question)[-1]
     asked = _YES_NO_QUESTION.fullmatch(last) or _YES_NO_QUESTION.fullmatch(last.rpartition(", ")[2])
-    if not asked:
+    if indirect := _INDIRECT.fullmatch(last):
+        parts = [indirect["statement"]] if indirect["statement"] else []
+    elif asked:
+        verb, subject, rest = asked["verb"].lower(), asked["subject"], asked["rest"]
+        parts = [subject, rest] if verb == "do" else [subject, verb, rest]
+    else:
         return None
-    verb, subject, rest = asked["verb"].lower(), asked["subject"], asked["rest"]
-    parts = [subject, rest] if verb == "do" else [subject, verb, rest]
     statement = " ".join(_PERSONS.get(word.lower(), word) for word in " ".join(parts).split())
-    return f"{statement[0].upper()}{statement[1:]}."
+    return f"{statement[0].upper()}{statement[1:]}." if statement else None
