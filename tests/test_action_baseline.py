@@ -57,11 +57,11 @@ def edited(github, old, new):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        (b'"format":1', b'"format":2', "has format 2; this version reads 1. Upgrade"),
+        (b'"format": 1', b'"format": 2', "has format 2; this version reads 1. Upgrade"),
         (b'"case_end"', b"case_end", "is not a line of a run log"),
-        (b'"replay":false', b'"replay":true', "is a replay"),
-        (b'"shard":null', b'"shard":{"index":1,"total":4,"cases":4}', "is only shard 1/4"),
-        (b'"interrupted":false', b'"interrupted":true', "was cut short"),
+        (b'"replay": false', b'"replay": true', "is a replay"),
+        (b'"shard": null', b'"shard": {"index":1,"total":4,"cases":4}', "is only shard 1/4"),
+        (b'"interrupted": false', b'"interrupted": true', "was cut short"),
     ],
 )
 def test_an_unusable_baseline_gives_no_deltas_and_says_why(shop, github, runner, old, new, reason):

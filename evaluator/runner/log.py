@@ -52,7 +52,7 @@ class LogWriter:
 
     def append(self, event: Record) -> None:
         """For an event that is masked already."""
-        line = event.model_dump_json()
+        line = json.dumps(event.model_dump(mode="json"), ensure_ascii=False, allow_nan=False)
         for mark in _LINE_BREAKS:
             line = line.replace(mark, f"\\u{ord(mark):04x}")
         self._file.write(line + "\n")

@@ -52,7 +52,8 @@ def is_suspect(case: CaseEnd, protected: Protected) -> bool:
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
     """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
     source = plan.source
-    checker = Checker(source.spec.judge, source.spec.local, keyless=source.keyless, ledger=playing.ledger)
+    local = source.spec.local.within(source.path.parent)
+    checker = Checker(source.spec.judge, local, keyless=source.keyless, ledger=playing.ledger)
     faults: list[Fault] = []
     try:
         await checker.prepare(need.expectation for suite in plan.suites for need in suite.needs)
