@@ -1,0 +1,45 @@
+"""How often the drift check cries wolf, and how often it finds a slide, on simulated nightly runs.
+
+python benchmarks/drift.py
+
+Of 100 cases, 70 pass with probability 0.995, 25 with one between 0.4 and 0.95, and 5 with 0.05.
+"""
+
+import random
+from collections.abc import Iterator
+
+from evaluator.analysis.drift import find_drift
+from evaluator.analysis.history import extended
+from evaluator.core.events import CaseEnd, Run, RunStart
+
+BOTS = 100
+NIGHTS = 60
+SLIDE_NIGHTS = 20
+
+
+def nights(seed: int, count: int, decline: float) -> Iterator[bool]:
+    """Whether each night reports a slide, while every case's chance falls by that share over all nights."""
+    chance = random.Random(seed)
+    rates = [0.995] * 70 + [chance.uniform(0.4, 0.95) for _ in range(25)] + [0.05] * 5
+    last = None
+    for night in range(count):
+        passes = (chance.random() < rate * (1 - decline * night / (count - 1)) for rate in rates)
+        cases = [
+            CaseEnd(suite="faq", id=str(number), status="passed" if passed else "failed")
+            for number, passed in enumerate(passes)
+        ]
+        history = extended(Run(RunStart(), cases, None), last)
+        yield bool(find_drift(history).slides)
+        last = Run(RunStart(), cases, None, history)
+
+
+def main() -> None:
+    alarmed = sum(any(nights(seed, NIGHTS, 0)) for seed in range(BOTS))
+    print(f"unchanged, {NIGHTS} nights: {alarmed} of {BOTS} bots had an alarm")
+    for decline in (0.05, 0.1, 0.15):
+        found = sum(any(nights(seed, SLIDE_NIGHTS, decline)) for seed in range(BOTS))
+        print(f"down {decline:.0%} in {SLIDE_NIGHTS} nights: found for {found} of {BOTS} bots")
+
+
+if __name__ == "__main__":
+    main()
