@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evaluator.analysis.figures import delta_text, value_text
 from evaluator.analysis.summary import Analysis, Summary
 from evaluator.core.errors import Problem
+from evaluator.core.events import CheckResult
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural
 from evaluator.reports import story
@@ -113,12 +114,17 @@ def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
             yield f"- Now: {code(new)}"
         elif turn.answer:
             yield f"- Answer: {code(turn.answer)}"
+    itemised = {story.check_text(check): check for check in case.telling_try.checks if len(check.claims) > 1}
     for reason in finding.reasons[:3]:
         yield f"- {'⚠️' if case.status == 'errored' else '❌'} {escape(reason)}"
+        if reason in itemised:
+            yield from _doubted_claims(itemised[reason])
     if len(finding.reasons) > 3:
         yield f"- … and {plural(len(finding.reasons) - 3, 'more check')}"
-    failed = [check for check in turn.checks if check.status == "failed"] if turn else []
-    for claim in [claim for claim in story.claims(failed) if claim.status != "supported"][:3]:
+
+
+def _doubted_claims(check: CheckResult) -> Iterator[str]:
+    for claim in [claim for claim in story.worst_first(check.claims) if claim.status != "supported"][:2]:
         source = f" by {code(claim.passage, 160)}" if claim.passage and claim.status == "contradicted" else ""
         yield f"  - {code(claim.text, 160)} is {claim.status}{source}"
 

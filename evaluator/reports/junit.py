@@ -85,6 +85,8 @@ def _transcript(attempt: Try) -> Iterator[str]:
             score = "none" if check.score is None else f"{check.score:g}"
             expected = json.dumps(check.expected, ensure_ascii=False)
             yield f"[{check.status}] {check.name}: expected {expected}, score {score}. {check.reason}"
-            yield from (f"  {claim.status}: {story.claim_text(claim)}" for claim in check.claims)
+            for claim in check.claims:
+                yield f"  [{claim.status}] {claim.text}"
+                yield from [f"    Passage: {claim.passage}"] if claim.passage else []
     if attempt.fault:
         yield f"\n{attempt.fault.kind}: {attempt.fault.message}"

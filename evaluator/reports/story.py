@@ -1,6 +1,6 @@
 """What every report says, as plain text: the headline, the score rows and the cases to look at."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
@@ -302,13 +302,5 @@ def check_title(check: CheckResult) -> str:
     return f"{name} {value_text(check.name, check.score)} (pass mark {mark})"
 
 
-def claims(checks: Iterable[CheckResult]) -> list[Claim]:
-    """Each once, the worst first."""
-    found = {claim.text: claim for check in checks for claim in check.claims}
-    return sorted(
-        found.values(), key=lambda claim: ("contradicted", "unsupported", "supported").index(claim.status)
-    )
-
-
-def claim_text(claim: Claim) -> str:
-    return f"“{claim.text}”" + (f" The source says: “{claim.passage}”" if claim.passage else "")
+def worst_first(claims: list[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: ("contradicted", "unsupported", "supported").index(claim.status))

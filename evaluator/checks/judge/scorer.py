@@ -15,6 +15,7 @@ from evaluator.checks.local import markers
 from evaluator.checks.local.prose import sentences
 from evaluator.checks.local.words import words
 from evaluator.core.events import Claim, ClaimStatus
+from evaluator.core.text import plural
 
 _STATUSES: dict[str, ClaimStatus] = {"yes": "supported", "no": "contradicted"}
 
@@ -128,7 +129,7 @@ def _claim_by_claim(metric: Any, sample: Sample) -> Finding:
         claims.append(Claim(text=text, status=status, passage="" if status == "unsupported" else passage))
         reasons.setdefault(status, f"“{text}” is {status}. {why}".strip())
     supported = sum(claim.status == "supported" for claim in claims)
-    summary = f"{supported} of {len(claims)} claims are supported."
+    summary = f"Supported: {supported} of {plural(len(claims), 'claim')}."
     worst = reasons.get("contradicted") or reasons.get("unsupported")
     score = 0 if "contradicted" in reasons else supported / len(claims)
     return Finding(score, f"{worst} {summary}" if worst else summary, tuple(claims))

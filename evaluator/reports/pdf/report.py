@@ -214,7 +214,7 @@ def _turn(canvas: Canvas, turn: Turn, before: Turn | None) -> None:
         _field(
             canvas, check.status.capitalize(), story.check_text(check), Style(8, _COLOURS[check.status], "B")
         )
-        _claims(canvas, story.claims([check]))
+        _claims(canvas, story.worst_first(check.claims))
     canvas.ln(1)
 
 
