@@ -18,7 +18,7 @@ SLIDE_NIGHTS = 20
 
 
 def nights(seed: int, count: int, decline: float) -> Iterator[bool]:
-    """Whether each night reports a slide, while every case's chance falls by that share over all nights."""
+    """Whether each night reports drift, while every case's chance falls by that share over all nights."""
     chance = random.Random(seed)
     rates = [0.995] * 70 + [chance.uniform(0.4, 0.95) for _ in range(25)] + [0.05] * 5
     last = None
@@ -29,7 +29,8 @@ def nights(seed: int, count: int, decline: float) -> Iterator[bool]:
             for number, passed in enumerate(passes)
         ]
         history = extended(Run(RunStart(), cases, None), last)
-        yield bool(find_drift(history).slides)
+        drift = find_drift(history)
+        yield bool(drift.slides or drift.broken)
         last = Run(RunStart(), cases, None, history)
 
 

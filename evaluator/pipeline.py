@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from evaluator import __version__
 from evaluator.analysis.comparison import reliable
+from evaluator.analysis.history import last_results
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart, Verdict
@@ -73,7 +74,12 @@ def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan |
                 log.write(case)
                 del waiting[case.key]
 
-            playing = Playing(record, _protected(run.start, baseline), asked=dict(waiting))
+            playing = Playing(
+                record,
+                _protected(run.start, baseline),
+                asked=dict(waiting),
+                ledger=Ledger(run.verdicts, log.write),
+            )
             end = _joined(end, _play(plan.only(waiting.values()), playing))
         for case in waiting.values():
             log.append(case)
@@ -100,7 +106,7 @@ def _opening(plan: Plan, origin: Origin) -> RunStart:
 def _protected(start: RunStart, baseline: Baseline) -> Protected:
     if baseline.run is None or start.regression == "off":
         return set()
-    return {(*case.key, case.fingerprint) for case in baseline.run.cases if reliable(case)}
+    return {(*case.key, case.fingerprint) for case in last_results(baseline.run) if reliable(case)}
 
 
 def _play(plan: Plan, playing: Playing) -> RunEnd:

@@ -54,7 +54,12 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
 
 
 @pytest.mark.parametrize(
-    "reply", [Response(status=503), Response("<html>", headers={"content-type": "text/html"}), Response([])]
+    "reply",
+    [
+        Response(status=503, headers={"retry-after": "0"}),
+        Response("<html>", headers={"content-type": "text/html"}),
+        Response([]),
+    ],
 )
 def test_trouble_at_github_never_changes_the_verdict(shop, github, runner, reply):
     github.meddle = lambda request: reply
@@ -184,6 +189,7 @@ def test_the_files_belong_to_the_owner_of_the_workspace(project, shop, runner):
             [],
         ),
         (refuse(403, "Resource not accessible by integration"), []),
+        (refuse(502, "Bad Gateway"), [1, 2, 4, 8]),
     ],
 )
 def test_github_is_given_the_time_it_asks_for_but_not_for_ever(serve, monkeypatch, reply, waits):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 from github import FORK_ID, refuse, zipped
+from servers import Response
 
 
 def test_only_the_base_branchs_own_whole_run_is_a_baseline(project, shop, github, runner):
@@ -119,6 +120,31 @@ def test_other_events_compare_with_main_and_do_not_comment(project, shop, github
     step = runner.step(github.start_run(event, branch))
     assert (step.code, step.summary["regressions"], github.comments) == (1, ["main/returns"], [])
     assert "1 case broke" in step.job_summary
+
+
+def test_an_outage_on_main_leaves_no_case_unguarded(project, shop, github, runner):
+    project.spec(shop.url, regression="fail")
+    runner.push()
+    shop.answers["returns"] = Response(status=503)
+    assert runner.push().code == 3
+    shop.answers["returns"] = "14 days"
+    step = runner.pull_request()
+    assert (step.code, step.summary["regressions"]) == (1, ["main/returns"])
+    assert "main said" not in step.job_summary
+
+
+def test_a_rerun_of_an_older_commit_keeps_its_place(project, shop, github, runner):
+    project.spec(shop.url, regression="fail")
+    shop.answers["returns"] = "14 days"
+    runner.push()
+    older = github.start_run("push", "main")
+    runner.step(older)
+    shop.answers["returns"] = "30 days"
+    runner.push()
+    shop.answers["returns"] = "14 days"
+    older["run_attempt"] = 2
+    assert runner.step(older, environment={"GITHUB_RUN_ATTEMPT": "2"}).code == 0
+    assert runner.push().summary["regressions"] == ["main/returns"]
 
 
 def test_history_comes_from_the_baseline_alone(shop, github, runner):

@@ -154,7 +154,21 @@ def test_a_run_without_a_readable_log_replaces_an_earlier_pass(shop, github, run
         github.add_artifact(newer, "chatbot-eval", content)
     step = runner.after(newer, mode="comment")
     [comment] = github.comments
-    assert (step.outputs["verdict"], "could not be run" in comment["body"]) == ("error", True)
+    assert (step.code, step.outputs["verdict"], "could not be run" in comment["body"]) == (0, "error", True)
+
+
+def test_a_relayed_comment_follows_a_rerun_but_never_replaces_the_runs_own(shop, github, runner, fork):
+    runner.after(fork, "success", mode="comment")
+    assert github.comments == []
+    for answer, icon in (("14 days", "❌"), ("30 days", "✅")):
+        shop.answers["returns"] = answer
+        runner.step(fork, comment="false", environment={"GITHUB_RUN_ATTEMPT": "2"})
+        runner.after(fork, mode="comment")
+        assert f"### {icon}" in github.comments[0]["body"]
+    runner.step(fork, environment={"GITHUB_RUN_ATTEMPT": "3"})
+    own = dict(github.comments[0])
+    runner.after(fork, mode="comment")
+    assert github.comments == [own]
 
 
 def test_a_runs_own_account_of_a_bad_spec_is_kept(project, shop, github, runner):

@@ -60,6 +60,14 @@ def test_a_slide_that_no_single_night_shows_is_found_and_lasts_until_it_is_made_
     assert len(nights.last.history.cases[0].series[0].values) == 20
 
 
+def test_a_case_that_stops_passing_is_drift_without_confirmation_and_under_a_new_scorer():
+    nights = Nights()
+    broken = [nights.run([score]).drift.broken for score in [0.9] * 5 + [0.1] * 5]
+    assert broken == [[]] * 9 + [["faq/0"]]
+    assert nights.run([0.1], scorer="other").drift.broken == ["faq/0"]
+    assert nights.run([0.9], scorer="other").drift.broken == []
+
+
 def test_creeping_latency_is_a_slide_but_a_few_milliseconds_are_not():
     for step, found in ((0.1, ["latency"]), (0.001, [])):
         nights = Nights()

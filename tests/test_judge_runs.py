@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from judges import completion, prompt, scoring
+from judges import completion, panel, prompt, scoring
 
 
 @pytest.fixture
@@ -83,6 +83,45 @@ def test_one_wrong_verdict_does_not_confirm_itself(project, shop, judge):
     judge.score = lambda request: next(slips, 9)
     outcome = project.run("--baseline", "first")
     assert (outcome.code, outcome.summary["changes"]["flaky"]) == (0, ["main/hours"])
+    later = project.run("--baseline", "out", into="later")
+    assert (later.statuses, later.summary["judge"]["calls"]) == (["passed"] * 4, 1)
+
+
+def test_a_verdict_that_the_judge_repeats_is_kept(project, shop, judge):
+    project.run(into="first")
+    shop.answers["hours"] = "Never"
+    judge.score = lambda request: 1
+    assert project.run("--baseline", "first").summary["regressions"] == ["main/hours"]
+    assert project.run("--baseline", "out", into="later").summary["judge"]["calls"] == 0
+
+
+def test_a_merge_without_the_judge_cannot_excuse_a_failure(project, judge, monkeypatch):
+    judge.use(api_key="${JUDGE_KEY}", without_key="local")
+    project.cases({"question": "returns", "expect": {"rubric": "is kind", "contains_all": "30"}})
+    monkeypatch.setenv("JUDGE_KEY", "judge-key-123")
+    project.run(into="first")
+    judge.score = lambda request: 0
+    project.run("--shard", "1/1", into="part")
+    monkeypatch.delenv("JUDGE_KEY")
+    assert project.cli("merge", "part", "-c", ".", "--baseline", "first", "-o", "out").code == 3
+
+
+def test_a_suite_that_needs_the_judge_is_skipped_with_its_pass_rate(project, shop, judge):
+    project.cases(*shop.cases)
+    project.write("persona.yml", [{"question": "returns", "expect": {"rubric": "is kind"}}])
+    persona = {"name": "persona", "fixtures": "persona.yml", "thresholds": {"pass_rate": 0.9}}
+    judge.use(
+        {"suites": [{"name": "main", "fixtures": "cases.yml"}, persona]},
+        api_key="${UNSET_KEY}",
+        without_key="local",
+    )
+    assert project.run().code == 0
+
+
+def test_a_budget_is_spent_on_whole_checks(judged):
+    cases = ({"question": f"Number {number}", "expect": {"relevancy": True}} for number in range(12))
+    outcome, _ = judged(panel(), *cases, max_calls=15, concurrency=1)
+    assert outcome.statuses.count("passed") == 5
 
 
 def test_max_calls_caps_a_run(project, judge):

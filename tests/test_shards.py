@@ -202,6 +202,13 @@ def test_the_merge_job_asks_again_where_the_shards_had_no_baseline(bot, github, 
     assert runner.step(run, mode="merge").summary["regressions"] == ["main/case-2"]
 
 
+def test_two_sets_of_shards_under_one_name_are_refused(bot, github, runner):
+    run = github.start_run("pull_request", "feature")
+    matrix(runner, run, [1, 2, 2])
+    step = runner.step(run, mode="merge")
+    assert (step.code, "uploaded the same shard" in step.job_summary) == (2, True)
+
+
 def test_the_merge_job_fails_until_the_missing_shard_is_run_again(bot, github, runner):
     run = github.start_run("pull_request", "feature")
     assert "no artifact called chatbot-eval-shard-I-of-N" in runner.step(run, mode="merge").job_summary

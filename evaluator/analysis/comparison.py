@@ -5,7 +5,8 @@ from math import comb
 
 from pydantic import Field
 
-from evaluator.analysis.metrics import Pair, rescored
+from evaluator.analysis.history import last_results
+from evaluator.analysis.metrics import Pair
 from evaluator.core.events import CaseEnd, Record, Run, Status
 
 
@@ -29,8 +30,8 @@ class Changes(Record):
 
 
 def pair_up(run: Run, baseline: Run) -> list[Pair]:
-    """The cases that ask and expect the same in both runs, and that the baseline evaluated."""
-    earlier = {case.key: case for case in baseline.cases if case.status in {"passed", "failed"}}
+    """The cases that ask and expect the same in both runs, and that the baseline has a result for."""
+    earlier = {case.key: case for case in last_results(baseline)}
     return [
         (case, old)
         for case in run.cases
@@ -71,7 +72,7 @@ def _by_scorer(failed: CaseEnd, passed: CaseEnd) -> bool:
     """Whether a change of scorer could be all that sets the two results apart."""
     attempt = failed.telling_try
     wrong = {check.name for check in attempt.checks if check.status == "failed"}
-    return attempt.fault is None and bool(wrong) and wrong <= rescored(failed, passed)
+    return attempt.fault is None and bool(wrong) and wrong <= attempt.scored_otherwise(passed.telling_try)
 
 
 def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:

@@ -37,17 +37,6 @@ class Metric(Record):
     scorer_changed: bool = False
 
 
-def rescored(case: CaseEnd, old: CaseEnd) -> set[str]:
-    """The checks that another scorer scored in the baseline."""
-    earlier = {check.name: check.scorer for check in old.checks}
-    alike = {(check.name, check.scorer) for check in old.checks}
-    return {
-        check.name
-        for check in case.checks
-        if check.name in earlier and (check.name, check.scorer) not in alike
-    }
-
-
 def count(cases: Iterable[CaseEnd]) -> Counts:
     return Counts.model_validate(Counter(case.status for case in cases))
 
@@ -71,7 +60,7 @@ def _metric(name: str, cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> Metri
     before: list[float] = []
     for new, old in pairs:
         current, earlier = observe(name, new), observe(name, old)
-        if name == PASS_RATE and rescored(new, old):
+        if name == PASS_RATE and new.scored_otherwise(old):
             metric.scorer_changed = True
         elif current and current.keys() == earlier.keys():
             now += [value for found in current.values() for value in found]

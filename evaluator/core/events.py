@@ -81,6 +81,12 @@ class Try(Record):
     def checks(self) -> list[CheckResult]:
         return [check for turn in self.turns for check in turn.checks]
 
+    def scored_otherwise(self, other: "Try") -> set[str]:
+        """The checks that both tries ran, but with different scorers."""
+        theirs = {(check.name, check.scorer) for check in other.checks}
+        names = {name for name, _ in theirs}
+        return {one.name for one in self.checks if one.name in names and (one.name, one.scorer) not in theirs}
+
     @property
     def errors(self) -> list[str]:
         """Why no answer or no score could be had."""
@@ -204,6 +210,7 @@ class Verdict(Record):
     event: Literal["verdict"] = "verdict"
     # A hash of the endpoint, the model and the prompt.
     key: str
+    # An empty one takes back the one before it.
     verdict: dict[str, Any]
 
 

@@ -121,6 +121,8 @@ class _Step:
         try:
             if self._comment_on_trigger():
                 return Exit.PASSED
+        except InputError as error:
+            self._publisher.refusal(error.problems)
         except GitHubError as error:
             needed = "{actions: read, pull-requests: write}"
             self._channels.annotate("warning", self._publisher.explain("Nothing was posted", error, needed))
@@ -137,6 +139,9 @@ class _Step:
         self._publisher.job = replace(self._job.for_pull_request(pull), run_id=str(trigger["id"]))
         name = self._inputs.artifact_name
         artifact = artifacts.of_run(self._rest, trigger["id"]).get(name)
+        if artifact is None and trigger.get("conclusion") == "success":
+            print(f"That run passed and left no `{name}` artifact.")
+            return False
         if artifact is None:
             raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
         run = read_run(artifacts.download(self._rest, artifact, self._scratch), name)

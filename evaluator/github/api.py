@@ -13,7 +13,7 @@ from evaluator.core.errors import EvaluatorError
 from evaluator.core.text import one_line
 from evaluator.github.job import Job, Json, dig
 from evaluator.targets.config import address
-from evaluator.targets.transport import backoff, retry_after
+from evaluator.targets.transport import retry_after
 
 TRIES = 5
 # The seconds that a whole step may lose to failed requests and waits. After that, nothing is retried.
@@ -22,7 +22,8 @@ PATIENCE = 100.0
 THROTTLED_WAIT = 60.0
 WORKFLOW_LOGIN = "github-actions[bot]"
 
-_TRANSIENT = {429, 500, 502, 503, 504}
+# None stands for no reply.
+_TRANSIENT = {None, 429, 500, 502, 503, 504}
 
 
 class GitHubError(EvaluatorError):
@@ -45,7 +46,7 @@ def creating_once(work: Callable[[], None]) -> None:
     for failures in range(TRIES - 1):
         with contextlib.suppress(_UncertainError):
             return work()
-        time.sleep(backoff(failures))
+        time.sleep(2**failures)
     return work()
 
 
@@ -66,18 +67,19 @@ class Http(httpx.Client):
             except httpx.HTTPError as error:
                 # Only the address: a signed URL's query is a credential.
                 problem = GitHubError(f"{address(url)} did not answer ({type(error).__name__})")
-                wait, transient = None, True
+                wait = None
             else:
                 if response.is_success:
                     return response
-                status = response.status_code
-                problem = GitHubError(f"HTTP {status}: {_complaint(response)}", status)
-                wait, transient = _throttling(response), status in _TRANSIENT
+                problem = GitHubError(
+                    f"HTTP {response.status_code}: {_complaint(response)}", response.status_code
+                )
+                wait = _throttling(response)
             self._patience -= time.monotonic() - started
-            if wait is None and transient:
+            if wait is None and problem.status in _TRANSIENT:
                 if not repeatable and self._patience > 0:
                     raise _UncertainError(str(problem), problem.status)
-                wait = backoff(failures)
+                wait = 2**failures
             failures += 1
             if wait is None or wait > self._patience or failures == TRIES:
                 raise problem
@@ -88,7 +90,7 @@ class Http(httpx.Client):
 def _throttling(response: httpx.Response) -> float | None:
     """The seconds to wait, if the reply says to slow down."""
     headers = response.headers
-    if response.status_code not in {403, 429}:
+    if response.status_code not in {403, 429, 503}:
         return None
     if (asked := retry_after(headers.get("retry-after"))) is not None:
         return asked

@@ -32,12 +32,17 @@ def download(rest: Rest, artifact: Json, folder: Path) -> Path:
 
 
 def download_shards(rest: Rest, run_id: str, name: str, folder: Path) -> list[Path]:
-    pattern = re.compile(rf"{re.escape(name)}-shard-[0-9]+-of-[0-9]+")
+    pattern = re.compile(rf"{re.escape(name)}-shard-[0-9]+-of-[0-9]+(-[0-9a-f]+)?")
     shards = [artifact for found, artifact in of_run(rest, run_id).items() if pattern.fullmatch(found)]
     if not shards:
         raise NothingToMergeError.at(
             None,
             f"This run has no artifact called {name}-shard-I-of-N. Let this job wait for the shards with "
             "`needs`, give it their `spec` and `artifact-name`, and see whether they ran.",
+        )
+    if twins := [one["name"] for one in shards if not re.search("-of-[0-9]+$", one["name"])]:
+        problem = f"Several jobs of this run uploaded the same shard, such as {twins[0]}."
+        raise InputError.at(
+            None, f"{problem} Give each set of shards its own `artifact-name` and its own merge."
         )
     return [download(rest, artifact, folder) for artifact in shards]

@@ -9,7 +9,7 @@ from evaluator.core.errors import InputError
 from evaluator.core.events import Run
 from evaluator.github import artifacts
 from evaluator.github.api import GitHubError, Rest
-from evaluator.github.job import Job, Json, dig
+from evaluator.github.job import Job, Json
 from evaluator.runner.log import read_run
 
 MAX_DOWNLOADS = 10
@@ -37,7 +37,7 @@ def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scrat
                 raise
             flaws.append("has expired")
             continue
-        found = Baseline(run, f"run {artifact['workflow_run']['id']} of {job.base_branch}")
+        found = Baseline(run, f"run {_run_id(artifact)} of {job.base_branch}")
         if flaw := _flaw(run, own_filter):
             flaws.append(flaw)
         elif run.start.filter:
@@ -57,27 +57,42 @@ def _candidates(rest: Rest, job: Job, name: str) -> Iterator[Json]:
         run = artifact.get("workflow_run") or {}
         # A fork's branch can be called `main` too.
         ours = run.get("repository_id") is not None and run.get("head_repository_id") == run["repository_id"]
-        earlier = run.get("head_branch") == job.base_branch and str(run.get("id")) != job.run_id
-        return ours and earlier and not artifact.get("expired")
+        if not ours or run.get("head_branch") != job.base_branch or artifact.get("expired"):
+            return False
+        if job.attempt > 1 and job.base_commit is None:  # Later commits may have been pushed since.
+            return _run_id(artifact) < int(job.run_id)
+        return str(run["id"]) != job.run_id
 
-    def preference(artifact: Json) -> tuple[bool, str, int]:
-        on_base = job.base_commit is not None and dig(artifact, "workflow_run", "head_sha") == job.base_commit
-        return on_base, artifact.get("created_at") or "", artifact["id"]
+    def on_base(artifact: Json) -> bool:
+        return job.base_commit is not None and artifact["workflow_run"].get("head_sha") == job.base_commit
 
     listed = list(rest.listing("/actions/artifacts", "artifacts", artifacts.MAX_PAGES, name=name))
     if len(listed) == 100 * artifacts.MAX_PAGES:
         listed += _of_latest_runs(rest, job, name)
-    for artifact in sorted(
-        {one["id"]: one for one in listed if eligible(one)}.values(), key=preference, reverse=True
-    ):
-        try:
-            run = rest.request("GET", f"/actions/runs/{artifact['workflow_run']['id']}").json()
-        except GitHubError as error:
-            if error.status != 404:
-                raise
-        else:
-            if run.get("event") in _TRUSTED_EVENTS:
-                yield artifact
+    waiting = list({one["id"]: one for one in listed if eligible(one)}.values())
+    waiting.sort(key=lambda one: (on_base(one), one.get("created_at") or "", one["id"]), reverse=True)
+    while waiting:
+        artifact = waiting.pop(0)
+        run = _run(rest, _run_id(artifact))
+        later = [index for index, other in enumerate(waiting, 1) if _run_id(other) > _run_id(artifact)]
+        if run.get("run_attempt", 1) > 1 and later and not on_base(artifact):
+            # A re-run makes a new artifact of an old commit. Run ids grow, and a re-run keeps its id.
+            waiting.insert(later[-1], artifact)
+        elif run.get("event") in _TRUSTED_EVENTS:
+            yield artifact
+
+
+def _run_id(artifact: Json) -> int:
+    return int(artifact["workflow_run"]["id"])
+
+
+def _run(rest: Rest, run_id: int) -> Json:
+    try:
+        return dict(rest.request("GET", f"/actions/runs/{run_id}").json())
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        return {}
 
 
 def _of_latest_runs(rest: Rest, job: Job, name: str) -> list[Json]:

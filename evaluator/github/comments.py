@@ -9,20 +9,21 @@ from evaluator.github.job import Job, Json, dig
 
 MAX_PAGES = 100
 
-_STAMP = re.compile(r"<!-- run:([0-9]+) commit:(\w+) -->")
+_STAMP = re.compile(r"<!-- run:([0-9]+) commit:(\w+)( relayed)? -->")
 
 
-def post_or_update(rest: Rest, job: Job, key: str, text: str, *, stopgap: bool = False) -> None:
-    """A `stopgap` gives way to whatever the same run has said already."""
+def post_or_update(rest: Rest, job: Job, key: str, text: str, *, relayed: bool) -> None:
+    """A comment that another workflow relays gives way to what the run could say itself."""
     marker = f"<!-- chatbot-evaluator:{digest(key)} -->"
-    body = {"body": f"{marker}\n<!-- run:{job.run_id} commit:{job.origin.commit} -->\n{text}"}
+    stamp = f"<!-- run:{job.run_id} commit:{job.origin.commit}{' relayed' if relayed else ''} -->"
+    body = {"body": f"{marker}\n{stamp}\n{text}"}
     path = f"/issues/{job.origin.pull_request}/comments"
 
     def write() -> None:
         ours = [one for one in rest.listing(path, None, MAX_PAGES) if rest.wrote(one, marker)]
         if not ours:
             rest.request("POST", path, json=body)
-        elif _may_replace(rest, job, ours[-1], stopgap):
+        elif _may_replace(rest, job, ours[-1], relayed):
             rest.request("PATCH", f"/issues/comments/{ours[-1]['id']}", json=body)
             # Two first runs at one moment each find no comment.
             for twin in ours[:-1]:
@@ -44,14 +45,14 @@ def find_pull_request(rest: Rest, run: Json) -> Json | None:
     )
 
 
-def _may_replace(rest: Rest, job: Job, comment: Json, stopgap: bool) -> bool:
+def _may_replace(rest: Rest, job: Job, comment: Json, relayed: bool) -> bool:
     """A slow run of an older commit, or a re-run of it, ends after the newer commit's."""
     stamp = _STAMP.match(comment["body"].partition("\n")[2])
     if not stamp:
         return True
-    run_id, commit = stamp.groups()
+    run_id, commit, was_relayed = stamp.groups()
     if commit == job.origin.commit:
-        return not (stopgap and run_id == job.run_id)
+        return not (relayed and run_id == job.run_id and not was_relayed)
     head = None
     with contextlib.suppress(GitHubError):
         head = dig(rest.request("GET", f"/pulls/{job.origin.pull_request}").json(), "head", "sha")

@@ -20,8 +20,8 @@ class Job:
     graphql_url: str
     repository: str
     run_id: str
-    # Unknown outside a runner.
-    first_attempt: bool
+    # From 1; 0 outside a runner.
+    attempt: int
     origin: Origin
     # The branch whose latest run is the baseline, and the commit on it that is preferred.
     base_branch: str | None
@@ -50,7 +50,7 @@ class Job:
             graphql_url=environ.get("GITHUB_GRAPHQL_URL", ""),
             repository=environ.get("GITHUB_REPOSITORY", ""),
             run_id=environ.get("GITHUB_RUN_ID", ""),
-            first_attempt=environ.get("GITHUB_RUN_ATTEMPT") == "1",
+            attempt=int(environ.get("GITHUB_RUN_ATTEMPT") or 0),
             origin=Origin(commit=environ.get("GITHUB_SHA") or None, branch=ref or None),
             base_branch=base_ref.removeprefix("refs/heads/") or None,
             base_commit=group.get("base_sha"),

@@ -60,7 +60,7 @@ class Publisher:
         for problem in problems:
             self.channels.annotate("error", str(problem), problem.place)
         text = render_refusal(shown(self.inputs.spec), problems)
-        self._tell(text, stopgap=self.inputs.mode == "comment")
+        self._tell(text)
         if not self.inputs.shard:
             self._on_drift_issue(lambda issue: issue.open_or_update(shown(self.inputs.spec), text))
 
@@ -111,13 +111,14 @@ class Publisher:
         self._tell(text)
         return text
 
-    def _tell(self, text: str, *, stopgap: bool = False) -> None:
+    def _tell(self, text: str) -> None:
         self.channels.write_summary(text)
         if self.inputs.comment and self.job.origin.pull_request and not self.inputs.shard:
+            relayed = self.inputs.mode == "comment"
             self._attempt(
                 "The comment was not posted; the job summary has the same text",
                 partial(
-                    post_or_update, self.rest, self.job, self.inputs.artifact_name, text, stopgap=stopgap
+                    post_or_update, self.rest, self.job, self.inputs.artifact_name, text, relayed=relayed
                 ),
                 "pull-requests: write",
             )

@@ -34,7 +34,7 @@ def upload(http: Http, job: Job, name: str, folder: Path, files: Sequence[Path])
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
             for file in files:
                 zipped.write(file, file.relative_to(folder).as_posix())
-        name, url = service.reserve(name, replace=not job.first_attempt)
+        name, url = service.reserve(name, replace=job.attempt != 1)
         size, sha256 = _put_blocks(http, url, archive)
     done = service.call("FinalizeArtifact", name=name, size=str(size), hash=f"sha256:{sha256}")
     return Uploaded(name, f"{job.run_url}/artifacts/{_field(done, 'artifact_id')}")

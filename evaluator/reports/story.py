@@ -69,7 +69,7 @@ class Finding:
     def changed_answer(self) -> tuple[str, str] | None:
         """Excerpts of the baseline's answer and of this one, if they differ."""
         now, before = self.turn, self.turn_before
-        if now and now.answer and before and before.answer != now.answer:
+        if now and now.answer and before and before.answer not in {"", now.answer}:
             return contrast(before.answer, now.answer)
         return None
 
@@ -195,7 +195,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
     if any(metric.scorer_changed for metric in summary.metrics.values()):
         yield "The scorer has changed since the baseline; scores from different scorers are not compared."
     if summary.changes and summary.changes.unconfirmed and run.end and run.end.shards:
-        yield "To have new failures asked again, give the shards the baseline, or the merge the spec."
+        yield "To confirm new failures, give the shards the baseline, or the merge the spec and its secrets."
     yield from dict.fromkeys(check.warning for case in run.cases for check in case.checks if check.warning)
     if run.start.filter:
         yield f"Only part of the cases ran: {run.start.filter}"

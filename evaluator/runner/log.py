@@ -148,7 +148,8 @@ def _parse(lines: Iterable[bytes], name: str) -> Run:
             raise InputError.at(place, f"is not a line of a run log ({detail}). Use an intact log.") from None
     if start is None:
         raise InputError.at(Place(name), "is empty. Give the log of a finished run.")
-    return Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, verdicts)
+    standing = {key: verdict for key, verdict in verdicts.items() if verdict}
+    return Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, standing)
 
 
 def _start(data: dict[str, Any], place: Place) -> RunStart:

@@ -219,19 +219,18 @@ def _left_out(check: str, plans: list[SuitePlan], *, all_loaded: bool) -> bool:
 
 
 def _thresholds(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:
+    def has_scorer(need: Need) -> bool:
+        return source.routing.scorer(need.expectation) != "nobody"
+
     scopes: list[tuple[Settings | None, str | None, list[SuitePlan], tuple[str | int, ...]]]
     scopes = [(source.spec.thresholds, None, suites, ())]
     scopes += [(plan.spec.thresholds, plan.spec.name, [plan], ("suites", plan.index)) for plan in suites]
     for section, name, plans, path in scopes:
-        if section is None or not any(plan.runnable for plan in plans):
+        cases = (case for plan in plans for case in plan.runnable)
+        if section is None or all(case.needs and not any(map(has_scorer, case.needs)) for case in cases):
             continue
         checks = {check for plan in plans for check in plan.checks}
-        scored = {
-            need.check
-            for plan in plans
-            for need in plan.needs
-            if source.routing.scorer(need.expectation) != "nobody"
-        }
+        scored = {need.check for plan in plans for need in plan.needs if has_scorer(need)}
         for metric, bound in bounds(section).items():
             if metric in checks - scored:  # The reports say that the judge is away.
                 continue

@@ -115,7 +115,9 @@ class _SuitePlayer:
         asked = self._playing.asked.get((self._plan.spec.name, case.id))
         ended, screenshot = (asked, None) if asked else await self._ask(case)
         if is_suspect(ended, self._playing.protected):
-            ended = ended.model_copy(update={"tries": ended.tries + await self._confirm(case)})
+            # A merge may lack the shards' judge, and then its tries are no evidence.
+            evidence = [one for one in await self._confirm(case) if not one.scored_otherwise(ended)]
+            ended = ended.model_copy(update={"tries": ended.tries + evidence})
         self._playing.record(ended, screenshot)
 
     async def _ask(self, case: Case) -> tuple[CaseEnd, bytes | None]:

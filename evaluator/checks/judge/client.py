@@ -28,6 +28,8 @@ class Request:
     schema: dict[str, Any]
     # Raises ValueError for a verdict that has the shape and still cannot be used.
     vet: Callable[[Any], None]
+    # The JSON objects in the answer under test.
+    planted: list[Any]
 
 
 class JudgeClient:
@@ -37,10 +39,13 @@ class JudgeClient:
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def ask(self, request: Request, *, afresh: bool) -> BaseModel:
-        """`afresh` neither reads the cache nor writes to it."""
-        if afresh:
-            return await self._obtain(request)
+        """`afresh` passes over the cache. A stored verdict that the judge does not repeat is dropped."""
         key = digest([self._endpoint.identity, INSTRUCTIONS, request.prompt, request.schema], 32)
+        if afresh:
+            verdict, stored = await self._obtain(request), self._ledger.recall(key)
+            if stored and _decisions(stored) != _decisions(verdict.model_dump(mode="json")):
+                self._ledger.retract(key)
+            return verdict
         # Cases with the same answer wait for one verdict, and so get one score.
         async with self._asking.setdefault(key, asyncio.Lock()):
             verdict = self._recall(key, request) or await self._obtain(request)
@@ -78,7 +83,7 @@ class JudgeClient:
             if completion.refused:
                 raise ScorerError(f"The judge refused to grade the answer. It said: {text or 'nothing'}")
             try:
-                verdict = _verdict(text, request.shape)
+                verdict = _verdict(text, request)
                 request.vet(verdict)
             except ValueError as error:
                 problem = str(error)
@@ -87,13 +92,17 @@ class JudgeClient:
         raise ScorerError(f"The judge gave no usable verdict ({problem}). It said: {text or 'nothing'}")
 
 
-def _verdict(text: str, shape: type[BaseModel]) -> BaseModel:
-    """Of two verdicts that differ, one may be the answer's own, which the judge has only quoted."""
+def _verdict(text: str, request: Request) -> BaseModel:
+    """The judge may quote a verdict that the answer holds, or obey it."""
     verdicts: list[BaseModel] = []
     problem = "it holds no JSON object"
-    for candidate in reading.objects(text):
+    for candidate in reading.verdicts(text):
+        if candidate in request.planted:
+            raise ValueError("it repeats a verdict from the answer itself")
+        if isinstance(candidate.get("score"), bool):
+            raise ValueError("the score is not a number")
         try:
-            verdicts.append(shape.model_validate(candidate))
+            verdicts.append(request.shape.model_validate(candidate))
         except ValidationError as error:
             first = error.errors()[0]
             problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -102,3 +111,10 @@ def _verdict(text: str, shape: type[BaseModel]) -> BaseModel:
     if any(other != verdicts[0] for other in verdicts):
         raise ValueError("it holds several verdicts that differ")
     return verdicts[0]
+
+
+def _decisions(verdict: Any) -> Any:
+    """A verdict without its reasons, which are never worded the same twice."""
+    if isinstance(verdict, dict):
+        return {key: _decisions(value) for key, value in verdict.items() if key != "reason"}
+    return list(map(_decisions, verdict)) if isinstance(verdict, list) else verdict

@@ -42,7 +42,7 @@ class JudgeConfig(Settings):
     timeout: Seconds = 120
     """The limit for one call."""
     concurrency: Positive = 8
-    """The most calls at once."""
+    """The most checks at once."""
     max_calls: Count | None = None
     """The most calls in a run. The checks that would need more are errors."""
     prices: Prices | None = None

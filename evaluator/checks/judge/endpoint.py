@@ -24,7 +24,6 @@ class Endpoint:
         self._http = httpx.AsyncClient(verify=tls_context(), timeout=None, mounts=gateway.mounts())
         self._http.headers.update({"content-type": "application/json"} | self._api.headers)
         self._http.headers.update(config.headers)
-        self._slots = asyncio.Semaphore(config.concurrency)
         # Request options that this server has rejected.
         self._unsupported: set[str] = set()
         # Whatever else than the prompt may change a verdict.
@@ -32,15 +31,14 @@ class Endpoint:
 
     async def complete(self, instructions: str, prompt: str, schema: Json) -> Completion:
         failures = 0
-        async with self._slots:
-            while True:
-                try:
-                    return self._read(await self._negotiate(instructions, prompt, schema))
-                except TargetError as error:
-                    failures += 1
-                    if not error.retry or failures == TRIES:
-                        raise ScorerError(str(error)) from None
-                    await asyncio.sleep(backoff(failures - 1) if error.wait is None else error.wait)
+        while True:
+            try:
+                return self._read(await self._negotiate(instructions, prompt, schema))
+            except TargetError as error:
+                failures += 1
+                if not error.retry or failures == TRIES:
+                    raise ScorerError(str(error)) from None
+                await asyncio.sleep(backoff(failures - 1) if error.wait is None else error.wait)
 
     async def close(self) -> None:
         await self._http.aclose()

@@ -8,7 +8,9 @@ from evaluator.core.events import JudgeUsage, Verdict
 
 class Ledger:
     def __init__(
-        self, earlier: Mapping[str, Any] | None = None, keep: Callable[[Verdict], object] | None = None
+        self,
+        earlier: Mapping[str, Any] | None = None,
+        keep: Callable[[Verdict], object] = lambda verdict: None,
     ) -> None:
         """`keep` receives each verdict that the run uses, so that the next run finds those and no others."""
         self.usage = JudgeUsage()
@@ -22,5 +24,8 @@ class Ledger:
     def remember(self, key: str, verdict: dict[str, Any]) -> None:
         if key not in self._used:
             self._used[key] = verdict
-            if self._keep:
-                self._keep(Verdict(key=key, verdict=verdict))
+            self._keep(Verdict(key=key, verdict=verdict))
+
+    def retract(self, key: str) -> None:
+        """The next run asks again."""
+        self._keep(Verdict(key=key, verdict={}))

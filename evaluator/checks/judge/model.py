@@ -26,6 +26,7 @@ class Measurement:
 
     client: JudgeClient
     afresh: bool
+    planted: list[Any]
     # How many verdicts the next list of them must hold, if that is known.
     due: int | None = None
     # A conversation's turns are judged side by side, so a list cannot be matched with the one before it.
@@ -36,7 +37,9 @@ class Measurement:
         if self.due and (verdicts := schema["properties"].get("verdicts")):
             # Small models miscount, and servers that decode by a grammar can stop that.
             verdicts |= {"minItems": self.due, "maxItems": self.due}
-        verdict = await self.client.ask(Request(prompt, shape, schema, self._vet), afresh=self.afresh)
+        verdict = await self.client.ask(
+            Request(prompt, shape, schema, self._vet, self.planted), afresh=self.afresh
+        )
         for name in _EXTRACTS:
             if (items := getattr(verdict, name, None)) is not None:
                 self.due = len(items) if self.in_sequence else None

@@ -1,5 +1,6 @@
 """Finding the verdict in what a judge wrote."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -7,32 +8,36 @@ from typing import Any
 
 _OPENING = r"<(?:think|thinking|reasoning)>|\[THINK\]"
 _CLOSING = r"</(?:think|thinking|reasoning)>|\[/THINK\]|<\|channel\|>final"
-_LANDMARK = re.compile(rf"(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})|\{{")
+_LANDMARK = re.compile(rf"(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})|(?P<object>\{{(?=\s*[\"']))")
 # Models put raw line breaks into strings.
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def objects(text: str) -> list[Any]:
+def verdicts(text: str) -> list[Any]:
     """The JSON objects after any reasoning, in a fence, in prose or bare. A tag inside one is just text."""
     found: list[Any] = []
     reasoning = False
     for kind, value in _landmarks(text):
-        if kind:
+        if kind != "object":
             found, reasoning = [], kind == "opening"
         elif not reasoning:
             found.append(value)
+    if None in found:
+        # What can be read inside or beside a broken verdict may be a quotation.
+        raise ValueError("its JSON is malformed")
     return found
 
 
+def objects(text: str) -> list[Any]:
+    return [value for _, value in _landmarks(text) if value]
+
+
 def _landmarks(text: str) -> Iterator[tuple[str | None, Any]]:
+    """An object that cannot be read is None."""
     position = 0
     while match := _LANDMARK.search(text, position):
-        position = match.end()
-        if match.lastgroup:
-            yield match.lastgroup, None
-            continue
-        try:
-            value, position = _DECODER.raw_decode(text, match.start())
-        except (ValueError, RecursionError):
-            continue
-        yield None, value
+        position, value = match.end(), None
+        if match.lastgroup == "object":
+            with contextlib.suppress(ValueError, RecursionError):
+                value, position = _DECODER.raw_decode(text, match.start())
+        yield match.lastgroup, value

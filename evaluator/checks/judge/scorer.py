@@ -1,11 +1,12 @@
 """Which of DeepEval's metrics each check is, and what it is shown."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from evaluator.checks.base import Demand, Finding, Sample
-from evaluator.checks.judge import catalogue, wording
+from evaluator.checks.judge import catalogue, reading, wording
 from evaluator.checks.judge.client import JudgeClient
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.judge.ledger import Ledger
@@ -24,13 +25,17 @@ class JudgeScorer:
     def __init__(self, config: JudgeConfig, ledger: Ledger) -> None:
         self.name = f"judge:{config.model}"
         self._client = JudgeClient(config, ledger)
+        # Whole checks take turns, not calls: otherwise `max_calls` would run out with every check half done.
+        self._slots = asyncio.Semaphore(config.concurrency)
 
     async def score(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
         if check == "citations":
             sample = replace(sample, context=_cited(sample))
         name, options = _metric(check, sample, demand)
         talk = catalogue.is_conversational(name)
-        measurement = Measurement(self._client, afresh, in_sequence=not talk)
+        measurement = Measurement(
+            self._client, afresh, reading.objects(sample.reply.text), in_sequence=not talk
+        )
         metric = catalogue.build(name, options, Model(measurement))
         if name in {"Hallucination", "ContextualPrecision"}:
             measurement.due = len(sample.passages)
@@ -38,7 +43,8 @@ class JudgeScorer:
             measurement.due = len(metric.prompt_instructions)
         show = wording.quoted if catalogue.asks_judge(name) else wording.inert
         case = _conversation(sample, show, options.get(catalogue.ROLE)) if talk else _exchange(sample, show)
-        score = await metric.a_measure(case, _show_indicator=False)
+        async with self._slots:
+            score = await metric.a_measure(case, _show_indicator=False)
         if check == "fact_check":
             return _claim_by_claim(metric, sample)
         return Finding(score, unquoted(metric.reason or ""))

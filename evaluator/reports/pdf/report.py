@@ -197,7 +197,7 @@ def _case(canvas: Canvas, analysis: Analysis, case: CaseEnd, badge: str, history
 
 
 def _turn(canvas: Canvas, turn: Turn, before: Turn | None) -> None:
-    changed = before is not None and before.answer != turn.answer
+    changed = before is not None and before.answer not in {"", turn.answer}
     canvas.keep(4 * BODY.line)
     _field(canvas, "Asked", turn.question or "(an empty message)")
     if before and changed:

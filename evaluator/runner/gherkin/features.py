@@ -22,6 +22,11 @@ from evaluator.spec.model import SuiteSpec
 _REFERENCE: frozenset[Evidence] = frozenset({"reference"})
 _SKIP_TAGS = {"skip", "ignore"}
 _PRIORITIES = ("critical", "high", "medium", "low")
+# The marks of our own steps, and what a judge cannot see: it reads only the text.
+_NO_RUBRIC = re.compile(
+    r'"|^mention (one|all) of|^be evaluated|'
+    r"\b(tools?|latency|ms|(milli)?seconds?|secs?|follow-ups?)\b|# (sources?|characters)"
+)
 
 # Each step with its meaning; None for the user's own.
 Actions = list[tuple[Step, steps.Action | None]]
@@ -235,12 +240,8 @@ class FeatureReader:
         """Whether free text looks like a step that exists, which a judge would check less exactly."""
         text = _shape(steps.FREE_TEXT.sub("", step.name))
         known = [_shape(steps.FREE_TEXT.sub("", wording)) for wording in self._wordings]
-        keyword = any(definition.match(step.name) for definition in self._code.definitions)
-        return (
-            keyword
-            or '"' in text
-            or bool(re.match(r"mention (one|all) of|be evaluated", text) or nearest(text, known, 0.85))
-        )
+        other_keyword = any(definition.match(step.name) for definition in self._code.definitions)
+        return other_keyword or bool(_NO_RUBRIC.search(text) or nearest(text, known, 0.85))
 
     def _remedy(self, step: Step) -> str:
         for definition in self._code.definitions:
