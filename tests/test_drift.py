@@ -62,8 +62,8 @@ def test_a_slide_that_no_single_night_shows_is_found_and_lasts_until_it_is_made_
 
 def test_a_case_that_stops_passing_is_drift_without_confirmation_and_under_a_new_scorer():
     nights = Nights()
-    broken = [nights.run([score]).drift.broken for score in [0.9] * 5 + [0.1] * 5]
-    assert broken == [[]] * 9 + [["faq/0"]]
+    broken = [nights.run([score]).drift.broken for score in [0.9] * 9 + [0.1] * 7]
+    assert broken == [[]] * 15 + [["faq/0"]]
     assert nights.run([0.1], scorer="other").drift.broken == ["faq/0"]
     assert nights.run([0.9], scorer="other").drift.broken == []
 

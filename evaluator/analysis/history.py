@@ -12,7 +12,7 @@ from evaluator.core.metrics import LATENCY, PASS_RATE
 MAX_RUNS = 20
 # A case that was never confirmed as broken counts as such after this many failures in a row,
 # if its results could have come in at least that many orders.
-MIN_LAPSE, LAPSE_ODDS = 3, 200
+MIN_LAPSE, LAPSE_ODDS = 7, 10_000
 
 
 def last_results(run: Run) -> list[CaseEnd]:
