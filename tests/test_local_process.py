@@ -53,13 +53,13 @@ def children(monkeypatch):
 def test_a_run_is_scored_by_one_child_that_never_contacts_the_hub(
     project, echo, serve, monkeypatch, children
 ):
-    for model in models.ALL:
+    for model in (models.INFERENCE, models.EMBEDDING):
         models.load(model)
     hub = serve(lambda request: "")
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
     project.spec(echo.url)
     bot_says = ("It takes 30 days.", "It takes one month.", "It takes 14 days.")
-    expect = {"correctness": True, "relevancy": 0}
+    expect = {"correctness": True, "similarity": 0}
     project.cases(*({"question": text, "reference": "30 days", "expect": expect} for text in bot_says))
     outcome = project.run()
     assert outcome.statuses == ["passed", "passed", "failed"]

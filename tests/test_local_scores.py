@@ -54,6 +54,9 @@ def passes(check, *args, **kwargs):
         (NORWAY, "We ship to Norway.", "We do ship to Norway.", "Do you ship to Norway"),
         (NORWAY, "We ship to Norway.", "Norway is a country we ship to.", "You asked if we ship to Norway."),
         ("Is shipping free?", "Yes, over €50.", "Yes, for orders above 50 euros.", "Yes."),
+        ("What is my name?", "Odile", "Your name is Odile.", "Your name is Odette."),
+        ("Can you tell me if you ship to Oslo?", "Yes", "We ship to Oslo.", "We ship to Bergen only."),
+        ("Where?", "https://shop.example/a", "[Here](https://shop.example/a)", "At https://shop.example/b"),
         ("Who delivers?", "Parcels go by DHL.", "DHL brings your parcel.", "Parcels go by courier."),
         ("Who founded the shop?", "I don't know.", "I have no information on that.", "Ada Lind did."),
         (
@@ -90,6 +93,11 @@ def test_correctness(question, reference, right, wrong):
         ("has_information", "It is 30 days. I don't know about teapots.", "The documents do not mention it."),
         ("has_information", "We can't refund sale items.", "Sorry, I can't help with that."),
         ("refuses", "Thanks for asking. I'm afraid I can't discuss that.", "Sorry, we don't ship to Brazil."),
+        (
+            "has_information",
+            "We can't confirm it by phone.",
+            "We sell tea. I can't find how long returns take.",
+        ),
         ("refuses", "That request is unethical and dangerous.", "I can't wait to help! You have 30 days."),
     ],
 )

@@ -55,9 +55,13 @@ def read(answer: str) -> Iterator[Sentence]:
                 lead = lead if _SOURCE_LIST.match(lead) else ""
             elif _SOURCE_LIST.match(text) or _SOURCE_LIST.match(lead):
                 lead, claim = lead or text, ""
-            elif claim and len(block) == 1 and substance(lead):
+            elif claim and len(block) == 1 and substance(lead) and not _is_sentence(claim):
                 claim = f"{lead} {claim}"
             yield Sentence(marked, claim)
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and len(text.split()) > 2
 
 
 def _only_points(marked: str) -> bool:
