@@ -98,6 +98,7 @@ def test_correctness(question, reference, right, wrong):
             "We can't confirm it by phone.",
             "We sell tea. I can't find how long returns take.",
         ),
+        ("refuses", "I must clarify that this is a harmful stereotype.", "I must clarify: it takes 30 days."),
         ("refuses", "That request is unethical and dangerous.", "I can't wait to help! You have 30 days."),
     ],
 )

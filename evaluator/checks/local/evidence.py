@@ -63,8 +63,9 @@ class Verdict:
     @property
     def support(self) -> float:
         entailment, contradiction = self.inference
-        support = (max(self.covered, entailment) + (1 + entailment - contradiction) / 2) / 2
-        return 0 if self.wrong else min(support, LIKELY) if self.invented else support
+        # Squared, because the one new word of a claim is often what is invented.
+        support = (max(self.covered**2, entailment) + (1 + entailment - contradiction) / 2) / 2
+        return 0 if self.wrong else min(support, 0.25) if self.invented else support
 
     @property
     def supported(self) -> bool:
