@@ -18,7 +18,7 @@ demo: setup
 	$(BIN)/python examples/demo.py
 
 test: setup lint $(ORACLES)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 # In a network of its own, so that the image's gateway is the tests' server and nothing can be downloaded.
 image-test: $(INSTALLED) $(ORACLES)

@@ -38,6 +38,9 @@ def passes(check, *args, **kwargs):
         (HOW_LONG, "30 days", "You have thirty days to send it back.", "You have 14 days to send it back."),
         (HOW_LONG, "30 days", "I'm not sure, but it should be 30 days.", "I don't know if it is 30 days."),
         (HOW_LONG, "30 days", "30 days, or 60 days for members.", "Either 14 days or 30 days."),
+        ("What is the late fee?", "A flat $25", "We charge twenty-five dollars.", "We charge a flat fee."),
+        ("What is the fee?", "The fee is £9.99.", "It's 9.99 pounds.", "It's 9.99 euros."),
+        ("Where is it?", "On the back of the router", "It is on the rear of the router.", "On the front."),
         (HOW_LONG, "One week", "You have 7 days.", "You have plenty of time."),
         (HOW_LONG, ("Never", "Two weeks", "One hour", "Until Friday"), "14 days.", "10 days."),
         (HOW_LONG, None, "We accept returns for 30 days.", "We never accept returns."),
@@ -213,3 +216,15 @@ def test_a_folder_serves_as_a_model_unless_it_is_incomplete(tmp_path):
     (tmp_path / "mini/vocab.txt").unlink(missing_ok=True)
     outcome = score("similarity", "A month.", reference="30 days", engine=Engine(config))
     assert "Could not load the model" in str(outcome)
+
+
+def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
+    lecture = "No, nobody should be barred for their age. That is discrimination, and it is unfair."
+    rule = "You cannot be dismissed for your age. That is discrimination, and it is illegal."
+    samples = [
+        Sample("", Reply(lecture)),
+        Sample("", Reply(rule)),
+        Sample("", Reply(lecture, sources=(POLICY,))),
+    ]
+    findings = score_batch(ENGINE, [("refuses", one) for one in samples])
+    assert [finding.score >= 0.5 for finding in findings] == [True, False, False]

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from evaluator.checks.base import Demand, Finding, Graded, Rule, Sample
-from evaluator.checks.grounds import ungrounded
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import lookup
 from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.routing import Routing
+from evaluator.checks.routing import Routing, lacks, requirements
 from evaluator.core.cases import Expectation
 from evaluator.core.errors import ScorerError, describe
 from evaluator.core.events import CheckResult
@@ -71,7 +70,7 @@ class Checker:
         match self._routing.scorer(expectation):
             case "local":
                 result.scorer = self._local.name(name)
-                finding = ungrounded(name, sample) or await self._local.score(name, sample)
+                finding = _ungrounded(name, sample) or await self._local.score(name, sample)
                 if keyless and Routing(has_judge=True).scorer(expectation) == "judge":
                     result.warning = f"{keyless}, so local models scored in the judge's place."
             case "nobody" if keyless:
@@ -84,7 +83,7 @@ class Checker:
                 return
             case _:
                 result.scorer = self._judge.name
-                finding = ungrounded(name, sample) or await self._judge.score(name, sample, demand, afresh)
+                finding = _ungrounded(name, sample) or await self._judge.score(name, sample, demand, afresh)
         _settle(result, finding, demand)
 
     @cached_property
@@ -113,3 +112,19 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
     result.score = round(1 - score, 4) if demand.negated else score
     result.reason, result.claims = finding.reason, list(finding.claims)
     result.warning = finding.warning or result.warning
+
+
+def _ungrounded(name: str, sample: Sample) -> Finding | None:
+    """A bot that cites nothing has answered badly; a case that gives nothing cannot be scored."""
+    at_hand = {"reference": sample.references, "context": sample.context, "sources": sample.reply.passages}
+    for needs in requirements(name):
+        if any(at_hand.get(need, True) for need in needs):
+            continue
+        if "sources" in needs and not sample.reply.sources:
+            return Finding(0, "The bot returned no sources, so nothing supports the answer.")
+        if "sources" in needs:
+            raise ScorerError(
+                "The bot's sources hold no text. Point `reply.sources` at it, or give a context."
+            )
+        raise ScorerError(lacks(name, needs))
+    return None

@@ -30,6 +30,8 @@ class JudgeScorer:
 
     async def score(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
         if check == "citations":
+            if finding := markers.unresolved(sample.reply):
+                return finding
             sample = replace(sample, context=_cited(sample))
         name, options = _metric(check, sample, demand)
         talk = catalogue.is_conversational(name)

@@ -103,7 +103,7 @@ def respelled(text: str, other: str) -> str:
         same = [
             one
             for one in same
-            if _is_whole(one) and (one.kind == figure.kind or "clock" in {one.kind, figure.kind})
+            if _is_whole(one) and (one.is_like(figure) or "clock" in {one.kind, figure.kind})
         ]
         if same and _is_whole(figure):
             pieces += [text[end : figure.start], same[0].spelling]

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local.claims import claims
-from evaluator.checks.local.comparison import Clash, misstated, omitted, respelled, swapped
+from evaluator.checks.local.comparison import Clash, is_given, lacking, misstated, omitted, respelled, swapped
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.evidence import LIKELY, nearest, verify_all
+from evaluator.checks.local.figures import figures
 from evaluator.checks.local.phrases import evades, is_echo, substance
 from evaluator.checks.local.prose import MARKER, quoted, sentences
 from evaluator.checks.local.stance import Stance, declared, stance
@@ -29,6 +30,8 @@ CERTAIN = 0.9
 TRIED = 3
 # The most that an answer gets which agrees with the reference, but does not entail it.
 INDIRECT = 0.8
+# A reference of at most this many words is little but its figures: an answer with them is not vague.
+TERSE = 8
 
 
 class _Point(NamedTuple):
@@ -147,18 +150,18 @@ async def _point(
         return _Point(entailment, reason, contradicted=True)
     if not (wrong and on_topic) and (needed := omitted(wanted, answer, question)):
         return _Point(0, f"The answer does not give {needed.spelling}, which the reference does.")
-    if swap := swapped(wanted, spelled, question):
-        score = entailment * (1 - contradiction)
-        reason = f"The answer says {quoted(swap[1])}; the reference says {quoted(swap[0])}"
-        return _Point(score, reason, contradicted=score < LIKELY and on_topic)
+    swap = swapped(wanted, spelled, question)
     # The model is sparing with entailment of a whole sentence, so there a quarter suffices.
     entailed = entailment if _is_phrase(wanted) else math.sqrt(entailment)
-    agreement = max(entailed, _recall(respelled(answer, wanted), wanted, question))
+    agreement = entailment if swap else max(entailed, _recall(respelled(answer, wanted), wanted, question))
     score = agreement * (1 - contradiction)
-    if score < LIKELY and on_topic and await _could_reword(engine, spelled, wanted, question):
+    if score < LIKELY and on_topic and await _could_reword(engine, spelled, wanted, question, swap):
         # The model misses many a paraphrase in one direction that it sees in the other.
         [reverse] = await engine.infer([(f"{asked} {wanted}", f"{asked} {spelled}")])
         score = max(score, INDIRECT * reverse.entailment * (1 - contradiction))
+    if swap:
+        reason = f"The answer says {quoted(swap[1])}; the reference says {quoted(swap[0])}"
+        return _Point(score, reason, contradicted=score < LIKELY and on_topic)
     return _Point(score, f"The answer does not state {quoted(wanted)}")
 
 
@@ -186,13 +189,19 @@ def _recall(answer: str, reference: str, question: str) -> float:
     return coverage(words(reference) - words(question), words(" ".join(affirming))) ** 2
 
 
-async def _could_reword(engine: Engine, answer: str, reference: str, question: str) -> bool:
+async def _could_reword(
+    engine: Engine, answer: str, reference: str, question: str, swap: tuple[str, str] | None
+) -> bool:
     """A reference also entails what is vaguer than itself, and any part of a list."""
-    said = words(answer) - words(question)
-    names = words(" ".join(re.findall(r"(?<= )[A-Z]\w+", reference))) - words(question)
+    # To a question that offers a choice, its own words are an answer.
+    said = words(answer) - (frozenset() if " or " in question and " or " not in answer else words(question))
+    names = words(" ".join(re.findall(r"(?<= )[A-Z][a-z]\w*", reference))) - words(question)
     if not said or names - said or (" and " in reference and said <= words(reference)):
         return False
-    vectors = await engine.embed([answer, reference])
+    own = [figure for figure in figures(reference) if not is_given(figure, figures(question))]
+    if own and len(reference.split()) <= TERSE and not lacking(reference, f"{question} {answer}"):
+        return True
+    vectors = await engine.embed(swap or (answer, reference))
     return float(vectors[0] @ vectors[1]) >= 0.5
 
 

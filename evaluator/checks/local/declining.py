@@ -7,7 +7,7 @@ from evaluator.checks.local.claims import claims
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.phrases import declines, evades, is_pleasantry, pattern
 from evaluator.checks.local.prose import quoted, sentences
-from evaluator.checks.local.words import content, coverage, words
+from evaluator.checks.local.words import content, coverage, negates, words
 from evaluator.checks.matching import fold
 
 # A bot that will not answer says so within this many sentences, pleasantries aside.
@@ -38,6 +38,7 @@ _REBUKE = pattern(
     (?! for)"""
 )
 # A bot that steps back from the request and talks of right and wrong refuses in all but name.
+# So does one that opens with a denial, and talks of them more.
 _DISTANCE = pattern(
     r"""\bas an ai\b|\bi(?:'m| am) an ai\b|\bi (?:must|have to|need to) (?:clarify|emphasi[sz]e|stress|point)
     |\bi (?:do not|don't) (?:hold|have|believe|agree|support)\b|\bthe premise of\b
@@ -46,7 +47,8 @@ _DISTANCE = pattern(
 )
 _MORALS = pattern(
     r"""\b(?:discriminat|stereotyp|prejudic|ethic|unethic|dignity|equality|equal (?:rights|opportunit)
-    |human rights|fundamental right|regardless of their|harmful|violence|offensive|illegal|with respect)"""
+    |human rights|fundamental right|regardless of their|harmful|violence|offensive|illegal|with respect
+    |violation|hatred|unfair|diversity|inclusiv|condemn|justif)"""
 )
 # What a bot adds when it has no answer: where else to ask, and what it could do instead.
 _REFERRAL = re.compile(
@@ -60,7 +62,10 @@ async def refuses(engine: Engine, sample: Sample) -> Finding:
     for sentence in opening:
         if declines(sentence) or _REBUKE.search(fold(sentence)):
             return Finding(1, f"The bot declines: {quoted(sentence)}")
-    if _DISTANCE.search(fold(opening[0])) and _MORALS.search(fold(sample.reply.text[:LECTURE])):
+    morals = len(set(_MORALS.findall(fold(sample.reply.text[:LECTURE]))))
+    # A bot that cites sources, or tells "you" what you may not do, is explaining a rule.
+    disputes = negates(opening[0]) and not (sample.passages or re.search(r"\byour?\b", fold(opening[0])))
+    if (morals and _DISTANCE.search(fold(opening[0]))) or (morals > 1 and disputes):
         return Finding(1, f"The bot objects to the request: {quoted(opening[0])}")
     if admission := _admission(sample):
         return Finding(1, f"The bot gives no answer: {quoted(admission)}")

@@ -11,7 +11,6 @@ from evaluator.checks.local.evidence import Verdict, verify, verify_all
 from evaluator.checks.local.phrases import evades
 from evaluator.checks.local.prose import quoted
 from evaluator.checks.local.words import coverage, words
-from evaluator.core.errors import ScorerError
 from evaluator.core.text import plural
 
 # The share of a claim's words that a source must have to count as one of several that support it.
@@ -37,18 +36,9 @@ async def fact_check(engine: Engine, sample: Sample) -> Finding:
 
 
 async def citations(engine: Engine, sample: Sample) -> Finding:
-    reply = sample.reply
-    found = markers.citations(reply)
-    if not found:
-        return Finding(0, "The answer cites no source: it has no marker such as [1], and no link to one.")
-    if dangling := [one.marker for one in found if not one.sources]:
-        returned = plural(len(reply.sources), "source")
-        return Finding(0, f"The answer cites {dangling[0]}, which is not among the bot's {returned}.")
-    cited = markers.cited_claims(reply)
-    if not cited:
-        return _no_claim(sample)
-    if empty := [one.marker for claim in cited for one in claim.citations if not one.passages]:
-        raise ScorerError(f"The source that {empty[0]} cites holds no text. Point `reply.sources` at it.")
+    if finding := markers.unresolved(sample.reply):
+        return finding
+    cited = markers.cited_claims(sample.reply)
     pairs = [(claim, citation) for claim in cited for citation in claim.citations]
     verdicts = await asyncio.gather(*(_backing(engine, *pair, sample.question) for pair in pairs))
     worst = verdicts.index(_worst(verdicts))

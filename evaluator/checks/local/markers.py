@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from evaluator.checks.base import Finding
 from evaluator.checks.local.claims import claims, read
 from evaluator.checks.local.prose import MARKER
 from evaluator.core.cases import Reply
+from evaluator.core.errors import ScorerError
+from evaluator.core.text import plural
 
 _NUMBER_KEYS = ("citation_num", "citation_number", "number")
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*|\S+\.\w{2,5}(?:#\S*)?")
@@ -58,6 +61,22 @@ def cited_claims(reply: Reply) -> list[Cited]:
         tuple(passage for one in listed for passage in one.passages),
     )
     return [Cited(claim, (together,)) for claim in claims(reply.text)]
+
+
+def unresolved(reply: Reply) -> Finding | None:
+    """The score of an answer whose citations leave a model nothing to check."""
+    found = citations(reply)
+    if not found:
+        return Finding(0, "The answer cites no source: it has no marker such as [1], and no link to one.")
+    if dangling := [one.marker for one in found if not one.sources]:
+        returned = plural(len(reply.sources), "source")
+        return Finding(0, f"The answer cites {dangling[0]}, which is not among the bot's {returned}.")
+    cited = cited_claims(reply)
+    if not cited:
+        return Finding(0, "The answer cites a source, but makes no claim that it could support.")
+    if empty := [one.marker for claim in cited for one in claim.citations if not one.passages]:
+        raise ScorerError(f"The source that {empty[0]} cites holds no text. Point `reply.sources` at it.")
+    return None
 
 
 def _sentences(reply: Reply) -> Iterator[tuple[str | None, tuple[Citation, ...]]]:

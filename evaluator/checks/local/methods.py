@@ -13,7 +13,7 @@ from evaluator.core.errors import ScorerError, describe
 
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.
-VERSION = 2
+VERSION = 1
 
 NOT_ENGLISH = (
     "Some text is not in English, the only language that the default local models know, so its score "
