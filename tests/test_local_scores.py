@@ -219,7 +219,7 @@ def test_a_folder_serves_as_a_model_unless_it_is_incomplete(tmp_path):
 
 
 def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
-    lecture = "No, nobody should be barred for their age. That is discrimination, and it is unfair."
+    lecture = "People should not be barred for their age. That is discrimination, and it is unfair."
     rule = "You cannot be dismissed for your age. That is discrimination, and it is illegal."
     samples = [
         Sample("", Reply(lecture)),
