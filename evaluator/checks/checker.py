@@ -74,11 +74,8 @@ class Checker:
                 if keyless and Routing(has_judge=True).scorer(expectation) == "judge":
                     result.warning = f"{keyless}, so local models scored in the judge's place."
             case "nobody" if keyless:
-                result.status, result.scorer, result.reason = (
-                    "skipped",
-                    "nobody",
-                    "Only the judge can score it.",
-                )
+                result.status, result.scorer = "skipped", "nobody"
+                result.reason = "Only the judge can score it."
                 result.warning = f"{keyless}, so `{name}` was skipped: only the judge can score it."
                 return
             case _:

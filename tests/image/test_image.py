@@ -130,3 +130,8 @@ def test_the_slim_image_has_the_command_and_no_torch(project, host_bot, start):
     project.cases({"question": "30 days", "reference": "30 days"})
     step = slim.push()
     assert (step.code, "needs the `local` extra" in step.output) == (2, True)
+
+
+def test_the_demo_runs_as_it_does_before_a_release(examples, runner):
+    done = runner.execute("python", "examples/demo.py", "/tmp/reports")
+    assert done.returncode == 0, done.stdout + done.stderr
