@@ -74,12 +74,8 @@ def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan |
                 log.write(case)
                 del waiting[case.key]
 
-            playing = Playing(
-                record,
-                _protected(run.start, baseline),
-                asked=dict(waiting),
-                ledger=Ledger(run.verdicts, log.write),
-            )
+            protected = {case.identity for case in waiting.values()}
+            playing = Playing(record, protected, asked=dict(waiting), ledger=Ledger(run.verdicts, log.write))
             end = _joined(end, _play(plan.only(waiting.values()), playing))
         for case in waiting.values():
             log.append(case)
@@ -106,7 +102,7 @@ def _opening(plan: Plan, origin: Origin) -> RunStart:
 def _protected(start: RunStart, baseline: Baseline) -> Protected:
     if baseline.run is None or start.regression == "off":
         return set()
-    return {(*case.key, case.fingerprint) for case in last_results(baseline.run) if reliable(case)}
+    return {case.identity for case in last_results(baseline.run) if reliable(case)}
 
 
 def _play(plan: Plan, playing: Playing) -> RunEnd:

@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from judges import scoring
 from servers import Response
 
 from evaluator.targets.gateway import SETTING, default_route
@@ -40,8 +41,7 @@ def test_a_bot_on_the_host_is_reached_under_its_own_name_and_keeps_its_cookies(p
 
 
 def test_a_judge_on_the_host_is_reached(project, serve, echo, port):
-    verdict = {"choices": [{"message": {"content": '{"score": 9, "reason": "Fine."}'}}]}
-    serve(lambda request: verdict, host=GATEWAY, port=port)
+    serve(scoring(9), host=GATEWAY, port=port)
     project.spec(echo.url, judge={"url": f"http://localhost:{port}/v1", "model": "stand-in"})
     project.cases({"question": "A month", "reference": "30 days"})
     assert project.run().checks[0]["score"] == 0.9

@@ -42,11 +42,7 @@ def extended(run: Run, baseline: Run | None, broke: Collection[str] = ()) -> His
     """`broke` holds the labels of the cases that broke in this run. Edits and new scorers start afresh."""
     past = (baseline.history or extended(baseline, None)).cases if baseline else []
     earlier = {(one.suite, one.id, one.fingerprint): one for one in past}
-    return History(
-        cases=[
-            _case(case, earlier.get((*case.key, case.fingerprint)), case.label in broke) for case in run.cases
-        ]
-    )
+    return History(cases=[_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases])
 
 
 def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
@@ -61,10 +57,11 @@ def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
     old = {(one.metric, one.scorer): one for one in kept}
     series = []
     for metric, scorer in old | now:
-        before = old.get((metric, scorer), Series(metric=metric, scorer=scorer, values=[]))
-        values = [*before.values, now.get((metric, scorer))][-MAX_RUNS:]
+        before = old.get((metric, scorer))
+        values = [*(before.values if before else ()), now.get((metric, scorer))][-MAX_RUNS:]
         if any(value is not None for value in values):
-            series.append(before.model_copy(update={"values": values}))
+            start = before.before_slide if before else None
+            series.append(Series(metric=metric, scorer=scorer, values=values, before_slide=start))
     lasting = bool(past and past.broken and case.status in {"failed", "errored"})
     return CaseHistory(
         suite=case.suite,

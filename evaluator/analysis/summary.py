@@ -126,7 +126,8 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
     suites = {info.name: _suite(info, run, pairs) for info in run.start.suites}
     comparable = {case.suite for case, _ in pairs} if run.start.regression == "fail" else set()
     # The comparison cannot say whether these got worse.
-    comparable -= {case.suite for case in run.cases if changes and case.label in changes.rescored}
+    rescored = set(changes.rescored if changes else ())
+    comparable -= {case.suite for case in run.cases if case.label in rescored}
     shard, watching = run.start.shard, run.start.regression != "off"
     thresholds = [] if shard else list(_judge_thresholds(run, metrics, suites, comparable))
     regressions = changes.broke if changes and watching else []

@@ -123,6 +123,7 @@ class _Step:
                 return Exit.PASSED
         except InputError as error:
             self._publisher.refusal(error.problems)
+            return Exit.PASSED
         except GitHubError as error:
             needed = "{actions: read, pull-requests: write}"
             self._channels.annotate("warning", self._publisher.explain("Nothing was posted", error, needed))
@@ -132,8 +133,9 @@ class _Step:
     def _comment_on_trigger(self) -> bool:
         """A fork wrote the artifact. Only its log is read, and GitHub says which pull request it is for."""
         trigger = self._job.trigger
-        pull = find_pull_request(self._rest, trigger)
-        if pull is None or trigger.get("conclusion") in {"cancelled", "skipped", "action_required"}:
+        ran = trigger.get("conclusion") not in {"cancelled", "skipped", "action_required"}
+        pull = find_pull_request(self._rest, trigger) if ran else None
+        if pull is None:
             print("That run did not evaluate the latest commit of an open pull request.")
             return False
         self._publisher.job = replace(self._job.for_pull_request(pull), run_id=str(trigger["id"]))

@@ -44,10 +44,12 @@ def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scrat
             filtered = filtered or found
         else:
             return found
+    if filtered:
+        return filtered
     if flaws:
-        return filtered or Baseline(absence=f"The latest run of {job.base_branch} {flaws[0]}.")
+        return Baseline(absence=f"The latest run of {job.base_branch} {flaws[0]}.")
     remedy = "the next run there will make one" if job.watches_for_drift else "a push to it will make one"
-    return filtered or Baseline(absence=f"{job.base_branch} has no `{name}` artifact yet; {remedy}.")
+    return Baseline(absence=f"{job.base_branch} has no `{name}` artifact yet; {remedy}.")
 
 
 def _candidates(rest: Rest, job: Job, name: str) -> Iterator[Json]:

@@ -78,7 +78,7 @@ class Plan:
 
     def only(self, cases: Iterable[CaseEnd]) -> "Plan":
         """Those of these cases that the spec still has as they were."""
-        wanted = {(*case.key, case.fingerprint) for case in cases}
+        wanted = {case.identity for case in cases}
         return self._narrowed(
             lambda suite, case: not case.skip and (suite, case.id, case.fingerprint) in wanted
         )

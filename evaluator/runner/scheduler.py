@@ -25,7 +25,7 @@ GIVE_UP_AFTER = 8
 # The answered cases that may wait for a model's score while the next ones are being asked.
 BACKLOG = 256
 
-# The (suite, id, fingerprint) of the cases to ask again if they fail.
+# The identities of the cases to ask again if they fail.
 Protected = Collection[tuple[str, str, str]]
 
 
@@ -46,7 +46,7 @@ def is_suspect(case: CaseEnd, protected: Protected) -> bool:
     """Whether the case newly fails, and has not been asked again yet."""
     failed = all(one.status == "failed" for one in case.counted_tries)
     asked_again = any(one.kind == "confirm" for one in case.tries)
-    return failed and not asked_again and (*case.key, case.fingerprint) in protected
+    return failed and not asked_again and case.identity in protected
 
 
 async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from judges import scoring
 from project import FILES, ROOT
 
 HOST, SERVICE = "172.30.0.1", "172.30.0.3"
@@ -98,8 +99,7 @@ def test_process_1_obeys_a_signal(project, host_bot, runner, number):
 
 
 def test_the_fonts_and_the_judges_library_are_there(project, host_bot, serve, runner):
-    verdict = {"choices": [{"message": {"content": '{"score": 9, "reason": "Fine."}'}}]}
-    judge = serve(lambda request: verdict, host=HOST)
+    judge = serve(scoring(9), host=HOST)
     project.spec(f"http://localhost:{host_bot.server_port}", judge={"url": judge.url, "model": "stand-in"})
     project.cases({"question": "三十天 🙂 ثلاثون", "reference": "30 days"})
     step = runner.push()

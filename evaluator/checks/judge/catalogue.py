@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -41,6 +42,11 @@ def _classes() -> dict[str, Any]:
     }
 
 
+@cache
+def _parameters(name: str) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(_classes()[name].__init__).parameters
+
+
 def usable() -> list[str]:
     return sorted(name for name in _classes() if not _OUT_OF_REACH.search(name))
 
@@ -62,7 +68,7 @@ def vetted(name: str, options: dict[str, Any] | None) -> str:
 
 
 def _try(name: str, options: dict[str, Any]) -> None:
-    parameters = inspect.signature(_classes()[name].__init__).parameters
+    parameters = _parameters(name)
     allowed = [one for one in parameters if one != "self" and not _RESERVED.fullmatch(one)]
     required = [
         one for one in allowed if parameters[one].default is inspect.Parameter.empty and one != "name"
@@ -84,8 +90,7 @@ def _try(name: str, options: dict[str, Any]) -> None:
 
 def build(name: str, options: dict[str, Any], model: Model) -> Any:
     """Metrics keep their results on themselves, so each measurement needs its own."""
-    kind = _classes()[name]
-    parameters = inspect.signature(kind.__init__).parameters
+    kind, parameters = _classes()[name], _parameters(name)
     arguments = {
         # One text where a list is due would be read letter by letter.
         key: [value] if isinstance(value, str) and "List[" in str(parameters[key].annotation) else value
@@ -102,7 +107,7 @@ def build(name: str, options: dict[str, Any], model: Model) -> Any:
 
 
 def asks_judge(name: str) -> bool:
-    return "model" in inspect.signature(_classes()[name].__init__).parameters
+    return "model" in _parameters(name)
 
 
 def is_conversational(name: str) -> bool:
