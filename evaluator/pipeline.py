@@ -44,7 +44,7 @@ def evaluate(
         start = log.write(_opening(plan, origin))
         ledger = Ledger(baseline.run.verdicts if baseline.run else None, log.write)
         end = _play(plan, Playing(record, _protected(start, baseline), headed, ledger=ledger))
-        return _conclude(log, end, folder, baseline)
+        return _conclude(log, end, folder, baseline, plan)
 
 
 def suspects(merged: Merged, baseline: Baseline) -> list[CaseEnd]:
@@ -79,7 +79,7 @@ def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan |
             end = _joined(end, _play(plan.only(waiting.values()), playing))
         for case in waiting.values():
             log.append(case)
-        return _conclude(log, end, folder, baseline)
+        return _conclude(log, end, folder, baseline, plan)
 
 
 def _opening(plan: Plan, origin: Origin) -> RunStart:
@@ -96,6 +96,7 @@ def _opening(plan: Plan, origin: Origin) -> RunStart:
         regression=plan.source.spec.regression,
         max_errors=plan.settings.max_errors,
         repeat=plan.settings.repeat,
+        branding=plan.branding,
     )
 
 
@@ -138,11 +139,13 @@ def _joined(first: RunEnd, second: RunEnd) -> RunEnd:
     )
 
 
-def _conclude(log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline) -> Analysis:
+def _conclude(
+    log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline, plan: Plan | None
+) -> Analysis:
     end = log.masked(end)
     analysis = analyse(replace(read_run(folder.log), end=end), baseline)
     if not analysis.run.start.shard:
         log.append(analysis.history)
     log.append(end)
-    folder.write_reports(analysis)
+    folder.write_reports(analysis, plan.font if plan else None)
     return analysis

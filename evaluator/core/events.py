@@ -68,6 +68,13 @@ class Fault(Record):
     message: str
 
 
+class PageLog(Record):
+    """What the browser noticed during a try that did not pass."""
+
+    console_errors: list[str] = Field(default_factory=list)
+    failed_requests: list[str] = Field(default_factory=list)
+
+
 class Try(Record):
     status: Status
     duration_ms: float = 0
@@ -76,6 +83,7 @@ class Try(Record):
     fault: Fault | None = None
     # How often the try was started afresh after a transient fault.
     retries: int = 0
+    page: PageLog | None = None
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -117,7 +125,9 @@ class CaseEnd(Try):
     # The checks that the case was to run, whether or not it got to them.
     planned_checks: list[str] = Field(default_factory=list)
     first_status: Status | None = None
+    # Paths within the output folder.
     screenshot: str | None = None
+    trace: str | None = None
     tries: list[ExtraTry] = Field(default_factory=list)
 
     @property
@@ -188,6 +198,13 @@ class Shard(Record):
         return f"{self.index}/{self.total}"
 
 
+class Branding(Record):
+    title: str | None = None
+    color: str = Field(default="#1f5fbf", pattern="^#[0-9a-f]{6}$")
+    # A PNG, in base64.
+    logo: str | None = Field(default=None, pattern="^[A-Za-z0-9+/=]+$")
+
+
 class RunStart(Record):
     event: Literal["run_start"] = "run_start"
     format: int = FORMAT
@@ -207,6 +224,10 @@ class RunStart(Record):
     regression: RegressionMode = "warn"
     max_errors: int = 0
     repeat: int = 1
+    # The most further tries of one case, and the most questions that all such tries may ask.
+    confirm: int = 0
+    confirm_budget: int | None = None
+    branding: Branding = Field(default_factory=Branding)
 
 
 class Verdict(Record):
@@ -262,11 +283,26 @@ class CaseHistory(Record):
     # It broke in this run or an earlier one, and has not passed since.
     broken: bool = False
     series: list[Series]
+    # The passes and failures, further tries included, of each run that says how the case behaves now.
+    tries: list[tuple[int, int]] = Field(default_factory=list)
+    # The runs since it last broke or was fixed, that one included.
+    settled: int = 1
+
+
+class PastRun(Record):
+    started: AwareDatetime | None = None
+    commit: str | None = None
+    # The pass rate, the models' scores and the latencies, over all of its cases.
+    scores: dict[str, float] = Field(default_factory=dict)
+    # The metrics that it showed to be better or worse than before.
+    moved: list[str] = Field(default_factory=list)
 
 
 class History(Record):
     event: Literal["history"] = "history"
     cases: list[CaseHistory]
+    # Oldest first, ending with this one.
+    runs: list[PastRun] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ class OutputFolder:
         (self.path / name).parent.mkdir(exist_ok=True)
         (self.path / name).write_bytes(image)
 
-    def write_reports(self, analysis: Analysis) -> None:
+    def write_reports(self, analysis: Analysis, font: Path | None) -> None:
         from evaluator.reports.comment import render_comment
         from evaluator.reports.html import render_html
         from evaluator.reports.junit import render_junit
@@ -93,7 +93,7 @@ class OutputFolder:
         (self.path / JUNIT).write_bytes(render_junit(analysis))
         (self.path / COMMENT).write_bytes(render_comment(analysis).encode())
         (self.path / HTML).write_bytes(render_html(analysis).encode())
-        (self.path / PDF).write_bytes(render_pdf(analysis, self._screenshot))
+        (self.path / PDF).write_bytes(render_pdf(analysis, self._screenshot, font))
 
     def _screenshot(self, name: str) -> bytes | None:
         path = self.path / name

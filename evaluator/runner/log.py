@@ -22,7 +22,9 @@ MAX_UNZIPPED_BYTES = 2_000_000_000
 MAX_MESSAGE = 2000
 
 _IDENTIFIERS = {"event", "suite", "id", "status", "first_status", "kind", "metric", "regression"}
-_IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version"}
+_IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version", "trace"}
+# Made by us from an image or a number, and useless once a chance match with a secret is masked.
+_OPAQUE = {"logo", "color"}
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
@@ -60,7 +62,7 @@ class LogWriter:
 
     def _scrubbed(self, value: Any, key: str, *, foreign: bool = False) -> Any:
         """`foreign` marks the bot's own JSON, whose keys are text like any other."""
-        if isinstance(value, str):
+        if isinstance(value, str) and (foreign or key not in _OPAQUE):
             ours = key in _IDENTIFIERS and not foreign
             text = (self._redact.identifier if ours else self._redact)(well_formed(value))
             # Only now, because a cut through a secret would leave a part that nothing recognises.

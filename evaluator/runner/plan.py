@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from evaluator.checks.library import lookup
 from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Problem, suggest
-from evaluator.core.events import CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
+from evaluator.core.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.core.extras import missing_extra
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Settings
@@ -70,6 +71,8 @@ class Plan:
     # These two describe the whole run, also where only a part of it is played.
     whole: list[SuiteInfo]
     order: dict[CaseKey, int]
+    branding: Branding
+    font: Path | None
     shard: Shard | None = None
 
     @property
@@ -110,6 +113,9 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
         if problems:
             raise InputError(*problems)
         thresholds = list(_thresholds(source, suites, filtered))
+        report, folder = source.spec.report, source.path.parent
+        branding = report.branding(folder, source.place("report", "logo"))
+        font = report.font_file(folder, source.place("report", "font"))
     except InputError as error:
         redact = Redactor(source.secrets)
         raise InputError(*(Problem(one.place, redact(one.message)) for one in error.problems)) from None
@@ -123,6 +129,8 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
         filter=str(selection) if filtered else None,
         whole=[suite.info for suite in suites],
         order={key: position for position, key in enumerate(keys)},
+        branding=branding,
+        font=font,
     )
     return plan.sharded(selection.shard) if selection.shard else plan
 

@@ -13,6 +13,7 @@ from evaluator.core.events import RegressionMode
 from evaluator.core.lists import Items
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.settings import Count, Positive, Seconds, Settings, Text, Texts, accepts, parse_share
+from evaluator.spec.branding import ReportConfig
 from evaluator.targets.config import BrowserConfig, HttpConfig
 
 Share = Annotated[float, BeforeValidator(parse_share), accepts("number", "string")]
@@ -127,3 +128,4 @@ class Spec(Settings):
     regression: RegressionMode = "warn"
     """What a confirmed regression does to the verdict."""
     run: RunSettings = Field(default_factory=RunSettings)
+    report: ReportConfig = Field(default_factory=ReportConfig)

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from evaluator import __version__
 from evaluator.analysis.figures import delta_text, duration_text, value_text
@@ -45,7 +46,9 @@ _CLAIMS = {"supported": GREEN, "unsupported": AMBER, "contradicted": RED}
 _VERDICTS = {"passed": "Passed", "failed": "Failed", "error": "Could not be evaluated"}
 
 
-def render_pdf(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> bytes:
+def render_pdf(
+    analysis: Analysis, screenshot: Callable[[str], bytes | None], font: Path | None = None
+) -> bytes:
     """`screenshot` returns the image for a path that the log names."""
     name = one_line(analysis.summary.name, 80)
     canvas = Canvas(f"{name} · chatbot-evaluator {__version__}")

@@ -1,0 +1,71 @@
+"""The spec's `report` section: how the reports look."""
+
+import base64
+import io
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from evaluator.core.errors import InputError, Place, describe
+from evaluator.core.events import Branding
+from evaluator.core.settings import Settings, Text
+from evaluator.spec.files import shown
+
+# In pixels. The logo travels in the log, so that a merge without a checkout has it too.
+LOGO_SIZE = 480, 160
+
+
+def _colour(value: object) -> str:
+    found = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", str(value).strip().lower())
+    if not found:
+        raise ValueError('is not a colour. Write it like "#1f6feb", with the quotes.')
+    return "#" + (found[1] if len(found[1]) == 6 else "".join(digit * 2 for digit in found[1]))
+
+
+class ReportConfig(Settings):
+    title: Text | None = None
+    """The heading of the PDF and the page, in place of `name`."""
+    logo: Text | None = None
+    """A PNG, JPEG, GIF or WebP file."""
+    color: Annotated[str, BeforeValidator(_colour)] = "#1f5fbf"
+    """The colour of headings and charts, such as "#1f6feb"."""
+    font: Text | None = None
+    """A TrueType or OpenType file for the PDF's text."""
+
+    def branding(self, folder: Path, place: Place) -> Branding:
+        logo = _logo(folder / self.logo, place) if self.logo else None
+        return Branding(title=self.title, color=self.color, logo=logo)
+
+    def font_file(self, folder: Path, place: Place) -> Path | None:
+        return checked_font(folder / self.font, place) if self.font else None
+
+
+def _logo(path: Path, place: Place) -> str:
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(path, formats=("PNG", "JPEG", "GIF", "WEBP")) as opened:
+            image = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Exception as error:  # A damaged image fails in many ways.
+        problem = f"the logo `{shown(path)}` cannot be read ({describe(error)})."
+        raise InputError.at(place, f"{problem} Give a PNG, JPEG, GIF or WebP file.") from None
+    image.thumbnail(LOGO_SIZE)
+    image.save(stored := io.BytesIO(), "PNG")
+    return base64.b64encode(stored.getvalue()).decode()
+
+
+def checked_font(path: Path, place: Place) -> Path:
+    from fpdf import FPDF
+
+    try:
+        trial = FPDF()
+        trial.add_font("trial", "", path)
+        trial.add_page()
+        trial.set_font("trial")
+        trial.output()
+    except Exception as error:
+        problem = f"the font `{shown(path)}` cannot be used ({describe(error)})."
+        raise InputError.at(place, f"{problem} Give a .ttf, .otf or .ttc file.") from None
+    return path
