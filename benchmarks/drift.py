@@ -21,17 +21,16 @@ def nights(seed: int, count: int, decline: float) -> Iterator[bool]:
     """Whether each night reports drift, while every case's chance falls by that share over all nights."""
     chance = random.Random(seed)
     rates = [0.995] * 70 + [chance.uniform(0.4, 0.95) for _ in range(25)] + [0.05] * 5
-    last = None
+    history = None
     for night in range(count):
         passes = (chance.random() < rate * (1 - decline * night / (count - 1)) for rate in rates)
         cases = [
             CaseEnd(suite="faq", id=str(number), status="passed" if passed else "failed")
             for number, passed in enumerate(passes)
         ]
-        history = extended(Run(RunStart(), cases, None), last)
+        history = extended(Run(RunStart(), cases, None), history, {})
         drift = find_drift(history)
         yield bool(drift.slides or drift.broken)
-        last = Run(RunStart(), cases, None, history)
 
 
 def main() -> None:

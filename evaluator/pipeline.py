@@ -7,18 +7,18 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from evaluator import __version__
-from evaluator.analysis.comparison import reliable
-from evaluator.analysis.history import last_results
+from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart, Verdict
 from evaluator.core.process import on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
+from evaluator.rounds import Rounds
 from evaluator.runner.dialogue import milliseconds
 from evaluator.runner.log import LogWriter, read_run
 from evaluator.runner.plan import Plan
-from evaluator.runner.scheduler import Playing, Protected, is_suspect, play_plan
+from evaluator.runner.scheduler import Playing, play_plan
 from evaluator.runner.shards import Merged
 from evaluator.spec.files import shown
 
@@ -30,31 +30,35 @@ def evaluate(
     origin: Origin,
     on_case: Callable[[CaseEnd], None],
     *,
+    on_round: Callable[[int], None] = lambda cases: None,
     headed: bool = False,
 ) -> Analysis:
     """Run the plan into a prepared folder. The reports are written whatever the verdict."""
     redact = Redactor(plan.source.secrets)
     with LogWriter(folder.log, redact) as log:
+        rounds = Rounds(log.write(_opening(plan, origin)), baseline.run, plan, log, on_round)
 
         def record(case: CaseEnd, screenshot: bytes | None) -> None:
             if screenshot:
                 case.screenshot = folder.save_screenshot(case, redact(case.label), screenshot)
-            on_case(log.write(case))
+            stored = log.write(case)
+            rounds.add(stored)
+            on_case(stored)
 
-        start = log.write(_opening(plan, origin))
         ledger = Ledger(baseline.run.verdicts if baseline.run else None, log.write)
-        end = _play(plan, Playing(record, _protected(start, baseline), headed, ledger=ledger))
+        end = _play(plan, Playing(record, rounds.record, rounds.requests, headed, ledger))
+        rounds.close()
         return _conclude(log, end, folder, baseline, plan)
 
 
-def suspects(merged: Merged, baseline: Baseline) -> list[CaseEnd]:
-    """The new failures that no shard has asked again."""
-    protected = _protected(merged.run.start, baseline)
-    return [case for case in merged.run.cases if is_suspect(case, protected)]
-
-
-def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan | None) -> Analysis:
-    """Write the shards as one run into a prepared folder. With a plan, suspects are asked again."""
+def merge(
+    merged: Merged,
+    folder: OutputFolder,
+    baseline: Baseline,
+    plan: Plan | None,
+    on_round: Callable[[int], None] = lambda cases: None,
+) -> Analysis:
+    """Write the shards as one run into a prepared folder. With a plan, the gate may ask cases again."""
     run = merged.run
     assert run.end
     for path, cases in merged.parts:
@@ -63,22 +67,17 @@ def merge(merged: Merged, folder: OutputFolder, baseline: Baseline, plan: Plan |
         log.append(run.start)
         for key, verdict in run.verdicts.items():
             log.append(Verdict(key=key, verdict=verdict))
-        waiting = {case.key: case for case in suspects(merged, baseline)} if plan else {}
         for case in run.cases:
-            if case.key not in waiting:
-                log.append(case)
-        end = run.end
-        if plan and waiting:
-
-            def record(case: CaseEnd, _: bytes | None) -> None:
-                log.write(case)
-                del waiting[case.key]
-
-            protected = {case.identity for case in waiting.values()}
-            playing = Playing(record, protected, asked=dict(waiting), ledger=Ledger(run.verdicts, log.write))
-            end = _joined(end, _play(plan.only(waiting.values()), playing))
-        for case in waiting.values():
             log.append(case)
+        end = run.end
+        if plan and run.complete and baseline.run and Gate(run, baseline.run).requests():
+            known = plan.matching(run.cases)
+            rounds = Rounds(run.start, baseline.run, known, log, on_round)
+            rounds.add(*run.cases)
+            ledger = Ledger(run.verdicts, log.write)
+            playing = Playing(lambda case, screenshot: None, rounds.record, rounds.requests, ledger=ledger)
+            end = _joined(end, _play(known, playing, asked=True))
+            rounds.close()
         return _conclude(log, end, folder, baseline, plan)
 
 
@@ -96,21 +95,17 @@ def _opening(plan: Plan, origin: Origin) -> RunStart:
         regression=plan.source.spec.regression,
         max_errors=plan.settings.max_errors,
         repeat=plan.settings.repeat,
+        confirm=plan.settings.confirm,
+        confirm_budget=plan.settings.confirm_budget,
         branding=plan.branding,
     )
 
 
-def _protected(start: RunStart, baseline: Baseline) -> Protected:
-    if baseline.run is None or start.regression == "off":
-        return set()
-    return {case.identity for case in last_results(baseline.run) if reliable(case)}
-
-
-def _play(plan: Plan, playing: Playing) -> RunEnd:
+def _play(plan: Plan, playing: Playing, *, asked: bool = False) -> RunEnd:
     """SIGINT and SIGTERM cut the run short. The finished cases are in the log by then."""
 
     async def until_signalled() -> Sequence[Fault] | None:
-        task = asyncio.ensure_future(play_plan(plan, playing))
+        task = asyncio.ensure_future(play_plan(plan, playing, asked=asked))
         with on_signal(lambda: task.get_loop().call_soon_threadsafe(task.cancel)):
             try:
                 return await task

@@ -1,23 +1,27 @@
 """What happened to each case since the baseline."""
 
-from collections import Counter
-from math import comb
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import Field
 
 from evaluator.analysis.history import last_results
-from evaluator.analysis.metrics import Pair
-from evaluator.core.events import CaseEnd, Record, Run, Status
+from evaluator.analysis.odds import FIX_TRIES, Tally, lapse, odds, odds_needed, tally, wavers
+from evaluator.core.events import CaseEnd, CaseHistory, History, Record, Run
+
+# A bot whose wording varies counts as deterministic once its other cases have repeated this many results.
+AGREEMENTS = 10
 
 
 class Changes(Record):
     """Cases, as `suite/id`. Those that pass in both runs are not listed."""
 
-    # Passed in the baseline, and failed all or nearly all of several tries now.
+    # Passed before, and failed more tries now than chance explains.
     broke: list[str] = Field(default_factory=list)
-    # Passed in the baseline and failed now, but was not asked often enough to be sure.
+    # Passed before and failed every try now, but there are too few earlier runs or tries to be sure.
     unconfirmed: list[str] = Field(default_factory=list)
-    # Failed now, but both passes and fails within one of the runs.
+    # Failed in one of the two runs, and is known to both pass and fail.
     flaky: list[str] = Field(default_factory=list)
     # Passed in the baseline, and fails now only by checks that have another scorer.
     rescored: list[str] = Field(default_factory=list)
@@ -29,31 +33,88 @@ class Changes(Record):
     removed: list[str] = Field(default_factory=list)
 
 
-def pair_up(run: Run, baseline: Run) -> list[Pair]:
-    """The cases that ask and expect the same in both runs, and that the baseline has a result for."""
-    earlier = {case.key: case for case in last_results(baseline)}
+@dataclass
+class Trial:
+    """A case that asks and expects the same in both runs, and that the baseline has a result for."""
+
+    case: CaseEnd
+    old: CaseEnd
+    past: CaseHistory
+
+    def __post_init__(self) -> None:
+        self.runs: list[Tally] = self.past.tries or [tally(self.old)]
+        self.now = tally(self.case)
+
+    @cached_property
+    def rescored(self) -> bool:
+        """Whether a change of scorer could be all that sets the two results apart."""
+        failed, passed = (self.case, self.old) if self.case.status == "failed" else (self.old, self.case)
+        attempt = failed.telling_try
+        wrong = {check.name for check in attempt.checks if check.status == "failed"}
+        otherwise = attempt.scored_otherwise(passed.telling_try)
+        return passed.status == "passed" and attempt.fault is None and bool(wrong) and wrong <= otherwise
+
+    @property
+    def newly_failing(self) -> bool:
+        """What already failed on the base branch is not this change's doing."""
+        was_passing = self.runs[-1][0] and self.runs[-1][0] >= self.runs[-1][1]
+        return self.case.status == "failed" and bool(was_passing) and not self.rescored
+
+    @property
+    def seems_fixed(self) -> bool:
+        if self.case.status != "passed" or self.now[1] or self.old.status != "failed" or self.rescored:
+            return False
+        return self.past.broken or lapse(self.runs) >= FIX_TRIES or not wavers(self.runs)
+
+
+def pair_up(run: Run, baseline: Run, history: History) -> list[Trial]:
+    earlier = {case.identity: case for case in last_results(baseline)}
+    pasts = {past.identity: past for past in history.cases}
     return [
-        (case, old)
+        Trial(case, old, pasts.get(case.identity) or CaseHistory.blank(case))
         for case in run.cases
-        if case.status != "skipped" and (old := earlier.get(case.key)) and old.fingerprint == case.fingerprint
+        if case.status != "skipped" and (old := earlier.get(case.identity))
     ]
 
 
-def reliable(case: CaseEnd) -> bool:
-    """Whether a failure of this baseline case would be news."""
-    return all(one.status == "passed" for one in case.counted_tries)
+def is_steady(run: Run, trials: Sequence[Trial]) -> bool:
+    """Whether nothing speaks against the bot being deterministic."""
+    return not any(wavers(one.runs) for one in trials) and not any(all(tally(case)) for case in run.cases)
 
 
-def outcomes(case: CaseEnd) -> Counter[Status]:
-    """How every try ended, the confirming ones too."""
-    return Counter(one.status for one in (case.counted_tries[0], *case.tries))
+def shown_steady(suspect: Trial, repeated: int) -> bool:
+    """Whether enough speaks for it: the same answers each time, or the other cases' `repeated` results."""
+    tries = [one for one in (suspect.case, *suspect.case.tries) if one.status == "failed"]
+    verbatim = len({tuple(turn.answer for turn in one.turns) for one in tries}) == 1
+    return len(tries) > 1 and (verbatim or repeated - repeats(suspect) >= AGREEMENTS)
 
 
-def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
+def repeats(trial: Trial) -> int:
+    return sum(map(sum, trial.runs)) + sum(trial.now) - 1
+
+
+def find_broken(run: Run, trials: Sequence[Trial], steady: bool) -> set[str]:
+    """The labels of the cases whose breakage is confirmed."""
+    suspects = [one for one in trials if one.newly_failing and one.now[1] > 1]
+    ranked = sorted(((odds(one.runs, one.now), one.case.label) for one in suspects), reverse=True)
+    cases = run.whole_size
+    named = max(
+        (rank for rank, (found, _) in enumerate(ranked, 1) if found >= odds_needed(cases, rank)), default=0
+    )
+    broken = {label for _, label in ranked[:named]}
+    if steady:
+        repeated = sum(map(repeats, trials))
+        broken |= {one.case.label for one in suspects if shown_steady(one, repeated)}
+    return broken
+
+
+def classify(run: Run, baseline: Run, trials: Sequence[Trial], broken: set[str], open_: set[str]) -> Changes:
+    """`open_` holds the labels of the cases that further tries could still show to be broken."""
     changes = Changes()
-    before = {case.key: old for case, old in pairs}
+    known = {one.case.key: one for one in trials}
     for case in run.cases:
-        if case.status != "skipped" and (kind := _change(case, before.get(case.key))):
+        kind = "broke" if case.label in broken else _change(case, known.get(case.key), case.label in open_)
+        if kind:
             getattr(changes, kind).append(case.label)
     # Cases that a filter or a shard left out, or that a short run never reached, have not been removed.
     if run.complete and not run.start.filter and not run.start.shard:
@@ -62,32 +123,21 @@ def classify(run: Run, baseline: Run, pairs: list[Pair]) -> Changes:
     return changes
 
 
-def _collapsed(passes_before: int, passes: int, fails: int) -> bool:
-    """With many repeats, a lucky try must not excuse a case. The second term is Fisher's exact test."""
-    chance = comb(passes_before + passes, passes_before) / comb(passes_before + passes + fails, passes_before)
-    return fails >= 9 * passes or chance <= 0.01
-
-
-def _by_scorer(failed: CaseEnd, passed: CaseEnd) -> bool:
-    """Whether a change of scorer could be all that sets the two results apart."""
-    attempt = failed.telling_try
-    wrong = {check.name for check in attempt.checks if check.status == "failed"}
-    return attempt.fault is None and bool(wrong) and wrong <= attempt.scored_otherwise(passed.telling_try)
-
-
-def _change(case: CaseEnd, old: CaseEnd | None) -> str | None:
+def _change(case: CaseEnd, trial: Trial | None, undecided: bool) -> str | None:
+    if case.status == "skipped":
+        return None
     if case.status == "errored":
         return "errored"
-    if old is None:
+    if trial is None:
         return "new"
     if case.status == "passed":
-        return "fixed" if old.status == "failed" and not _by_scorer(old, case) else None
-    if old.status == "failed":
-        return "still_failing"
-    if _by_scorer(case, old):
+        if trial.old.status == "passed" or trial.rescored:
+            return None
+        return "fixed" if trial.seems_fixed else "flaky"
+    if trial.rescored:
         return "rescored"
-    tries = outcomes(case)
-    passes, fails = tries["passed"], tries["failed"]
-    if not reliable(old) or (passes and not _collapsed(len(old.counted_tries), passes, fails)):
-        return "flaky"
-    return "broke" if fails > 1 else "unconfirmed"
+    if undecided:
+        return "unconfirmed"
+    if trial.past.broken or not (trial.now[0] or wavers(trial.runs)):
+        return "unconfirmed" if trial.newly_failing else "still_failing"
+    return "flaky"

@@ -2,20 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from itertools import combinations
 from statistics import fmean
 
 from pydantic import Field
 
+from evaluator.analysis.noise import MIN_DELAY, MIN_DROP
 from evaluator.core.events import History, Record, Series
 from evaluator.core.metrics import LATENCY
 
 # Standard deviations of the trend statistic. Chance gives this in about 1 of 1,000 looks at a metric.
 CERTAINTY = 3.0
-# The least that is worth telling: points of a score; a share of the latency, and seconds.
-MIN_DROP = 0.02
+# The least share of the latency that is worth telling.
 MIN_SLOWDOWN = 0.25
-MIN_DELAY = 0.1
 # A slide is over when less than this share of it is left.
 REMNANT = 1 / 3
 
@@ -33,12 +33,19 @@ class Drift(Record):
     slides: list[Slide] = Field(default_factory=list)
 
 
-def find_drift(history: History) -> Drift:
-    """Also notes in `history` where each slide began, so that it outlasts the runs that showed it."""
+def find_drift(history: History, fallen: Mapping[str, int] | None = None) -> Drift:
+    """Also notes in `history` where each slide began, so that it outlasts the runs that showed it.
+
+    `fallen` names the scores that fell in this very run, with the number of runs that they fell from.
+    """
     groups: dict[tuple[str, str], list[Series]] = defaultdict(list)
     for case in history.cases:
         for series in case.series:
             groups[series.metric, series.scorer].append(series)
+            if fallen and series.metric in fallen and series.before_slide is None:
+                runs = series.values[-1 - fallen[series.metric] : -1]
+                earlier = [value for value in runs if value is not None]
+                series.before_slide = round(fmean(earlier), 3) if earlier else None
     return Drift(
         broken=[f"{case.suite}/{case.id}" for case in history.cases if case.broken],
         slides=[slide for (metric, _), group in groups.items() if (slide := _slide(metric, group))],
@@ -63,6 +70,7 @@ def _slide(metric: str, group: list[Series]) -> Slide | None:
     worse = 1 if metric == LATENCY else -1
     losses = [round(worse * fmean(moves[age]), 9) for age in sorted(moves, reverse=True)]
     lost = fmean(losses[-third:])
+    lost = max(lost, losses[-1]) if known else lost
     least = max(MIN_DELAY, MIN_SLOWDOWN * before) if metric == LATENCY else MIN_DROP
     sliding = lost >= least and losses[-1] > lost * REMNANT and (known or _rising(losses))
     for series, start in followed:

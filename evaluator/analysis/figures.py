@@ -36,17 +36,26 @@ def bound_text(metric: str, bound: float) -> str:
     return value_text(metric, bound) if metric in LATENCIES or round(bound, 2) == bound else f"{bound:g}"
 
 
-def delta_text(metric: str, delta: float | None) -> str:
+def delta_text(metric: str, delta: float | None, margin: float | None = None) -> str:
+    """Such as "−3 ± 6 pts", or "−3 pts" without a margin."""
     if delta is None:
         return NONE
-    size = abs(delta)
-    if metric in LATENCIES:
-        text = value_text(metric, size) if size >= 0.001 else None
-    elif metric == PASS_RATE:
-        text = f"{round(size * 100, 1) or round(size * 100, 3):g} pts" if size else None
-    else:
-        text = f"{size:.2f}" if size >= 0.005 else None
-    return f"{'+' if delta > 0 else MINUS}{text}" if text else "no change"
+    if abs(delta) < (0.001 if metric in TIMES else 1e-9 if metric == PASS_RATE else 0.005):
+        return "no change"
+    sign = "+" if delta > 0 else MINUS
+    if margin is None:
+        return sign + size_text(metric, abs(delta))
+    size, unit = size_text(metric, abs(delta)), size_text(metric, margin).partition(" ")[2]
+    return f"{sign}{size.removesuffix(f' {unit}')} ± {size_text(metric, margin)}"
+
+
+def size_text(metric: str, size: float) -> str:
+    """The size of a change."""
+    if metric in TIMES:
+        return value_text(metric, size)
+    if metric == PASS_RATE:
+        return f"{round(size * 100, 0 if size >= 0.1 else 1) or round(size * 100, 3):g} pts"
+    return f"{size:.2f}"
 
 
 def duration_text(milliseconds: float) -> str:

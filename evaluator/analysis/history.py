@@ -1,15 +1,25 @@
 """Each case's results over the last runs. A run extends its baseline's history, so one log holds it all."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import comb
 from statistics import fmean
 
-from evaluator.analysis.metrics import observe
+from evaluator.analysis.metrics import Metric, measure, observe
+from evaluator.analysis.odds import FIX_TRIES, MAX_RUNS, tally
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CaseHistory, CheckResult, History, Run, Series, Status, Turn
-from evaluator.core.metrics import LATENCY, PASS_RATE
+from evaluator.core.events import (
+    CaseEnd,
+    CaseHistory,
+    CheckResult,
+    History,
+    PastRun,
+    Run,
+    Series,
+    Status,
+    Turn,
+)
+from evaluator.core.metrics import LATENCIES, LATENCY, PASS_RATE
 
-MAX_RUNS = 20
 # A case that was never confirmed as broken counts as such after this many failures in a row,
 # if its results could have come in at least that many orders.
 MIN_LAPSE, LAPSE_ODDS = 7, 10_000
@@ -17,44 +27,58 @@ MIN_LAPSE, LAPSE_ODDS = 7, 10_000
 
 def last_results(run: Run) -> list[CaseEnd]:
     """The passed and failed cases. An errored one stands as it last did, so an outage unguards nothing."""
-    past = {(one.suite, one.id): one for one in run.history.cases} if run.history else {}
-    results = []
-    for case in run.cases:
-        if case.status in {"passed", "failed"}:
-            results.append(case)
-        elif case.status == "errored" and case.key in past and (rates := _pass_rates(past[case.key].series)):
-            status: Status = "passed" if rates[-1] == 1 else "failed"
+    results = [case for case in run.cases if case.answered]
+    errored = {case.key for case in run.cases if case.status == "errored"}
+    for past in run.history.cases if run.history and errored else ():
+        if (past.suite, past.id) in errored and (rates := _pass_rates(past.series)):
+            status: Status = "passed" if rates[-1] > 0.5 else "failed"
             checks = [
                 CheckResult(name=one.metric, status=status, scorer=one.scorer)
-                for one in past[case.key].series
+                for one in past.series
                 if one.scorer
             ]
             turns = [Turn(question="", checks=checks)]
             results.append(
                 CaseEnd(
-                    suite=case.suite, id=case.id, fingerprint=case.fingerprint, status=status, turns=turns
+                    suite=past.suite, id=past.id, fingerprint=past.fingerprint, status=status, turns=turns
                 )
             )
     return results
 
 
-def extended(run: Run, baseline: Run | None, broke: Collection[str] = ()) -> History:
+def history_of(run: Run) -> History:
+    """A log that was cut short, or is a shard's, starts one."""
+    return run.history or extended(run, None, measure(run.cases, []))
+
+
+def extended(
+    run: Run, past: History | None, metrics: Mapping[str, Metric], broke: Collection[str] = ()
+) -> History:
     """`broke` holds the labels of the cases that broke in this run. Edits and new scorers start afresh."""
-    past = (baseline.history or extended(baseline, None)).cases if baseline else []
-    earlier = {(one.suite, one.id, one.fingerprint): one for one in past}
-    return History(cases=[_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases])
+    earlier = {one.identity: one for one in past.cases} if past else {}
+    scores = {
+        name: round(metric.value, 4)
+        for name, metric in metrics.items()
+        if metric.value is not None and (name == PASS_RATE or name in LATENCIES or is_graded(name))
+    }
+    this = PastRun(
+        started=run.start.started,
+        commit=run.start.origin.commit,
+        scores=scores if any(case.answered for case in run.cases) else {},
+        moved=[name for name in scores if metrics[name].judgement in {"better", "worse"}],
+    )
+    return History(
+        cases=[_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases],
+        runs=[*(past.runs if past else ()), this][-MAX_RUNS:],
+    )
 
 
 def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
     now = _results(case)
-    kept = past.series if past else []
-    scorers = {one.metric: one.scorer for one in kept}
-    if any(
-        scorers.get(metric, scorer) != scorer and (metric, scorers[metric]) not in now
-        for metric, scorer in now
-    ):
-        kept = []
-    old = {(one.metric, one.scorer): one for one in kept}
+    lasting = bool(past and past.broken and case.status in {"failed", "errored"})
+    if past is None or _has_new_scorer(past, now):
+        past = CaseHistory.blank(case)
+    old = {(one.metric, one.scorer): one for one in past.series}
     series = []
     for metric, scorer in old | now:
         before = old.get((metric, scorer))
@@ -62,14 +86,33 @@ def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
         if any(value is not None for value in values):
             start = before.before_slide if before else None
             series.append(Series(metric=metric, scorer=scorer, values=values, before_slide=start))
-    lasting = bool(past and past.broken and case.status in {"failed", "errored"})
+    tries = [*past.tries, tally(case)][-MAX_RUNS:] if case.answered else past.tries
+    turned = broke or (case.answered and _turned(tries))
     return CaseHistory(
         suite=case.suite,
         id=case.id,
         fingerprint=case.fingerprint,
         broken=broke or lasting or (case.status == "failed" and _lapsed(_pass_rates(series))),
         series=series,
+        tries=tries,
+        settled=1 if turned or not past.series else min(past.settled + 1, MAX_RUNS),
     )
+
+
+def _has_new_scorer(past: CaseHistory, now: Collection[tuple[str, str]]) -> bool:
+    scorers = {one.metric: one.scorer for one in past.series}
+    return any(
+        scorers.get(metric, scorer) != scorer and (metric, scorers[metric]) not in now
+        for metric, scorer in now
+    )
+
+
+def _turned(tries: list[tuple[int, int]]) -> bool:
+    """Whether the last run's many tries all went the other way than those of the run before it."""
+    if len(tries) < 2:
+        return False
+    (passed, _), (passes, fails) = tries[-2:]
+    return passes + fails >= FIX_TRIES and not (passes if passed else fails)
 
 
 def _lapsed(rates: list[float]) -> bool:
@@ -80,12 +123,12 @@ def _lapsed(rates: list[float]) -> bool:
 
 
 def _pass_rates(series: list[Series]) -> list[float]:
-    return [value for one in series if one.metric == PASS_RATE for value in one.values if value is not None]
+    return [value for one in series if one.metric == PASS_RATE for value in one.recent(MAX_RUNS)]
 
 
 def _results(case: CaseEnd) -> dict[tuple[str, str], float]:
     """By metric and scorer. An error says nothing about the quality of the answers."""
-    if case.status not in {"passed", "failed"}:
+    if not case.answered:
         return {}
     graded = dict.fromkeys(check.name for check in case.checks if is_graded(check.name))
     return {

@@ -1,12 +1,20 @@
 """A run's scores, and how they moved on the cases that it shares with a baseline."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from evaluator.analysis.noise import (
+    Judgement,
+    jitter,
+    judge,
+    latency_margin,
+    percentile,
+    risk_of,
+    score_margin,
+)
 from evaluator.checks.library import CHECKS
-from evaluator.core.events import CaseEnd, Record
+from evaluator.core.events import CaseEnd, PastRun, Record, Try
 from evaluator.core.metrics import LATENCIES, PASS_RATE, TIMES
 
 # A case as it is now, and as it was in the baseline.
@@ -24,16 +32,32 @@ class Counts(Record):
         return self.passed + self.failed + self.errored
 
 
+class Shift(Record):
+    """A score against each case's mean over the recent runs."""
+
+    runs: int
+    # The tries of each case that it rests on, further rounds included.
+    tries: int
+    delta: float
+    margin: float
+    judgement: Judgement
+
+
 class Metric(Record):
     # None when no case could be scored.
     value: float | None
     # The cases that were scored, of those that should have been.
     n: int
     of: int
-    # These three cover only the cases that both runs scored, with the same scorer.
+    # The rest covers only the cases that both runs scored, with the same scorer.
     baseline: float | None = None
     delta: float | None = None
     shared: int = 0
+    # The interval is the delta plus or minus this. None where the cases are too few for one.
+    margin: float | None = None
+    # By the interval, or else by `recent`.
+    judgement: Judgement | None = None
+    recent: Shift | None = None
     scorer_changed: bool = False
 
 
@@ -41,37 +65,66 @@ def count(cases: Iterable[CaseEnd]) -> Counts:
     return Counts.model_validate(Counter(case.status for case in cases))
 
 
-def measure(cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> dict[str, Metric]:
-    cases = [case for case in cases if case.status != "skipped"]
+def metric_names(cases: Iterable[CaseEnd]) -> list[str]:
     names = {
-        name for case in cases for name in (*case.planned_checks, *(check.name for check in case.checks))
+        name
+        for case in cases
+        if case.status != "skipped"
+        for name in (*case.planned_checks, *(check.name for check in case.checks))
     }
-    ordered = [name for name in CHECKS if name in names] + sorted(names - CHECKS.keys())
-    return {name: _metric(name, cases, pairs) for name in (PASS_RATE, *ordered, *LATENCIES)}
+    return [
+        PASS_RATE,
+        *(name for name in CHECKS if name in names),
+        *sorted(names - CHECKS.keys()),
+        *LATENCIES,
+    ]
 
 
-def _metric(name: str, cases: Sequence[CaseEnd], pairs: Sequence[Pair]) -> Metric:
+def measure(
+    cases: Sequence[CaseEnd], pairs: Sequence[Pair], runs: Sequence[PastRun] = (), parts: int = 1
+) -> dict[str, Metric]:
+    """`runs` show how latency varies. `parts` is how many sets of cases share the risk of a false alarm."""
+    cases = [case for case in cases if case.status != "skipped"]
+    names = metric_names(cases)
+    metrics = {name: _metric(name, cases) for name in names}
+    for name, metric in metrics.items():
+        _compare(name, metric, pairs, risk_of(name, len(names)) / parts, runs)
+    return metrics
+
+
+def _metric(name: str, cases: Sequence[CaseEnd]) -> Metric:
     observed = [observe(name, case) for case in cases]
-    values = [value for by_scorer in observed for found in by_scorer.values() for value in found]
+    values = [value for by_scorer in observed for value in _flat(by_scorer)]
     scored = sum(map(bool, observed))
     missing = sum(not found and _due(name, case) for case, found in zip(cases, observed, strict=True))
-    metric = Metric(value=_combine(name, values) if values else None, n=scored, of=scored + missing)
-    now: list[float] = []
-    before: list[float] = []
-    for new, old in pairs:
+    return Metric(value=_combine(name, values) if values else None, n=scored, of=scored + missing)
+
+
+def _compare(name: str, metric: Metric, pairs: Sequence[Pair], risk: float, runs: Sequence[PastRun]) -> None:
+    shared = []
+    for new, old in pairs if metric.n else ():
         current, earlier = observe(name, new), observe(name, old)
         if name == PASS_RATE and new.scored_otherwise(old):
             metric.scorer_changed = True
         elif current and current.keys() == earlier.keys():
-            now += [value for found in current.values() for value in found]
-            before += [value for found in earlier.values() for value in found]
-            metric.shared += 1
+            shared.append((_flat(current), _flat(earlier)))
         elif current and earlier:
             metric.scorer_changed = True
-    if metric.shared:
-        metric.baseline = _combine(name, before)
-        metric.delta = round(_combine(name, now) - metric.baseline, 9)
-    return metric
+    if not shared:
+        return
+    now, before = (_combine(name, [value for case in shared for value in case[side]]) for side in (0, 1))
+    metric.shared, metric.baseline, metric.delta = len(shared), before, round(now - before, 9)
+    if name in LATENCIES:
+        between_runs = jitter([run.scores[name] for run in runs if name in run.scores])
+        margin = latency_margin(shared, LATENCIES[name], risk, between_runs)
+    else:
+        margin = score_margin([fmean(new) - fmean(old) for new, old in shared], risk)
+    metric.margin = margin and round(margin, 9)
+    metric.judgement = judge(name, metric.delta, metric.margin)
+
+
+def _flat(by_scorer: dict[str, list[float]]) -> list[float]:
+    return [value for found in by_scorer.values() for value in found]
 
 
 def _due(name: str, case: CaseEnd) -> bool:
@@ -82,9 +135,13 @@ def _due(name: str, case: CaseEnd) -> bool:
 
 def observe(name: str, case: CaseEnd) -> dict[str, list[float]]:
     """The case's contribution, by scorer: one mean for a score, or the latency of every turn."""
-    tries = [one for one in case.counted_tries if one.status != "skipped"]
+    return observe_tries(name, case.counted_tries)
+
+
+def observe_tries(name: str, tries: Iterable[Try]) -> dict[str, list[float]]:
+    tries = [one for one in tries if one.status != "skipped"]
     if name == PASS_RATE:
-        return {"": [fmean(one.status == "passed" for one in tries)]} if tries else {}
+        return {"": [sum(one.status == "passed" for one in tries) / len(tries)]} if tries else {}
     if name in TIMES:
         times = [turn.latency_ms / 1000 for one in tries for turn in one.turns if turn.latency_ms is not None]
         return {"": times} if times else {}
@@ -98,6 +155,6 @@ def observe(name: str, case: CaseEnd) -> dict[str, list[float]]:
 
 def _combine(name: str, values: list[float]) -> float:
     if name in LATENCIES:
-        return round(sorted(values)[math.ceil(LATENCIES[name] * len(values)) - 1], 9)
+        return round(percentile(values, LATENCIES[name]), 9)
     # Rounded, so that a mean which equals its threshold does not miss it by a float's last bit.
     return round(fmean(values), 9)

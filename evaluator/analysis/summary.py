@@ -3,19 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
-from evaluator.analysis.comparison import Changes, classify, pair_up
+from evaluator.analysis.comparison import Changes
 from evaluator.analysis.drift import Drift, find_drift
 from evaluator.analysis.figures import metric_name, value_text
+from evaluator.analysis.gate import Gate
 from evaluator.analysis.history import extended
 from evaluator.analysis.metrics import Counts, Metric, Pair, count, measure
+from evaluator.analysis.odds import runs_needed
+from evaluator.analysis.thresholds import ThresholdResult, clause, judge_thresholds, misses
 from evaluator.core.errors import Exit
 from evaluator.core.events import (
     FORMAT,
     CaseEnd,
+    CaseHistory,
     CaseKey,
     History,
     JudgeUsage,
@@ -23,19 +28,13 @@ from evaluator.core.events import (
     Record,
     Run,
     Shard,
-    SuiteInfo,
-    Threshold,
 )
-from evaluator.core.metrics import PASS_RATE
+from evaluator.core.metrics import LATENCIES
 from evaluator.core.text import plural
 
 Verdict = Literal["passed", "failed", "error"]
 
 MAX_CAUSES = 10
-
-_BELOW = "is below its threshold", "are below their thresholds"
-_ABOVE = "is above its threshold", "are above their thresholds"
-_UNSCORED = "has a threshold but no score", "have thresholds but no score"
 
 
 @dataclass(frozen=True)
@@ -53,13 +52,18 @@ class BaselineInfo(Record):
     origin: Origin
     started: AwareDatetime | None
     shared_cases: int
+    # The runs in its history, and how many a case of a noisy bot must have passed to be named if it breaks.
+    runs: int
+    runs_needed: int | None
+    # No case has been seen to both pass and fail.
+    deterministic: bool
 
 
-class ThresholdResult(Threshold):
-    value: float | None
-    met: bool
-    # True for the pass rate of 100% that applies where the spec gives none.
-    implied: bool = False
+class Undecided(Record):
+    """What further tries would have decided, had they been made and answered."""
+
+    cases: list[str] = Field(default_factory=list)
+    scores: list[str] = Field(default_factory=list)
 
 
 class ErrorCause(Record):
@@ -86,8 +90,11 @@ class Summary(Record):
     suites: dict[str, SuiteSummary]
     thresholds: list[ThresholdResult]
     regressed: bool
+    # The cases that broke, and the scores that are confirmed to have fallen.
     regressions: list[str]
+    worse: list[str]
     changes: Changes | None
+    undecided: Undecided
     baseline: BaselineInfo | None
     # Why nothing could be compared.
     baseline_note: str | None
@@ -100,8 +107,18 @@ class Summary(Record):
 
     @property
     def doubtful(self) -> bool:
-        """Whether the run passed although something broke or drifted."""
+        """Whether the run passed although something broke, drifted, slowed down or newly fails."""
         return self.verdict == "passed" and bool(self.reasons)
+
+    @property
+    def slower(self) -> bool:
+        return any(self.metrics[name].judgement == "worse" for name in LATENCIES)
+
+    @property
+    def alarming(self) -> bool:
+        """Whether something is known to be wrong, and not just suspected."""
+        drifted = bool(self.drift.broken or self.drift.slides)
+        return self.verdict != "passed" or (self.doubtful and (self.regressed or self.slower or drifted))
 
     @property
     def exit_code(self) -> Exit:
@@ -118,49 +135,58 @@ class Analysis:
     before: dict[CaseKey, CaseEnd]
     history: History
 
+    @cached_property
+    def pasts(self) -> dict[CaseKey, CaseHistory]:
+        """Each case's history, which ends with this run."""
+        return {(past.suite, past.id): past for past in self.history.cases}
+
 
 def analyse(run: Run, baseline: Baseline) -> Analysis:
-    pairs = pair_up(run, baseline.run) if baseline.run else []
-    changes = classify(run, baseline.run, pairs) if baseline.run else None
-    metrics = measure(run.cases, pairs)
-    suites = {info.name: _suite(info, run, pairs) for info in run.start.suites}
-    comparable = {case.suite for case, _ in pairs} if run.start.regression == "fail" else set()
-    # The comparison cannot say whether these got worse.
-    rescored = set(changes.rescored if changes else ())
-    comparable -= {case.suite for case in run.cases if case.label in rescored}
-    shard, watching = run.start.shard, run.start.regression != "off"
-    thresholds = [] if shard else list(_judge_thresholds(run, metrics, suites, comparable))
-    regressions = changes.broke if changes and watching else []
-    history = extended(run, baseline.run, set(regressions))
-    drift = find_drift(history) if watching and not (shard or run.start.origin.pull_request) else Drift()
-    counts = count(run.cases)
-    errors = list(_errors(run, counts, changes))
-    verdict: Verdict
-    if errors or shard:
-        verdict, reasons = "error" if errors else "passed", errors
-    else:
-        verdict, reasons = _verdict(run, counts, thresholds, regressions)
-        reasons += _drift(drift, regressions)
+    start = run.start
+    gate = Gate(run, baseline.run) if baseline.run else None
+    pairs, past = (gate.pairs, gate.history) if gate else ([], None)
+    metrics = gate.metrics if gate else measure(run.cases, [])
+    watcher = gate if start.regression != "off" else None
+    regressions = watcher.changes.broke if watcher else []
+    worse = watcher.worse if watcher and not start.shard else []
+    history = extended(run, past, metrics, set(regressions))
+    drift = Drift()
+    if start.regression != "off" and not (start.shard or start.origin.pull_request):
+        drift = find_drift(history, {name: shift.runs for name in worse if (shift := metrics[name].recent)})
+    suites = _suites(run, pairs, metrics, past)
+    scopes: dict[str | None, dict[str, Metric]] = {name: suite.metrics for name, suite in suites.items()}
+    thresholds = judge_thresholds(run, {None: metrics} | scopes, _comparable(run, gate), history)
     unshared = "The baseline evaluated none of these cases as they are now."
     summary = Summary(
-        name=run.start.name,
-        verdict=verdict,
-        reasons=reasons,
-        counts=counts,
+        name=start.name,
+        verdict="passed",
+        reasons=[],
+        counts=count(run.cases),
         errors=_causes(run),
         metrics=metrics,
         suites=suites,
-        thresholds=thresholds,
-        regressed=bool(regressions),
+        thresholds=[] if start.shard else list(thresholds),
+        regressed=bool(regressions or worse),
         regressions=regressions,
-        changes=changes,
-        baseline=_described(baseline, len(pairs)),
+        worse=worse,
+        changes=gate.changes if gate else None,
+        undecided=Undecided(cases=watcher.unasked, scores=watcher.in_doubt) if watcher else Undecided(),
+        baseline=_described(run, baseline, gate),
         baseline_note=unshared if baseline.run and run.cases and not pairs else baseline.absence,
         drift=drift,
-        shard=shard,
+        shard=start.shard,
         judge=run.end.judge if run.end and run.end.judge != JudgeUsage() else None,
     )
+    summary.verdict, summary.reasons = _verdict(run, summary)
     return Analysis(run, summary, {case.key: old for case, old in pairs}, history)
+
+
+def _comparable(run: Run, gate: Gate | None) -> set[str]:
+    """The suites that the comparison decides on. It cannot say whether a rescored case got worse."""
+    if gate is None or run.start.regression != "fail":
+        return set()
+    rescored = set(gate.changes.rescored)
+    return {case.suite for case, _ in gate.pairs} - {one.suite for one in run.cases if one.label in rescored}
 
 
 def _causes(run: Run) -> list[ErrorCause]:
@@ -173,73 +199,71 @@ def _causes(run: Run) -> list[ErrorCause]:
     return [ErrorCause(message=message, cases=cases) for message, cases in ranked[:MAX_CAUSES]]
 
 
-def _suite(info: SuiteInfo, run: Run, pairs: list[Pair]) -> SuiteSummary:
-    cases = [case for case in run.cases if case.suite == info.name]
-    metrics = measure(cases, [pair for pair in pairs if pair[0].suite == info.name])
-    return SuiteSummary(counts=count(cases), metrics=metrics, skip_checks=info.skip_checks)
+def _suites(
+    run: Run, pairs: list[Pair], whole: dict[str, Metric], past: History | None
+) -> dict[str, SuiteSummary]:
+    suites = {}
+    for info in run.start.suites:
+        cases, metrics = [case for case in run.cases if case.suite == info.name], whole
+        if len(cases) < len(run.cases):
+            own = [pair for pair in pairs if pair[0].suite == info.name]
+            metrics = measure(cases, own, past.runs if past else (), len(run.start.suites))
+        suites[info.name] = SuiteSummary(counts=count(cases), metrics=metrics, skip_checks=info.skip_checks)
+    return suites
 
 
-def _described(baseline: Baseline, shared: int) -> BaselineInfo | None:
-    if baseline.run is None:
+def _described(run: Run, baseline: Baseline, gate: Gate | None) -> BaselineInfo | None:
+    if baseline.run is None or gate is None:
         return None
-    start = baseline.run.start
     return BaselineInfo(
-        source=baseline.source, origin=start.origin, started=start.started, shared_cases=shared
+        source=baseline.source,
+        origin=baseline.run.start.origin,
+        started=baseline.run.start.started,
+        shared_cases=len(gate.trials),
+        runs=max(1, len(gate.history.runs)),
+        runs_needed=runs_needed(run.whole_size, run.start.repeat, run.start.confirm),
+        deterministic=gate.steady,
     )
 
 
-def _judge_thresholds(
-    run: Run, metrics: dict[str, Metric], suites: dict[str, SuiteSummary], comparable: set[str]
-) -> Iterator[ThresholdResult]:
-    given = run.start.thresholds
-    for threshold in (*_implied(given, suites, comparable), *given):
-        scope = metrics if threshold.suite is None else suites[threshold.suite].metrics
-        value = scope[threshold.metric].value if threshold.metric in scope else None
-        met = (
-            value is not None
-            and (threshold.min is None or value >= round(threshold.min, 9))
-            and (threshold.max is None or value <= threshold.max)
-        )
-        yield ThresholdResult(**dict(threshold), value=value, met=met, implied=threshold not in given)
-
-
-def _implied(
-    given: list[Threshold], suites: dict[str, SuiteSummary], comparable: set[str]
-) -> list[Threshold]:
-    """Every case must pass in a suite that neither a pass rate nor the comparison governs."""
-    rated = {threshold.suite for threshold in given if threshold.metric == PASS_RATE}
-    if None in rated:
-        return []
-    ungoverned = [name for name in suites if name not in rated | comparable]
-    if len(ungoverned) == len(suites):
-        return [Threshold(metric=PASS_RATE, min=1)]
-    return [
-        Threshold(metric=PASS_RATE, suite=name, min=1) for name in ungoverned if suites[name].counts.evaluated
-    ]
-
-
-def _verdict(
-    run: Run, counts: Counts, thresholds: list[ThresholdResult], regressions: list[str]
-) -> tuple[Verdict, list[str]]:
-    broke = [f"{plural(len(regressions), 'case')} broke"] if regressions else []
+def _verdict(run: Run, summary: Summary) -> tuple[Verdict, list[str]]:
+    if errors := list(_errors(run, summary)):
+        return "error", errors
+    if summary.shard:
+        return "passed", []
+    found = [f"{plural(len(summary.regressions), 'case')} broke"] if summary.regressions else []
+    found += _got_worse(summary.worse)
     critical = sum(case.priority == "critical" and case.status in {"failed", "errored"} for case in run.cases)
-    misses = [f"{plural(critical, 'critical case')} did not pass"] if critical else []
-    misses += _misses([threshold for threshold in thresholds if not threshold.met], counts)
-    if misses or (regressions and run.start.regression == "fail"):
-        return "failed", broke + misses
-    return "passed", broke
+    missed = [f"{plural(critical, 'critical case')} did not pass"] if critical else []
+    missed += misses(summary.thresholds, summary.counts)
+    failed = missed or (summary.regressed and run.start.regression == "fail")
+    reasons = found + missed
+    if run.start.regression != "off":
+        reasons += ["latency got worse"] if summary.slower else []
+        if not (failed or summary.regressed) and summary.changes and summary.changes.unconfirmed:
+            reasons.append(
+                f"{plural(len(summary.changes.unconfirmed), 'new failure')} cannot be confirmed yet"
+            )
+    return "failed" if failed else "passed", reasons + list(_drift(summary))
 
 
-def _drift(drift: Drift, regressions: list[str]) -> Iterator[str]:
-    if lasting := len(set(drift.broken) - set(regressions)):
+def _got_worse(metrics: list[str]) -> list[str]:
+    names = [metric_name(name).lower() for name in metrics]
+    return [clause(names, "got worse", "got worse")] if names else []
+
+
+def _drift(summary: Summary) -> Iterator[str]:
+    if lasting := len(set(summary.drift.broken) - set(summary.regressions)):
         yield f"{plural(lasting, 'case')} broke earlier and did not recover"
-    for slide in drift.slides:
+    for slide in summary.drift.slides:
+        if slide.metric in summary.worse:
+            continue
         before, now = (value_text(slide.metric, value) for value in (slide.before, slide.now))
         yield f"{metric_name(slide.metric).lower()} has drifted from {before} to {now}"
 
 
-def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
-    whole = run.start.shard is None
+def _errors(run: Run, summary: Summary) -> Iterator[str]:
+    whole, counts = run.start.shard is None, summary.counts
     if run.end and (missing := run.end.missing_shards):
         listed = ", ".join(map(str, missing[:MAX_CAUSES])) + (", …" if len(missing) > MAX_CAUSES else "")
         subject, verb = ("shard", "is") if len(missing) == 1 else ("shards", "are")
@@ -252,26 +276,6 @@ def _errors(run: Run, counts: Counts, changes: Changes | None) -> Iterator[str]:
         yield f"{counts.errored:,} of {plural(counts.evaluated, 'case')} could not be evaluated"
     if run.end and any(fault.kind != "shard" for fault in run.end.faults):
         yield "a tear-down hook failed"
-    if whole and changes and changes.unconfirmed and run.start.regression == "fail":
-        # Asking again gave no answers, and the comparison may be all that guards these cases.
-        yield f"{plural(len(changes.unconfirmed), 'new failure')} could not be confirmed"
-
-
-def _misses(missed: list[ThresholdResult], counts: Counts) -> Iterator[str]:
-    """One clause for each way of missing a threshold."""
-    if any(threshold.implied for threshold in missed):
-        bad = counts.failed + counts.errored
-        yield (
-            f"{bad:,} of {plural(counts.evaluated, 'case')} did not pass"
-            if bad
-            else "not every repeat passed"
-        )
-    groups: dict[tuple[str, str], list[str]] = {}
-    for threshold in missed:
-        if not threshold.implied:
-            wording = _UNSCORED if threshold.value is None else _BELOW if threshold.max is None else _ABOVE
-            where = f" in {threshold.suite}" if threshold.suite else ""
-            groups.setdefault(wording, []).append(metric_name(threshold.metric).lower() + where)
-    for (one, several), names in groups.items():
-        subject = " and ".join(names) if len(names) < 3 else f"{len(names)} scores"
-        yield f"{subject} {one if len(names) == 1 else several}"
+    if whole and summary.undecided.cases and run.start.regression == "fail" and not summary.regressed:
+        # The comparison may be all that guards these cases.
+        yield f"{plural(len(summary.undecided.cases), 'new failure')} could not be asked again"

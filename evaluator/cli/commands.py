@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -15,7 +16,14 @@ from evaluator.core.process import crash_text, on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.pipeline import evaluate, merge
-from evaluator.reports.console import inert, make_console, print_problems, print_summary, progress
+from evaluator.reports.console import (
+    inert,
+    make_console,
+    print_problems,
+    print_round,
+    print_summary,
+    progress,
+)
 from evaluator.reports.folder import PDF, OutputFolder, timestamp, unused
 from evaluator.runner.log import read_run
 from evaluator.runner.plan import make_plan
@@ -52,7 +60,15 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
         console.print(f"Running {plural(plan.size, 'case')} in {plural(len(plan.suites), 'suite')}")
         origin = _origin(plan.source.path.parent)
         with progress(console, plan.size, plain=bool(os.environ.get("CI"))) as on_case:
-            analysis = evaluate(plan, folder, baseline, origin, on_case, headed=flags.headed)
+            analysis = evaluate(
+                plan,
+                folder,
+                baseline,
+                origin,
+                on_case,
+                on_round=partial(print_round, console),
+                headed=flags.headed,
+            )
         return _report(console, analysis, folder)
 
     return _guarded(run)
@@ -67,7 +83,8 @@ def merge_command(
         if any(map(folder.holds, runs)):
             raise InputError.at(Place(shown(folder.path)), "holds one of the shards. Choose another folder.")
         folder.prepare(baseline)
-        return _report(make_console(color=color), merge(merged, folder, earlier, plan), folder)
+        console = make_console(color=color)
+        return _report(console, merge(merged, folder, earlier, plan, partial(print_round, console)), folder)
 
     return _guarded(run)
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from evaluator.core.errors import Place
+from evaluator.core.events import Status
 
 # What a check may need beyond the answer: from the case, or from the target.
 Evidence = Literal["reference", "context", "sources", "follow_ups", "tools"]
+# A case is not asked again once this many of its further tries have given no result.
+MAX_ERRORS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,14 @@ class Case:
     questions: tuple[Question, ...] = ()
     # How many answers it takes. None where users' own code may go on asking.
     turns: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Again:
+    """The gate's request for further tries of a case. They stop early at the status `until`."""
+
+    tries: int
+    until: Status | None = None
 
 
 @dataclass(frozen=True, slots=True)

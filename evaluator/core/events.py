@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 FORMAT = 1
 # The one kind of fault that fails a case; every other kind is an error.
 ASSERTION = "assertion"
+# The most further tries of one case, unless the spec says otherwise.
+CONFIRM = 30
 
 Status = Literal["passed", "failed", "errored", "skipped"]
 ClaimStatus = Literal["supported", "unsupported", "contradicted"]
@@ -149,6 +151,15 @@ class CaseEnd(Try):
         return self.name if self.derived_id and self.name.strip() else self.id
 
     @property
+    def answered(self) -> bool:
+        """Whether its status says anything about the quality of the answers."""
+        return self.status in {"passed", "failed"}
+
+    @property
+    def confirming_tries(self) -> list[ExtraTry]:
+        return [extra for extra in self.tries if extra.kind == "confirm"]
+
+    @property
     def counted_tries(self) -> list[Try]:
         """The first try and the repeats."""
         same = self.first_status in (None, self.status)
@@ -225,7 +236,7 @@ class RunStart(Record):
     max_errors: int = 0
     repeat: int = 1
     # The most further tries of one case, and the most questions that all such tries may ask.
-    confirm: int = 0
+    confirm: int = CONFIRM
     confirm_budget: int | None = None
     branding: Branding = Field(default_factory=Branding)
 
@@ -275,6 +286,9 @@ class Series(Record):
     # The case's level before a slide that has not been made up for.
     before_slide: float | None = None
 
+    def recent(self, runs: int) -> list[float]:
+        return [value for value in self.values[-runs:] if value is not None]
+
 
 class CaseHistory(Record):
     suite: str
@@ -283,10 +297,18 @@ class CaseHistory(Record):
     # It broke in this run or an earlier one, and has not passed since.
     broken: bool = False
     series: list[Series]
-    # The passes and failures, further tries included, of each run that says how the case behaves now.
-    tries: list[tuple[int, int]] = Field(default_factory=list)
+    # The passes and failures, further tries included, of each run in which it had a result.
+    tries: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=list)
     # The runs since it last broke or was fixed, that one included.
-    settled: int = 1
+    settled: PositiveInt = 1
+
+    @classmethod
+    def blank(cls, case: CaseEnd) -> "CaseHistory":
+        return cls(suite=case.suite, id=case.id, fingerprint=case.fingerprint, series=[])
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.suite, self.id, self.fingerprint
 
 
 class PastRun(Record):
@@ -318,6 +340,11 @@ class Run:
     def planned(self) -> int:
         parts = [self.start.shard] if self.start.shard else self.start.suites
         return max(sum(part.cases for part in parts), len(self.cases))
+
+    @property
+    def whole_size(self) -> int:
+        """The cases of all shards."""
+        return max(sum(suite.cases for suite in self.start.suites), len(self.cases))
 
     @property
     def complete(self) -> bool:

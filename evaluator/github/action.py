@@ -4,9 +4,11 @@ import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from evaluator import pipeline
+from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.core.errors import Exit, InputError, NothingToMergeError, Problem, UnsetVariableError
 from evaluator.core.process import crash_text
@@ -20,7 +22,7 @@ from evaluator.github.inputs import Inputs
 from evaluator.github.job import Job
 from evaluator.github.publisher import NO_RESULT, Publisher
 from evaluator.github.workspace import Workspace
-from evaluator.reports.console import make_console, print_summary, progress
+from evaluator.reports.console import make_console, print_round, print_summary, progress
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.log import read_run
 from evaluator.runner.plan import Plan, make_plan
@@ -84,10 +86,12 @@ class _Step:
 
     def _run(self) -> Exit:
         plan = self._plan(Selection(self._inputs.tags, shard=self._inputs.shard))
-        baseline = self._baseline(plan.filter)
+        baseline, on_round = self._baseline(plan.filter), partial(print_round, self._console)
         self._prepare_folder()
         with self._channels.commands_paused(), progress(self._console, plan.size, plain=True) as on_case:
-            analysis = pipeline.evaluate(plan, self._folder, baseline, self._job.origin, on_case)
+            analysis = pipeline.evaluate(
+                plan, self._folder, baseline, self._job.origin, on_case, on_round=on_round
+            )
         return self._conclude(analysis)
 
     def _merge(self) -> Exit:
@@ -101,15 +105,21 @@ class _Step:
         merged = merge_logs(zips)
         baseline = self._baseline(merged.run.start.filter)
         plan = None
-        # As a rule the shards have asked again themselves, so this job needs neither a checkout nor the bot.
-        if pipeline.suspects(merged, baseline):
+        # The shards have asked their own suspects again, so this job can do without a checkout and the bot.
+        gate = Gate(merged.run, baseline.run) if baseline.run else None
+        if gate and gate.requests():
             try:
                 plan = self._plan(Selection())
             except InputError as error:
-                self._channels.annotate("warning", f"New failures cannot be asked again. {error.problems[0]}")
+                if gate.unasked:
+                    self._channels.annotate(
+                        "warning", f"New failures cannot be asked again. {error.problems[0]}"
+                    )
         self._prepare_folder()
         with self._channels.commands_paused():
-            analysis = pipeline.merge(merged, self._folder, baseline, plan)
+            analysis = pipeline.merge(
+                merged, self._folder, baseline, plan, partial(print_round, self._console)
+            )
         return self._conclude(analysis)
 
     def _comment(self) -> Exit:

@@ -44,10 +44,10 @@ class Publisher:
         text = self._report(analysis, self._upload(analysis, folder))
         if summary.shard or (run.end and run.end.interrupted):
             return
-        if summary.verdict == "passed" and not summary.doubtful:
-            self._on_drift_issue(lambda issue: issue.close(text))
-        else:
+        if summary.alarming:
             self._on_drift_issue(lambda issue: issue.open_or_update(summary.name, text))
+        elif not summary.doubtful:
+            self._on_drift_issue(lambda issue: issue.close(text))
 
     def foreign_result(self, analysis: Analysis, artifact_url: str) -> None:
         """For a run that another workflow made, annotated and uploaded."""

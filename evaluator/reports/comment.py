@@ -94,7 +94,7 @@ def _scores(analysis: Analysis) -> str:
     table = []
     for row in rows[:MAX_ROWS]:
         value = f"{row.value} ({row.caveat})" if row.caveat else row.value
-        figures = [row.baseline, value, _TRENDS[row.trend] + row.change] if compared else [value]
+        figures = [row.baseline, value, _TRENDS[row.trend] + row.worded_change] if compared else [value]
         threshold = "" if row.met is None else f"{'✅' if row.met else '❌'} {row.threshold}"
         table.append([escape(row.name, 60), *figures, threshold])
     if len(rows) > MAX_ROWS:

@@ -89,6 +89,10 @@ def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[
         yield advance
 
 
+def print_round(console: Console, cases: int) -> None:
+    console.print(f"Asking {plural(cases, 'case')} again, to tell a change from noise")
+
+
 def print_problems(console: Console, problems: Iterable[Problem]) -> None:
     listed = list(problems)
     for problem in listed[:MAX_PROBLEMS]:
@@ -148,7 +152,9 @@ def _scores(analysis: Analysis) -> Table:
     table.add_column("Threshold")
     for row in story.score_rows(analysis.summary):
         value = Text(f"{row.value} ({row.caveat})" if row.caveat else row.value)
-        figures = [Text(row.baseline), value, Text(row.change, _TRENDS[row.trend])] if compared else [value]
+        figures = (
+            [Text(row.baseline), value, Text(row.worded_change, _TRENDS[row.trend])] if compared else [value]
+        )
         outcome = "" if row.met is None else f"{row.threshold} {'met' if row.met else 'MISSED'}"
         table.add_row(Text(inert(row.name)), *figures, Text(outcome, "green" if row.met else "red"))
     return table

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
-from evaluator.analysis.comparison import outcomes
-from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name, value_text
+from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name, size_text, value_text
 from evaluator.analysis.metrics import Metric
-from evaluator.analysis.summary import Analysis, Summary, ThresholdResult
+from evaluator.analysis.odds import MAX_RUNS, streak, total
+from evaluator.analysis.odds import tally as tally_of
+from evaluator.analysis.summary import Analysis, Summary
+from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.checks.library import is_graded
 from evaluator.core.events import CaseEnd, CheckResult, Claim, Run, Try, Turn
 from evaluator.core.metrics import LATENCIES, PASS_RATE
@@ -34,13 +36,21 @@ class ScoreRow:
     name: str
     baseline: str
     value: str
+    # The delta with its interval, and "better", "worse", "within noise" or nothing.
     change: str
+    word: str
     trend: Literal["better", "worse", "same"]
     threshold: str
+    # Whether the value lies within noise of the threshold.
+    near: bool
     # None without a threshold.
     met: bool | None
     # Such as "1 of 2 scored".
     caveat: str
+
+    @property
+    def worded_change(self) -> str:
+        return f"{self.change} ({self.word})" if self.word else self.change
 
 
 @dataclass(frozen=True)
@@ -148,6 +158,7 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
         or is_graded(name)
         or (None, name) in bounds
         or (name == "latency_p95" and metric.n)
+        or (name in LATENCIES and metric.judgement == "worse" != summary.metrics["latency_p95"].judgement)
     ]
     for (suite, name), threshold in bounds.items():
         metrics = summary.metrics if suite is None else summary.suites[suite].metrics
@@ -158,11 +169,9 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
 
 
 def _row(name: str, label: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
-    change = (
-        "scorer changed" if metric.scorer_changed and not metric.shared else delta_text(name, metric.delta)
-    )
-    # Latency differs between any two runs, so it is shown without a judgement.
-    moved = metric.delta and name not in LATENCIES and change != "no change"
+    incomparable = metric.scorer_changed and not metric.shared
+    change = "scorer changed" if incomparable else delta_text(name, metric.delta, metric.margin)
+    judgement = metric.judgement or "within noise"
     bound = ""
     if threshold and threshold.max is not None:
         bound = f"≤ {bound_text(name, threshold.max)}"
@@ -173,8 +182,10 @@ def _row(name: str, label: str, metric: Metric, threshold: ThresholdResult | Non
         baseline=value_text(name, metric.baseline),
         value=value_text(name, metric.value),
         change=change,
-        trend="same" if not moved else "better" if (metric.delta or 0) > 0 else "worse",
+        word="" if change == "no change" and judgement == "within noise" else metric.judgement or "",
+        trend="same" if judgement == "within noise" else judgement,
         threshold=bound,
+        near=bool(threshold and threshold.within_noise),
         met=threshold.met if threshold else None,
         caveat=f"{metric.n:,} of {metric.of:,} {'timed' if name in LATENCIES else 'scored'}"
         if metric.n < metric.of
@@ -194,8 +205,9 @@ def notes(analysis: Analysis) -> Iterator[str]:
         yield f"The baseline and change columns cover the {shared} that both runs share."
     if any(metric.scorer_changed for metric in summary.metrics.values()):
         yield "The scorer has changed since the baseline; scores from different scorers are not compared."
-    if summary.changes and summary.changes.unconfirmed and run.end and run.end.shards:
-        yield "To confirm new failures, give the shards the baseline, or the merge the spec and its secrets."
+    yield from _shifts(analysis)
+    yield from _unknowns(analysis)
+    yield from _close_calls(summary)
     yield from dict.fromkeys(check.warning for case in run.cases for check in case.checks if check.warning)
     if run.start.filter:
         yield f"Only part of the cases ran: {run.start.filter}"
@@ -208,6 +220,60 @@ def notes(analysis: Analysis) -> Iterator[str]:
     for name, suite in summary.suites.items():
         if suite.skip_checks:
             yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def _shifts(analysis: Analysis) -> Iterator[str]:
+    """The words that the interval in the table does not explain."""
+    for name, metric in analysis.summary.metrics.items():
+        shift = metric.recent
+        if shift and shift.judgement != "within noise" and abs(metric.delta or 0) <= (metric.margin or 0):
+            runs = f"the last {shift.runs} runs" if shift.runs > 1 else "the last run"
+            tries = f", over {shift.tries} tries of each case" if shift.tries > 1 else ""
+            change = delta_text(name, shift.delta, shift.margin)
+            yield f"{metric_name(name)} is {shift.judgement}: {change} against {runs}{_on_branch(analysis)}{tries}."
+
+
+def _unknowns(analysis: Analysis) -> Iterator[str]:
+    """What the gate could not tell, and the remedy."""
+    run, summary = analysis.run, analysis.summary
+    baseline, undecided = summary.baseline, summary.undecided
+    if baseline is None or summary.changes is None or run.start.regression == "off" or not analysis.before:
+        return
+    remedy = "Further tries gave errors or used up `run.confirm_budget`."
+    if run.end and run.end.shards:
+        remedy = "Give the merge the spec and its secrets, so that it can ask again."
+    if undecided.cases:
+        yield f"{plural(len(undecided.cases), 'new failure')} needed more tries to be confirmed. {remedy}"
+    if undecided.scores and not summary.shard:
+        names = " and ".join(metric_name(name).lower() for name in undecided.scores[:3])
+        yield f"Only another round of all cases could tell whether {names} got worse. {remedy}"
+    young = baseline.runs < (baseline.runs_needed or MAX_RUNS + 1) and not baseline.deterministic
+    if young or set(summary.changes.unconfirmed) - set(undecided.cases):
+        needed = (
+            f"has passed {plural(baseline.runs_needed, 'run')}"
+            if baseline.runs_needed
+            else "is asked more often"
+        )
+        history = f"With {plural(baseline.runs, 'run')} of history, a" if young else "A"
+        yield (
+            f"{history} broken case cannot be told from a flaky one until it {needed}. "
+            + ("`run.repeat` shortens the wait." if baseline.runs_needed else "Raise `run.confirm`.")
+        )
+
+
+def _close_calls(summary: Summary) -> Iterator[str]:
+    for one in [threshold for threshold in summary.thresholds if threshold.within_noise][:3]:
+        name = metric_name(one.metric) + (f" in {one.suite}" if one.suite else "")
+        noise = size_text(one.metric, one.noise)
+        yield (
+            f"{name} is within noise (± {noise}) of its threshold: "
+            f"another run could {'miss' if one.met else 'meet'} it."
+        )
+
+
+def _on_branch(analysis: Analysis) -> str:
+    name = column_names(analysis)[0]
+    return "" if name == "Baseline" else f" on {name}"
 
 
 def _outvoted(run: Run) -> Iterator[str]:
@@ -255,23 +321,30 @@ def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
     return Finding(
         case=case,
         kind=kind,
-        history=_history(case, kind, column_names(analysis)[0]),
+        history=_history(analysis, case, kind),
         reasons=reasons(attempt),
         turn=attempt.turns[index] if attempt.turns else None,
         turn_before=earlier[index] if 0 <= index < len(earlier) else None,
     )
 
 
-def _history(case: CaseEnd, kind: str, baseline: str) -> str:
-    there = "in the baseline" if baseline == "Baseline" else f"on {baseline}"
+def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
+    branch = _on_branch(analysis)
+    there = branch.strip() or "in the baseline"
     tries = 1 + len(case.tries)
-    failed = f"failed {outcomes(case)['failed']} of {tries} tries" if tries > 1 else "failed"
+    failed = f"failed {tally_of(case)[1]} of {tries} tries" if tries > 1 else "failed"
+    runs = analysis.pasts[case.key].tries[:-1]
+    clean, (passes, fails) = len(streak(runs)), total(runs)
+    if clean > 1 and (clean == len(runs) or kind != "flaky"):
+        passed = f"passed the last {clean} runs{branch}"
+    else:
+        passed = f"passed {passes} of {passes + fails} earlier tries{branch}" if fails else f"passed {there}"
     text = {
-        "broke": f"passed {there} and {failed} here",
-        "unconfirmed": f"passed {there} and {failed} here, which is not confirmed",
+        "broke": f"{passed} and {failed} here",
+        "unconfirmed": f"{passed} and {failed} here, which is not confirmed as a breakage",
         "rescored": f"passed {there} and {failed} here, but the scorer has changed",
         "lasting": f"broke in an earlier run, and {failed} again",
-        "flaky": f"{failed} and is flaky: it passes at other times",
+        "flaky": f"{failed} and is flaky: it {passed}",
         "still_failing": f"{failed}, as it did {there}",
         "new": f"is new or edited, and {failed}",
         "errored": "could not be evaluated",

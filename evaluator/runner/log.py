@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
@@ -34,7 +34,8 @@ Event = TypeVar("Event", bound=Record)
 
 class LogWriter:
     def __init__(self, path: Path, redact: Redactor) -> None:
-        self._file = path.open("w", encoding="utf-8", newline="\n")
+        self._path = path
+        self._file = path.open("wb")
         self._redact = redact
 
     def __enter__(self) -> Self:
@@ -54,11 +55,20 @@ class LogWriter:
 
     def append(self, event: Record) -> None:
         """For an event that is masked already."""
-        line = json.dumps(event.model_dump(mode="json"), ensure_ascii=False, allow_nan=False)
-        for mark in _LINE_BREAKS:
-            line = line.replace(mark, f"\\u{ord(mark):04x}")
-        self._file.write(line + "\n")
+        self._file.write(_line(event))
         self._file.flush()
+
+    def amend(self, cases: Mapping[CaseKey, CaseEnd]) -> None:
+        """Replace these cases' lines, since a case has one. The log is whole at every moment."""
+        draft = self._path.with_name(f".{self._path.name}.new")
+        with self._path.open("rb") as old, draft.open("wb") as new:
+            for line in old:
+                event = json.loads(line)
+                case = cases.get((event["suite"], event["id"])) if event["event"] == "case_end" else None
+                new.write(_line(case) if case else line)
+        self._file.close()
+        draft.replace(self._path)
+        self._file = self._path.open("ab")
 
     def _scrubbed(self, value: Any, key: str, *, foreign: bool = False) -> Any:
         """`foreign` marks the bot's own JSON, whose keys are text like any other."""
@@ -74,6 +84,13 @@ class LogWriter:
         if foreign or key in {"sources", "expected", "verdict"}:
             return {self._scrubbed(k, ""): self._scrubbed(v, k, foreign=True) for k, v in value.items()}
         return {name: self._scrubbed(item, name) for name, item in value.items()}
+
+
+def _line(event: Record) -> bytes:
+    line = json.dumps(event.model_dump(mode="json"), ensure_ascii=False, allow_nan=False)
+    for mark in _LINE_BREAKS:
+        line = line.replace(mark, f"\\u{ord(mark):04x}")
+    return f"{line}\n".encode()
 
 
 def read_run(path: Path, name: str | None = None) -> Run:

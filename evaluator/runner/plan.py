@@ -1,6 +1,6 @@
 """From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -79,7 +79,10 @@ class Plan:
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
 
-    def only(self, cases: Iterable[CaseEnd]) -> "Plan":
+    def only(self, keys: Container[CaseKey]) -> "Plan":
+        return self._narrowed(lambda suite, case: (suite, case.id) in keys)
+
+    def matching(self, cases: Iterable[CaseEnd]) -> "Plan":
         """Those of these cases that the spec still has as they were."""
         wanted = {case.identity for case in cases}
         return self._narrowed(
@@ -89,7 +92,8 @@ class Plan:
     def sharded(self, shard: Shard) -> "Plan":
         part = self._narrowed(lambda suite, case: in_shard(shard, suite, case))
         cases = [[(case.id, case.fingerprint, case.skip) for case in suite.cases] for suite in self.suites]
-        gate = [self.thresholds, self.source.spec.regression, self.settings.max_errors, self.settings.repeat]
+        counts = self.settings.model_dump(include={"max_errors", "repeat", "confirm", "confirm_budget"})
+        gate = [self.thresholds, self.source.spec.regression, counts]
         plan = digest([[info.name for info in self.whole], cases, gate])
         return replace(part, shard=shard.model_copy(update={"cases": part.size, "plan": plan}))
 

@@ -3,14 +3,14 @@
 import asyncio
 import gc
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from evaluator.checks.checker import Checker
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import is_graded
-from evaluator.core.cases import Case
+from evaluator.core.cases import MAX_ERRORS, Again, Case
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
 from evaluator.runner.dialogue import Dialogue, Terms
@@ -25,8 +25,8 @@ GIVE_UP_AFTER = 8
 # The answered cases that may wait for a model's score while the next ones are being asked.
 BACKLOG = 256
 
-# The identities of the cases to ask again if they fail.
-Protected = Collection[tuple[str, str, str]]
+
+Requests = Mapping[CaseKey, Again]
 
 
 @dataclass(frozen=True)
@@ -35,22 +35,19 @@ class Playing:
 
     # Receives each finished case, with the screenshot of its failure if there is one.
     record: Callable[[CaseEnd, bytes | None], None]
-    protected: Protected = ()
+    # Receives each further try of a case that the gate asked for.
+    record_try: Callable[[CaseKey, ExtraTry], None]
+    # What the gate wants asked next, given all that has been recorded.
+    requests: Callable[[], Requests]
     headed: bool = False
-    # Cases whose counted tries were made elsewhere.
-    asked: Mapping[CaseKey, CaseEnd] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
 
 
-def is_suspect(case: CaseEnd, protected: Protected) -> bool:
-    """Whether the case newly fails, and has not been asked again yet."""
-    failed = all(one.status == "failed" for one in case.counted_tries)
-    asked_again = any(one.kind == "confirm" for one in case.tries)
-    return failed and not asked_again and case.identity in protected
+async def play_plan(plan: Plan, playing: Playing, *, asked: bool = False) -> list[Fault]:
+    """Ask every case, unless that was done elsewhere, and then whatever the gate wants, round by round.
 
-
-async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
-    """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
+    Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings.
+    """
     source = plan.source
     local = source.spec.local.within(source.path.parent)
     checker = Checker(source.spec.judge, local, keyless=source.keyless, ledger=playing.ledger)
@@ -59,8 +56,11 @@ async def play_plan(plan: Plan, playing: Playing) -> list[Fault]:
         await checker.prepare(need.expectation for suite in plan.suites for need in suite.needs)
         # A collection that walks all of DeepEval's objects would pause every request that is under way.
         gc.freeze()
-        for suite in plan.suites:
+        for suite in () if asked else plan.suites:
             faults += await _SuitePlayer(plan, suite, checker, playing).run()
+        while requests := playing.requests():
+            for suite in plan.only(requests).suites:
+                faults += await _SuitePlayer(plan, suite, checker, playing, requests).run()
     finally:
         gc.unfreeze()
         await checker.close()
@@ -76,8 +76,16 @@ def _open_target(plan: SuitePlan, timeout: float, headed: bool) -> Target:
 
 
 class _SuitePlayer:
-    def __init__(self, plan: Plan, suite: SuitePlan, checker: Checker, playing: Playing) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        suite: SuitePlan,
+        checker: Checker,
+        playing: Playing,
+        requests: Requests | None = None,
+    ) -> None:
         self._plan = suite
+        self._requests = requests
         self._settings = plan.settings
         self._checker = checker
         self._playing = playing
@@ -105,20 +113,14 @@ class _SuitePlayer:
 
         async def work() -> None:
             for case in waiting:
-                await self._play_case(case)
+                if self._requests is None:
+                    self._playing.record(*await self._ask(case))
+                else:
+                    await self._confirm(case, self._requests[self._plan.spec.name, case.id])
 
         async with asyncio.TaskGroup() as workers:
             for _ in range(min(self._workers, len(cases))):
                 workers.create_task(work())
-
-    async def _play_case(self, case: Case) -> None:
-        asked = self._playing.asked.get((self._plan.spec.name, case.id))
-        ended, screenshot = (asked, None) if asked else await self._ask(case)
-        if is_suspect(ended, self._playing.protected):
-            # A merge may lack the shards' judge, and then its tries are no evidence.
-            evidence = [one for one in await self._confirm(case) if not one.scored_otherwise(ended)]
-            ended = ended.model_copy(update={"tries": ended.tries + evidence})
-        self._playing.record(ended, screenshot)
 
     async def _ask(self, case: Case) -> tuple[CaseEnd, bytes | None]:
         first, screenshot = await self._try(case)
@@ -130,12 +132,16 @@ class _SuitePlayer:
         status = _majority([first.status, *(one.status for one in extra)])
         return self._ended(case, first, status, extra), None if status == "passed" else screenshot
 
-    async def _confirm(self, case: Case) -> list[ExtraTry]:
-        tries: list[ExtraTry] = []
-        while len(tries) < self._settings.confirm and not (tries and tries[-1].status == "passed"):
-            again, _ = await self._try(case, confirming=True)
-            tries.append(ExtraTry(kind="confirm", **dict(again)))
-        return tries
+    async def _confirm(self, case: Case, again: Again) -> None:
+        errors = 0
+        for _ in range(again.tries):
+            result, _ = await self._try(case, confirming=True)
+            self._playing.record_try(
+                (self._plan.spec.name, case.id), ExtraTry(kind="confirm", **dict(result))
+            )
+            errors += result.status not in {"passed", "failed"}
+            if result.status == again.until or errors == MAX_ERRORS:
+                return
 
     async def _try(self, case: Case, *, confirming: bool = False) -> tuple[Try, bytes | None]:
         """Holds one of the slots until the bot has given its last answer."""

@@ -9,7 +9,7 @@ from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
 from evaluator.checks.local.config import LocalConfig
 from evaluator.core.errors import suggest
-from evaluator.core.events import RegressionMode
+from evaluator.core.events import CONFIRM, RegressionMode
 from evaluator.core.lists import Items
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.settings import Count, Positive, Seconds, Settings, Text, Texts, accepts, parse_share
@@ -106,8 +106,10 @@ class RunSettings(Settings):
     """How often a case starts afresh after a transient fault."""
     repeat: Positive = 1
     """How often each case is asked."""
-    confirm: Positive = 4
-    """How often a case is asked again when it passed in the baseline and fails now."""
+    confirm: Positive = CONFIRM
+    """The most further tries of one case, to confirm a change since the baseline."""
+    confirm_budget: Count | None = None
+    """The most questions that all such tries may ask. By default three times the run's own, and 100 more."""
     max_errors: Count = 0
     """How many cases may error before the run counts as not evaluated."""
 

@@ -1,0 +1,80 @@
+"""Whether a score has moved against the recent runs, which show a diffuse drop that one run does not."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from evaluator.analysis.comparison import Trial
+from evaluator.analysis.metrics import Shift, observe_tries
+from evaluator.analysis.noise import MIN_DROP, judge, score_margin, standard_error
+from evaluator.core.events import PastRun, Try
+from evaluator.core.metrics import PASS_RATE
+
+# All cases are asked again while a score lies this many standard errors low, at 1, 2 and 3 tries a case.
+DOUBT = 1.15, 1.7, 2.2
+# Several models' scores would together raise doubt on most runs, so each must lie this much lower.
+GRADED_DOUBT = 0.9
+
+
+class Look(NamedTuple):
+    shift: Shift
+    # Whether another round could show the score to be worse.
+    doubtful: bool
+
+
+def rounds_made(trials: Sequence[Trial]) -> int:
+    """How often all cases were asked again. Further tries of some cases only would be a biased sample."""
+    return min((len(one.case.confirming_tries) for one in trials if one.case.answered), default=0)
+
+
+def looks(
+    trials: Sequence[Trial], runs: Sequence[PastRun], risks: dict[str, float], repeat: int
+) -> dict[str, Look]:
+    """One for each metric in `risks` that three or more cases have a past of."""
+    rounds = min(rounds_made(trials), max(0, len(DOUBT) + 1 - repeat))
+    windows = {metric: _runs_since_move(metric, runs) for metric in risks}
+    found: dict[str, list[tuple[float, list[float]]]] = defaultdict(list)
+    for trial in trials:
+        if not trial.case.answered:
+            continue
+        tries: list[Try] = [*trial.case.counted_tries, *trial.case.confirming_tries[:rounds]]
+        tries = [one for one in tries if one.status in {"passed", "failed"}]
+        for series in trial.past.series:
+            metric = series.metric
+            if metric not in risks or (metric == PASS_RATE and trial.case.scored_otherwise(trial.old)):
+                continue
+            earlier = series.recent(min(trial.past.settled, windows[metric]))
+            if earlier and (now := observe_tries(metric, tries).get(series.scorer)):
+                found[metric].append((now[0], earlier))
+    return {
+        metric: look
+        for metric, cases in found.items()
+        if (look := _look(metric, cases, risks[metric], repeat + rounds))
+    }
+
+
+def _runs_since_move(metric: str, runs: Sequence[PastRun]) -> int:
+    """A level that the base branch has left is no yardstick."""
+    return next((age for age, run in enumerate(reversed(runs), 1) if metric in run.moved), len(runs) or 1)
+
+
+def _look(metric: str, cases: list[tuple[float, list[float]]], risk: float, tries: int) -> Look | None:
+    differences = [now - fmean(earlier) for now, earlier in cases]
+    margin = score_margin(differences, risk)
+    if margin is None:
+        return None
+    delta = fmean(differences)
+    # Where the baseline is nearer to this run than to those before it, the change came earlier.
+    ours = fmean(now - earlier[-1] for now, earlier in cases) * delta >= delta * delta / 2
+    shift = Shift(
+        runs=max(len(earlier) for _, earlier in cases),
+        tries=tries,
+        delta=round(delta, 9),
+        margin=round(margin, 9),
+        judgement=judge(metric, delta, margin) if ours else "within noise",
+    )
+    if tries > len(DOUBT) or -delta <= MIN_DROP:
+        return Look(shift, doubtful=False)
+    bar = DOUBT[tries - 1] + (0 if metric == PASS_RATE else GRADED_DOUBT)
+    return Look(shift, doubtful=-delta > bar * standard_error(differences))
