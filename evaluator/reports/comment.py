@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from evaluator.analysis.figures import delta_text, value_text
+from evaluator.analysis.comparison import Changes
+from evaluator.analysis.figures import value_text
 from evaluator.analysis.summary import Analysis, Summary
 from evaluator.core.errors import Problem
 from evaluator.core.events import CheckResult
@@ -15,14 +17,28 @@ from evaluator.reports import story
 # GitHub refuses more than 65,536 characters; the Action adds a marker.
 MAX_BYTES = 60_000
 MAX_ROWS = 40
-UNFOLDED = 2
+NAMED = 5
 
 _ICONS = {"passed": "✅", "failed": "❌", "error": "⚠️"}
 _TRENDS = {"worse": "🔻 ", "better": "", "same": ""}
+_BLAMED = {"broke": "Also broken", "unconfirmed": "Newly failing, not confirmed"}
+_SECTIONS = {
+    "broke": "broken",
+    "errored": "not evaluated",
+    "unconfirmed": "unconfirmed",
+    "lasting": "broken earlier",
+    "rescored": "failing under another scorer",
+    "failed": "failed",
+    "fixed": "fixed",
+    "flaky": "flaky",
+    "new": "new",
+    "still_failing": "still failing",
+    "removed": "removed",
+}
 
 
 @dataclass(frozen=True)
-class _Fold:
+class _Section:
     title: str
     items: Iterable[str]
     size: int
@@ -45,12 +61,16 @@ def code(text: str, limit: int = 200) -> str:
 def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -> str:
     summary = analysis.summary
     findings = story.findings(analysis)
-    news = [finding for finding in findings[:UNFOLDED] if finding.kind not in {"flaky", "still_failing"}]
+    # What this change is not to blame for is no news, unless it may be why the check failed.
+    old = {"flaky", "still_failing"} if summary.verdict == "passed" or summary.regressed else set()
+    news = [finding for finding in findings[:1] if finding.kind not in old]
+    rest = findings[len(news) :]
     top = [
         f"### {_icon(summary)} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
         # A table of blanks would only push the cause off the screen.
         *([_scores(analysis)] if summary.counts.passed + summary.counts.failed else []),
         *("\n".join(_finding(analysis, finding)) for finding in news),
+        *_others(rest),
         *(f"> {escape(note)}" for note in list(story.notes(analysis))[:10]),
     ]
     footer = [story.tally(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
@@ -58,14 +78,9 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
         footer.append(f"Commit {code(commit[:7])}")
     footer += map(escape, story.footnotes(analysis))
     bottom = f"<sub>{' · '.join(footer)}</sub>"
-    folds = list(_folds(analysis, findings, news))
-    room = MAX_BYTES - len("\n\n".join([*top, bottom]).encode())
-    blocks = []
-    for index, fold in enumerate(folds):
-        # Each later fold keeps enough room for its title and its count.
-        blocks.append(_folded(fold, room - 1500 * (len(folds) - index - 1)))
-        room -= len(blocks[-1].encode()) + 2
-    return "\n\n".join([*top, *blocks, bottom]) + "\n"
+    if sections := list(_sections(analysis, rest, news[0].kind if news else None)):
+        top.append(_folded(sections, MAX_BYTES - len("\n\n".join([*top, bottom]).encode())))
+    return "\n\n".join([*top, bottom]) + "\n"
 
 
 def _icon(summary: Summary) -> str:
@@ -129,29 +144,33 @@ def _doubted_claims(check: CheckResult) -> Iterator[str]:
         yield f"  - {code(claim.text, 160)} is {claim.status}{source}"
 
 
-def _folds(analysis: Analysis, findings: list[story.Finding], news: list[story.Finding]) -> Iterator[_Fold]:
-    """`news` are the findings that stand unfolded above."""
+def _others(findings: list[story.Finding]) -> Iterator[str]:
+    """The names of the further cases that this change may be to blame for."""
+    for kind, title in _BLAMED.items():
+        if cases := [finding.case for finding in findings if finding.kind == kind]:
+            names = ", ".join(code(f"{case.suite} / {case.title}", 80) for case in cases[:NAMED])
+            yield f"{title}: {names}" + (f" and {len(cases) - NAMED:,} more" if len(cases) > NAMED else "")
+
+
+def _sections(analysis: Analysis, rest: list[story.Finding], shown: str | None) -> Iterator[_Section]:
+    """`shown` is the kind of the finding that stands unfolded above."""
     summary = analysis.summary
-    rest = [finding for finding in findings if all(finding is not one for one in news)]
-    for kind, title in story.KINDS.items():
-        if members := [finding for finding in rest if finding.kind == kind]:
-            cases = sum(1 + len(finding.alike) for finding in members)
-            more = " more" if any(finding.kind == kind for finding in news) else ""
-            items = ("\n".join(_finding(analysis, finding)) + "\n" for finding in members)
-            yield _Fold(f"{cases:,}{more} {title.lower()}", items, len(members))
-    if changes := summary.changes:
-        failing = {finding.case.label for finding in findings}
-        passing = [label for label in changes.new if label not in failing]
-        for title, labels in (
-            ("fixed", changes.fixed),
-            ("new and passing", passing),
-            ("removed", changes.removed),
-        ):
-            if labels:
-                yield _Fold(f"{len(labels):,} {title}", (f"- {code(label)}" for label in labels), len(labels))
+    changes = summary.changes or Changes()
+    passing = {case.label for case in analysis.run.cases if case.status == "passed"}
+    for kind, title in _SECTIONS.items():
+        members = [finding for finding in rest if finding.kind == kind]
+        labels = [label for label in getattr(changes, kind, ()) if label in passing or kind == "removed"]
+        if cases := sum(1 + len(finding.alike) for finding in members) + len(labels):
+            items = chain(
+                ("\n".join(_finding(analysis, finding)) + "\n" for finding in members),
+                ([] if not (members and labels) else ["Passed this time:"]),
+                (f"- {code(label)}" for label in labels),
+            )
+            size = len(members) + len(labels) + bool(members and labels)
+            yield _Section(f"{cases:,}{' more' if kind == shown else ''} {title}", items, size)
     if len(summary.suites) > 1:
         lines = _suites(summary, compared=bool(analysis.before)).split("\n")
-        yield _Fold(f"{len(summary.suites)} suites", lines, len(lines))
+        yield _Section(f"{len(summary.suites)} suites", lines, len(lines))
 
 
 def _suites(summary: Summary, *, compared: bool) -> str:
@@ -159,19 +178,27 @@ def _suites(summary: Summary, *, compared: bool) -> str:
     for name, suite in summary.suites.items():
         rate = suite.metrics[PASS_RATE]
         passed = f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
-        change = [delta_text(PASS_RATE, rate.delta)] if compared else []
+        change = [story.score_row(PASS_RATE, name, rate, None).worded_change] if compared else []
         rows.append([escape(name, 60), passed, value_text(PASS_RATE, rate.value), *change])
     return _table(["Suite", "Passed", "Pass rate", *(["Change"] if compared else [])], rows, range(1, 4))
 
 
-def _folded(fold: _Fold, room: int) -> str:
+def _folded(sections: list[_Section], room: int) -> str:
+    blocks = [f"<details><summary>{' · '.join(section.title for section in sections)}</summary>"]
+    for index, section in enumerate(sections):
+        room -= len(blocks[-1].encode()) + 2
+        # Each later section keeps enough room for its title, its count and an item or two.
+        lines = _fitting(section, room - 1500 * (len(sections) - index - 1))
+        blocks.append("\n".join([f"#### {section.title}", "", *lines] if len(sections) > 1 else lines))
+    return "\n\n".join([*blocks, "</details>"])
+
+
+def _fitting(section: _Section, room: int) -> Iterator[str]:
     """As many whole items as fit, and a count of the rest."""
-    lines = [f"<details><summary>{fold.title}</summary>", ""]
     room -= 300
-    for shown, item in enumerate(fold.items):
+    for shown, item in enumerate(section.items):
         room -= len(item.encode()) + 1
         if room < 0:
-            lines += ["", f"… and {fold.size - shown:,} more, left out for length. The report has them all."]
-            break
-        lines.append(item)
-    return "\n".join([*lines, "", "</details>"])
+            yield f"\n… and {section.size - shown:,} more, left out for length. The report has them all."
+            return
+        yield item

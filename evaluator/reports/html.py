@@ -1,31 +1,162 @@
-"""`report.html`: one offline page with every case's transcript."""
+"""`report.html`: one offline page. The verdict is markup; the cases are data, which its script draws."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import base64
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from importlib.resources import files
+from typing import Any
 
-from evaluator.analysis.figures import duration_text
+from jinja2 import Environment, StrictUndefined
+
+from evaluator.analysis.figures import duration_text, metric_name
 from evaluator.analysis.summary import Analysis
 from evaluator.core.cases import source_label
+from evaluator.core.events import CaseEnd, CaseHistory, Try, Turn
+from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import printable
 from evaluator.reports import story
 
-_URGENCY = ("failed", "errored", "passed", "skipped")
+# Screenshots beyond this many bytes are linked, not embedded.
+MAX_EMBEDDED = 10_000_000
+
+_STATUSES = ("failed", "errored", "passed", "skipped")
+
+Data = dict[str, Any]
 
 
-def render_html(analysis: Analysis) -> str:
-    environment = Environment(
-        loader=PackageLoader("evaluator.reports", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def render_html(analysis: Analysis, screenshot: Callable[[str], bytes | None] = lambda name: None) -> str:
+    """`screenshot` returns the image for a path that the log names."""
+    template, style, diff, cases = (
+        files("evaluator.reports").joinpath("page", name).read_text(encoding="utf-8")
+        for name in ("report.html.jinja", "report.css", "diff.js", "cases.js")
     )
-    environment.filters |= {"duration": duration_text, "source": source_label}
-    page = environment.get_template("report.html.jinja").render(
+    runs = [
+        {"started": run.started and run.started.isoformat(), "commit": run.commit}
+        for run in analysis.history.runs
+    ]
+    data = json.dumps(
+        {
+            "baseline": story.column_names(analysis)[0],
+            "runs": runs,
+            "cases": list(_cases(analysis, screenshot)),
+        },
+        ensure_ascii=False,
+        separators=(",", ":"),
+    )
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    page = environment.from_string(template).render(
         analysis=analysis,
         summary=analysis.summary,
+        start=analysis.run.start,
         story=story,
-        statuses=_URGENCY,
-        cases=sorted(analysis.run.cases, key=lambda case: _URGENCY.index(case.status)),
-        histories={finding.case.key: finding.history for finding in story.findings(analysis)},
+        statuses=_STATUSES,
+        style=style,
+        script=diff + cases,
+        script_hash=base64.b64encode(hashlib.sha256((diff + cases).encode()).digest()).decode(),
+        # Nothing else can end a script element.
+        data=data.replace("<", "\\u003c"),
     )
     return printable(page)
+
+
+def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Iterator[Data]:
+    """The most urgent first."""
+    found = {case.key: one for one in story.findings(analysis) for case in (one.case, *one.alike)}
+    ranks = {key: rank for rank, key in enumerate(found)}
+    changes = {
+        label: story.CHANGES[kind] for kind, labels in analysis.summary.changes or () for label in labels
+    }
+    room = MAX_EMBEDDED
+    for case in sorted(
+        analysis.run.cases,
+        key=lambda one: (ranks.get(one.key, len(ranks)), one.label not in changes, one.status == "skipped"),
+    ):
+        finding, image = found.get(case.key), None
+        if case.screenshot and room > 0 and (image := screenshot(case.screenshot)):
+            room -= len(image)
+        yield _filled(
+            **_case(case, analysis.before.get(case.key)),
+            change=changes.get(case.label),
+            story=finding and finding.history,
+            image=image and base64.b64encode(image).decode(),
+            history=_history(analysis.pasts[case.key]),
+        )
+
+
+def _case(case: CaseEnd, old: CaseEnd | None) -> Data:
+    earlier = old.telling_try.turns if old else []
+    counted = case.counted_tries
+    tries = [("", counted[0]), *((one.kind, one) for one in case.tries)]
+    lead = next((index for index, one in enumerate(counted) if one.status == case.status), 0)
+    return {
+        "suite": case.suite,
+        "id": case.id,
+        "name": case.name,
+        "title": case.title,
+        "status": case.status,
+        "order": case.order,
+        "place": case.file and (f"{case.file}:{case.line}" if case.line else case.file),
+        "tags": case.tags,
+        "priority": case.priority,
+        "ms": round(case.duration_ms),
+        "screenshot": case.screenshot,
+        "trace": case.trace,
+        # The try that is shown unfolded, and held against the baseline.
+        "lead": lead,
+        "tries": [
+            _try(one, kind, earlier if index == lead else []) for index, (kind, one) in enumerate(tries)
+        ],
+    }
+
+
+def _try(attempt: Try, kind: str, earlier: list[Turn]) -> Data:
+    before = [turn.answer for turn in earlier] + [""] * len(attempt.turns)
+    return _filled(
+        status=attempt.status,
+        kind=kind,
+        turns=[_turn(turn, answer) for turn, answer in zip(attempt.turns, before, strict=False)],
+        steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
+        fault=attempt.fault and attempt.fault.message,
+        console=attempt.page and attempt.page.console_errors,
+        requests=attempt.page and attempt.page.failed_requests,
+    )
+
+
+def _turn(turn: Turn, before: str) -> Data:
+    times = (("first text after", turn.first_text_ms), ("answered in", turn.latency_ms))
+    return _filled(
+        question=turn.question,
+        answer=turn.answer,
+        before=turn.answer and before != turn.answer and before,
+        references=turn.reference,
+        sources=[source_label(source) for source in turn.sources],
+        followUps=turn.follow_ups,
+        tools=turn.tools,
+        time=", ".join(f"{words} {duration_text(time)}" for words, time in times if time is not None),
+        checks=[
+            (check.status, story.check_text(check), [(c.status, c.text, c.passage) for c in check.claims])
+            for check in turn.checks
+        ],
+    )
+
+
+def _history(past: CaseHistory) -> Data | None:
+    """Every list ends with this run."""
+    rates = next((series.values for series in past.series if series.metric == PASS_RATE), [])
+    if len(rates) < 2:
+        return None
+    scores = {
+        "Latency (s)" if series.metric == LATENCY else metric_name(series.metric): series.values
+        for series in past.series
+        if series.metric != PASS_RATE
+    }
+    tries = reversed(past.tries)
+    tallies = [None if rate is None else next(tries, (rate, 1 - rate)) for rate in reversed(rates)]
+    return {"tries": tallies[::-1], "scores": scores}
+
+
+def _filled(**fields: Any) -> Data:
+    return {name: printable(one) if isinstance(one, str) else one for name, one in fields.items() if one}

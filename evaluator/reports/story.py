@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
-from evaluator.analysis.figures import NONE, bound_text, delta_text, metric_name, size_text, value_text
+from evaluator.analysis.figures import (
+    NONE,
+    bound_text,
+    delta_text,
+    duration_text,
+    metric_name,
+    size_text,
+    value_text,
+)
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.odds import MAX_RUNS, streak, total
 from evaluator.analysis.odds import tally as tally_of
@@ -28,6 +36,18 @@ KINDS = {
     "new": "New and failing",
     "flaky": "Flaky",
     "still_failing": "Still failing",
+}
+# What each list of `Changes` is called.
+CHANGES = {
+    "broke": "broke",
+    "unconfirmed": "unconfirmed",
+    "flaky": "flaky",
+    "rescored": "other scorer",
+    "still_failing": "still failing",
+    "fixed": "fixed",
+    "errored": "no result",
+    "new": "new",
+    "removed": "removed",
 }
 
 
@@ -112,6 +132,19 @@ def column_names(analysis: Analysis) -> tuple[str, str]:
     return branch if branch and distinct else "Baseline", "This PR" if origin.pull_request else "This run"
 
 
+def run_facts(run: Run) -> list[str]:
+    """When it ran, on what code, and for how long."""
+    start, origin = run.start, run.start.origin
+    facts = [
+        start.started and f"{start.started.day} {start.started:%B %Y, %H:%M %Z}",
+        origin.pull_request and f"pull request {origin.pull_request}",
+        origin.branch,
+        origin.commit and origin.commit[:7],
+        run.end and duration_text(run.end.duration_ms),
+    ]
+    return [one_line(str(fact), 60) for fact in facts if fact]
+
+
 def baseline_text(analysis: Analysis) -> str | None:
     baseline, started = analysis.summary.baseline, analysis.run.start.started
     if baseline is None:
@@ -152,7 +185,7 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
     """The pass rate, the model scores and latency; then whatever else has a threshold."""
     bounds = {(threshold.suite, threshold.metric): threshold for threshold in summary.thresholds}
     rows = [
-        _row(name, metric_name(name), metric, bounds.get((None, name)))
+        score_row(name, metric_name(name), metric, bounds.get((None, name)))
         for name, metric in summary.metrics.items()
         if name == PASS_RATE
         or is_graded(name)
@@ -164,11 +197,11 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
         metrics = summary.metrics if suite is None else summary.suites[suite].metrics
         if suite is not None or name not in metrics:
             label = metric_name(name) + (f" in {suite}" if suite else "")
-            rows.append(_row(name, label, metrics.get(name, Metric(value=None, n=0, of=0)), threshold))
+            rows.append(score_row(name, label, metrics.get(name, Metric(value=None, n=0, of=0)), threshold))
     return rows
 
 
-def _row(name: str, label: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
+def score_row(name: str, label: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
     incomparable = metric.scorer_changed and not metric.shared
     change = "scorer changed" if incomparable else delta_text(name, metric.delta, metric.margin)
     judgement = metric.judgement or "within noise"
