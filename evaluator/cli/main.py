@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,55 @@ def merge(**flags: Any) -> None:
     from evaluator.cli.commands import merge_command
 
     leave(merge_command(**flags))
+
+
+def _review_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option("--llm", is_flag=True, help="Add a narrative that the judge writes."),
+        click.option(
+            "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For the judge and the PDF's look."
+        ),
+        click.option(
+            "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: a new folder in reports/."
+        ),
+        click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text."),
+        _color_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@main.command()
+@click.argument("path", type=_PATH, metavar="RUN")
+@click.option("--failures", is_flag=True, help="Show the failures, by category and one by one.")
+@click.option("--steps", is_flag=True, help="Show every step.")
+@click.option("--by-marker", is_flag=True, help="Show the results by suite and tag.")
+@click.option("--performance", is_flag=True, help="Show the timings.")
+@click.option("--insights", is_flag=True, help="Show the patterns that stand out.")
+@click.option("--all", "everything", is_flag=True, help="Show all of the above.")
+@_baseline_option
+@_review_options
+def analyze(path: Path, baseline: Path | None, everything: bool, **flags: Any) -> None:
+    """Explain one run, and write analysis.json and analysis.pdf.
+
+    RUN is a run's folder, results.jsonl or zip, or a log of the EEA chatbot tests.
+    """
+    from evaluator.cli.review import ReviewFlags, analyze_command
+
+    names = "failures", "steps", "by_marker", "performance", "insights"
+    sections = [name for name in names if flags.pop(name) or everything]
+    sys.exit(analyze_command(path, baseline, sections, ReviewFlags(**flags)))
+
+
+@main.command()
+@click.argument("runs", nargs=-1, required=True, type=_PATH, metavar="RUN RUN...")
+@_review_options
+def compare(runs: tuple[Path, ...], **flags: Any) -> None:
+    """Compare runs, given oldest first, and write comparison.json and comparison.pdf."""
+    from evaluator.cli.review import ReviewFlags, compare_command
+
+    sys.exit(compare_command(runs, ReviewFlags(**flags)))
 
 
 @main.command()

@@ -37,7 +37,7 @@ class SpecFile:
 
 
 def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[str] = ()) -> SpecFile:
-    path = _locate(path)
+    path = locate(path)
     file = shown(path)
     tree = parse_yaml(read_text(path), file)
     if not isinstance(tree, Map):
@@ -71,7 +71,7 @@ def _keyless(judge: object, expansion: Expansion) -> str | None:
     return "The judge's key is empty" if "api_key" in section and not section["api_key"] else None
 
 
-def _locate(path: Path) -> Path:
+def locate(path: Path) -> Path:
     path = path / DEFAULT_NAME if path.is_dir() else path
     if path.exists():
         return path

@@ -28,6 +28,10 @@ def verdicts(text: str) -> list[Any]:
     return found
 
 
+def after_reasoning(text: str) -> str:
+    return re.split(_OPENING, re.split(_CLOSING, text)[-1])[0]
+
+
 def objects(text: str) -> list[Any]:
     return [value for _, value in _landmarks(text) if value]
 

@@ -1,0 +1,1 @@
+"""What `analyze` and `compare` find in finished runs."""
