@@ -41,7 +41,10 @@ def from_file(path: Path, tuning: bool) -> Iterator[tuple[str, Triples]]:
     for row in map(json.loads, path.read_bytes().splitlines()):
         if row["label"] and hashlib.sha256(row["question"].encode()).digest()[0] % 2 != tuning:
             answers[row["question"]].append(row["answer"])
-    yield "Long, by another author", [(q, *two) for q, found in answers.items() for two in combinations(found, 2)]
+    yield (
+        "Long, by another author",
+        [(q, *two) for q, found in answers.items() for two in combinations(found, 2)],
+    )
     yield "Long, other subject", mismatched([(question, found[0]) for question, found in answers.items()])
 
 

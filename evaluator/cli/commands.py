@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,16 +10,15 @@ from pathlib import Path
 from rich.console import Console
 
 from evaluator.analysis.summary import Analysis, Baseline
-from evaluator.core.errors import Exit, InputError, Place, Problem
+from evaluator.cli.guard import guarded
+from evaluator.core.errors import Exit, InputError, Place
 from evaluator.core.events import Origin
-from evaluator.core.process import crash_text, on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.pipeline import evaluate, merge
 from evaluator.reports.console import (
     inert,
     make_console,
-    print_problems,
     print_round,
     print_summary,
     progress,
@@ -31,8 +30,6 @@ from evaluator.runner.selection import Selection, parse_shard
 from evaluator.runner.shards import merge_logs
 from evaluator.spec.files import shown
 from evaluator.spec.loader import SpecFile, load_spec
-
-Load = Callable[[Path], SpecFile]
 
 
 @dataclass(frozen=True)
@@ -50,10 +47,10 @@ class RunFlags:
 
 
 def run_command(spec: Path, flags: RunFlags) -> Exit:
-    def run(load: Load) -> Exit:
+    def run(secrets: set[str]) -> Exit:
         shard = None if flags.shard is None else parse_shard(flags.shard)
         selection = Selection(",".join(flags.tags) or None, flags.suites, flags.limit, shard)
-        plan = make_plan(load(spec), selection, repeat=flags.repeat, concurrency=flags.concurrency)
+        plan = make_plan(_load(spec, secrets), selection, repeat=flags.repeat, concurrency=flags.concurrency)
         baseline, folder = _baseline(flags.baseline), _folder(flags.output)
         folder.prepare(flags.baseline)
         console = make_console(color=flags.color)
@@ -71,14 +68,14 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
             )
         return _report(console, analysis, folder)
 
-    return _guarded(run)
+    return guarded(run)
 
 
 def merge_command(
     runs: Sequence[Path], spec: Path | None, output: Path | None, baseline: Path | None, color: bool
 ) -> Exit:
-    def run(load: Load) -> Exit:
-        plan = make_plan(load(spec), Selection()) if spec else None
+    def run(secrets: set[str]) -> Exit:
+        plan = make_plan(_load(spec, secrets), Selection()) if spec else None
         merged, earlier, folder = merge_logs(runs), _baseline(baseline), _folder(output)
         if any(map(folder.holds, runs)):
             raise InputError.at(Place(shown(folder.path)), "holds one of the shards. Choose another folder.")
@@ -86,7 +83,13 @@ def merge_command(
         console = make_console(color=color)
         return _report(console, merge(merged, folder, earlier, plan, partial(print_round, console)), folder)
 
-    return _guarded(run)
+    return guarded(run)
+
+
+def _load(spec: Path, secrets: set[str]) -> SpecFile:
+    source = load_spec(spec, os.environ)
+    secrets.update(source.secrets)
+    return source
 
 
 def _baseline(path: Path | None) -> Baseline:
@@ -104,8 +107,8 @@ def _report(console: Console, analysis: Analysis, folder: OutputFolder) -> Exit:
 
 
 def validate_command(spec: Path) -> Exit:
-    def validate(load: Load) -> Exit:
-        source = load(spec)
+    def validate(secrets: set[str]) -> Exit:
+        source = _load(spec, secrets)
         plan, redact = make_plan(source, Selection()), Redactor(source.secrets)
         console = make_console()
         for suite in plan.suites:
@@ -117,27 +120,7 @@ def validate_command(spec: Path) -> Exit:
         console.print(f"{inert(shown(source.path))} is valid: {plural(plan.size, 'case')}.")
         return Exit.PASSED
 
-    return _guarded(validate)
-
-
-def _guarded(command: Callable[[Load], Exit]) -> Exit:
-    """Python's own exit code for a crash is 1, which would read as a verdict on the bot."""
-    secrets: set[str] = set()
-
-    def load(spec: Path) -> SpecFile:
-        source = load_spec(spec, os.environ)
-        secrets.update(source.secrets)
-        return source
-
-    try:
-        with on_signal():
-            return command(load)
-    except InputError as error:
-        print_problems(make_console(stderr=True), error.problems)
-        return error.exit
-    except (Exception, KeyboardInterrupt) as error:
-        print_problems(make_console(stderr=True), [Problem(None, crash_text(error, Redactor(secrets)))])
-        return Exit.NOT_EVALUATED
+    return guarded(validate)
 
 
 def _origin(folder: Path) -> Origin:

@@ -92,7 +92,11 @@ def _review_options(command: Callable[..., None]) -> Callable[..., None]:
             "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For the judge and the PDF's look."
         ),
         click.option(
-            "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: a new folder in reports/."
+            "-o",
+            "--output",
+            type=_PATH,
+            metavar="DIR",
+            help="Where to write. Default: a new folder in reports/.",
         ),
         click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text."),
         _color_option,

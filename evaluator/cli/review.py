@@ -17,7 +17,7 @@ from evaluator.analysis.review.single import RunReview, review_run
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.cli.guard import guarded
 from evaluator.core.errors import Exit, InputError, Place, ScorerError, describe
-from evaluator.core.events import Run
+from evaluator.core.events import Record, Run
 from evaluator.core.extras import missing_extra
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten, well_formed
@@ -35,9 +35,14 @@ from evaluator.spec.review import ReviewSettings, load_review_settings
 
 ANALYSIS, COMPARISON = "analysis", "comparison"
 # The judge reads this many rows of each list, and the reports keep this many characters of its reply.
-NARRATED_ROWS, MAX_NARRATIVE = 12, 10_000
+NARRATED_ROWS, MAX_NARRATIVE = 12, 6000
+
+# As in a log, a short secret is masked only in free text. Our own words for a result are never masked.
+_FREE_TEXT = {"message", "name", "question", "before", "now"}
+_FIXED = {"status", "category", "health", "results", "judgement", "trend"}
 
 Kind = TypeVar("Kind", bound=Report)
+Model = TypeVar("Model", bound=Record)
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,8 @@ class ReviewFlags:
 
 
 def analyze_command(path: Path, baseline: Path | None, sections: Collection[str], flags: ReviewFlags) -> Exit:
-    def analyze(_: object) -> Exit:
-        job = _Job(ANALYSIS, [baseline, path] if baseline else [path], flags)
+    def analyze(secrets: set[str]) -> Exit:
+        job = _Job(ANALYSIS, [baseline, path] if baseline else [path], flags, secrets)
         comparison = job.comparison() if baseline else None
         report = analysis_report(job.reviews[-1], job.reviews[0] if baseline else None, comparison)
         return job.publish(report, analysis_document, sections)
@@ -60,26 +65,30 @@ def analyze_command(path: Path, baseline: Path | None, sections: Collection[str]
 
 
 def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
-    def run(_: object) -> Exit:
+    def run(secrets: set[str]) -> Exit:
         # So that `compare reports/*` works a second time.
         runs = [path for path in paths if not _holds_only_a_review(path)]
         if len(runs) < 2:
             raise InputError.at(None, "`compare` needs two or more runs. For one run, use `analyze`.")
-        job = _Job(COMPARISON, runs, flags)
+        job = _Job(COMPARISON, runs, flags, secrets)
         return job.publish(comparison_report(job.reviews, job.comparison()), comparison_document, ())
 
     return guarded(run)
 
 
 def _holds_only_a_review(path: Path) -> bool:
-    return any((path / f"{name}.json").is_file() for name in (ANALYSIS, COMPARISON)) and not (path / LOG_NAME).exists()
+    return (
+        any((path / f"{name}.json").is_file() for name in (ANALYSIS, COMPARISON))
+        and not (path / LOG_NAME).exists()
+    )
 
 
 class _Job:
-    def __init__(self, name: str, paths: Sequence[Path], flags: ReviewFlags) -> None:
+    def __init__(self, name: str, paths: Sequence[Path], flags: ReviewFlags, secrets: set[str]) -> None:
         self._flags = flags
         self._settings = load_review_settings(flags.spec, os.environ)
-        self._redact = Redactor(self._settings.secrets)
+        secrets.update(self._settings.secrets)
+        self._redact = Redactor(secrets)
         self._runs = _read(paths)
         self._json, self._pdf = _destinations(name, paths, flags.output)
         self._notes = ["The runs are taken in the order given, which is not that of their dates."]
@@ -87,26 +96,27 @@ class _Job:
         self.reviews: list[RunReview] = []
         for number, (path, run) in enumerate(zip(paths, self._runs, strict=True), 1):
             analysis = analyse(run, Baseline())
-            self.reviews.append(review_run(analysis, shown(path)))
+            self.reviews.append(self._masked(review_run(analysis, shown(path))))
             if number == len(paths):
                 self._notes += story.notes(analysis)
             if run.start.shard:
-                self._notes.append(f"{shown(path)} is only shard {run.start.shard}. `merge` gives the whole run.")
+                self._notes.append(
+                    f"{shown(path)} is only shard {run.start.shard}. `merge` gives the whole run."
+                )
 
     def comparison(self) -> Comparison:
-        comparison = compare(self._runs)
+        comparison = self._masked(compare(self._runs))
         _sift(comparison.meaning, self._settings)
         return comparison
 
     def publish(self, report: Kind, word: Callable[[Kind], Document], sections: Collection[str]) -> Exit:
-        from evaluator.reports.pdf.review import render_document
+        from evaluator.reports.pdf.document import render_document
 
-        report.notes = self._notes
-        report = type(report).model_validate(self._masked(report.model_dump()))
+        report.notes = [*map(self._redact, self._notes)]
         if self._flags.llm:
             report.narrative = self._narrative(word(report))
         document, branding = word(report), self._settings.branding or self._runs[-1].start.branding
-        branding = branding.model_copy(update={"title": self._masked(branding.title)})
+        branding = branding.model_copy(update={"title": self._redact(branding.title or "")})
         self._json.write_bytes(report.model_dump_json(indent=2).encode() + b"\n")
         self._pdf.write_bytes(render_document(document, branding, self._settings.font, self._json.name))
         console = make_console(color=self._flags.color, stderr=self._flags.as_json)
@@ -118,13 +128,21 @@ class _Job:
         console.print(f"Reports: {inert(shown(self._pdf))} and {self._json.name}", soft_wrap=True)
         return Exit.PASSED
 
-    def _masked(self, value: Any) -> Any:
+    def _masked(self, record: Model) -> Model:
         """A log from elsewhere may hold a secret that only this spec knows of."""
-        if isinstance(value, dict):
-            return {key: self._masked(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._masked(item) for item in value]
-        return self._redact.identifier(value) if isinstance(value, str) else value
+
+        def mask(value: Any, key: str) -> Any:
+            if isinstance(value, dict):
+                return {name: mask(item, name) for name, item in value.items()}
+            if isinstance(value, list):
+                return [mask(item, key) for item in value]
+            if not isinstance(value, str) or key in _FIXED:
+                return value
+            return self._redact(value) if key in _FREE_TEXT else self._redact.identifier(value)
+
+        return (
+            type(record).model_validate(mask(record.model_dump(), "")) if self._settings.secrets else record
+        )
 
     def _narrative(self, document: Document) -> Narrative:
         from evaluator.checks.judge.narrative import narrate
@@ -143,7 +161,9 @@ class _Job:
 
 def _read(paths: Sequence[Path]) -> list[Run]:
     foreign = [is_eea_log(path) for path in paths]
-    runs = [read_eea_log(path) if theirs else read_run(path) for path, theirs in zip(paths, foreign, strict=True)]
+    runs = [
+        read_eea_log(path) if theirs else read_run(path) for path, theirs in zip(paths, foreign, strict=True)
+    ]
     if any(foreign) and not all(foreign):
         theirs, ours = (shown(paths[foreign.index(kind)]) for kind in (True, False))
         problem = f"is a log of the EEA chatbot tests, and {ours} is not, so their cases do not match."
@@ -172,7 +192,11 @@ def _sift(meaning: Meaning, settings: ReviewSettings) -> None:
 
     lack = (remedy := missing_extra("local")) and f"Telling a change of subject {remedy}"
     try:
-        scores = [] if lack else asyncio.run(cosines([(one.before, one.now) for one in meaning.changed], settings.local))
+        scores = (
+            []
+            if lack
+            else asyncio.run(cosines([(one.before, one.now) for one in meaning.changed], settings.local))
+        )
     except ScorerError as error:
         scores, lack = [], str(error)
     if lack:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from evaluator.analysis.figures import duration_text, value_text
 from evaluator.analysis.metrics import Counts
-from evaluator.analysis.review.single import Group
+from evaluator.analysis.review.groups import Group
 from evaluator.core.events import Origin
 from evaluator.core.metrics import PASS_RATE
 

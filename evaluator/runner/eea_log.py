@@ -191,7 +191,11 @@ def _add_step(case: CaseEnd, event: _Event) -> None:
     timed = event.step_type != "info" and event.duration_ms is not None
     case.steps.append(
         LoggedStep(
-            name=event.step_name, status=event.status, duration_ms=event.duration_ms or 0, fault=fault, timed=timed
+            name=event.step_name,
+            status=event.status,
+            duration_ms=event.duration_ms or 0,
+            fault=fault,
+            timed=timed,
         )
     )
 
@@ -214,4 +218,6 @@ def _same(message: str, step_message: str) -> bool:
 def _fault(message: str, step: str = "") -> Fault:
     text = message or step
     kind = next((kind for kind, words in _KINDS.items() if re.search(words, text, re.IGNORECASE)), ASSERTION)
-    return Fault(kind=kind, message=f"{step}: {message}" if step and message else text or "No reason was logged.")
+    return Fault(
+        kind=kind, message=f"{step}: {message}" if step and message else text or "No reason was logged."
+    )

@@ -56,16 +56,24 @@ def _logo(path: Path, place: Place) -> str:
     return base64.b64encode(stored.getvalue()).decode()
 
 
+def font_family(regular: Path) -> dict[str, Path]:
+    """The font, and by "B" and "I" those beside it that are named like Lato-Bold.ttf and Lato-Italic.ttf."""
+    name = regular.stem.removesuffix("-Regular")
+    others = {"B": regular.with_stem(f"{name}-Bold"), "I": regular.with_stem(f"{name}-Italic")}
+    return {"": regular} | {weight: path for weight, path in others.items() if path.is_file()}
+
+
 def checked_font(path: Path, place: Place) -> Path:
     from fpdf import FPDF
 
-    try:
-        trial = FPDF()
-        trial.add_font("trial", "", path)
-        trial.add_page()
-        trial.set_font("trial")
-        trial.output()
-    except Exception as error:
-        problem = f"the font `{shown(path)}` cannot be used ({describe(error)})."
-        raise InputError.at(place, f"{problem} Give a .ttf, .otf or .ttc file.") from None
+    for file in font_family(path).values() if path.is_file() else [path]:
+        try:
+            trial = FPDF()
+            trial.add_font("trial", "", file)
+            trial.add_page()
+            trial.set_font("trial")
+            trial.output()
+        except Exception as error:  # A damaged font fails in many ways.
+            problem = f"the font `{shown(file)}` cannot be used ({describe(error)})."
+            raise InputError.at(place, f"{problem} Give a .ttf, .otf or .ttc file.") from None
     return path

@@ -49,7 +49,9 @@ def load_review_settings(spec: Path | None, environ: Mapping[str, str]) -> Revie
     tree, file, folder = (_tree(path), shown(path), path.parent) if path else (Map(1), "", Path())
     values = with_dotenv(environ, folder)
     legacy = {
-        key: str(value) for key in (*_LLM.values(), _FONT) if (value := values.get(key.upper()) or tree.get(key))
+        key: str(value)
+        for key in (*_LLM.values(), _FONT)
+        if (value := values.get(key.upper()) or tree.get(key))
     }
     whole, needed = Expansion(values, file), Expansion(values, file)
     whole.apply(tree)
@@ -70,13 +72,15 @@ def load_review_settings(spec: Path | None, environ: Mapping[str, str]) -> Revie
     if not font and _FONT in legacy:
         font = checked_font(Path(legacy[_FONT]), Place(_FONT.upper() if _FONT.upper() in values else file))
     branding = sections.report.branding(folder, logo) if sections.report else None
-    return ReviewSettings(judge, sections.local.within(folder), branding, font, frozenset(secrets))
+    return ReviewSettings(judge, sections.local.within(folder), branding, font, frozenset(secrets - {""}))
 
 
 def _tree(path: Path) -> Map:
     tree = (parse_json if path.suffix.lower() == ".json" else parse_yaml)(read_text(path), shown(path))
     if not isinstance(tree, Map):
-        raise InputError.at(Place(shown(path), 1), "is not a spec. Give one with a `judge` or `report` section.")
+        raise InputError.at(
+            Place(shown(path), 1), "is not a spec. Give one with a `judge` or `report` section."
+        )
     return tree
 
 

@@ -58,16 +58,20 @@ def summarise_comparison(comparison: Comparison) -> Iterator[str]:
     if change.judgement is None:
         yield "No case has results in these runs that can be compared."
         return
-    margin = f" ± {delta_text(PASS_RATE, change.margin)[1:]}" if change.margin and change.delta else ""
-    moved = f"{change.judgement} ({delta_text(PASS_RATE, change.delta)}{margin})" if change.delta else "unchanged"
-    yield f"On {plural(change.shared, 'shared case')}, the pass rate is {moved}."
-    changes = comparison.changes
-    confirmed = sum(one.confirmed for one in changes["regression"])
+    size = delta_text(PASS_RATE, change.delta, change.margin)
+    moved = f"moved by {size}, which is {change.judgement}" if change.delta else "is unchanged"
+    yield f"On {plural(change.shared, 'shared case')}, the pass rate {moved}."
+    for word in ("worse", "better"):
+        if names := [
+            metric_name(one.metric).lower() for one in comparison.trends[1:] if one.change.judgement == word
+        ]:
+            yield f"{_joined(names).capitalize()} got {word}."
     parts = {
-        "confirmed regression": confirmed,
-        "unconfirmed regression": len(changes["regression"]) - confirmed,
-        "fixed case": len(changes["fix"]),
-        "flaky case": len(changes["flaky"]),
+        "confirmed regression": len(comparison.confirmed("regression")),
+        "unconfirmed regression": len(comparison.confirmed("regression", False)),
+        "fixed case": len(comparison.confirmed("fix")),
+        "newly passing case": len(comparison.confirmed("fix", False)),
+        "flaky case": len(comparison.changes["flaky"]),
     }
     found = [plural(number, noun) for noun, number in parts.items() if number]
     yield f"The runs show {_joined(found)}." if found else "No case broke, was fixed or is flaky."
@@ -85,7 +89,9 @@ def _risk(level: Level, risk: str, recommendation: str) -> Risk:
 
 def run_risks(run: RunReview) -> Iterator[Risk]:
     if not run.complete:
-        yield _risk("high", "The run was cut short, so some cases have no result.", "Run it again to the end.")
+        yield _risk(
+            "high", "The run was cut short, so some cases have no result.", "Run it again to the end."
+        )
     elif not run.counts.evaluated:
         yield _risk("high", "No case was evaluated.", "Check the filter, and which cases are skipped.")
     bad = [case for case in run.cases if case.status in {"failed", "errored"}]
@@ -117,8 +123,7 @@ def _remedy(run: RunReview, status: str) -> str:
 
 
 def comparison_risks(comparison: Comparison) -> Iterator[Risk]:
-    changes = comparison.changes
-    if broke := [one for one in changes["regression"] if one.confirmed]:
+    if broke := comparison.confirmed("regression"):
         risk = f"{plural(len(broke), 'case')} broke: {_named(broke)}."
         yield _risk("high", risk, f"Look at what changed just before run {min(one.since for one in broke)}.")
     for trend in comparison.trends:
@@ -126,14 +131,16 @@ def comparison_risks(comparison: Comparison) -> Iterator[Risk]:
             risk = f"{metric_name(trend.metric)} got worse ({delta_text(trend.metric, trend.change.delta)})."
             level: Level = "medium" if trend.metric in LATENCIES else "high"
             yield _risk(level, risk, "Find the run in which it moved, and what changed in the bot then.")
-    if doubtful := [one for one in changes["regression"] if not one.confirmed]:
+    if doubtful := comparison.confirmed("regression", False):
         risk = f"{plural(len(doubtful), 'case')} stopped passing, which may be chance: {_named(doubtful)}."
-        yield _risk("medium", risk, "Run with `--baseline`, which asks new failures again.")
+        yield _risk("medium", risk, "Run with --baseline, which asks new failures again.")
     if changed := comparison.meaning.changed:
         risk = f"{plural(len(changed), 'passing answer')} changed in meaning: {_named(changed)}."
-        remedy = "Find out whether the bot's model or documents changed, and tighten the checks that missed it."
+        remedy = (
+            "Find out whether the bot's model or documents changed, and tighten the checks that missed it."
+        )
         yield _risk("medium", risk, remedy)
-    if flaky := changes["flaky"]:
+    if flaky := comparison.changes["flaky"]:
         risk = f"{plural(len(flaky), 'flaky case')} can hide a breakage: {_named(flaky)}."
         yield _risk("low", risk, "Loosen checks that depend on wording, or lower the bot's temperature.")
 
@@ -141,17 +148,19 @@ def comparison_risks(comparison: Comparison) -> Iterator[Risk]:
 def series_risks(runs: Sequence[Outline], comparison: Comparison) -> Iterator[Risk]:
     """For `compare`, which has no other account of the last run's failures."""
     if not runs[-1].complete:
-        yield _risk("high", "The last run was cut short, so some cases have no result.", "Run it again to the end.")
+        yield _risk(
+            "high", "The last run was cut short, so some cases have no result.", "Run it again to the end."
+        )
     if errored := comparison.changes["errored"]:
         risk = f"{plural(len(errored), 'case')} could not be evaluated in the last run: {_named(errored)}."
-        yield _risk("high", risk, "See the causes with `analyze --failures`, and run again.")
+        yield _risk("high", risk, "See the causes with analyze --failures, and run again.")
     if failing := comparison.changes["still_failing"]:
         risk = f"{plural(len(failing), 'case')} never passed: {_named(failing)}."
         yield _risk("medium", risk, "Correct the bot, or the case if it expects the wrong thing.")
     unseen = [one for kind in ("new", "edited", "rescored") for one in comparison.changes[kind]]
     if failed := [one for one in unseen if one.results[-1] == "failed"]:
         risk = f"{plural(len(failed), 'case')} failed with nothing to compare it with: {_named(failed)}."
-        yield _risk("medium", risk, "See the causes with `analyze --failures`.")
+        yield _risk("medium", risk, "See the causes with analyze --failures.")
 
 
 def insights(run: RunReview) -> Iterator[str]:
@@ -181,7 +190,9 @@ def insights(run: RunReview) -> Iterator[str]:
 
 def _named(cases: Sequence[_Titled]) -> str:
     titles = list(dict.fromkeys(one.title for one in cases))
-    return _joined([*titles[:MAX_NAMED], *([f"{len(titles) - MAX_NAMED:,} more"] if titles[MAX_NAMED:] else [])])
+    return _joined(
+        [*titles[:MAX_NAMED], *([f"{len(titles) - MAX_NAMED:,} more"] if titles[MAX_NAMED:] else [])]
+    )
 
 
 def _joined(parts: list[str]) -> str:

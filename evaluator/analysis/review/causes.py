@@ -31,7 +31,9 @@ CATEGORIES = {
         ("faithfulness", "fact_check", "hallucination"),
     ),
     "sources": Category(
-        "Sources and citations", "Check what the bot retrieves, and how it cites.", ("min_sources", "citations")
+        "Sources and citations",
+        "Check what the bot retrieves, and how it cites.",
+        ("min_sources", "citations"),
     ),
     "relevance": Category(
         "Vague or off the topic",
@@ -61,6 +63,7 @@ CATEGORIES = {
     "browser": Category("Browser error", "Check the selectors against the page."),
     "step": Category("Error in a step", "Correct the step's code."),
     "hook": Category("Error in a hook", "Correct the hook's code."),
+    "internal": Category("Could not be run", "Read each case's message."),
     "scorer": Category("No score", "Get the judge or the local models working, and run again."),
     "cut_short": Category("Never finished", "Run again."),
     "other": Category("Other error", "Read each case's message."),
@@ -83,7 +86,9 @@ def causes(case: CaseEnd) -> list[Cause]:
         for check in attempt.checks:
             if check.status in {"failed", "errored"}:
                 failure = _OF_CHECK.get(family(check.name), "other_check")
-                found["scorer" if check.status == "errored" else failure, f"{check.name}: {check.reason}"] = None
+                found["scorer" if check.status == "errored" else failure, f"{check.name}: {check.reason}"] = (
+                    None
+                )
     if not found and case.status in {"failed", "errored"}:
         found["other", "No reason was logged."] = None
     return [Cause(category=category, message=message) for category, message in found]

@@ -12,7 +12,9 @@ from evaluator.analysis.odds import FIX_TRIES, Tally, lapse, odds, odds_needed, 
 from evaluator.core.events import CaseEnd, CaseHistory, CaseKey, Record, Run, Status
 from evaluator.core.metrics import PASS_RATE
 
-Kind = Literal["regression", "fix", "flaky", "still_failing", "errored", "edited", "rescored", "new", "removed"]
+Kind = Literal[
+    "regression", "fix", "flaky", "still_failing", "errored", "edited", "rescored", "new", "removed"
+]
 # "edited" and "rescored" stand for a result that cannot be compared with the last one.
 Mark = Status | Literal["absent", "edited", "rescored"]
 
@@ -26,6 +28,7 @@ class Course(Record):
     # The run, from 1, since which the case has had its last result.
     since: int
     # For a regression: whether the gate confirmed it, or it failed more tries than chance explains.
+    # For a fix: whether it has passed as many tries as the gate asks for.
     confirmed: bool = False
 
 
@@ -88,7 +91,9 @@ def courses(runs: Sequence[Run], found: Sequence[Track]) -> Iterator[tuple[Kind,
                 priority=case.priority,
                 results=[marks.get(index, "absent") for index in range(len(runs))],
                 since=(streak[0] if streak and case.answered else track.last).run + 1,
-                confirmed=confirmed and kind == "regression",
+                confirmed=_since(streak)[0] >= FIX_TRIES
+                if kind == "fix"
+                else kind == "regression" and confirmed,
             )
             yield kind, course
 
@@ -106,11 +111,15 @@ def _tallies(results: list[Result]) -> list[Tally]:
     return [*earlier, *(tally(one.case) for one in results)]
 
 
+def _since(streak: list[Result]) -> Tally:
+    return total(tally(one.case) for one in streak)
+
+
 def _confirmed(before: list[Result], streak: list[Result], cases: int) -> bool:
     if streak[-1].case.status != "failed":
         return False
     gate = any(one.history and one.history.broken for one in streak)
-    return gate or odds(_tallies(before), total(tally(one.case) for one in streak)) >= odds_needed(cases, 1)
+    return gate or odds(_tallies(before), _since(streak)) >= odds_needed(cases, 1)
 
 
 def _kind(track: Track, before: list[Result], streak: list[Result], confirmed: bool) -> Kind | None:
@@ -126,7 +135,11 @@ def _kind(track: Track, before: list[Result], streak: list[Result], confirmed: b
         return "flaky" if flaky else "regression"
     if before:
         earlier, broken = _tallies(before), before[-1].history and before[-1].history.broken
-        return "fix" if not mixed and (broken or lapse(earlier) >= FIX_TRIES or not total(earlier)[0]) else "flaky"
+        return (
+            "fix"
+            if not mixed and (broken or lapse(earlier) >= FIX_TRIES or not total(earlier)[0])
+            else "flaky"
+        )
     if mixed:
         return "flaky"
     if len(streak) > 1:

@@ -11,6 +11,7 @@ from evaluator.analysis.review.advice import Risk
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
 from evaluator.core.events import FORMAT, Record
+from evaluator.core.text import plural
 
 
 class Narrative(Record):
@@ -44,10 +45,17 @@ class ComparisonReport(Report):
     comparison: Comparison
 
 
-def analysis_report(run: RunReview, baseline: Outline | None, comparison: Comparison | None) -> AnalysisReport:
+def analysis_report(
+    run: RunReview, baseline: Outline | None, comparison: Comparison | None
+) -> AnalysisReport:
     return AnalysisReport(
-        summary=[*advice.summarise_run(run), *(advice.summarise_comparison(comparison) if comparison else ())],
-        risks=advice.ranked([*(advice.comparison_risks(comparison) if comparison else ()), *advice.run_risks(run)]),
+        summary=[
+            *advice.summarise_run(run),
+            *(advice.summarise_comparison(comparison) if comparison else ()),
+        ],
+        risks=advice.ranked(
+            [*(advice.comparison_risks(comparison) if comparison else ()), *advice.run_risks(run)]
+        ),
         insights=list(advice.insights(run)),
         run=run,
         baseline=baseline,
@@ -59,6 +67,8 @@ def comparison_report(runs: Sequence[Outline], comparison: Comparison) -> Compar
     rates = [run.pass_rate for run in runs if run.pass_rate is not None]
     short = [str(number) for number, run in enumerate(runs, 1) if not run.complete]
     warning = [f"Cut short, and so only in part here: run {', '.join(short)}."] if short else []
+    if errored := len(comparison.changes["errored"]):
+        warning.append(f"{plural(errored, 'case')} could not be evaluated in the last run.")
     return ComparisonReport(
         summary=[*warning, *advice.summarise_comparison(comparison)],
         risks=advice.ranked([*advice.comparison_risks(comparison), *advice.series_risks(runs, comparison)]),

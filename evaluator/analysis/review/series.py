@@ -8,8 +8,9 @@ from evaluator.analysis.history import history_of
 from evaluator.analysis.metrics import Metric, Pair, measure
 from evaluator.analysis.noise import Judgement
 from evaluator.analysis.review.courses import Course, Kind, Track, courses, flip_rate, stability, tracks
+from evaluator.checks.library import is_graded
 from evaluator.core.events import CaseEnd, PastRun, Record, Run
-from evaluator.core.metrics import PASS_RATE
+from evaluator.core.metrics import LATENCIES, PASS_RATE
 
 
 class Trend(Record):
@@ -51,6 +52,9 @@ class Comparison(Record):
     changes: dict[Kind, list[Course]]
     meaning: Meaning
 
+    def confirmed(self, kind: Kind, confirmed: bool = True) -> list[Course]:
+        return [one for one in self.changes[kind] if one.confirmed == confirmed]
+
 
 def compare(runs: Sequence[Run]) -> Comparison:
     """`meaning.changed` holds every answer whose text changed; the caller sifts them."""
@@ -83,18 +87,22 @@ def _trends(runs: Sequence[Run], present: Sequence[Track]) -> Iterator[Trend]:
             level[name].value if name in level and own.get(name) == scorers[-1].get(name) else None
             for level, own in zip(levels, scorers, strict=True)
         ]
-        if name == PASS_RATE or change.of and any(value is not None for value in values):
+        told = is_graded(name) or name in LATENCIES
+        if name == PASS_RATE or (told and change.of and any(value is not None for value in values)):
             yield Trend(metric=name, values=values, change=change)
 
 
 def _pair(track: Track) -> Pair | None:
-    """A result from another scorer serves only if there is no other, and then shows as not comparable."""
+    """An outage is no change in the answers, so errors are left out.
+
+    A result from another scorer serves only if there is no other, and then shows as not comparable.
+    """
     case = track.last.case
     earlier = [
         one for one in track.results[:-1] if track.mark(one) != "edited" and _judged(one.case).answered
     ]
     first = min(earlier, key=lambda one: track.mark(one) == "rescored", default=None)
-    return (case, first.case) if first else None
+    return (case, first.case) if first and _judged(case).answered else None
 
 
 def _measure(cases: Sequence[CaseEnd], pairs: Sequence[Pair], past: Sequence[PastRun]) -> dict[str, Metric]:
@@ -122,7 +130,9 @@ def _scorers(run: Run) -> dict[str, set[str]]:
 
 def _passing_answers(track: Track) -> Iterator[ChangedAnswer]:
     case = track.last.case
-    earlier = (one for one in track.results[:-1] if track.mark(one) != "edited" and one.case.status == "passed")
+    earlier = (
+        one for one in track.results[:-1] if track.mark(one) != "edited" and one.case.status == "passed"
+    )
     first = next(earlier, None)
     if case.status != "passed" or first is None:
         return
@@ -135,7 +145,9 @@ def _passing_answers(track: Track) -> Iterator[ChangedAnswer]:
                 question=now.question,
                 run=first.run + 1,
                 # An answer that one of the repeats gave is not new.
-                before=now.answer if len(first.case.counted_tries) > 1 and now.answer in given else before.answer,
+                before=now.answer
+                if len(first.case.counted_tries) > 1 and now.answer in given
+                else before.answer,
                 now=now.answer,
             )
 

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Literal
 
 from pydantic import AwareDatetime
 
-from evaluator.analysis.metrics import Counts, count, observe
+from evaluator.analysis.metrics import Counts
 from evaluator.analysis.noise import percentile
 from evaluator.analysis.review.causes import CATEGORIES, Cause, causes
+from evaluator.analysis.review.groups import Group, average, grouped
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.core.events import CaseEnd, Origin, Record, Status, Step
@@ -24,14 +25,6 @@ BANDS: dict[Health, float] = {"healthy": 0.95, "degraded": 0.8, "unstable": 0.5,
 
 _KEYWORD = re.compile(r"^(?:Given|When|Then|And|But|\*) ")
 _VALUE = re.compile(r"\".*\"|(?<!\w)'.*'|\[.*?\]|\b\d+(?:\.\d+)?|(?<=^LLM analysis: answer) .*", re.DOTALL)
-
-
-class Group(Record):
-    name: str
-    counts: Counts
-    # None where every case was skipped.
-    pass_rate: float | None
-    mean_ms: float | None
 
 
 class Dimension(Record):
@@ -159,27 +152,10 @@ def _health(analysis: Analysis, missed: bool) -> Health:
         return "incomplete"
     health = next(name for name, least in BANDS.items() if rate >= least)
     grave = any(
-        case.status == "errored" or (case.status == "failed" and case.priority == "critical") for case in run.cases
+        case.status == "errored" or (case.status == "failed" and case.priority == "critical")
+        for case in run.cases
     )
     return "degraded" if health == "healthy" and (missed or grave) else health
-
-
-def grouped(cases: Iterable[CaseEnd], names: Callable[[CaseEnd], Iterable[str]]) -> list[Group]:
-    """The lowest pass rate first."""
-    members = defaultdict(list)
-    for case in cases:
-        for name in dict.fromkeys(names(case)):
-            members[name].append(case)
-    groups = [
-        Group(
-            name=name,
-            counts=count(own),
-            pass_rate=_mean(rate for case in own for rate in observe(PASS_RATE, case).get("", ())),
-            mean_ms=_mean(case.duration_ms for case in own if case.status != "skipped"),
-        )
-        for name, own in members.items()
-    ]
-    return sorted(groups, key=lambda one: (2 if one.pass_rate is None else one.pass_rate, -one.counts.evaluated))
 
 
 def _result(case: CaseEnd) -> CaseResult:
@@ -207,7 +183,9 @@ def _failures(results: list[CaseResult]) -> list[FailureGroup]:
         if result.status in {"failed", "errored"}:
             for category in dict.fromkeys(cause.category for cause in result.causes):
                 cases[category].append(result.case)
-    groups = [FailureGroup(category=key, title=CATEGORIES[key].title, cases=own) for key, own in cases.items()]
+    groups = [
+        FailureGroup(category=key, title=CATEGORIES[key].title, cases=own) for key, own in cases.items()
+    ]
     return sorted(groups, key=lambda group: -len(group.cases))
 
 
@@ -222,14 +200,14 @@ def _dimensions(cases: Sequence[CaseEnd]) -> list[Dimension]:
                     checks[check.name, check.scorer].append(check)
         for key, own in checks.items():
             scores = (check.score for check in own if check.score is not None)
-            results[key].append((fmean(check.status == "passed" for check in own), _mean(scores)))
+            results[key].append((fmean(check.status == "passed" for check in own), average(scores)))
     return [
         Dimension(
             name=name,
             scorer=scorer,
             cases=len(own),
-            pass_rate=_mean(rate for rate, _ in own),
-            mean_score=_mean(score for _, score in own if score is not None),
+            pass_rate=average(rate for rate, _ in own),
+            mean_score=average(score for _, score in own if score is not None),
             unscored=sum(score is None for _, score in own),
         )
         for (name, scorer), own in results.items()
@@ -253,9 +231,12 @@ def _step_groups(steps: list[Step]) -> list[StepGroup]:
     for step in steps:
         alike[_VALUE.sub("…", _KEYWORD.sub("", step.name))].append(step)
     groups = [
-        StepGroup(name=name, counts=_count_steps(own), time=_spread(map(_time, own))) for name, own in alike.items()
+        StepGroup(name=name, counts=_count_steps(own), time=_spread(map(_time, own)))
+        for name, own in alike.items()
     ]
-    return sorted(groups, key=lambda one: (-one.counts.failed - one.counts.errored, -(one.time.mean if one.time else 0)))
+    return sorted(
+        groups, key=lambda one: (-one.counts.failed - one.counts.errored, -(one.time.mean if one.time else 0))
+    )
 
 
 def _count_steps(steps: list[Step]) -> Counts:
@@ -273,8 +254,3 @@ def _spread(values: Iterable[float | None]) -> Spread | None:
         return None
     p50, p90, p95 = (percentile(times, share) for share in (0.5, 0.9, 0.95))
     return Spread(n=len(times), mean=round(fmean(times), 1), p50=p50, p90=p90, p95=p95, max=times[-1])
-
-
-def _mean(values: Iterable[float]) -> float | None:
-    found = list(values)
-    return round(fmean(found), 9) if found else None

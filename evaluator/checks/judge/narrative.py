@@ -30,7 +30,9 @@ async def narrate(config: JudgeConfig, report: str) -> str:
     finally:
         await endpoint.close()
     if completion.cut_off:
-        raise ScorerError("The judge was cut off by its token limit. Raise `max_tokens` under `judge.options`.")
+        raise ScorerError(
+            "The judge was cut off by its token limit. Raise `max_tokens` under `judge.options`."
+        )
     # A server that cannot keep to a schema may send plain prose, which serves as well.
     text = reading.after_reasoning(completion.text).strip()
     found = [one["narrative"] for one in reading.objects(text) if "narrative" in one]

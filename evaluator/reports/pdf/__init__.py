@@ -1,1 +1,1 @@
-"""The PDF report."""
+"""The PDFs: a run's report, and those of `analyze` and `compare`."""

@@ -1,27 +1,37 @@
-"""A page with the report's typography, and the few shapes that the report is made of."""
+"""A page with the reports' typography, and the few shapes that they are made of."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from pathlib import Path
+from typing import Literal, TypeVar, cast
 
 from fpdf import FPDF
 from fpdf.enums import ResourceAccessPolicy
 
-from evaluator.core.text import one_line
+from evaluator.core.text import one_line, plural, shorten
+from evaluator.reports.blocks import Tone, Toned
 from evaluator.reports.pdf.fonts import SANS, Fonts
 
+Item = TypeVar("Item")
 Colour = tuple[int, int, int]
 
 INK: Colour = (31, 35, 40)
 GREY: Colour = (98, 108, 119)
 LINE: Colour = (216, 222, 228)
 WASH: Colour = (245, 247, 249)
-GREEN: Colour = (26, 127, 55)
-RED: Colour = (198, 40, 40)
-AMBER: Colour = (160, 100, 0)
+COLOURS: dict[Tone, Colour] = {
+    "plain": INK,
+    "good": (26, 127, 55),
+    "bad": (198, 40, 40),
+    "warn": (160, 100, 0),
+    "quiet": GREY,
+}
 
 MARGIN = 18
+# The width of a label beside its text.
+LABEL = 21
 # Millimetres of line for each point of type.
 LEADING = 0.5
 
@@ -42,24 +52,27 @@ BODY = Style()
 SMALL = Style(8, GREY)
 
 
-@dataclass(frozen=True)
-class Column:
-    title: str
-    # A share of the width.
-    share: float
-    align: Literal["L", "R"] = "L"
-
-
-Cell = str | tuple[str, Colour]
-
-
 def tint(colour: Colour) -> Colour:
     red, green, blue = (round(part + (255 - part) * 0.91) for part in colour)
     return red, green, blue
 
 
+def legible(code: str) -> Colour:
+    """A colour such as "#1f6feb", darkened until text in it can be read on white."""
+    red, green, blue = bytes.fromhex(code[1:])
+    light = 0.2126 * (red / 255) ** 2.2 + 0.7152 * (green / 255) ** 2.2 + 0.0722 * (blue / 255) ** 2.2
+    scale = min(1, (0.3 / max(light, 0.3)) ** (1 / 2.2))
+    return round(red * scale), round(green * scale), round(blue * scale)
+
+
+def reads_leftwards(text: str) -> bool:
+    directions = map(unicodedata.bidirectional, text)
+    return next((one != "L" for one in directions if one in {"L", "R", "AL"}), False)
+
+
 class Canvas(FPDF):
-    def __init__(self, footer: str) -> None:
+    def __init__(self, footer: str, colour: str, font: Path | None, whole: str) -> None:
+        """`whole` names the file that holds whatever is left out."""
         super().__init__(format="A4")
         self.resource_access_policy = ResourceAccessPolicy.NONE
         # Otherwise a literal {nb} in an answer becomes the page count.
@@ -67,8 +80,9 @@ class Canvas(FPDF):
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, 20)
         self.c_margin = 0
-        self._typefaces = Fonts(self)
-        self._footer_text = footer
+        self.accent = legible(colour)
+        self.typefaces = Fonts(self, font)
+        self._footer_text, self._whole = footer, whole
         self.add_page()
 
     def footer(self) -> None:
@@ -78,13 +92,16 @@ class Canvas(FPDF):
 
     def styled(self, text: str, style: Style) -> str:
         """Switch to the style, and return the text as it can be drawn in it."""
-        self._typefaces.use(style.family, style.weight, style.size)
+        self.typefaces.use(style.family, style.weight, style.size)
         self.set_text_color(*style.colour)
-        return self._typefaces.drawable(text)
+        return self.typefaces.drawable(text)
 
     def paragraph(self, text: str, style: Style = BODY, *, after: float = 1) -> None:
-        drawn = self.styled(text, style)
-        self.multi_cell(0, style.line, drawn, align="L", new_x="LMARGIN", new_y="NEXT")
+        drawn, align = self.styled(text, style), "R" if reads_leftwards(text) else "L"
+        # Wrapping is slow even where there is nothing to wrap.
+        fits = len(drawn) < 150 and "\n" not in drawn and self.get_string_width(drawn) <= self.epw
+        draw = self.cell if fits else self.multi_cell
+        draw(0, style.line, drawn, align=align, new_x="LMARGIN", new_y="NEXT")
         self.set_y(self.y + after)
 
     def height_of(self, text: str, width: float, style: Style) -> float:
@@ -100,11 +117,11 @@ class Canvas(FPDF):
             drawn = drawn[: min(len(drawn) - 2, int(len(drawn) * width / needed))].rstrip() + "…"
         self.cell(width, height or style.line, drawn, align=align)
 
-    def heading(self, text: str) -> None:
-        self.keep(32)
-        self.ln(6)
+    def heading(self, text: str, room: float = 36) -> None:
+        self.keep(room)
+        self.ln(6 if self.y > self.t_margin else 0)
         self.start_section(one_line(text))
-        self.paragraph(text, Style(13, weight="B"), after=1.5)
+        self.paragraph(text, Style(13, self.accent, "B"), after=1.5)
 
     def keep(self, height: float) -> None:
         """Turn the page unless this much room is left."""
@@ -131,30 +148,30 @@ class Canvas(FPDF):
             self.set_x(self.l_margin)
 
     @contextmanager
-    def hanging(self, label: str, width: float, style: Style) -> Iterator[None]:
+    def hanging(self, label: str | Toned, width: float = LABEL, style: Style = SMALL) -> Iterator[None]:
         """A label in the margin beside whatever is drawn inside."""
+        if not isinstance(label, str):
+            label, style = label[0], replace(style, colour=COLOURS[label[1]], weight="B")
         self.keep(2 * BODY.line)
         self.label(label, width - 1, style, height=BODY.line)
         with self.indented(width):
             yield
 
-    def grid(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]], style: Style = BODY) -> None:
-        """A table of one-line rows, whose header is repeated on each page."""
-        total = sum(column.share for column in columns)
-        height = style.line + 2
+    def field(self, label: str | Toned, text: str, style: Style = BODY) -> None:
+        with self.hanging(label):
+            self.paragraph(shorten(" ".join(text[:20_000].split()), 800), style)
 
-        def draw(cells: Sequence[Cell], base: Style) -> None:
-            for column, cell in zip(columns, cells, strict=True):
-                text, colour = (cell, base.colour) if isinstance(cell, str) else cell
-                width = self.epw * column.share / total
-                gap = 2 if column.align == "L" else 0
-                self.label(text, width - gap, replace(base, colour=colour), column.align, height)
-                self.set_x(self.x + gap)
-            self.ln(height)
-            self.rule()
+    def some(self, items: Sequence[Item], noun: str, most: int, pages: int = 8) -> Iterator[Item]:
+        """The items for as long as the caller's drawing stays within the limits; then it says what is left."""
+        last = self.page_no() + pages
+        for drawn, item in enumerate(items):
+            if drawn == most or self.page_no() >= last:
+                self.left_out(len(items) - drawn, noun)
+                return
+            yield item
 
-        for index, row in enumerate(rows):
-            if not index or self.will_page_break(height):
-                self.keep(2 * height)
-                draw([column.title for column in columns], replace(SMALL, weight="B"))
-            draw(row, style)
+    def left_out(self, number: int, noun: str) -> None:
+        self.ln(1)
+        self.paragraph(
+            f"Left out: {plural(number, f'more {noun}')}. See {self._whole}.", replace(SMALL, weight="I")
+        )

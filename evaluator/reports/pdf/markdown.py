@@ -6,29 +6,33 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from evaluator.reports.pdf.canvas import GREY, WASH, Canvas, Style
+from evaluator.reports.pdf.canvas import GREY, WASH, Canvas, Style, reads_leftwards
 from evaluator.reports.pdf.fonts import MONO
 
 # Deeper lists and quotes stop indenting, and wider tables become lists, so that text keeps some room.
 MIN_WIDTH = 70
 MIN_COLUMN = 18
+MAX_TEXT, MAX_LINES = 3000, 60
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def draw_markdown(canvas: Canvas, text: str, style: Style) -> None:
-    _blocks(canvas, SyntaxTreeNode(_PARSER.parse(text)), style)
+    """The start of the text, and a note if there is more."""
+    part = "\n".join(text.strip()[:MAX_TEXT].split("\n")[:MAX_LINES])
+    top = canvas.page_no(), canvas.y
+    _blocks(canvas, SyntaxTreeNode(_PARSER.parse(part)), style)
+    if (canvas.page_no(), canvas.y) == top:  # Markdown that renders as nothing is still the answer.
+        canvas.paragraph(part, style)
+    if left := len(text.strip()) - len(part):
+        canvas.left_out(left, "character")
 
 
 def _blocks(canvas: Canvas, parent: SyntaxTreeNode, style: Style) -> None:
     for node in parent.children:
         match node.type:
             case "paragraph" | "heading":
-                for text, look in _runs(
-                    node, replace(style, weight="B") if node.type == "heading" else style
-                ):
-                    canvas.write(style.line, canvas.styled(text, look))
-                canvas.ln(style.line + (0.3 if node.hidden else 1))
+                _paragraph(canvas, node, replace(style, weight="B") if node.type == "heading" else style)
             case "bullet_list" | "ordered_list":
                 _list(canvas, node, style)
             case "blockquote":
@@ -44,6 +48,18 @@ def _blocks(canvas: Canvas, parent: SyntaxTreeNode, style: Style) -> None:
             case "hr":
                 canvas.rule()
                 canvas.ln(1.5)
+
+
+def _paragraph(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
+    runs, gap = list(_runs(node, style)), 0.3 if node.hidden else 1
+    whole = "".join(text for text, _ in runs)
+    # Runs are laid out from the left, so text that is read from the right loses its emphasis.
+    if reads_leftwards(whole):
+        canvas.paragraph(whole, style, after=gap)
+        return
+    for text, look in runs:
+        canvas.write(style.line, canvas.styled(text, look))
+    canvas.ln(style.line + gap)
 
 
 def _code(style: Style) -> Style:

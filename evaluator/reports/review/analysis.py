@@ -46,11 +46,13 @@ def analysis_document(report: AnalysisReport) -> Document:
 
 def _sections(report: AnalysisReport) -> Iterator[Section]:
     run = report.run
-    yield shared.risks(report, None)
+    yield shared.risks(report)
     yield Section("Insights", [Sentences(report.insights or ["No pattern stands out."])], "insights")
     if run.dimensions:
         columns = [Column("Check", 5, "L"), *map(Column, ("Cases", "Pass rate", "Mean score"))]
-        yield Section("Verdict dimensions", [Table(columns, [_dimension(one, run) for one in run.dimensions])])
+        yield Section(
+            "Verdict dimensions", [Table(columns, [_dimension(one, run) for one in run.dimensions])]
+        )
     if report.comparison and report.baseline:
         source = Sentences([f"Baseline: {report.baseline.source}"], aside=True)
         yield Section("Since the baseline", [*shared.trend_table(report.comparison), source])
@@ -89,7 +91,9 @@ def _failures(run: RunReview) -> Iterator[Section]:
 
 def _failure(case: CaseResult) -> Entry:
     lines = [("Asked", case.question)] if case.question else []
-    lines += [("Why", f"{CATEGORIES[one.category].title} · {one.message}") for one in case.causes[:MAX_CAUSES]]
+    lines += [
+        ("Why", f"{CATEGORIES[one.category].title} · {one.message}") for one in case.causes[:MAX_CAUSES]
+    ]
     lines += [("", f"… and {len(case.causes) - MAX_CAUSES:,} more")] if case.causes[MAX_CAUSES:] else []
     return Entry(("Warning", "warn") if case.status == "passed" else toned(case.status), case.title, lines)
 
@@ -104,11 +108,19 @@ def _timing(run: RunReview) -> Iterator[Block]:
     }
     rows = [[name, f"{one.n:,}", *_times(one)] for name, one in spreads.items() if one]
     titles = "Timed", "Mean", "Median", "p90", "p95", "Longest"
-    yield Table([Column("Time", 3.5, "L"), *map(Column, titles)], rows) if rows else Sentences(["Nothing was timed."])
-    timed = sorted((case for case in run.cases if case.status != "skipped" and case.duration_ms), key=_duration)
+    yield (
+        Table([Column("Time", 3.5, "L"), *map(Column, titles)], rows)
+        if rows
+        else Sentences(["Nothing was timed."])
+    )
+    timed = sorted(
+        (case for case in run.cases if case.status != "skipped" and case.duration_ms), key=_duration
+    )
     slowest, fastest = timed[::-1][:EXTREMES], timed[:-EXTREMES][:EXTREMES]
     for title, cases in (("Slowest cases", slowest), ("Fastest cases", fastest)):
-        listed: list[list[Cell]] = [[one.title, toned(one.status), duration_text(one.duration_ms)] for one in cases]
+        listed: list[list[Cell]] = [
+            [one.title, toned(one.status), duration_text(one.duration_ms)] for one in cases
+        ]
         yield Table([Column(title, 9.5, "L"), Column("Result"), Column("Time")], listed)
 
 
@@ -127,13 +139,20 @@ def _steps(run: RunReview) -> Iterator[Section]:
         for one in run.steps
     ]
     table = Table([Column("Step", 8, "L"), *count_columns(), Column("Mean time")], rows)
-    yield Section("Steps", [Sentences([f"{counts.passed:,} of {plural(counts.evaluated, 'step')} passed."]), table], "steps")
+    yield Section(
+        "Steps",
+        [Sentences([f"{counts.passed:,} of {plural(counts.evaluated, 'step')} passed."]), table],
+        "steps",
+    )
     entries = [
         Entry(
             toned(case.status),
             f"{case.title} ({duration_text(case.duration_ms)})",
             [
-                (toned(one.status), one.name + ("" if one.duration_ms is None else f" ({duration_text(one.duration_ms)})"))
+                (
+                    toned(one.status),
+                    one.name + ("" if one.duration_ms is None else f" ({duration_text(one.duration_ms)})"),
+                )
                 for one in case.steps
             ],
         )

@@ -6,12 +6,13 @@ from evaluator.analysis.figures import NONE, duration_text, metric_name, value_t
 from evaluator.analysis.review.report import ComparisonReport
 from evaluator.analysis.review.single import Outline
 from evaluator.checks.library import is_graded
-from evaluator.core.metrics import PASS_RATE
+from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.reports.blocks import Cell, Charts, Column, Curve, Document, Section, Table, Toned, toned
 from evaluator.reports.review import shared
 
 # The most runs that get a column of their own.
 MAX_COLUMNS = 8
+MAX_CHARTS = 6
 
 
 def comparison_document(report: ComparisonReport) -> Document:
@@ -24,10 +25,11 @@ def comparison_document(report: ComparisonReport) -> Document:
         summary=" ".join(report.summary),
         tiles=[
             ((f"{comparison.stability} of 10" if comparison.stability else NONE, "plain"), "stability"),
-            (_number(len(found["regression"]), "failed"), "regressed"),
-            (_number(len(found["fix"]), "passed"), "fixed"),
+            (_number(len(comparison.confirmed("regression")), "failed"), "broke"),
+            (_number(len(comparison.confirmed("regression", False)), "errored"), "unconfirmed"),
+            (_number(len(found["fix"]), "passed"), "now passing"),
             (_number(len(found["flaky"]), "errored"), "flaky"),
-            (_number(len(comparison.meaning.changed), "errored"), "changed in meaning"),
+            (_number(len(comparison.meaning.changed), "errored"), "new meaning"),
         ],
         sections=list(_sections(report)),
     )
@@ -44,20 +46,28 @@ def _period(runs: list[Outline]) -> list[str]:
 
 def _verdict(report: ComparisonReport) -> Toned:
     """Good news is not green while a high risk stands."""
-    trend = report.comparison.trend
-    if trend is None:
+    comparison = report.comparison
+    if comparison.trend is None:
         return "Nothing to compare", "warn"
+    moves = {one.change.judgement for one in comparison.trends if one.metric not in LATENCIES}
+    if "worse" in moves or comparison.confirmed("regression"):
+        return "Mixed" if "better" in moves else "Got worse", "bad"
     grave = any(one.level == "high" for one in report.risks)
-    return f"Trend: {trend}", "warn" if grave and trend != "worse" else toned(trend)[1]
+    if "better" in moves:
+        return "Got better", "warn" if grave else "good"
+    return "No confirmed change in the scores", "warn" if grave else "quiet"
 
 
 def _sections(report: ComparisonReport) -> Iterator[Section]:
     comparison = report.comparison
-    charted = [one for one in comparison.trends if one.metric in {PASS_RATE, "latency_p95"} or is_graded(one.metric)]
+    charted = [one for one in comparison.trends if one.metric != "latency_p50" and set(one.values) != {None}]
     charted.sort(key=lambda one: (one.metric != PASS_RATE, one.change.judgement != "worse"))
-    charts = Charts([Curve(one.metric, one.values) for one in charted], ("Run 1", f"Run {len(report.runs):,}"))
+    charts = Charts(
+        [Curve(one.metric, one.values) for one in charted[:MAX_CHARTS]],
+        ("Run 1", f"Run {len(report.runs):,}"),
+    )
     yield Section("Trends", [charts, *shared.trend_table(comparison)])
-    yield shared.risks(report, None)
+    yield shared.risks(report)
     yield from shared.changes(comparison)
     columns = [Column("Run", 4.5, "L"), Column("Started", 2.9, "L"), Column("Health", 1.8, "L")]
     titles = "Passed", "Errored", "Pass rate", "Case time"

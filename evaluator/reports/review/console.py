@@ -17,12 +17,18 @@ MAX_ROWS = 30
 _STYLES = {"plain": "", "good": "green", "bad": "red", "warn": "yellow", "quiet": "dim"}
 
 
-def print_document(console: Console, document: Document, flags: Collection[str], most: int | None = None) -> None:
-    console.print(Text.assemble((inert(document.name), "bold"), *(f" · {inert(one)}" for one in document.facts)))
+def print_document(
+    console: Console, document: Document, flags: Collection[str], most: int | None = None
+) -> None:
+    console.print(
+        Text.assemble((inert(document.name), "bold"), *(f" · {inert(one)}" for one in document.facts))
+    )
     verdict = _text(document.verdict)
     verdict.stylize("bold")
     console.print(Text.assemble("\n", verdict, "\n", inert(document.summary, 2000)))
-    console.print(Text(" · ").join(Text.assemble(_text(figure), f" {name}") for figure, name in document.tiles))
+    console.print(
+        Text(" · ").join(Text.assemble(_text(figure), f" {name}") for figure, name in document.tiles)
+    )
     for section in document.sections:
         if section.flag is None or section.flag in flags:
             console.print(Text(f"\n{section.title}", "bold"))
@@ -50,7 +56,9 @@ def _block(console: Console, block: Block, most: int | None) -> None:
         case Table() if block.rows:
             table = tables.Table(box=None, pad_edge=False, header_style="dim")
             for column in block.columns:
-                table.add_column(column.title, justify="left" if column.align == "L" else "right", overflow="fold")
+                table.add_column(
+                    column.title, justify="left" if column.align == "L" else "right", overflow="fold"
+                )
             for row in block.rows[:most]:
                 table.add_row(*(_text(cell, 90) for cell in row))
             console.print(table)
@@ -69,7 +77,9 @@ def _entry(console: Console, entry: Entry) -> None:
         lead = _text((label, "quiet") if isinstance(label, str) else label)
         lead.align("left", max(9, len(lead) + 1))
         line = lead + Text(inert(text, 600))
-        console.print(Text(" " * indent) + line if console.soft_wrap else Padding(line, (0, 0, 0, indent), expand=False))
+        console.print(
+            Text(" " * indent) + line if console.soft_wrap else Padding(line, (0, 0, 0, indent), expand=False)
+        )
 
 
 def _text(cell: Cell, limit: int = 300) -> Text:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import NONE, change_text, metric_name, value_text
+from evaluator.analysis.figures import NONE, delta_text, metric_name, value_text
+from evaluator.analysis.metrics import Metric
 from evaluator.analysis.review.courses import Course, Kind, Mark
 from evaluator.analysis.review.report import Report
 from evaluator.analysis.review.series import ChangedAnswer, Comparison, Meaning, Trend
@@ -47,17 +48,19 @@ _MARKS: dict[Mark, tuple[str, str]] = {
 }
 
 
-def risks(report: Report, flag: str | None) -> Section:
+def risks(report: Report) -> Section:
     entries = [Entry(toned(one.level), one.risk, [("Next", one.recommendation)]) for one in report.risks]
     block = Entries(entries) if entries else Sentences(["The figures show no risk."])
-    return Section("Risks and recommendations", [block], flag)
+    return Section("Risks and recommendations", [block])
 
 
 def closing(report: Report) -> Iterator[Section]:
     if narrative := report.narrative:
         if narrative.text:
             warning = f"Written by the model {narrative.model}, from this report. It may be wrong."
-            yield Section("Model-written narrative", [Sentences([warning], aside=True), Quotation(narrative.text)])
+            yield Section(
+                "Model-written narrative", [Sentences([warning], aside=True), Quotation(narrative.text)]
+            )
         else:
             yield Section("No model-written narrative", [Sentences([narrative.error or ""])])
     if report.notes:
@@ -78,8 +81,15 @@ def _trend_row(trend: Trend) -> list[Cell]:
         f"{change.shared:,}",
         value_text(name, change.baseline),
         value_text(name, now),
-        toned(change.judgement or "", change_text(name, change)),
+        toned(change.judgement or "", _change(name, change)),
     ]
+
+
+def _change(name: str, change: Metric) -> str:
+    if change.scorer_changed and not change.shared:
+        return "scorer changed"
+    text = delta_text(name, change.delta, change.margin)
+    return f"{text} ({change.judgement})" if change.judgement and text != "no change" else text
 
 
 def changes(comparison: Comparison) -> Iterator[Section]:
@@ -87,18 +97,23 @@ def changes(comparison: Comparison) -> Iterator[Section]:
     if courses:
         runs = len(courses[0][1].results)
         marks = {mark for _, course in courses for mark in course.results[-MAX_MARKS:]}
-        legend = " · ".join(f"{letter} {meaning}" for mark, (letter, meaning) in _MARKS.items() if mark in marks)
+        legend = " · ".join(
+            f"{letter} {meaning}" for mark, (letter, meaning) in _MARKS.items() if mark in marks
+        )
         title = "Runs" if runs <= MAX_MARKS else f"Last {MAX_MARKS} runs"
         columns = [Column("Change", 42, "L"), Column("Case", 130 - 4 * min(runs, MAX_MARKS), "L")]
-        table = Table([*columns, Column(title, 2 + 4 * min(runs, MAX_MARKS), "L")], [_row(*one) for one in courses])
+        table = Table(
+            [*columns, Column(title, 2 + 4 * min(runs, MAX_MARKS), "L")], [_row(*one) for one in courses]
+        )
         yield Section("Cases that changed or did not pass", [table, Sentences([legend], aside=True)])
     if comparison.meaning.answers:
         yield _meaning(comparison.meaning)
 
 
 def _row(kind: Kind, course: Course) -> list[Cell]:
-    doubtful = kind == "regression" and not course.confirmed
-    label = toned("errored", "Regression, unconfirmed") if doubtful else toned(_STATUSES.get(kind, ""), _KINDS[kind])
+    label = toned(_STATUSES.get(kind, ""), _KINDS[kind])
+    if kind in {"regression", "fix"} and not course.confirmed:
+        label = f"{_KINDS[kind]}, unconfirmed", "warn" if kind == "regression" else "quiet"
     return [label, course.title, [toned(mark, _MARKS[mark][0]) for mark in course.results[-MAX_MARKS:]]]
 
 
@@ -113,5 +128,10 @@ def _meaning(meaning: Meaning) -> Section:
 
 def _answer(answer: ChangedAnswer) -> Entry:
     before, now = contrast(answer.before, answer.now, 260)
-    lines = [("Asked", answer.question), (f"Run {answer.run}", before), ("Now", now), ("Why", answer.reason or "")]
+    lines = [
+        ("Asked", answer.question),
+        (f"Run {answer.run}", before),
+        ("Now", now),
+        ("Why", answer.reason or ""),
+    ]
     return Entry(("Changed", "warn"), answer.title, lines)
