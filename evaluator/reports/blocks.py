@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Literal, NamedTuple
 
-from evaluator.analysis.figures import duration_text, value_text
+from evaluator.analysis.figures import value_text
 from evaluator.analysis.metrics import Counts
 from evaluator.analysis.review.groups import Group
-from evaluator.core.events import Origin
 from evaluator.core.metrics import PASS_RATE
 
 Tone = Literal["plain", "good", "bad", "warn", "quiet"]
@@ -109,14 +107,3 @@ def group_table(noun: str, groups: Sequence[Group]) -> Table:
         [one.name, *counted(one.counts).values(), value_text(PASS_RATE, one.pass_rate)] for one in groups
     ]
     return Table([Column(noun, 5, "L"), *count_columns(), Column("Pass rate")], rows)
-
-
-def run_facts(started: datetime | None, origin: Origin, duration_ms: float | None) -> list[str]:
-    facts = (
-        started and f"{started.day} {started:%B %Y, %H:%M %Z}",
-        origin.pull_request and f"pull request {origin.pull_request}",
-        origin.branch,
-        origin.commit and origin.commit[:7],
-        duration_ms and duration_text(duration_ms),
-    )
-    return [str(fact) for fact in facts if fact]

@@ -92,7 +92,7 @@ class OutputFolder:
         (self.path / SUMMARY).write_bytes(analysis.summary.model_dump_json(indent=2).encode() + b"\n")
         (self.path / JUNIT).write_bytes(render_junit(analysis))
         (self.path / COMMENT).write_bytes(render_comment(analysis).encode())
-        (self.path / HTML).write_bytes(render_html(analysis).encode())
+        (self.path / HTML).write_bytes(render_html(analysis, self._screenshot).encode())
         (self.path / PDF).write_bytes(render_pdf(analysis, self._screenshot, font))
 
     def _screenshot(self, name: str) -> bytes | None:

@@ -22,7 +22,6 @@ from evaluator.reports.blocks import (
     Toned,
     counted,
     group_table,
-    run_facts,
     toned,
 )
 from evaluator.reports.pdf.charts import PER_ROW
@@ -41,7 +40,7 @@ def first_page(analysis: Analysis) -> Document:
         name=start.name,
         facts=[
             "Evaluation report",
-            *run_facts(start.started, start.origin, end.duration_ms if end else None),
+            *story.run_facts(start.started, start.origin, end.duration_ms if end else None),
         ],
         verdict=("Passed, with a warning", "warn") if summary.doubtful else verdict,
         summary=f"{headline[0].upper()}{headline[1:]}.",

@@ -22,10 +22,10 @@ from evaluator.reports.blocks import (
     count_columns,
     counted,
     group_table,
-    run_facts,
     toned,
 )
 from evaluator.reports.review import shared
+from evaluator.reports.story import run_facts
 
 EXTREMES = 5
 MAX_CAUSES = 5

@@ -1,0 +1,25 @@
+"""What every report of a run says, as plain text."""
+
+from evaluator.reports.story.cases import CHANGES, KINDS, Finding, check_text, findings, reasons, worst_first
+from evaluator.reports.story.caveats import notes
+from evaluator.reports.story.heading import column_names, footnotes, headline, run_facts, tally
+from evaluator.reports.story.scores import ScoreRow, score_row, score_rows
+
+__all__ = [
+    "CHANGES",
+    "KINDS",
+    "Finding",
+    "ScoreRow",
+    "check_text",
+    "column_names",
+    "findings",
+    "footnotes",
+    "headline",
+    "notes",
+    "reasons",
+    "run_facts",
+    "score_row",
+    "score_rows",
+    "tally",
+    "worst_first",
+]

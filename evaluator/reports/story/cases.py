@@ -1,0 +1,165 @@
+"""The cases to look at, each with its past and its reasons."""
+
+from dataclasses import dataclass, field
+
+from evaluator.analysis.figures import (
+    NONE,
+    bound_text,
+    value_text,
+)
+from evaluator.analysis.odds import streak, total
+from evaluator.analysis.odds import tally as tally_of
+from evaluator.analysis.summary import Analysis
+from evaluator.checks.library import is_graded
+from evaluator.core.events import CaseEnd, CheckResult, Claim, Try, Turn
+from evaluator.core.text import one_line, plural
+from evaluator.reports.excerpts import contrast
+from evaluator.reports.story.heading import on_branch
+
+# In order of urgency.
+KINDS = {
+    "broke": "Broke",
+    "errored": "Could not be evaluated",
+    "unconfirmed": "Newly failing",
+    "lasting": "Broke earlier",
+    "rescored": "Failing under another scorer",
+    "failed": "Failed",
+    "new": "New and failing",
+    "flaky": "Flaky",
+    "still_failing": "Still failing",
+}
+# What each list of `Changes` is called.
+CHANGES = {
+    "broke": "broke",
+    "unconfirmed": "unconfirmed",
+    "flaky": "flaky",
+    "rescored": "other scorer",
+    "still_failing": "still failing",
+    "fixed": "fixed",
+    "errored": "no result",
+    "new": "new",
+    "removed": "removed",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A case that did not pass."""
+
+    case: CaseEnd
+    kind: str
+    # The rest of a sentence that starts with the case's name.
+    history: str
+    reasons: list[str]
+    # The first turn that went wrong, and the same turn in the baseline.
+    turn: Turn | None
+    turn_before: Turn | None
+    # Further cases with the very same error.
+    alike: list[CaseEnd] = field(default_factory=list)
+
+    @property
+    def group_history(self) -> str:
+        """Like `history`, but for this case and those that are alike."""
+        if self.alike:
+            return f"and {plural(len(self.alike), 'more case')} could not be evaluated."
+        return self.history
+
+    @property
+    def changed_answer(self) -> tuple[str, str] | None:
+        """Excerpts of the baseline's answer and of this one, if they differ."""
+        now, before = self.turn, self.turn_before
+        if now and now.answer and before and before.answer not in {"", now.answer}:
+            return contrast(before.answer, now.answer)
+        return None
+
+
+def findings(analysis: Analysis) -> list[Finding]:
+    """Every case that did not pass, most urgent first. Cases with the same error share one finding."""
+    changes = analysis.summary.changes
+    kinds = {label: kind for kind, labels in (changes or ()) for label in labels}
+    broken = analysis.summary.drift.broken
+    kinds |= {label: "lasting" for label in broken if kinds.get(label) in {"still_failing", "new"}}
+    found: list[Finding] = []
+    errors: dict[tuple[str, ...], Finding] = {}
+    for case in analysis.run.cases:
+        if case.status not in {"failed", "errored"}:
+            continue
+        finding = _finding(analysis, case, kinds.get(case.label, case.status))
+        first = errors.setdefault(tuple(finding.reasons), finding) if case.status == "errored" else finding
+        if first is finding:
+            found.append(finding)
+        else:
+            first.alike.append(case)
+    order = list(KINDS)
+    if analysis.summary.verdict == "error":
+        order.insert(0, "errored")
+    return sorted(found, key=lambda one: (order.index(one.kind), one.case.priority != "critical"))
+
+
+def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
+    attempt = case.telling_try
+    wrong = (
+        index for index, turn in enumerate(attempt.turns) if any(c.status == case.status for c in turn.checks)
+    )
+    index = next(wrong, len(attempt.turns) - 1)
+    old = analysis.before.get(case.key)
+    earlier = old.telling_try.turns if old else []
+    return Finding(
+        case=case,
+        kind=kind,
+        history=_history(analysis, case, kind),
+        reasons=reasons(attempt),
+        turn=attempt.turns[index] if attempt.turns else None,
+        turn_before=earlier[index] if 0 <= index < len(earlier) else None,
+    )
+
+
+def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
+    branch = on_branch(analysis)
+    there = branch.strip() or "in the baseline"
+    tries = 1 + len(case.tries)
+    failed = f"failed {tally_of(case)[1]} of {tries} tries" if tries > 1 else "failed"
+    runs = analysis.pasts[case.key].tries[:-1]
+    clean, (passes, fails) = len(streak(runs)), total(runs)
+    if clean > 1 and (clean == len(runs) or kind != "flaky"):
+        passed = f"passed the last {clean} runs{branch}"
+    else:
+        passed = f"passed {passes} of {passes + fails} earlier tries{branch}" if fails else f"passed {there}"
+    text = {
+        "broke": f"{passed} and {failed} here",
+        "unconfirmed": f"{passed} and {failed} here, which is not confirmed as a breakage",
+        "rescored": f"passed {there} and {failed} here, but the scorer has changed",
+        "lasting": f"broke in an earlier run, and {failed} again",
+        "flaky": f"{failed} and is flaky: it {passed}",
+        "still_failing": f"{failed}, as it did {there}",
+        "new": f"is new or edited, and {failed}",
+        "errored": "could not be evaluated",
+    }.get(kind, failed)
+    return f"{'is critical. It ' if case.priority == 'critical' else ''}{text}."
+
+
+def reasons(attempt: Try) -> list[str]:
+    """Why a try did not pass, errors first."""
+    checks = sorted((c for c in attempt.checks if c.status in {"errored", "failed"}), key=lambda c: c.status)
+    lines = [check_text(check) for check in checks]
+    return [*([attempt.fault.message] if attempt.fault else []), *lines]
+
+
+def check_text(check: CheckResult) -> str:
+    return f"{check_title(check)}: {check.reason}"
+
+
+def check_title(check: CheckResult) -> str:
+    if not is_graded(check.name):
+        return check.name
+    demand = check.expected if isinstance(check.expected, dict) else {"min": check.expected}
+    name = f"not {check.name}" if demand.get("negated") else check.name
+    name += f" “{one_line(str(demand['text']), 80)}”" if "text" in demand else ""
+    if check.score is None:
+        return name
+    mark = bound_text(check.name, demand["min"]) if isinstance(demand.get("min"), int | float) else NONE
+    return f"{name} {value_text(check.name, check.score)} (pass mark {mark})"
+
+
+def worst_first(claims: list[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: ("contradicted", "unsupported", "supported").index(claim.status))

@@ -1,0 +1,103 @@
+"""What a reader must know in order not to misread the figures."""
+
+from collections.abc import Iterator
+
+from evaluator.analysis.figures import (
+    delta_text,
+    metric_name,
+    size_text,
+)
+from evaluator.analysis.odds import MAX_RUNS
+from evaluator.analysis.summary import Analysis, Summary
+from evaluator.core.events import Run
+from evaluator.core.text import plural
+from evaluator.reports.story.cases import reasons
+from evaluator.reports.story.heading import on_branch
+
+
+def notes(analysis: Analysis) -> Iterator[str]:
+    run, summary = analysis.run, analysis.summary
+    for fault in run.end.faults if run.end else ():
+        yield fault.message
+    if summary.baseline_note:
+        yield f"No comparison. {summary.baseline_note}"
+    elif summary.baseline and summary.baseline.shared_cases < summary.counts.evaluated:
+        shared = plural(summary.baseline.shared_cases, "case")
+        yield f"The baseline and change columns cover the {shared} that both runs share."
+    if any(metric.scorer_changed for metric in summary.metrics.values()):
+        yield "The scorer has changed since the baseline; scores from different scorers are not compared."
+    yield from _shifts(analysis)
+    yield from _unknowns(analysis)
+    yield from _close_calls(summary)
+    yield from dict.fromkeys(check.warning for case in run.cases for check in case.checks if check.warning)
+    if run.start.filter:
+        yield f"Only part of the cases ran: {run.start.filter}"
+    if run.start.repeat > 1:
+        yield f"Each case was asked {run.start.repeat} times."
+        yield from _outvoted(run)
+    fixtures = {info.name for info in run.start.suites if info.kind.startswith("fixtures")}
+    if unchecked := sum(c.suite in fixtures and c.status == "passed" and not c.checks for c in run.cases):
+        yield f"{plural(unchecked, 'case')} had no check, and passed on any answer."
+    for name, suite in summary.suites.items():
+        if suite.skip_checks:
+            yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def _shifts(analysis: Analysis) -> Iterator[str]:
+    """The words that the interval in the table does not explain."""
+    for name, metric in analysis.summary.metrics.items():
+        shift = metric.recent
+        if shift and shift.judgement != "within noise" and abs(metric.delta or 0) <= (metric.margin or 0):
+            runs = f"the last {shift.runs} runs" if shift.runs > 1 else "the last run"
+            tries = f", over {shift.tries} tries of each case" if shift.tries > 1 else ""
+            change = delta_text(name, shift.delta, shift.margin)
+            yield f"{metric_name(name)} is {shift.judgement}: {change} against {runs}{on_branch(analysis)}{tries}."
+
+
+def _unknowns(analysis: Analysis) -> Iterator[str]:
+    """What the gate could not tell, and the remedy."""
+    run, summary = analysis.run, analysis.summary
+    baseline, undecided = summary.baseline, summary.undecided
+    if baseline is None or summary.changes is None or run.start.regression == "off" or not analysis.before:
+        return
+    remedy = "Further tries gave errors or used up `run.confirm_budget`."
+    if run.end and run.end.shards:
+        remedy = "Give the merge the spec and its secrets, so that it can ask again."
+    if undecided.cases:
+        yield f"{plural(len(undecided.cases), 'new failure')} needed more tries to be confirmed. {remedy}"
+    if undecided.scores and not summary.shard:
+        names = " and ".join(metric_name(name).lower() for name in undecided.scores[:3])
+        yield f"Only another round of all cases could tell whether {names} got worse. {remedy}"
+    young = baseline.runs < (baseline.runs_needed or MAX_RUNS + 1) and not baseline.deterministic
+    if young or set(summary.changes.unconfirmed) - set(undecided.cases):
+        needed = (
+            f"has passed {plural(baseline.runs_needed, 'run')}"
+            if baseline.runs_needed
+            else "is asked more often"
+        )
+        history = f"With {plural(baseline.runs, 'run')} of history, a" if young else "A"
+        yield (
+            f"{history} broken case cannot be told from a flaky one until it {needed}. "
+            + ("`run.repeat` shortens the wait." if baseline.runs_needed else "Raise `run.confirm`.")
+        )
+
+
+def _close_calls(summary: Summary) -> Iterator[str]:
+    for one in [threshold for threshold in summary.thresholds if threshold.within_noise][:3]:
+        name = metric_name(one.metric) + (f" in {one.suite}" if one.suite else "")
+        noise = size_text(one.metric, one.noise)
+        yield (
+            f"{name} is within noise (± {noise}) of its threshold: "
+            f"another run could {'miss' if one.met else 'meet'} it."
+        )
+
+
+def _outvoted(run: Run) -> Iterator[str]:
+    """Repeats that went wrong in cases that passed, and so appear in no finding."""
+    passed = (case for case in run.cases if case.status == "passed")
+    tries = [(case, one) for case in passed for one in case.counted_tries]
+    for status in ("errored", "failed"):
+        if found := [(case, one) for case, one in tries if one.status == status]:
+            case, first = found[0]
+            example = f"{case.label}: {' '.join(reasons(first)[:1])}"
+            yield f"{plural(len(found), 'repeat')} of passing cases {status}, such as {example}"

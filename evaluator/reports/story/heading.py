@@ -1,0 +1,92 @@
+"""The verdict in a sentence, and the facts around it."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from evaluator.analysis.figures import (
+    duration_text,
+)
+from evaluator.analysis.summary import Analysis, Summary
+from evaluator.core.events import Origin
+from evaluator.core.text import one_line, plural
+
+
+def headline(summary: Summary) -> str:
+    counts = summary.counts
+    passed = f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed"
+    if summary.verdict == "passed":
+        if summary.shard:
+            return f"shard {summary.shard} finished: {passed}; the verdict is left to the merge"
+        if summary.reasons:
+            return f"thresholds met, but {'; '.join(summary.reasons)}"
+        everything = f"all {counts.passed:,} cases passed" if counts.passed > 1 else "its one case passed"
+        return everything if counts.passed == counts.evaluated else passed
+    return "; ".join(summary.reasons)
+
+
+def tally(summary: Summary) -> str:
+    counts = summary.counts.model_dump()
+    return ", ".join(
+        f"{number:,} {status}" for status, number in counts.items() if number or status == "passed"
+    )
+
+
+def column_names(analysis: Analysis) -> tuple[str, str]:
+    """What to call the baseline and this run."""
+    origin, baseline = analysis.run.start.origin, analysis.summary.baseline
+    branch = baseline.origin.branch if baseline else None
+    distinct = branch and (origin.pull_request or branch != origin.branch)
+    return branch if branch and distinct else "Baseline", "This PR" if origin.pull_request else "This run"
+
+
+def on_branch(analysis: Analysis) -> str:
+    name = column_names(analysis)[0]
+    return "" if name == "Baseline" else f" on {name}"
+
+
+def run_facts(started: datetime | None, origin: Origin, duration_ms: float | None) -> list[str]:
+    """When it ran, on what code, and for how long."""
+    facts = [
+        started and f"{started.day} {started:%B %Y, %H:%M %Z}",
+        origin.pull_request and f"pull request {origin.pull_request}",
+        origin.branch,
+        origin.commit and origin.commit[:7],
+        duration_ms and duration_text(duration_ms),
+    ]
+    return [one_line(str(fact), 60) for fact in facts if fact]
+
+
+def baseline_text(analysis: Analysis) -> str | None:
+    baseline, started = analysis.summary.baseline, analysis.run.start.started
+    if baseline is None:
+        return None
+    commit = f" at {baseline.origin.commit[:7]}" if baseline.origin.commit else ""
+    age = f", {_age(started - baseline.started)}" if started and baseline.started else ""
+    return f"{baseline.source}{commit}{age}"
+
+
+def judge_text(summary: Summary) -> str | None:
+    usage = summary.judge
+    if usage is None:
+        return None
+    parts = [plural(usage.calls, "call")]
+    parts += [f"{usage.cached:,} saved by the cache"] if usage.cached else []
+    if usage.input_tokens + usage.output_tokens:
+        parts.append(f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out")
+    if usage.cost is not None:
+        parts.append(f"${usage.cost:,.2f}" if usage.cost >= 0.1 else f"${usage.cost:.4f}")
+    return ", ".join(parts)
+
+
+def footnotes(analysis: Analysis) -> Iterator[str]:
+    for title, text in (("Baseline", baseline_text(analysis)), ("Judge", judge_text(analysis.summary))):
+        if text:
+            yield f"{title}: {text}"
+
+
+def _age(gap: timedelta) -> str:
+    seconds = gap.total_seconds()
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if abs(seconds) >= length:
+            return f"{plural(int(abs(seconds) // length), unit)} {'older' if seconds > 0 else 'newer'}"
+    return "from moments before" if seconds >= 0 else "from moments after"
