@@ -62,7 +62,7 @@ def main(file: Path | None, tuning: bool) -> None:
         shares = (
             fmean(bool(difference(question, old, new, scores[old, new])) for question, old, new in group),
             fmean(scores[old, new] < cut_off(old, new) for _, old, new in group),
-            fmean(bool(difference(*one, None)) for one in group),
+            fmean(bool(difference(question, old, new, None)) for question, old, new in group),
         )
         print(f"| {name} | {len(group)} | {' | '.join(f'{share:.0%}' for share in shares)} |")
 

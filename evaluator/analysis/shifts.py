@@ -12,9 +12,9 @@ from evaluator.core.events import PastRun, Try
 from evaluator.core.metrics import PASS_RATE
 
 # All cases are asked again while a score lies this many standard errors low, at 1, 2 and 3 tries a case.
-DOUBT = 1.15, 1.7, 2.2
+DOUBT = 1.3, 1.8, 2.2
 # Several models' scores would together raise doubt on most runs, so each must lie this much lower.
-GRADED_DOUBT = 0.9
+GRADED_DOUBT = 0.8
 
 
 class Look(NamedTuple):

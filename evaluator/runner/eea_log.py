@@ -1,6 +1,6 @@
 """Reading the JSONL log of the EEA chatbot tests as a run.
 
-That log gives verdicts and kinds of failure only as wording, so here, and nowhere else, they are read from it.
+That log gives verdicts and kinds of failure only as wording, so here alone they are read from wording.
 """
 
 import json

@@ -169,7 +169,8 @@ def insights(run: RunReview) -> Iterator[str]:
         weakest = next((one for one in groups if one.counts.evaluated >= MIN_GROUP), None)
         if weakest and weakest.pass_rate is not None and weakest.pass_rate <= (run.pass_rate or 0) - LAG:
             rate = value_text(PASS_RATE, weakest.pass_rate)
-            yield f"The {noun} “{weakest.name}” does worst: {rate} of {plural(weakest.counts.evaluated, 'case')}."
+            size = plural(weakest.counts.evaluated, "case")
+            yield f"The {noun} “{weakest.name}” does worst: {rate} of {size}."
     graded = [one for one in run.dimensions if is_graded(one.name)]
     if len(graded) > 1 and (lowest := min(graded, key=lambda one: one.pass_rate or 0)).pass_rate != 1:
         rate = value_text(PASS_RATE, lowest.pass_rate)
@@ -180,7 +181,8 @@ def insights(run: RunReview) -> Iterator[str]:
     answer, first = run.timing.answer, run.timing.first_token
     if (times := answer or run.timing.case) and times.p95 >= max(SLOW, LONG_TAIL * times.p50):
         slow, usual = duration_text(times.p95), duration_text(times.p50)
-        yield f"The slowest {'answers' if answer else 'cases'} take {slow} or more, against a median of {usual}."
+        timed = "answers" if answer else "cases"
+        yield f"The slowest {timed} take {slow} or more, against a median of {usual}."
     if answer and first and first.p50 >= max(SLOW, answer.p50 / 2):
         wait, whole = duration_text(first.p50), duration_text(answer.p50)
         yield f"Most of the wait comes before the first token: {wait} of {whole}, at the median."

@@ -151,7 +151,8 @@ class Canvas(FPDF):
     def hanging(self, label: str | Toned, width: float = LABEL, style: Style = SMALL) -> Iterator[None]:
         """A label in the margin beside whatever is drawn inside."""
         if not isinstance(label, str):
-            label, style = label[0], replace(style, colour=COLOURS[label[1]], weight="B")
+            label, tone = label
+            style = replace(style, colour=COLOURS[tone], weight="B")
         self.keep(2 * BODY.line)
         self.label(label, width - 1, style, height=BODY.line)
         with self.indented(width):
@@ -162,7 +163,7 @@ class Canvas(FPDF):
             self.paragraph(shorten(" ".join(text[:20_000].split()), 800), style)
 
     def some(self, items: Sequence[Item], noun: str, most: int, pages: int = 8) -> Iterator[Item]:
-        """The items for as long as the caller's drawing stays within the limits; then it says what is left."""
+        """The items while the caller's drawing stays within the limits; then it says what is left."""
         last = self.page_no() + pages
         for drawn, item in enumerate(items):
             if drawn == most or self.page_no() >= last:

@@ -119,8 +119,8 @@ def _row(kind: Kind, course: Course) -> list[Cell]:
 
 def _meaning(meaning: Meaning) -> Section:
     tally = (
-        f"Of {plural(meaning.answers, 'answer')} that passed both times, {meaning.reworded:,} changed in wording "
-        f"and {len(meaning.changed):,} in meaning."
+        f"Of {plural(meaning.answers, 'answer')} that passed both times, "
+        f"{meaning.reworded:,} changed in wording and {len(meaning.changed):,} in meaning."
     )
     blocks: list[Block] = [Sentences([tally, *filter(None, [meaning.note])])]
     return Section("Answers that still pass", [*blocks, Entries([*map(_answer, meaning.changed)])])

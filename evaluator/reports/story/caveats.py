@@ -49,9 +49,10 @@ def _shifts(analysis: Analysis) -> Iterator[str]:
         shift = metric.recent
         if shift and shift.judgement != "within noise" and abs(metric.delta or 0) <= (metric.margin or 0):
             runs = f"the last {shift.runs} runs" if shift.runs > 1 else "the last run"
+            runs += on_branch(analysis)
             tries = f", over {shift.tries} tries of each case" if shift.tries > 1 else ""
             change = delta_text(name, shift.delta, shift.margin)
-            yield f"{metric_name(name)} is {shift.judgement}: {change} against {runs}{on_branch(analysis)}{tries}."
+            yield f"{metric_name(name)} is {shift.judgement}: {change} against {runs}{tries}."
 
 
 def _unknowns(analysis: Analysis) -> Iterator[str]:
