@@ -4,6 +4,7 @@ import json
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from pathlib import Path
 from textwrap import dedent
 
@@ -16,6 +17,11 @@ from evaluator.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 FILES = ("results.jsonl", "summary.json", "junit.xml", "report.pdf", "report.html", "comment.md")
+
+
+def in_turn(*answers):
+    """These answers one after another, and the last from then on."""
+    return chain(answers, repeat(answers[-1])).__next__
 
 
 def shared_data(name):

@@ -37,7 +37,7 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
     for expected in (
         "### ❌ Shop bot: 1 case broke",
         "| Score | main | This PR | Change |",
-        "| Pass rate | 100% | 75% | 🔻 −25 pts |",
+        "| Pass rate | 100% | 75% | −25 pts (within noise) |",
         "main said: `30 days`",
         "Now: `14 days`",
         step.outputs["artifact-url"],

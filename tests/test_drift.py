@@ -157,3 +157,21 @@ def test_an_issue_that_cannot_be_opened_leaves_the_verdict(shop, github, runner,
     shop.answers["returns"] = "14 days"
     step = runner.schedule(drift_issue="true")
     assert (step.code, words in step.commands[-1]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("shift", "slowdown", "words"),
+    [
+        (0, 1.2, ["within noise", "within noise"]),
+        (-0.1, 1, ["worse", "within noise"]),
+        (0.1, 3, ["better", "worse"]),
+    ],
+)
+def test_graded_scores_and_latency_get_an_interval_and_a_word(shift, slowdown, words):
+    nights, chance = Nights(), random.Random(1)
+    nights.run([chance.gauss(0.8, 0.03) for _ in range(40)])
+    summary = nights.run([min(1, chance.gauss(0.8 + shift, 0.03)) for _ in range(40)], latency=slowdown)
+    score, latency = summary.metrics["correctness"], summary.metrics["latency_p95"]
+    assert [score.judgement, latency.judgement] == words
+    assert abs(score.delta - shift) < score.margin < 0.04
+    assert (summary.regressed, summary.slower) == (shift < 0, slowdown == 3)

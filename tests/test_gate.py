@@ -2,17 +2,11 @@
 
 import json
 import shutil
-from itertools import chain, cycle, repeat
+from itertools import cycle
 
 import pytest
-from project import FILES
+from project import FILES, in_turn
 from servers import Response
-
-
-def in_turn(*answers):
-    """These answers one after another, and the last from then on."""
-    return chain(answers, repeat(answers[-1])).__next__
-
 
 BROKEN = Response("database on fire", 500)
 
@@ -111,7 +105,7 @@ def test_what_a_broken_case_does(project, shop, mode, rate, code, regressions):
     metric = outcome.summary["metrics"]["pass_rate"]
     assert (outcome.code, outcome.summary["regressions"]) == (code, regressions)
     assert (metric["value"], metric["baseline"], metric["delta"]) == (0.75, 1, -0.25)
-    assert [one["kind"] for one in outcome.cases["returns"]["tries"]] == ["confirm"] * 4 * len(regressions)
+    assert [one["kind"] for one in outcome.cases["returns"]["tries"]] == ["confirm"] * 9 * len(regressions)
 
 
 def test_a_flaky_or_already_failing_case_is_not_blamed_on_the_change(project, shop):
@@ -224,7 +218,7 @@ def test_a_bad_baseline_is_refused_before_anything_is_sent(project, shop, conten
 
 @pytest.mark.parametrize(
     ("repeats_before", "passes", "change"),
-    [(1, 1, "broke"), (1, 3, "flaky"), (10, 3, "broke"), (3, 4, "flaky")],
+    [(10, 1, "broke"), (10, 2, "broke"), (1, 3, "flaky"), (3, 4, "flaky")],
 )
 def test_a_lucky_repeat_does_not_excuse_a_collapse(project, shop, repeats_before, passes, change):
     project.spec(shop.url, regression="fail")

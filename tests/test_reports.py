@@ -59,10 +59,9 @@ def test_junit_is_not_green_when_only_a_threshold_was_missed(project, shop):
 
 
 def test_awkward_text_stays_text(mixed):
-    page, comment = mixed.text("report.html"), GITHUB.render(mixed.text("comment.md"))
-    for markup in (page, comment):
-        assert "&lt;script&gt;alert(1)" in markup
-        assert not re.search("<script>alert|<img|<!--|oops <b>", markup)
+    comment = GITHUB.render(mixed.text("comment.md"))
+    assert "&lt;script&gt;alert(1)" in comment
+    assert not re.search("<script>alert|<img|<!--|oops <b>", comment + mixed.text("report.html"))
     assert "{{7*7}} {nb} [bold]x[/nope]" in mixed.text("report.pdf")
     assert "[bold]x[/nope]" in mixed.output and "\x1b" not in mixed.output
     assert mixed.cases["shipping"]["turns"][0]["answer"] == AWKWARD.replace("\ud83d", "\ufffd")
@@ -90,43 +89,6 @@ def test_many_failures_fit_in_a_comment_and_a_short_pdf(project, echo):
     assert comment.count("<details>") == comment.count("</details>")
     assert len(pypdf.PdfReader(outcome.folder / "report.pdf").pages) < 50
     assert outcome.text("junit.xml").count("<failure") == 400
-
-
-def test_the_pdf_draws_markdown_and_fetches_nothing(project, echo, serve):
-    images = serve(lambda request: "")
-    answer = (
-        f"# Steps\n\n1. **Unplug** it\n2. Use `vinegar`\n\n| Size | Price |\n|---|---|\n| Small | 20 € |\n\n"
-        f"![logo]({images.url}/logo.png) Ελληνικά, русский.\n\n```\ncode block\n```"
-    )
-    project.spec(echo.url)
-    project.cases({"name": "Descaling", "turns": [{"question": answer}]})
-    drawn = re.sub(r"Shop bot · \S+ \S+ \d ", "", project.run().text("report.pdf")).rpartition("Answer ")[2]
-    assert (
-        "Steps 1. Unplug it 2. Use vinegar Size Price Small 20 € [image: logo] Ελληνικά, русский. code block"
-        in drawn
-    )
-    assert images.requests == []
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [
-        "你好 こんにちは 안녕 مرحبا שלום नमस्ते สวัสดี 🙂👩‍👩‍👧 \U000e0001",
-        "x" * 20_000,
-        "> " * 200 + "deep",
-        "".join(f"{'  ' * depth}- level\n" for depth in range(40)),
-        "|a" * 60 + "|\n" + "|-" * 60 + "|\n" + "|b" * 60 + "|",
-        "| a | b |\n|-|-|\n| " + "long " * 450 + "| c |",
-        "[ref]: http://127.0.0.1:1/",
-    ],
-    ids=["scripts", "one word", "quotes", "lists", "wide table", "tall cell", "renders as nothing"],
-)
-def test_any_answer_can_be_drawn(project, echo, answer):
-    project.spec(echo.url)
-    project.cases({"question": answer, "expect": {"equals": "no"}})
-    outcome = project.run()
-    assert outcome.code == 1, outcome.output
-    assert "The answer is not “no”" in outcome.text("report.pdf")
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_a_new_failure_that_nobody_could_ask_again_does_not_pass(project, bot):
     shards(project)
     outcome = merge(project, *SHARDS, "--baseline", "base")
     assert (outcome.code, outcome.summary["changes"]["unconfirmed"]) == (3, ["main/case-2"])
-    assert "give the shards the baseline, or the merge the spec" in outcome.output
+    assert "Give the merge the spec" in outcome.output
     project.cases(*(case | {"skip": True} for case in bot.cases))
     assert merge(project, *SHARDS, "--baseline", "base", "-c", ".").cases["case-2"]["status"] == "failed"
 
@@ -186,7 +186,7 @@ def test_a_matrix_gives_one_verdict_comment_and_baseline(project, bot, github, r
     step = runner.step(run, mode="merge")
     [comment] = github.comments
     assert (step.code, step.outputs["pass-rate"], step.summary["regressions"]) == (1, "0.95", ["main/case-2"])
-    assert "passed on main and failed 5 of 5 tries" in comment["body"]
+    assert "passed on main and failed 10 of 10 tries" in comment["body"]
     assert [one["name"] for one in github.artifacts[3:]] == [
         "chatbot-eval-shard-1-of-2",
         "chatbot-eval-shard-2-of-2",

@@ -37,13 +37,13 @@ def bound_text(metric: str, bound: float) -> str:
 
 
 def delta_text(metric: str, delta: float | None, margin: float | None = None) -> str:
-    """Such as "−3 ± 6 pts", or "−3 pts" without a margin."""
+    """Such as "−3 ± 6 pts", or "−3 pts" where the margin is unknown or spans the whole scale."""
     if delta is None:
         return NONE
     if abs(delta) < (0.001 if metric in TIMES else 1e-9 if metric == PASS_RATE else 0.005):
         return "no change"
     sign = "+" if delta > 0 else MINUS
-    if margin is None:
+    if margin is None or (margin >= 1 and metric not in TIMES):
         return sign + size_text(metric, abs(delta))
     size, unit = size_text(metric, abs(delta)), size_text(metric, margin).partition(" ")[2]
     return f"{sign}{size.removesuffix(f' {unit}')} ± {size_text(metric, margin)}"

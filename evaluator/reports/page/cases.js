@@ -85,14 +85,14 @@ function outcome(tally) {
 }
 
 function drawHistory({ tries, scores }) {
-  const head = ["Run", "Commit", "Result", ...Object.keys(scores)];
+  const head = ["Run", "Result", ...Object.keys(scores)];
   const rows = tries.toReversed().map((tally, age) => {
     const run = runs.at(-1 - age) ?? {};
     const when = run.started && new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const [className, text] = outcome(tally);
     return make("tr", {},
-      make("td", {}, age ? when || `${age} before` : "This run"),
-      make("td", {}, run.commit?.slice(0, 7)),
+      make("td", {}, age ? when || `${age} before` : "This run",
+        run.commit && make("span", { className: "quiet" }, ` ${run.commit.slice(0, 7)}`)),
       make("td", { className }, text),
       Object.values(scores).map(values => make("td", {}, values.at(-1 - age)?.toFixed(2) ?? "–")),
     );
@@ -113,7 +113,7 @@ function drawCase(one) {
     () => drawTry(attempt),
   ));
   return [
-    one.story && make("p", {}, `This case ${one.story}`),
+    one.story && one.story !== "failed." && make("p", {}, `This case ${one.story}`),
     make("p", { className: "quiet" },
       [...facts, ...(one.tags ?? []).map(tag => `@${tag}`)].filter(Boolean).join(" · "),
       link("Screenshot", one.screenshot), link("Trace", one.trace)),

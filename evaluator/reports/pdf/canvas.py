@@ -117,7 +117,7 @@ class Canvas(FPDF):
             drawn = drawn[: min(len(drawn) - 2, int(len(drawn) * width / needed))].rstrip() + "…"
         self.cell(width, height or style.line, drawn, align=align)
 
-    def heading(self, text: str, room: float = 36) -> None:
+    def heading(self, text: str, room: float = 41) -> None:
         self.keep(room)
         self.ln(6 if self.y > self.t_margin else 0)
         self.start_section(one_line(text))

@@ -108,7 +108,7 @@ def _tiles(canvas: Canvas, document: Document) -> None:
 
 def draw_section(canvas: Canvas, section: Section) -> None:
     if section.in_pdf:
-        canvas.heading(section.title, 14 + (HEIGHT if isinstance(section.blocks[0], Charts) else 22))
+        canvas.heading(section.title, 14 + (HEIGHT if isinstance(section.blocks[0], Charts) else 27))
         for block in section.blocks:
             _block(canvas, block)
 

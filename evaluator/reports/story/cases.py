@@ -130,7 +130,7 @@ def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
         "unconfirmed": f"{passed} and {failed} here, which is not confirmed as a breakage",
         "rescored": f"passed {there} and {failed} here, but the scorer has changed",
         "lasting": f"broke in an earlier run, and {failed} again",
-        "flaky": f"{failed} and is flaky: it {passed}",
+        "flaky": f"{failed} and is flaky. It {passed}",
         "still_failing": f"{failed}, as it did {there}",
         "new": f"is new or edited, and {failed}",
         "errored": "could not be evaluated",

@@ -63,7 +63,7 @@ def _unknowns(analysis: Analysis) -> Iterator[str]:
         return
     remedy = "Further tries gave errors or used up `run.confirm_budget`."
     if run.end and run.end.shards:
-        remedy = "Give the merge the spec and its secrets, so that it can ask again."
+        remedy = "Give the merge the spec and the bot's settings, so that it can ask again."
     if undecided.cases:
         yield f"{plural(len(undecided.cases), 'new failure')} needed more tries to be confirmed. {remedy}"
     if undecided.scores and not summary.shard:
