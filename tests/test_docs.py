@@ -9,8 +9,9 @@ from project import ROOT
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import NAMES
 from evaluator.checks.local.config import LocalConfig
-from evaluator.cli.main import merge, run
+from evaluator.cli.main import analyze, compare, merge, run
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
+from evaluator.spec.branding import ReportConfig
 from evaluator.spec.fixtures.model import FixtureCase
 from evaluator.spec.model import RunSettings, Spec, SuiteSpec
 from evaluator.targets.config import BrowserConfig, HttpConfig, ReplyPaths, Selectors
@@ -59,6 +60,10 @@ def test_the_readmes_first_suite_passes_on_the_example_bot(project, monkeypatch,
     assert (outcome.code, [check["name"] for check in outcome.checks]) == (0, ["correctness"])
 
 
+def flags(*commands):
+    return [flag for one in commands for option in one.params for flag in option.opts if flag.startswith("-")]
+
+
 def fields(*models):
     return [name for model in models for name in model.model_fields]
 
@@ -67,10 +72,9 @@ def fields(*models):
     ("page", "names"),
     [
         ("spec", fields(Spec, SuiteSpec, RunSettings)),
-        (
-            "spec",
-            [flag for option in run.params + merge.params for flag in option.opts if flag.startswith("-")],
-        ),
+        ("spec", flags(run, merge)),
+        ("analyze", flags(analyze, compare)),
+        ("reports", fields(ReportConfig)),
         ("targets", fields(HttpConfig, ReplyPaths, BrowserConfig, Selectors)),
         ("fixtures", fields(FixtureCase)),
         ("checks", NAMES),

@@ -41,18 +41,18 @@ def visit(path, steps, **options):
 
 @pytest.fixture
 def report(project, shop):
-    shop.answers["returns"] = "You have 30 days to return it, 退货期限是三十天"
+    shop.answers["returns"] = "You have 30 days to return it, 我们明天送货"
     project.cases(shop.cases[0] | {"tags": ["billing"]}, *shop.cases[1:])
     project.run(into="base")
-    shop.answers |= {"returns": "You have 14 days to return it, 换货期限是三十天", "hours": "Café: 9 to 5"}
+    shop.answers |= {"returns": "You have 14 days to return it, 我们今年送货", "hours": "Café: 9 to 5"}
     return project.run("--baseline", "base").folder / "report.html"
 
 
 def test_a_broken_case_is_open_with_its_changed_words_and_its_history(report):
     async def steps(page):
         case = page.locator(".case").first
-        await expect(case.locator("del")).to_have_text(["30", "退货"])
-        await expect(case.locator("ins")).to_have_text(["14", "换货"])
+        await expect(case.locator("del")).to_have_text(["30", "明天"])
+        await expect(case.locator("ins")).to_have_text(["14", "今年"])
         await expect(case.locator("td:nth-child(2)")).to_have_text(["failed 10 of 10", "passed"])
         await expect(case.locator(".badge")).to_have_text(["broke", "answer changed"])
 
@@ -136,7 +136,8 @@ def test_the_marked_words_are_the_fewest_and_nothing_is_lost(report):
         const next = size => (seed = seed * 48271 % 2147483647) % size;
         const text = () => Array.from({length: next(12)}, () => "abcd"[next(4)]).join(" ");
         const longest = (a, b) => a.reduce((row, x) => b.reduce((made, y, i) =>
-            [...made, x === y ? row[i] + 1 : Math.max(row[i + 1], made[i])], [0]), [0, ...b.map(() => 0)]).at(-1);
+            [...made, x === y ? row[i] + 1 : Math.max(row[i + 1], made[i])], [0]),
+            [0, ...b.map(() => 0)]).at(-1);
         return Array.from({length: 300}, () => [text(), text()]).filter(pair => {
             const sides = differences(...pair), size = longest(...pair.map(one => one.match(/\\w/g) ?? []));
             return sides.some((runs, side) => runs.map(run => run[0]).join("") !== pair[side]

@@ -41,7 +41,7 @@ def main() -> None:
     \b
     Exit codes:
       0  passed
-      1  a threshold was missed, a critical case failed, or a case broke under `regression: fail`
+      1  a threshold was missed, a critical case failed, or the bot regressed under `regression: fail`
       2  bad spec, file or usage; nothing was sent to the bot
       3  could not evaluate
     """
