@@ -36,6 +36,7 @@ COPY evaluator/checks/local/models.py /opt/action/evaluator/checks/local/
 RUN [ "$SLIM" = true ] || python -c "from evaluator.checks.local import models; list(map(models.load, models.ALL))"
 
 COPY LICENSE entrypoint.py /opt/action/
+COPY suites /opt/action/suites
 COPY evaluator /opt/action/evaluator
 RUN python -m compileall -q /opt/action/evaluator
 

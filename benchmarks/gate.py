@@ -169,6 +169,8 @@ def trial(cell: str, seed: int) -> dict[tuple[str, str], float]:
             fired = any(f"faq/{number}" in gate.changes.broke for number in damaged.broken)
         else:
             fired = bool(gate.changes.broke or gate.worse)
+            # A new failure that is left unasked stops a run too.
+            fired |= name == ALL[0] and bool(gate.unasked)
             fired |= setting.graded and any(one.judgement == "worse" for one in gate.metrics.values())
         found |= {(name, other): hit for other, hit in simple_gates(run, baseline).items()}
         found[name, "ours"] = fired

@@ -21,6 +21,7 @@ from evaluator.runner.plan import Plan
 from evaluator.runner.scheduler import Playing, play_plan
 from evaluator.runner.shards import Merged
 from evaluator.spec.files import shown
+from evaluator.targets.base import Remains
 
 
 def evaluate(
@@ -38,9 +39,9 @@ def evaluate(
     with LogWriter(folder.log, redact) as log:
         rounds = Rounds(log.write(_opening(plan, origin)), baseline.run, plan, log, on_round)
 
-        def record(case: CaseEnd, screenshot: bytes | None) -> None:
-            if screenshot:
-                case.screenshot = folder.save_screenshot(case, redact(case.label), screenshot)
+        def record(case: CaseEnd, remains: Remains | None) -> None:
+            if remains:
+                folder.keep(case, redact(case.label), remains)
             stored = log.write(case)
             rounds.add(stored)
             on_case(stored)
@@ -75,7 +76,7 @@ def merge(
             rounds = Rounds(run.start, baseline.run, known, log, on_round)
             rounds.add(*run.cases)
             ledger = Ledger(run.verdicts, log.write)
-            playing = Playing(lambda case, screenshot: None, rounds.record, rounds.requests, ledger=ledger)
+            playing = Playing(lambda case, remains: None, rounds.record, rounds.requests, ledger=ledger)
             end = _joined(end, _play(known, playing, asked=True))
             rounds.close()
         return _conclude(log, end, folder, baseline, plan)

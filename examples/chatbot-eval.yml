@@ -29,7 +29,7 @@ suites:
         sources: $.sources[*]
 
   - name: chat-page
-    gherkin: ui/
+    gherkin: [ui/, "ready-made:ui", "ready-made:ui-locking"]
     browser:
       url: ${BOT_URL:-http://127.0.0.1:8000}/
       selectors:
@@ -40,6 +40,16 @@ suites:
         error: .error
         sources: .source
         follow_ups: .follow-up
+        starters: .starter
+        clear: "#clear"
+        copy: .copy
+        like: .like
+        dislike: .dislike
+        feedback_dialog: dialog
+        feedback_submit: "#submit-feedback"
+        feedback_done: .thanks
+        fact_check: .fact-check
+        fact_check_button: .check-facts
 
 thresholds:
   pass_rate: 0.9

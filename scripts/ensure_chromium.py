@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from evaluator.core.errors import TargetError
-from evaluator.targets.chromium import SETTING, launch, start_driver
+from evaluator.targets.browser.engines import SETTING, launch, start_driver
 
 
 async def obstacle() -> str | None:

@@ -11,15 +11,15 @@ from playwright.async_api import expect
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.core.events import CaseEnd, Run, RunEnd, RunStart, SuiteInfo, Turn
 from evaluator.reports.html import render_html
-from evaluator.targets import chromium
+from evaluator.targets.browser import engines
 
 
 @contextlib.asynccontextmanager
 async def opened(path, **options):
     """Fails if the page throws, complains, opens a dialog or asks for anything but itself."""
-    driver = await chromium.start_driver()
+    driver = await engines.start_driver()
     try:
-        page = await (await chromium.launch(driver, headed=False)).new_page(**options)
+        page = await (await engines.launch(driver, headed=False)).new_page(**options)
         events = []
         for name in ("pageerror", "console", "dialog"):
             page.on(name, lambda event: events.append(event))

@@ -140,13 +140,22 @@ class Gate:
         """What the first suspects need if they have all broken, for as many as the budget covers."""
         size = len(suspects)
         while True:
-            # Each pass of one of them raises the bar for the others, so a few are taken one by one.
-            named = size if size > TRIES else 1
-            needs = [0 if self._plain(one) else self._needed(one, named) for one in suspects[:size]]
+            needs = self._together(suspects[:size])
             cost = sum((need or 0) * _cost(one.case) for one, need in zip(suspects, needs, strict=False))
             if cost <= left or size <= 1:
                 return needs
             size = size * 3 // 4
+
+    def _together(self, suspects: list[Trial]) -> list[int | None]:
+        """Only those that can be named lower the bar. Each pass raises it again, so a few go one by one."""
+        named = len(suspects)
+        while True:
+            sharing = named if named > TRIES else 1
+            needs = [0 if self._plain(one) else self._needed(one, sharing) for one in suspects]
+            able = sum(need is not None for need in needs)
+            if able == named or sharing == 1:
+                return needs
+            named = able
 
     def _plain(self, suspect: Trial) -> bool:
         """Whether it needs no odds, because it is named already or may be as the bot is deterministic."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,14 +11,16 @@ from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import lookup
 from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.page import PAGE, examine, on_page
 from evaluator.checks.routing import Routing, lacks, requirements
 from evaluator.core.cases import Expectation
-from evaluator.core.errors import ScorerError, describe
+from evaluator.core.errors import ScorerError, TargetError, describe
 from evaluator.core.events import CheckResult
 
 if TYPE_CHECKING:
     from evaluator.checks.judge.scorer import JudgeScorer
     from evaluator.checks.local.scorer import LocalScorer
+    from evaluator.targets.browser.visit import Visit
 
 
 class Checker:
@@ -43,16 +46,25 @@ class Checker:
         if any(scorer == "judge" for _, scorer in routes):
             _ = self._judge
 
-    async def run(self, expectation: Expectation, sample: Sample, *, afresh: bool = False) -> CheckResult:
-        """`afresh` passes over the judge's earlier verdicts."""
+    async def run(
+        self, expectation: Expectation, sample: Sample, *, afresh: bool = False, page: "Visit | None" = None
+    ) -> CheckResult:
+        """`afresh` passes over the judge's earlier verdicts. Raises TargetError if the page breaks down."""
         result = CheckResult(name=expectation.check, status="errored", expected=expectation.value)
         try:
             check = lookup(expectation.check)
-            if isinstance(check, Rule):
+            if on_page(expectation, page.config.evidence if page else ()):
+                result.scorer = PAGE
+                _settle(result, *await examine(page, expectation))
+            elif isinstance(check, Rule):
                 _settle(result, check.test(sample.reply, expectation.value), Demand(1))
             else:
                 assert isinstance(check, Graded)
+                if linked := sample.reply.markdown:
+                    sample = replace(sample, reply=replace(sample.reply, text=linked))
                 await self._grade(result, expectation, sample, afresh)
+        except TargetError:
+            raise
         except Exception as error:  # Whatever breaks a scorer costs one case, and is never a score.
             known = isinstance(error, ScorerError)
             result.reason = str(error) if known else f"The scorer failed: {describe(error)}"

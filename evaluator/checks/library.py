@@ -7,17 +7,13 @@ from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, Graded
 from evaluator.checks.graded import DEEPEVAL, GRADED
+from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
 from evaluator.core.cases import Evidence, Expectation
-from evaluator.core.settings import Json, Settings
+from evaluator.core.settings import Settings
 
-CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED)}
-
-# Checks that fixture files may ask for but that this version cannot run. Knowing their names lets
-# a suite list them under `skip_checks`; a case that still needs one is refused.
-UNSUPPORTED = ("feedback",)
-
-NAMES = (*CHECKS, *UNSUPPORTED)
+CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED, FEEDBACK)}
+NAMES = tuple(CHECKS)
 
 # Forbidding one more word does not allow the others, and one more rubric does not lift the rest.
 ADDITIVE = frozenset({"not_contains", "rubric", DEEPEVAL})
@@ -26,7 +22,7 @@ DECISIVE = frozenset({"contains_any", "contains_all", "equals", "matches", "corr
 
 _fields: dict[str, Any] = {
     name: (check.argument | None, Field(None, description=check.summary)) for name, check in CHECKS.items()
-} | dict.fromkeys(UNSUPPORTED, (Json, Field(None, description="Not supported by this version.")))
+}
 
 Expect = create_model("Expect", __base__=Settings, __doc__="Checks, each with its argument.", **_fields)
 
@@ -62,7 +58,7 @@ def expectations(checks: Mapping[str, Any], skipped: Collection[str]) -> tuple[E
         one
         for name, value in checks.items()
         if value is not None and name not in skipped
-        for one in (CHECKS[name].expectations(value) if name in CHECKS else [Expectation(name, value)])
+        for one in CHECKS[name].expectations(value)
         if one.check not in skipped
     )
 
@@ -71,7 +67,7 @@ def for_lead_in(defaults: Mapping[str, Any], evidence: Collection[Evidence]) -> 
     """A suite's checks for a turn before the last, which often has no reference to compare with."""
 
     def applies(name: str) -> bool:
-        needs = CHECKS[name].needs if name in CHECKS else ()
+        needs = CHECKS[name].needs
         return "reference" not in needs or any(need in evidence for need in needs)
 
     return {name: value for name, value in defaults.items() if applies(name)}

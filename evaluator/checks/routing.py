@@ -6,6 +6,7 @@ from typing import Literal
 
 from evaluator.checks.base import Demand, Graded, Scorer
 from evaluator.checks.library import family, lookup
+from evaluator.checks.page import on_page
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.extras import missing_extra
 
@@ -15,6 +16,7 @@ _SUPPLY: dict[Evidence, str] = {
     "sources": "the bot's sources (set `reply.sources` or `selectors.sources`)",
     "follow_ups": "the bot's follow-ups (set `reply.follow_ups` or `selectors.follow_ups`)",
     "tools": "the bot's tool calls (set `reply.tools`)",
+    "feedback": "a browser suite with `selectors.like` and `selectors.dislike`",
 }
 
 
@@ -36,8 +38,8 @@ class Routing:
         """Why the check cannot run with this evidence, and what to do about it."""
         name, scorer = expectation.check, self.scorer(expectation)
         skip = f"list `{family(name)}` under the suite's `skip_checks`"
-        if lookup(name) is None:
-            return f"`{name}` is not supported by this version. Remove it, or {skip}."
+        if on_page(expectation, evidence) and name in evidence:
+            return None
         for needs in requirements(name):
             if not any(need in evidence for need in needs):
                 return f"{lacks(name, needs)} Supply that, or {skip}."
@@ -59,6 +61,19 @@ def requirements(name: str) -> list[tuple[Evidence, ...]]:
 
         return catalogue.requirements(metric)
     return [check.needs] if check and check.needs else []
+
+
+def awaited(
+    expectation: Expectation, evidence: Collection[Evidence], has_context: bool
+) -> tuple[str, int] | None:
+    """How many of its `sources` or `follow_ups` a page must have shown before the check can be fair."""
+    check = lookup(expectation.check)
+    if check is None or on_page(expectation, evidence) or (has_context and "context" in check.needs):
+        return None
+    part = next(
+        (need for need in check.needs if need in {"sources", "follow_ups"} and need in evidence), None
+    )
+    return (part, 1 if isinstance(check, Graded) else expectation.value) if part else None
 
 
 def lacks(name: str, needs: tuple[Evidence, ...]) -> str:

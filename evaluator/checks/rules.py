@@ -23,21 +23,21 @@ def _quoted(items: Iterable[str]) -> str:
 
 
 def _contains_any(reply: Reply, keywords: list[str]) -> Finding:
-    if found := mentioned(keywords, reply.text):
+    if found := mentioned(keywords, reply.searchable):
         return Finding(1, f"The answer mentions {_quoted(found)}.")
     lack = "mentions none of" if len(keywords) > 1 else "does not mention"
     return Finding(0, f"The answer {lack} {_quoted(keywords)}.")
 
 
 def _contains_all(reply: Reply, keywords: list[str]) -> Finding:
-    found = mentioned(keywords, reply.text)
+    found = mentioned(keywords, reply.searchable)
     if missing := [keyword for keyword in keywords if keyword not in found]:
         return Finding(0, f"The answer does not mention {_quoted(missing)}.")
     return Finding(1, f"The answer mentions {_quoted(keywords)}.")
 
 
 def _not_contains(reply: Reply, keywords: list[str]) -> Finding:
-    if found := mentioned(keywords, reply.text):
+    if found := mentioned(keywords, reply.searchable):
         return Finding(0, f"The answer mentions {_quoted(found)}, which it must not.")
     return Finding(1, f"The answer does not mention {_quoted(keywords)}.")
 
@@ -49,7 +49,7 @@ def _equals(reply: Reply, expected: str) -> Finding:
 
 def _matches(reply: Reply, pattern: str) -> Finding:
     try:
-        found = regex.search(pattern, reply.text, timeout=PATTERN_SECONDS) is not None
+        found = any(regex.search(pattern, one, timeout=PATTERN_SECONDS) for one in (reply.text, *reply.links))
     except TimeoutError:
         raise ScorerError(
             f"The pattern took over {PATTERN_SECONDS:g}s on this answer. Simplify it."

@@ -153,11 +153,11 @@ def steps() -> None:
     """List the built-in Gherkin steps."""
     from itertools import groupby
 
-    from evaluator.runner.gherkin.steps import BUILT_INS
+    from evaluator.runner.gherkin.steps import WORDINGS
 
-    for summary, group in groupby(BUILT_INS, key=lambda step: step.summary):
-        for step in group:
-            click.secho(step.wording, bold=True)
+    for summary, group in groupby(WORDINGS, key=WORDINGS.get):
+        for wording in group:
+            click.secho(wording, bold=True)
         click.echo(f"    {summary}\n")
     click.echo("Any keyword may start any step. One that ends in a colon takes a doc string or a table.")
 

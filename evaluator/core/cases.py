@@ -8,7 +8,10 @@ from evaluator.core.errors import Place
 from evaluator.core.events import Status
 
 # What a check may need beyond the answer: from the case, or from the target.
-Evidence = Literal["reference", "context", "sources", "follow_ups", "tools"]
+Evidence = Literal["reference", "context", "sources", "follow_ups", "tools", "feedback", "fact_check"]
+# What a page step does: takes a turn, sends a message that is made to fail, leaves the last answer behind,
+# does something else, or only looks.
+Role = Literal["sends", "fails", "leaves", "acts", "verifies"]
 # A case is not asked again once this many of its further tries have given no result.
 MAX_ERRORS = 3
 
@@ -22,11 +25,23 @@ class Expectation:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class PageStep:
+    # As it was written, but without a password.
     text: str
+    wording: str
+    role: Role
+    arguments: tuple[tuple[str, Any], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    # None where the page steps are all there is.
+    text: str | None
     references: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
     expectations: tuple[Expectation, ...] = ()
+    steps_before: tuple[PageStep, ...] = ()
+    steps_after: tuple[PageStep, ...] = ()
 
     @property
     def evidence(self) -> frozenset[Evidence]:
@@ -85,6 +100,13 @@ class Reply:
     sources: tuple[Any, ...] = ()
     follow_ups: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
+    # From a page, whose `text` is what a visitor sees: the addresses of its links, and the text with them.
+    links: tuple[str, ...] = ()
+    markdown: str | None = None
+
+    @property
+    def searchable(self) -> str:
+        return "\n".join([self.text, *self.links])
 
     @property
     def passages(self) -> tuple[str, ...]:

@@ -5,6 +5,9 @@ EvaluatorError
         UnsetVariableError    the spec reads a variable that has no value
         NothingToMergeError   not one shard could be read (exit 3)
     TargetError   no answer could be had; the case is errored
+        BrowserLostError      the browser went down, with every case that was in it
+        InapplicableError     a page step cannot be taken on this kind of page
+    PageFailedError   a page is not as a step expects; the case has failed
     ScorerError   no score could be had; the case is errored
 """
 
@@ -79,6 +82,19 @@ class TargetError(EvaluatorError):
         self.kind = kind
         self.retry = retry
         self.wait = wait
+
+
+class BrowserLostError(TargetError):
+    pass
+
+
+class InapplicableError(TargetError):
+    def __init__(self, message: str) -> None:
+        super().__init__("browser", message)
+
+
+class PageFailedError(EvaluatorError, AssertionError):
+    pass
 
 
 class ScorerError(EvaluatorError):

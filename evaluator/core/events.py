@@ -52,6 +52,7 @@ class Turn(Record):
     sources: list[Any] = Field(default_factory=list)
     follow_ups: list[str] = Field(default_factory=list)
     tools: list[str] = Field(default_factory=list)
+    links: list[str] = Field(default_factory=list)
     latency_ms: float | None = None
     first_text_ms: float | None = None
     checks: list[CheckResult] = Field(default_factory=list)
@@ -185,6 +186,8 @@ class SuiteInfo(Record):
     target: str = ""
     cases: int = 0
     skip_checks: list[str] = Field(default_factory=list)
+    # A `ui` whose selectors have never been run against the real page.
+    untried_preset: str | None = None
 
 
 class Origin(Record):

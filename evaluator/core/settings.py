@@ -30,9 +30,10 @@ class Settings(BaseModel):
     @classmethod
     def _known_keys(cls, data: object) -> object:
         if isinstance(data, dict):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in data:
-                if key not in cls.model_fields:
-                    context = {"key": key, "remedy": suggest(key, cls.model_fields)}
+                if key not in known:
+                    context = {"key": key, "remedy": suggest(key, known)}
                     raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
         return data
 

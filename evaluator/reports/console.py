@@ -138,6 +138,7 @@ def _print_finding(console: Console, finding: story.Finding) -> None:
             rows.append(("Answer", turn.answer))
     rows += [("Why", reason) for reason in finding.reasons[:5]]
     rows += [("Screen", case.screenshot)] if case.screenshot else []
+    rows += [("Trace", case.trace)] if case.trace else []
     for label, text in rows:
         line = Text.assemble((f"{label:<7}", "dim"), inert(text, 500))
         console.print(Text("  ") + line if console.soft_wrap else Padding(line, (0, 0, 0, 2), expand=False))

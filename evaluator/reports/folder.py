@@ -11,6 +11,7 @@ from evaluator.core.events import CaseEnd, Run
 from evaluator.core.text import digest, slug
 from evaluator.runner.log import LOG_NAME, read_beside_log
 from evaluator.spec.files import shown
+from evaluator.targets.base import Remains
 
 SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
     "summary.json",
@@ -21,6 +22,7 @@ SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
 )
 
 _SCREENSHOT = re.compile(r"screenshots/[\w-]*-[0-9a-f]{12}\.png")
+_TRACE = re.compile(r"traces/[\w-]*-[0-9a-f]{12}\.zip")
 
 
 def timestamp() -> str:
@@ -55,24 +57,28 @@ class OutputFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             if baseline and self.holds(baseline):
                 self.log.rename(unused(self.path / f"baseline-{timestamp()}.jsonl"))
-            for path in (*(self.path / name for name in REPORTS), *self._old_screenshots()):
+            for path in (*(self.path / name for name in REPORTS), *self._old_remains()):
                 path.unlink(missing_ok=True)
             self.log.write_bytes(b"")
         except OSError as error:
             problem = f"cannot be used for the reports ({error.strerror}). Choose another output folder."
             raise InputError.at(Place(shown(self.path)), problem) from None
 
-    def _old_screenshots(self) -> Iterator[Path]:
-        return (
-            path
-            for path in self.path.glob("screenshots/*")
-            if _SCREENSHOT.fullmatch(f"screenshots/{path.name}")
-        )
+    def _old_remains(self) -> Iterator[Path]:
+        for folder, ours in (("screenshots", _SCREENSHOT), ("traces", _TRACE)):
+            yield from (
+                path for path in self.path.glob(f"{folder}/*") if ours.fullmatch(f"{folder}/{path.name}")
+            )
 
-    def save_screenshot(self, case: CaseEnd, title: str, image: bytes) -> str:
-        name = f"screenshots/{slug(title, 50)}-{digest(case.key)}.png"
-        self._save(name, image)
-        return name
+    def keep(self, case: CaseEnd, title: str, remains: Remains) -> None:
+        """Save the files, and name them in the case."""
+        stem = f"{slug(title, 50)}-{digest(case.key)}"
+        if remains.screenshot:
+            case.screenshot = f"screenshots/{stem}.png"
+            self._save(case.screenshot, remains.screenshot)
+        if remains.trace:
+            case.trace = f"traces/{stem}.zip"
+            self._save(case.trace, remains.trace)
 
     def copy_screenshots(self, run: Path, cases: Iterable[CaseEnd]) -> None:
         for name in _screenshots(cases):
@@ -100,6 +106,6 @@ class OutputFolder:
         return path.read_bytes() if _SCREENSHOT.fullmatch(name) and path.is_file() else None
 
     def files(self, run: Run) -> list[Path]:
-        """What this run wrote, and nothing else that the folder may hold."""
+        """What this run wrote, but not its traces, which hold credentials."""
         names = (LOG_NAME, *REPORTS, *_screenshots(run.cases))
         return [path for name in names if (path := self.path / name).is_file()]

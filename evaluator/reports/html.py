@@ -135,6 +135,7 @@ def _turn(turn: Turn, before: str) -> Data:
         sources=[source_label(source) for source in turn.sources],
         followUps=turn.follow_ups,
         tools=turn.tools,
+        links=turn.links,
         time=", ".join(f"{words} {duration_text(time)}" for words, time in times if time is not None),
         checks=[
             (check.status, story.check_text(check), [(c.status, c.text, c.passage) for c in check.claims])

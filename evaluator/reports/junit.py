@@ -81,6 +81,7 @@ def _transcript(attempt: Try) -> Iterator[str]:
         yield f"Answer: {turn.answer or '(none)'}"
         yield from (f"Reference: {reference}" for reference in turn.reference)
         yield from (f"Source: {one_line(source_label(source))}" for source in turn.sources)
+        yield from (f"Link: {link}" for link in turn.links)
         for check in turn.checks:
             score = "none" if check.score is None else f"{check.score:g}"
             expected = json.dumps(check.expected, ensure_ascii=False)
@@ -90,3 +91,6 @@ def _transcript(attempt: Try) -> Iterator[str]:
                 yield from [f"    Passage: {claim.passage}"] if claim.passage else []
     if attempt.fault:
         yield f"\n{attempt.fault.kind}: {attempt.fault.message}"
+    if attempt.page:
+        yield from (f"Console: {line}" for line in attempt.page.console_errors)
+        yield from (f"Failed request: {line}" for line in attempt.page.failed_requests)

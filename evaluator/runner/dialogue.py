@@ -2,20 +2,33 @@
 
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
-from evaluator.core.cases import Expectation, Reply
-from evaluator.core.errors import TargetError
+from evaluator.checks.routing import awaited
+from evaluator.core.cases import Expectation, PageStep, Reply
+from evaluator.core.errors import InapplicableError, PageFailedError, TargetError
 from evaluator.core.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
-from evaluator.targets.base import Conversation, Target
+from evaluator.targets.base import Conversation, Remains, Sending, Target
+
+if TYPE_CHECKING:
+    from evaluator.targets.browser.visit import Visit
 
 
 def milliseconds(seconds: float) -> float:
     return round(seconds * 1000, 1)
+
+
+def _note(turn: Turn, reply: Reply) -> None:
+    turn.answer, turn.latency_ms = reply.text, milliseconds(reply.latency)
+    turn.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
+    turn.sources, turn.follow_ups = list(reply.sources), list(reply.follow_ups)
+    turn.tools, turn.links = list(reply.tools), list(reply.links)
 
 
 @dataclass(frozen=True)
@@ -35,8 +48,12 @@ class Dialogue:
         self.steps: list[Step] = []
         self.fault: Fault | None = None
         self.skipped = False
+        # Whether a step that does not apply to the page skips the case.
+        self.optional = False
         self.target_error: TargetError | None = None
-        self.screenshot: bytes | None = None
+        self.remains: Remains | None = None
+        # Whether a step has verified something on the page.
+        self.verified = False
         self._target = target
         self._checker = checker
         self._fields = fields
@@ -47,26 +64,63 @@ class Dialogue:
         self._started = time.perf_counter()
 
     async def say(self, text: str) -> Reply:
+        send = partial(self._current().send, text, "\n\n".join(self.context))
+        return await self._take_turn(Sending(text, send))
+
+    async def act(self, step: PageStep) -> Reply | None:
+        """Take a page step, which may be a turn. Raises PageFailedError if the page is not as it expects."""
+        page = self._current().page
+        assert page
+        self.verified |= step.role == "verifies"
+        if step.role in {"fails", "leaves"}:
+            self._last = None
+        with self._watched():
+            sending = await page.perform(step)
+        return await self._take_turn(sending) if sending else None
+
+    async def start_afresh(self) -> None:
+        """A page on which nothing has been asked stays, with whatever steps have set up on it."""
+        if self._history or not self._page:
+            await self.hang_up()
+
+    def _current(self) -> Conversation:
         if self._conversation is None:
             self._conversation = self._target.converse({**self._fields, "session_id": str(uuid.uuid4())})
+        return self._conversation
+
+    @property
+    def _page(self) -> "Visit | None":
+        return self._conversation.page if self._conversation else None
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            yield
+        except TargetError as error:
+            if self.optional and isinstance(error, InapplicableError):
+                self.skipped = True
+            else:
+                self.target_error = error
+                self.stop(error.kind, str(error))
+            raise
+        finally:
+            if page := self._page:
+                self.steps += page.steps
+                page.steps.clear()
+
+    async def _take_turn(self, sending: Sending) -> Reply:
+        text = sending.question
         turn = Turn(question=text, reference=list(self.references))
         self.turns.append(turn)
         self._last = None
-        try:
-            reply = await self._conversation.send(text, "\n\n".join(self.context))
+        with self._watched():
+            try:
+                reply = await sending.finish()
+            except PageFailedError as error:
+                raise TargetError("browser", f"The page did not take the message. {error}") from None
             if not reply.text.strip():
                 raise TargetError("bad_reply", "The bot's answer is empty.")
-        except TargetError as error:
-            self.target_error = error
-            self.stop(error.kind, str(error))
-            raise
-        turn.answer, turn.latency_ms = reply.text, milliseconds(reply.latency)
-        turn.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
-        turn.sources, turn.follow_ups, turn.tools = (
-            list(reply.sources),
-            list(reply.follow_ups),
-            list(reply.tools),
-        )
+        _note(turn, reply)
         self._last = Sample(text, reply, history=tuple(self._history))
         self._history.append((text, reply.text))
         if len(self.turns) == self._terms.turns:
@@ -82,9 +136,15 @@ class Dialogue:
         """Check the last answer, against `references` if given and else against the dialogue's own."""
         if self._last is None:
             raise RuntimeError("there is no answer to check yet; ask the bot something first")
-        sample = replace(self._last, references=references or self.references, context=self.context)
-        result = await self._checker.run(expectation, sample, afresh=self._terms.confirming)
-        turn = self.turns[-1]
+        turn, page = self.turns[-1], self._page
+        with self._watched():
+            if page and (extras := awaited(expectation, page.config.evidence, bool(self.context))):
+                self._last = replace(self._last, reply=await page.awaiting(self._last.reply, *extras))
+                _note(turn, self._last.reply)
+            sample = replace(self._last, references=references or self.references, context=self.context)
+            result = await self._checker.run(expectation, sample, afresh=self._terms.confirming, page=page)
+            if page and extras and result.status == "failed":
+                result.reason = f"{result.reason} {await page.absence(extras[0])}".strip()
         turn.checks.append(result)
         turn.reference = list(sample.references)
         return result
@@ -98,8 +158,8 @@ class Dialogue:
         """End the conversation; the next question starts another."""
         conversation, self._conversation, self._history = self._conversation, None, []
         if conversation:
-            if photograph and self.status in {"failed", "errored"} and self.screenshot is None:
-                self.screenshot = await conversation.screenshot()
+            if photograph and conversation.page and self.status in {"failed", "errored"}:
+                self.remains = self.remains or await conversation.page.remains()
             await conversation.close()
 
     @property

@@ -27,6 +27,7 @@ _IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version", 
 _OPAQUE = {"logo", "color"}
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+_MESSAGES = {"message", "reason", "console_errors", "failed_requests"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 Event = TypeVar("Event", bound=Record)
@@ -76,7 +77,7 @@ class LogWriter:
             ours = key in _IDENTIFIERS and not foreign
             text = (self._redact.identifier if ours else self._redact)(well_formed(value))
             # Only now, because a cut through a secret would leave a part that nothing recognises.
-            return shorten(text, MAX_MESSAGE) if key in {"message", "reason"} and not foreign else text
+            return shorten(text, MAX_MESSAGE) if key in _MESSAGES and not foreign else text
         if isinstance(value, list):
             return [self._scrubbed(item, key, foreign=foreign) for item in value]
         if not isinstance(value, dict):

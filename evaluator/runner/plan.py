@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluator.checks.library import lookup
-from evaluator.core.cases import Case, Evidence, Need
+from evaluator.checks.page import PAGE, on_page
+from evaluator.core.cases import Case, Evidence, Expectation, Need
 from evaluator.core.errors import InputError, Problem, suggest
 from evaluator.core.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.core.extras import missing_extra
@@ -19,7 +20,9 @@ from evaluator.spec.fixtures.cases import load_cases
 from evaluator.spec.fixtures.reader import SUFFIXES
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import RunSettings, SuiteSpec, bounds
-from evaluator.targets.config import BUILT_IN_FIELDS, BrowserConfig, HttpConfig, address
+from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.presets import UNTRIED
+from evaluator.targets.config import BUILT_IN_FIELDS, HttpConfig, address
 
 BROWSER_CONCURRENCY = 4
 
@@ -42,18 +45,24 @@ class SuitePlan:
         return (need for case in self.runnable for need in case.needs)
 
     @property
+    def for_scorers(self) -> Iterator[Expectation]:
+        evidence = self.target.evidence
+        return (need.expectation for need in self.needs if not on_page(need.expectation, evidence))
+
+    @property
     def checks(self) -> set[str]:
         return {need.check for need in self.needs}
 
     @property
     def info(self) -> SuiteInfo:
-        kind = "gherkin" if self.spec.gherkin else "fixtures"
+        kind, browser = "gherkin" if self.spec.gherkin else "fixtures", self.spec.browser
         return SuiteInfo(
             name=self.spec.name,
-            kind=f"{kind}, browser" if self.spec.browser else kind,
+            kind=f"{kind}, {browser.engine}" if browser else kind,
             target=address(self.target.url),
             cases=len(self.cases),
             skip_checks=self.spec.skip_checks,
+            untried_preset=browser.ui if browser and browser.ui in UNTRIED else None,
         )
 
     def concurrency(self, overall: int) -> int:
@@ -199,7 +208,7 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     """Each problem is given once, at the first case that has it."""
     if plan.spec.browser and (remedy := missing_extra("browser")):
         yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}")
-    routing = source.routing
+    routing, offered = source.routing, plan.target.evidence
     placeholders = sorted(plan.target.placeholders - BUILT_IN_FIELDS)
     verdicts: dict[tuple[str, str, frozenset[Evidence] | None], str | None] = {}
     found: dict[str, list[Problem]] = {}
@@ -212,9 +221,11 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
                 )
                 found.setdefault(message, []).append(Problem(case.place, message))
         for need in case.needs:
-            if (key := (need.check, routing.scorer(need.expectation), need.evidence)) not in verdicts:
+            paged = on_page(need.expectation, offered)
+            scorer = PAGE if paged else routing.scorer(need.expectation)
+            if (key := (need.check, scorer, need.evidence)) not in verdicts:
                 own: Iterable[Evidence] = ("reference", "context") if need.evidence is None else need.evidence
-                evidence = plan.target.evidence.union(own)
+                evidence = offered.union(own)
                 verdicts[key] = routing.obstacle(need.expectation, evidence)
             if reason := verdicts[key]:
                 found.setdefault(reason, []).append(Problem(need.place, reason))

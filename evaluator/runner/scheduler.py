@@ -11,12 +11,12 @@ from evaluator.checks.checker import Checker
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import is_graded
 from evaluator.core.cases import MAX_ERRORS, Again, Case
-from evaluator.core.errors import TargetError, describe
+from evaluator.core.errors import BrowserLostError, TargetError, describe
 from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
 from evaluator.runner.dialogue import Dialogue, Terms
 from evaluator.runner.plan import Plan, SuitePlan
-from evaluator.targets.base import Target
-from evaluator.targets.config import BrowserConfig
+from evaluator.targets.base import Remains, Target
+from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.http import HttpTarget
 from evaluator.targets.transport import backoff
 
@@ -33,8 +33,8 @@ Requests = Mapping[CaseKey, Again]
 class Playing:
     """What the scheduler needs besides the plan."""
 
-    # Receives each finished case, with the screenshot of its failure if there is one.
-    record: Callable[[CaseEnd, bytes | None], None]
+    # Receives each finished case, with what is kept of its page if it did not pass.
+    record: Callable[[CaseEnd, Remains | None], None]
     # Receives each further try of a case that the gate asked for.
     record_try: Callable[[CaseKey, ExtraTry], None]
     # What the gate wants asked next, given all that has been recorded.
@@ -53,7 +53,7 @@ async def play_plan(plan: Plan, playing: Playing, *, asked: bool = False) -> lis
     checker = Checker(source.spec.judge, local, keyless=source.keyless, ledger=playing.ledger)
     faults: list[Fault] = []
     try:
-        await checker.prepare(need.expectation for suite in plan.suites for need in suite.needs)
+        await checker.prepare(one for suite in plan.suites for one in suite.for_scorers)
         # A collection that walks all of DeepEval's objects would pause every request that is under way.
         gc.freeze()
         for suite in () if asked else plan.suites:
@@ -67,12 +67,13 @@ async def play_plan(plan: Plan, playing: Playing, *, asked: bool = False) -> lis
     return faults
 
 
-def _open_target(plan: SuitePlan, timeout: float, headed: bool) -> Target:
-    if isinstance(plan.target, BrowserConfig):
-        from evaluator.targets.browser import BrowserTarget
+def _open_target(plan: Plan, suite: SuitePlan, headed: bool) -> Target:
+    timeout = plan.settings.timeout
+    if isinstance(suite.target, BrowserConfig):
+        from evaluator.targets.browser.target import BrowserTarget
 
-        return BrowserTarget(plan.target, timeout, headed=headed)
-    return HttpTarget(plan.target, timeout)
+        return BrowserTarget(suite.target, timeout, plan.source.sessions.get(suite.spec.name), headed=headed)
+    return HttpTarget(suite.target, timeout)
 
 
 class _SuitePlayer:
@@ -95,7 +96,7 @@ class _SuitePlayer:
         # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
         self._scores_later = any(map(is_graded, suite.checks)) and not isinstance(suite.target, BrowserConfig)
         self._workers = concurrency + (BACKLOG if self._scores_later else 0)
-        self._target = _open_target(suite, plan.settings.timeout, playing.headed)
+        self._target = _open_target(plan, suite, playing.headed)
         self._has_answered = False
         self._refusals: list[TargetError] = []
 
@@ -122,15 +123,15 @@ class _SuitePlayer:
             for _ in range(min(self._workers, len(cases))):
                 workers.create_task(work())
 
-    async def _ask(self, case: Case) -> tuple[CaseEnd, bytes | None]:
-        first, screenshot = await self._try(case)
+    async def _ask(self, case: Case) -> tuple[CaseEnd, Remains | None]:
+        first, remains = await self._try(case)
         extra: list[ExtraTry] = []
         for _ in range(0 if first.status == "skipped" else self._settings.repeat - 1):
-            repeat, picture = await self._try(case)
+            repeat, later = await self._try(case)
             extra.append(ExtraTry(kind="repeat", **dict(repeat)))
-            screenshot = screenshot or picture
+            remains = remains or later
         status = _majority([first.status, *(one.status for one in extra)])
-        return self._ended(case, first, status, extra), None if status == "passed" else screenshot
+        return self._ended(case, first, status, extra), None if status == "passed" else remains
 
     async def _confirm(self, case: Case, again: Again) -> None:
         errors = 0
@@ -143,7 +144,7 @@ class _SuitePlayer:
             if result.status == again.until or errors == MAX_ERRORS:
                 return
 
-    async def _try(self, case: Case, *, confirming: bool = False) -> tuple[Try, bytes | None]:
+    async def _try(self, case: Case, *, confirming: bool = False) -> tuple[Try, Remains | None]:
         """Holds one of the slots until the bot has given its last answer."""
         with ExitStack() as slot:
             await self._slots.acquire()
@@ -156,7 +157,7 @@ class _SuitePlayer:
             terms = Terms(case.turns if self._scores_later else None, answered, confirming)
             return await self._try_until_answered(case, terms)
 
-    async def _try_until_answered(self, case: Case, terms: Terms) -> tuple[Try, bytes | None]:
+    async def _try_until_answered(self, case: Case, terms: Terms) -> tuple[Try, Remains | None]:
         """A transient fault restarts the case, because the old conversation may have got the turn."""
         if not self._has_answered and len(self._refusals) >= GIVE_UP_AFTER:
             cause = self._refusals[0]
@@ -170,13 +171,16 @@ class _SuitePlayer:
                 dialogue.stop("internal", f"The case could not be run: {describe(error)}")
             self._has_answered = self._has_answered or any(turn.answer for turn in dialogue.turns)
             fault = dialogue.target_error
-            again = fault is not None and fault.retry and retries < self._settings.retries
+            # The cases that merely shared a browser with its crash are not to pay for it.
+            allowed = max(self._settings.retries, isinstance(fault, BrowserLostError))
+            again = fault is not None and fault.retry and retries < allowed
             result = dialogue.record(retries)
             await dialogue.hang_up(photograph=not again)
             if not (fault and again):
                 if fault and fault.kind in {"unreachable", "auth"}:
                     self._refusals.append(fault)
-                return result, dialogue.screenshot
+                result.page = dialogue.remains.log if dialogue.remains else None
+                return result, dialogue.remains
             await asyncio.sleep(backoff(retries) if fault.wait is None else fault.wait)
             retries += 1
 

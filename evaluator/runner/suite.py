@@ -1,12 +1,13 @@
 """What the scheduler needs from a suite, and the suite of fixtures."""
 
+import contextlib
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Protocol
 
-from evaluator.core.cases import Case
-from evaluator.core.errors import TargetError
-from evaluator.core.events import Fault, Status, Step
+from evaluator.core.cases import Case, PageStep
+from evaluator.core.errors import PageFailedError, TargetError
+from evaluator.core.events import ASSERTION, Fault, Step
 from evaluator.runner.dialogue import Dialogue, milliseconds
 
 # Runs these cases concurrently, calling the suite's `perform` once for each try.
@@ -35,21 +36,37 @@ class FixtureSuite:
         return []
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
-        since = time.perf_counter()
+        with contextlib.suppress(TargetError, PageFailedError):  # The dialogue has the fault by then.
+            for question in case.questions:
+                dialogue.references, dialogue.context = question.references, question.context
+                await _act(dialogue, question.steps_before)
+                if question.text is not None:
+                    with _logged(dialogue, "ask"):
+                        await dialogue.say(question.text)
+                for expectation in question.expectations:
+                    with _logged(dialogue, expectation.check) as step:
+                        step.status = (await dialogue.check(expectation)).status
+                await _act(dialogue, question.steps_after)
 
-        def note(name: str, status: Status) -> None:
-            nonlocal since
-            now = time.perf_counter()
-            dialogue.steps.append(Step(name=name, status=status, duration_ms=milliseconds(now - since)))
-            since = now
 
-        for question in case.questions:
-            dialogue.references, dialogue.context = question.references, question.context
-            try:
-                await dialogue.say(question.text)
-            except TargetError:
-                note("ask", "errored")
-                return
-            note("ask", "passed")
-            for expectation in question.expectations:
-                note(expectation.check, (await dialogue.check(expectation)).status)
+async def _act(dialogue: Dialogue, steps: Sequence[PageStep]) -> None:
+    for step in steps:
+        with _logged(dialogue, step.text):
+            await dialogue.act(step)
+
+
+@contextlib.contextmanager
+def _logged(dialogue: Dialogue, name: str) -> Iterator[Step]:
+    step, started = Step(name=name, status="passed"), time.perf_counter()
+    try:
+        yield step
+    except PageFailedError as error:
+        step.status = "failed"
+        dialogue.stop(ASSERTION, f"{name}: {error}")
+        raise
+    except Exception:
+        step.status = "errored"
+        raise
+    finally:
+        step.duration_ms = milliseconds(time.perf_counter() - started)
+        dialogue.steps.append(step)

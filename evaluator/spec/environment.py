@@ -14,7 +14,7 @@ from evaluator.spec.tree import KeyPath, Map, Seq, dotted
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_SECRET_PLACES = {"headers", "api_key"}
+_SECRET_PLACES = {"headers", "api_key", "setup"}
 
 
 def with_dotenv(environ: Mapping[str, str], folder: Path) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from evaluator.checks.routing import Routing
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
@@ -10,8 +11,10 @@ from evaluator.core.secrets import Redactor
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import Spec
+from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.targets.browser.steps import secret_in
 
 DEFAULT_NAME = "chatbot-eval.yml"
 
@@ -24,6 +27,8 @@ class SpecFile:
     _tree: Map
     # Why the judge was left out, where the spec allows that.
     keyless: str | None
+    # Each browser suite's stored session, by the suite's name.
+    sessions: dict[str, Any]
 
     @property
     def routing(self) -> Routing:
@@ -52,7 +57,13 @@ def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[st
     spec = validate(Spec, tree, file, Redactor(expansion.secrets))
     # Credentials that are typed into the spec deserve the same care as those from the environment.
     secrets = expansion.secrets | _written_credentials(spec)
-    loaded = SpecFile(path, spec, frozenset(secrets), tree, keyless)
+    sessions = {}
+    for index, suite in enumerate(spec.suites):
+        if suite.browser and suite.browser.session:
+            place = Place(file, line_of(tree, ("suites", index, "browser", "session")))
+            sessions[suite.name], stored = read_session(path.parent / suite.browser.session, place)
+            secrets |= stored
+    loaded = SpecFile(path, spec, frozenset(secrets), tree, keyless, sessions)
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded
@@ -88,6 +99,8 @@ def _written_credentials(spec: Spec) -> set[str]:
         for name, value in section.headers.items()
         if any(word in name.lower() for word in ("authorization", "key", "token", "secret", "cookie"))
     }
+    setups = (text for suite in spec.suites if suite.browser for text in suite.browser.setup)
+    found |= {secret for text in setups if (secret := secret_in(text))}
     return found | ({spec.judge.api_key} if spec.judge and spec.judge.api_key else set())
 
 

@@ -8,13 +8,15 @@ from evaluator.checks.graded import DEEPEVAL, metric_name
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
 from evaluator.checks.local.config import LocalConfig
+from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
 from evaluator.core.events import CONFIRM, RegressionMode
 from evaluator.core.lists import Items
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.settings import Count, Positive, Seconds, Settings, Text, Texts, accepts, parse_share
 from evaluator.spec.branding import ReportConfig
-from evaluator.targets.config import BrowserConfig, HttpConfig
+from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.config import HttpConfig
 
 Share = Annotated[float, BeforeValidator(parse_share), accepts("number", "string")]
 
@@ -73,7 +75,7 @@ class SuiteSpec(Settings):
     name: Text
     """What the reports call the suite."""
     gherkin: Texts = Field(default_factory=list)
-    """Feature files: a file, folder or glob, or a list of them."""
+    """Feature files: a file, folder or glob, or a list of them. `ready-made:ui` is one of ours."""
     fixtures: Texts = Field(default_factory=list)
     """YAML, JSON, JSONL, CSV or TSV cases: a file, folder or glob, or a list of them."""
     columns: dict[str, Text] = Field(default_factory=dict)
@@ -87,6 +89,12 @@ class SuiteSpec(Settings):
     """Checks to leave out. Every report names them."""
     concurrency: Positive | None = None
     """The most cases of this suite at once, if fewer than `run.concurrency`. Browser suites default to 4."""
+
+    def lack(self, step: PageStep) -> str | None:
+        """What keeps this suite from taking the step."""
+        if self.browser is None:
+            return f"`{step.text}` needs a page. Give the suite a `browser` section."
+        return self.browser.lack(step)
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:

@@ -1,4 +1,4 @@
-"""The spec's `target` and `browser` sections."""
+"""The spec's `target` section, and the values that other sections share with it."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from evaluator.core import templates
 from evaluator.core.cases import Evidence
-from evaluator.core.settings import Json, Seconds, Settings, Text, accepts
+from evaluator.core.settings import Json, Settings, accepts
 
 # Placeholders that every case can fill.
 BUILT_IN_FIELDS = frozenset({"message", "history", "session_id", "context", "id"})
@@ -97,47 +97,8 @@ class HttpConfig(Settings):
     @property
     def evidence(self) -> frozenset[Evidence]:
         paths = self.reply
-        return _given({"sources": paths.sources, "follow_ups": paths.follow_ups, "tools": paths.tools})
+        return given({"sources": paths.sources, "follow_ups": paths.follow_ups, "tools": paths.tools})
 
 
-class Selectors(Settings):
-    """Playwright selectors for the parts of a chat page."""
-
-    input: Text
-    """The box that the visitor types in."""
-    message: Text
-    """Every message of the assistant, and none of the visitor's."""
-    send: Text | None = None
-    """The send button. Without it, Enter is pressed."""
-    busy: Text | None = None
-    """Something that is visible only while the bot is answering."""
-    error: Text | None = None
-    """Something that the page shows when the bot has failed."""
-    sources: Text | None = None
-    """Each source shown with an answer."""
-    follow_ups: Text | None = None
-    """Each suggested next question."""
-
-
-class BrowserConfig(Settings):
-    """A bot behind a chat page."""
-
-    url: Url
-    """The page, such as http://localhost:8000/."""
-    selectors: Selectors
-    """Where the parts of the page are, such as {input: textarea, message: .bot}."""
-    engine: Literal["chromium"] = "chromium"
-    settle: Seconds = 3.5
-    """Without a `busy` selector, how long the text must stay unchanged to count as complete."""
-
-    @property
-    def placeholders(self) -> set[str]:
-        return templates.names(self.url)
-
-    @property
-    def evidence(self) -> frozenset[Evidence]:
-        return _given({"sources": self.selectors.sources, "follow_ups": self.selectors.follow_ups})
-
-
-def _given(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
+def given(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
     return frozenset(name for name, setting in settings.items() if setting)

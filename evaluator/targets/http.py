@@ -61,6 +61,8 @@ class HttpTarget:
 
 
 class HttpConversation:
+    page = None
+
     def __init__(self, target: HttpTarget, client: httpx.AsyncClient, fields: Mapping[str, Any]) -> None:
         self._target = target
         self._config = target.config
@@ -88,9 +90,6 @@ class HttpConversation:
             raise TargetError("connection", problem, retry=True) from None
         self._history = [*asked, {"role": "assistant", "content": reply.text}]
         return reply
-
-    async def screenshot(self) -> None:
-        return None
 
     async def close(self) -> None:
         self._target.take_back(self._client)

@@ -3,8 +3,10 @@
 python server.py [--docs FOLDER] [--host HOST] [--port PORT]
 
 GET  /             the chat page
-POST /chat         {"message": "…", "session": "…"} → {"answer", "sources", "follow_ups"}
+POST /chat         {"message": "…", "session": "…", "brief": false} → {"answer", "sources", "follow_ups"}
 POST /chat/stream  the same request → server-sent events: {"delta"}…, {"sources", "follow_ups"}, [DONE]
+POST /fact-check   {"answer": "…"} → {"score"}, the percentage of its sentences that the documents hold
+POST /feedback     {"answer": "…", "positive": true, "comment": "…"} → {"likes", "dislikes"} so far
 """
 
 import argparse
@@ -32,6 +34,10 @@ MIN_SCORE = 2.0
 def terms(text: str) -> list[str]:
     words = (word for word in re.findall(r"[a-z]+", text.lower()) if word not in FILLERS)
     return [re.sub(r"(?<=\w{3})(ping|ting|ing|ies|s|e|y)$", "", word) for word in words]
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", text.strip())
 
 
 @dataclass(frozen=True)
@@ -72,13 +78,29 @@ class Library:
         )
         return section if best >= MIN_SCORE else None
 
+    def support(self, answer: str) -> int:
+        claims = [set(terms(sentence)) for sentence in sentences(answer)]
+        held = sum(bool(claim) and any(claim <= counts.keys() for counts in self._counts) for claim in claims)
+        return round(100 * held / len(claims))
+
 
 class Bot:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._names: dict[str, str] = {}
+        self._votes: Counter[bool] = Counter()
 
-    def reply(self, message: str, session: str) -> dict[str, Any]:
+    def handle(self, path: str, request: dict[str, Any]) -> dict[str, Any]:
+        if path == "/fact-check":
+            return {"score": self._library.support(str(request["answer"]))}
+        if path == "/feedback":
+            self._votes[bool(request["positive"])] += 1
+            return {"likes": self._votes[True], "dislikes": self._votes[False]}
+        return self.reply(
+            str(request["message"]), str(request.get("session", "")), bool(request.get("brief"))
+        )
+
+    def reply(self, message: str, session: str, brief: bool) -> dict[str, Any]:
         if small_talk := self._small_talk(message, session):
             return {"answer": small_talk, "sources": [], "follow_ups": []}
         section = self._library.search(message)
@@ -89,7 +111,7 @@ class Bot:
             other for other in self._library.sections if other.file == section.file and other != section
         ]
         return {
-            "answer": section.text,
+            "answer": sentences(section.text)[0] if brief else section.text,
             "sources": [{"title": section.title, "url": section.file, "text": section.text}],
             "follow_ups": [f"Tell me about {other.title.lower()}" for other in related],
         }
@@ -126,16 +148,16 @@ class Handler(BaseHTTPRequestHandler):
             self.send_error(404)
 
     def do_POST(self) -> None:
-        if self.path not in {"/chat", "/chat/stream"}:
+        if self.path not in {"/chat", "/chat/stream", "/fact-check", "/feedback"}:
             self.send_error(404)
             return
         try:
             request = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))))
-            reply = self.server.bot.reply(str(request["message"]), str(request.get("session", "")))
+            reply = self.server.bot.handle(self.path, request)
         except (ValueError, KeyError, TypeError):
             self.send_error(400, 'Send JSON like {"message": "Hello"}')
             return
-        if self.path == "/chat":
+        if self.path != "/chat/stream":
             self._start("application/json")
             self.wfile.write(json.dumps(reply).encode())
             return

@@ -53,7 +53,8 @@ function drawCheck([status, text, claims]) {
 }
 
 function drawTurn(turn) {
-  const lists = { Reference: turn.references, Sources: turn.sources, Tools: turn.tools, "Follow-ups": turn.followUps };
+  const lists = { Reference: turn.references, Sources: turn.sources, Links: turn.links, Tools: turn.tools,
+    "Follow-ups": turn.followUps };
   return make("dl", {},
     said("Asked", turn.question),
     drawAnswer(turn),

@@ -9,7 +9,7 @@ from evaluator.analysis.figures import (
 )
 from evaluator.analysis.odds import MAX_RUNS
 from evaluator.analysis.summary import Analysis, Summary
-from evaluator.core.events import Run
+from evaluator.core.events import CaseEnd, Run
 from evaluator.core.text import plural
 from evaluator.reports.story.cases import reasons
 from evaluator.reports.story.heading import on_branch
@@ -36,11 +36,21 @@ def notes(analysis: Analysis) -> Iterator[str]:
         yield f"Each case was asked {run.start.repeat} times."
         yield from _outvoted(run)
     fixtures = {info.name for info in run.start.suites if info.kind.startswith("fixtures")}
-    if unchecked := sum(c.suite in fixtures and c.status == "passed" and not c.checks for c in run.cases):
+    if unchecked := sum(c.suite in fixtures and c.status == "passed" and _is_blind(c) for c in run.cases):
         yield f"{plural(unchecked, 'case')} had no check, and passed on any answer."
+    if any(case.trace for case in run.cases):
+        yield "Traces are in traces/. They hold cookies and other credentials, so they are not uploaded."
+    for info in run.start.suites:
+        if info.untried_preset:
+            yield f"The `{info.untried_preset}` preset of {info.name} has not been tried on the real page."
     for name, suite in summary.suites.items():
         if suite.skip_checks:
             yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def _is_blind(case: CaseEnd) -> bool:
+    """Page steps that verify something are worded with `should`."""
+    return not case.checks and not any(" should " in step.name for step in case.steps)
 
 
 def _shifts(analysis: Analysis) -> Iterator[str]:

@@ -6,7 +6,8 @@ from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
 from evaluator.checks.library import ADDITIVE, arguments, expectations, family, for_lead_in
-from evaluator.core.cases import Question, Reply
+from evaluator.core.cases import PageStep, Question, Reply
+from evaluator.core.events import Turn
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.gherkin import steps
 from evaluator.spec.model import SuiteSpec
@@ -43,12 +44,13 @@ class Bridge:
         self._loop = asyncio.get_running_loop()
         self._pending: Future[Any] | None = None
         self._abandoned = False
+        self._defaulted: Turn | None = None
 
     def send(self, text: str, *, afresh: bool) -> Reply:
         async def turn() -> Reply:
             await self.apply_defaults(last=False)
             if afresh:
-                await self.dialogue.hang_up()
+                await self.dialogue.start_afresh()
             return await self.dialogue.say(text)
 
         reply = self._wait(turn())
@@ -59,7 +61,12 @@ class Bridge:
         match action:
             case steps.Send(text, afresh):
                 self.send(text, afresh=afresh)
+            case PageStep():
+                if reply := self._wait(self._act(action)):
+                    self.on_reply(reply)
             case steps.Restart():
+                if self._suite.browser:  # Some checks need the page.
+                    self._wait(self.apply_defaults(last=False))
                 self._wait(self.dialogue.hang_up())
             case steps.SetContext(passages):
                 self.dialogue.context = passages
@@ -72,17 +79,28 @@ class Bridge:
                 if result.status in {"failed", "errored"}:
                     raise CheckFailedError(result.reason)
 
+    async def _act(self, step: PageStep) -> Reply | None:
+        if lack := self._suite.lack(step):  # A step that the user's own code runs has not been vetted.
+            raise RuntimeError(lack)
+        if step.role in {"sends", "fails", "leaves"}:
+            await self.apply_defaults(last=False)
+        return await self.dialogue.act(step)
+
     async def apply_defaults(self, *, last: bool) -> None:
         """Run the suite's `expect` on the answer, except for checks that its steps have replaced."""
         dialogue = self.dialogue
         defaults = arguments(self._suite.expect)
         if not dialogue.answered:
-            if last and dialogue.status == "passed" and expectations(defaults, self._suite.skip_checks):
+            idle = dialogue.status == "passed" and not (dialogue.verified or dialogue.turns)
+            if last and idle and expectations(defaults, self._suite.skip_checks):
                 problem = "The scenario got no answer for the suite's `expect` to check."
                 dialogue.stop("step", f"{problem} Ask through `context.bot`, or move it to another suite.")
             return
         if not last:
             defaults = for_lead_in(defaults, Question("", dialogue.references, dialogue.context).evidence)
+        if dialogue.turns[-1] is self._defaulted:
+            return
+        self._defaulted = dialogue.turns[-1]
         done = [check.name for check in dialogue.turns[-1].checks if check.name not in ADDITIVE]
         for expectation in expectations(defaults, [*done, *self._suite.skip_checks]):
             await dialogue.check(expectation)

@@ -10,17 +10,21 @@ from behave.matchers import MatchWithError
 from behave.model import ScenarioOutline, Step
 from behave.parser import ParserError, parse_feature
 
-from evaluator.checks.library import DECISIVE, arguments, expectations, family
-from evaluator.core.cases import Case, Evidence, Need
+from evaluator.checks.library import DECISIVE, arguments, expectations, family, lookup
+from evaluator.core.cases import Case, Evidence, Need, PageStep
 from evaluator.core.errors import InputError, Place, Problem, describe, nearest
 from evaluator.core.text import digest, one_line, slug
+from evaluator.core.wording import pattern_of
 from evaluator.runner.gherkin import steps
 from evaluator.runner.gherkin.user_code import UserCode
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import SuiteSpec
+from evaluator.targets.browser.steps import has_answer_after, masked, too_early
 
 _REFERENCE: frozenset[Evidence] = frozenset({"reference"})
 _SKIP_TAGS = {"skip", "ignore"}
+# A scenario with this tag is skipped where the page lacks what it needs.
+OPTIONAL = "optional"
 _PRIORITIES = ("critical", "high", "medium", "low")
 # The marks of our own steps, and what a judge cannot see: it reads only the text.
 _NO_RUBRIC = re.compile(
@@ -50,6 +54,7 @@ class FeatureReader:
         self._file = shown(path)
         self._text = read_text(path)
         self._code = code
+        self._suite = suite
         self._skipped = suite.skip_checks
         self._defaults = expectations(arguments(suite.expect), suite.skip_checks)
         self._placeholders = placeholders
@@ -102,7 +107,7 @@ class FeatureReader:
         lines = [line.strip() for line in self._text.split("\n")]
         for line in dict.fromkeys(line for owner in owners for line in owner.description):
             text = line.partition(" ")[2]
-            patterns = (built_in.pattern.fullmatch(text) for built_in in steps.BUILT_INS)
+            patterns = (pattern_of(wording).fullmatch(text) for wording in steps.WORDINGS)
             if any(patterns) or any(definition.match(text) for definition in self._code.definitions):
                 remedy = "Check the spelling of its first word and of the `Scenario:` line above it."
                 self._refuse(
@@ -147,6 +152,8 @@ class FeatureReader:
         priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & lowered), None)
         skip = bool(_SKIP_TAGS & lowered)
         actions = [] if skip else [(step, self._interpret(step)) for step in scenario.all_steps]
+        if OPTIONAL in tags and not self._fits_the_page(actions):
+            skip, actions = True, []
         scripted = not self._code.hooks and all(action for _, action in actions)
         content = [
             [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
@@ -170,22 +177,41 @@ class FeatureReader:
             turns=sum(isinstance(action, steps.Send) for _, action in actions) if scripted else None,
         )
 
+    def _fits_the_page(self, actions: Actions) -> bool:
+        page = self._suite.browser
+        if page is None:
+            return True
+
+        def fits(action: steps.Action | None) -> bool:
+            if isinstance(action, PageStep):
+                return not page.lack(action)
+            check = lookup(action.expectation.check) if isinstance(action, steps.Verify) else None
+            needs = {*check.needs} if check else set()
+            return not needs or bool(needs & {"reference", "context", *page.evidence})
+
+        return all(fits(action) for _, action in actions)
+
     def _needs(self, scenario: Any, actions: Actions) -> Iterator[Need]:
         """Walk the steps as a run would, noting each check and what it will have to go on."""
         evidence: frozenset[Evidence] = frozenset()
-        asked = unsure = False
+        answered = telling = unsure = False
         self._find_idle_reference(actions)
         for step, action in actions:
             match action:
                 case None:
                     unsure = True
                 case steps.Send():
-                    asked = True
+                    answered = telling = True
+                case PageStep():
+                    if problem := self._suite.lack(action) or too_early(action, answered or unsure):
+                        self._refuse(step.line, problem)
+                    answered = has_answer_after(action, answered)
+                    telling |= action.role in {"sends", "verifies"}
                 case steps.SetContext():
                     evidence |= {"context"}
                 case steps.SetReference():
                     evidence |= _REFERENCE
-                case steps.Verify() if not (asked or unsure):
+                case steps.Verify() if not (answered or unsure):
                     self._refuse(
                         step.line, 'there is no answer to check yet. Put `When I ask "…"` before this step.'
                     )
@@ -193,9 +219,13 @@ class FeatureReader:
                 case steps.Verify(expectation, references) if family(expectation.check) not in self._skipped:
                     known = evidence | _REFERENCE if references else evidence
                     yield Need(expectation, Place(self._file, step.line), None if unsure else known)
-        if not (asked or unsure):
+        if not (telling or unsure):
             self._refuse(scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.')
-        for default in self._defaults:
+        asks = unsure or any(
+            isinstance(action, steps.Send) or (isinstance(action, PageStep) and action.role == "sends")
+            for _, action in actions
+        )
+        for default in self._defaults if asks else ():
             yield Need(default, Place(self._file, scenario.line), None if unsure else evidence)
 
     def _find_idle_reference(self, actions: Actions) -> None:
@@ -227,14 +257,14 @@ class FeatureReader:
                 if free_text
                 else ""
             )
-            self._refuse(step.line, f"undefined step `{step.name}`. {self._remedy(step)}{rubric}")
+            self._refuse(step.line, f"undefined step `{masked(step.name)}`. {self._remedy(step)}{rubric}")
             return None
         return action
 
     @property
     def _wordings(self) -> list[str]:
         own = [definition.pattern for definition in self._code.definitions]
-        return [*(built_in.wording for built_in in steps.BUILT_INS), *own]
+        return [*steps.WORDINGS, *own]
 
     def _is_slip(self, step: Step) -> bool:
         """Whether free text looks like a step that exists, which a judge would check less exactly."""

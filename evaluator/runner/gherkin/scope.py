@@ -20,13 +20,14 @@ from behave.parser import Parser
 from behave.runner import Context, ModelRunner
 
 from evaluator.core.cases import Reply
-from evaluator.core.errors import describe
+from evaluator.core.errors import InapplicableError, describe
 from evaluator.core.events import ASSERTION, Fault, Status, Step
 from evaluator.runner.dialogue import milliseconds
 from evaluator.runner.gherkin import steps
 from evaluator.runner.gherkin.bridge import Bot, Bridge, CheckFailedError
-from evaluator.runner.gherkin.features import Script
+from evaluator.runner.gherkin.features import OPTIONAL, Script
 from evaluator.runner.gherkin.user_code import UserCode
+from evaluator.targets.browser.steps import masked
 
 _STATUSES: dict[str, Status] = {
     "passed": "passed",
@@ -127,6 +128,7 @@ class ScenarioScope(Scope):
 
     def play(self) -> None:
         dialogue = self._bridge.dialogue
+        dialogue.optional = OPTIONAL in self._script.case.tags
         if not self.faults:
             self._prepare_context()
             try:
@@ -157,6 +159,10 @@ class ScenarioScope(Scope):
     def _perform(self, action: steps.Action) -> None:
         try:
             self._bridge.perform(action)
+        except InapplicableError:
+            if not self._bridge.dialogue.skipped:
+                raise
+            self._scenario.skip()
         except CheckFailedError:
             # Stopping here would drop the later scores of bad answers, and so raise the means.
             self._check_failed = self._scenario.continue_after_failed_step = True
@@ -183,7 +189,7 @@ class ScenarioScope(Scope):
                 layer["reply"] = reply
 
     def _judge(self, step: BehaveStep) -> Step:
-        name = f"{step.keyword} {step.name}"
+        name = f"{step.keyword} {masked(step.name)}"
         status = _STATUSES.get(step.status.name, "errored")
         error = step.exception
         if status == "failed" and not isinstance(error, CheckFailedError):

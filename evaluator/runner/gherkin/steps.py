@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,8 +11,10 @@ from pydantic import ValidationError
 from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS
 from evaluator.checks.rules import Keywords
-from evaluator.core.cases import Expectation
+from evaluator.core.cases import Expectation, PageStep
+from evaluator.core.wording import pattern_of
 from evaluator.spec.tree import explain
+from evaluator.targets.browser import steps as page_steps
 
 _TABLE_HEADINGS = re.compile(
     r"(keyword|word|term|phrase|text|value|tool|name|answer|reference|passage)s?", re.I
@@ -50,7 +52,7 @@ class Verify:
     free_text: bool = False
 
 
-Action = Send | Restart | SetContext | SetReference | Verify
+Action = Send | Restart | SetContext | SetReference | Verify | PageStep
 
 
 class BadStepError(ValueError):
@@ -82,16 +84,9 @@ class BuiltIn:
     summary: str
     meaning: Callable[[Written], Action]
 
-    @cached_property
+    @property
     def pattern(self) -> re.Pattern[str]:
-        def part(match: re.Match[str]) -> str:
-            quoted, bare = match["quoted"], match["bare"]
-            if quoted or bare:
-                return f'["“](?P<{quoted}>.*)["”]' if quoted else rf"(?P<{bare}>[-+.\d].*?)"
-            return {"(s)": "s?", "… ": "(?:.+ )?", " ": r"\s+"}.get(match[0]) or re.escape(match[0])
-
-        tokens = r'"\{(?P<quoted>\w+)\}"|\{(?P<bare>\w+)\}|\(s\)|… |.'
-        return re.compile(re.sub(tokens, part, self.wording.removesuffix(":")) + r"[:.]?", re.IGNORECASE)
+        return pattern_of(self.wording)
 
 
 def _send(afresh: bool, written: Written) -> Send:
@@ -156,10 +151,21 @@ def _built_ins() -> Iterator[BuiltIn]:
 
 
 BUILT_INS = tuple(_built_ins())
+# Every wording, with its summary.
+WORDINGS = {one.wording: one.summary for one in BUILT_INS} | {
+    one.wording: f"In a browser: {one.summary}" for one in page_steps.FORMS.values()
+}
 
 
 def interpret(step: Any) -> Action | None:
     """What behave's step means, if it is one of ours."""
+    try:
+        if page_step := page_steps.parse(step.name.replace('\\"', '"')):
+            if step.text or step.table:
+                raise ValueError("has a doc string or table, which this step does not take. Remove it.")
+            return page_step
+    except ValueError as error:
+        raise BadStepError(str(error)) from None
     for built_in in BUILT_INS:
         if match := built_in.pattern.fullmatch(step.name):
             inline = {name: text.replace('\\"', '"') for name, text in match.groupdict().items()}

@@ -1,4 +1,4 @@
-"""Finding and starting a Chromium."""
+"""Finding and starting a browser."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from evaluator.core.errors import TargetError, describe
+from evaluator.targets.browser.config import Engine
 
 SETTING = "CHATBOT_EVAL_CHROMIUM"
 
@@ -39,11 +40,13 @@ async def start_driver() -> Playwright:
         raise TargetError("browser", f"Playwright did not start ({describe(error)}). {remedy}") from None
 
 
-async def launch(playwright: Playwright, arguments: Sequence[str] = (), *, headed: bool) -> Browser:
+async def launch(
+    playwright: Playwright, engine: Engine = "chromium", arguments: Sequence[str] = (), *, headed: bool
+) -> Browser:
     failures = []
-    for executable in _candidates(headed):
+    for executable in _candidates(headed) if engine == "chromium" else [None]:
         try:
-            return await playwright.chromium.launch(
+            return await playwright[engine].launch(
                 executable_path=executable,
                 args=arguments,
                 headless=not headed,
@@ -53,8 +56,7 @@ async def launch(playwright: Playwright, arguments: Sequence[str] = (), *, heade
         except Error as error:
             name = Path(executable).name if executable else "Playwright's own"
             failures.append(f"{name}: {error.message.splitlines()[0]}")
-    raise TargetError(
-        "browser",
-        "Could not start Chromium. Run `playwright install --with-deps chromium`, "
-        f"or set {SETTING} to the browser's path. ({'; '.join(failures)})",
-    )
+    remedy = f"Run `playwright install --with-deps {engine}`"
+    remedy += f", or set {SETTING} to the browser's path" if engine == "chromium" else ""
+    remedy += ". `--headed` also needs a display" if headed else ""
+    raise TargetError("browser", f"Could not start {engine}. {remedy}. ({'; '.join(failures)})")

@@ -1,0 +1,1 @@
+"""A bot behind a chat page. `config` and `steps` can be imported without Playwright."""

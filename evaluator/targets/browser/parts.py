@@ -1,0 +1,201 @@
+"""Finding things on a page: in any frame, behind a launcher and under a cookie banner."""
+
+import asyncio
+import contextlib
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Literal, TypeVar
+
+from playwright.async_api import Error, Frame, Locator, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+
+from evaluator.core.errors import PageFailedError, TargetError
+from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.suggestions import suggestion
+
+POLL = 0.05
+# A loaded page that has not shown its chat by now is not going to.
+FIND = 15.0
+
+_SELECTOR = re.compile(r"[#.\[/]|(?:css|xpath|text|role)=|[a-z][\w-]*[#.\[:][\w-]")
+_NAVIGATED = re.compile("context was destroyed|detached|navigat", re.IGNORECASE)
+_BAD_SELECTOR = re.compile("selector|xpath|Unknown engine|Unexpected token", re.IGNORECASE)
+
+Found = TypeVar("Found")
+Kind = Literal["button", "field", "toggle", "text"]
+
+
+@contextlib.contextmanager
+def navigation_tolerated() -> Iterator[None]:
+    """A page or frame that is being replaced can be looked at again in a moment."""
+    try:
+        yield
+    except Error as error:
+        if not _NAVIGATED.search(error.message.partition("\n")[0]):
+            raise
+
+
+class Parts:
+    def __init__(self, page: Page, config: BrowserConfig, timeout: float) -> None:
+        self._page = page
+        self._selectors = config.selectors.given
+        self._wait, self._timeout = config.wait, timeout
+        self.patience = min(timeout, max(FIND, config.wait))
+        # The frame that holds the chat.
+        self.root = page.main_frame
+
+    async def vet(self) -> None:
+        for part, selector in self._selectors.items():
+            try:
+                with navigation_tolerated():
+                    await self._page.locator(selector).count()
+            except Error as error:
+                if not _BAD_SELECTOR.search(error.message):
+                    raise
+                raise TargetError(
+                    "browser", f"`{selector}` is not a selector. Correct `selectors.{part}`."
+                ) from None
+
+    def all(self, part: str) -> Locator:
+        return self.root.locator(self._selectors[part])
+
+    def visible(self, part: str) -> Locator:
+        return self.all(part).filter(visible=True)
+
+    async def shows(self, part: str) -> bool:
+        return part in self._selectors and bool(await self.visible(part).count())
+
+    async def anywhere(self, part: str) -> Locator | None:
+        """Its last visible match. A dialog or banner may be in another frame than the chat."""
+        for frame in self._frames() if part in self._selectors else ():
+            with navigation_tolerated():
+                if await (found := frame.locator(self._selectors[part]).filter(visible=True)).count():
+                    return found.last
+        return None
+
+    async def find(self, part: str) -> Locator:
+        if found := await self.until(lambda: self.anywhere(part)):
+            return found
+        raise PageFailedError(await self.absence(part))
+
+    async def absence(self, part: str, question: str = "") -> str:
+        selector = self._selectors[part]
+        likely = await suggestion(self._page, part, selector, question)
+        return f"Nothing visible on the page matches `{selector}`. Check `selectors.{part}`.{likely}"
+
+    async def until(self, probe: Callable[[], Awaitable[Found]], wait: float | None = None) -> Found | None:
+        """The first result that is not empty. The clock stands while the page shows that it is working."""
+        since = started = time.perf_counter()
+        while True:
+            with navigation_tolerated():
+                if found := await probe():
+                    return found
+                since = time.perf_counter() if await self.shows("working") else since
+            now = time.perf_counter()
+            if now - since >= (self._wait if wait is None else wait) or now - started >= self._timeout:
+                return None
+            await asyncio.sleep(POLL)
+
+    async def expect(self, probe: Callable[[], Awaitable[bool]], problem: str) -> None:
+        if not await self.until(probe):
+            raise PageFailedError(problem)
+
+    async def named(self, name: str, kind: Kind) -> Locator:
+        """What a step calls by its label or by a selector."""
+        if found := await self.until(lambda: self.look_for(name, kind)):
+            return found
+        raise PageFailedError(f"The page shows no {kind} “{name}”.{await suggestion(self._page, kind, name)}")
+
+    async def look_for(self, name: str, kind: Kind) -> Locator | None:
+        for exact in (False,) if kind == "text" else (True, False):
+            for frame in self._frames():
+                for locator in _readings(frame, name, kind, exact):
+                    try:
+                        if await (found := locator.filter(visible=True)).count():
+                            return found.first
+                    except Error as error:
+                        if not _BAD_SELECTOR.search(error.message):
+                            raise
+        return None
+
+    async def click(self, element: Locator) -> None:
+        if "cookie_banner" in self._selectors:
+            await self.until(lambda: self._is_clear(element))
+        await element.click()
+
+    async def enter(self) -> None:
+        """Get to the chat, and note its frame."""
+        launched = "launcher" not in self._selectors
+
+        async def inside() -> bool:
+            nonlocal launched
+            await self._dismiss_banner()
+            box = await self._box()
+            # A closed widget may be merely transparent, or off the screen.
+            if launched or (box and await self._is_clear(box)):
+                return box is not None
+            if launcher := await self.anywhere("launcher"):
+                await self.click(launcher)
+                launched = True
+            return False
+
+        if not await self.until(inside, self.patience):
+            framed = "frame" not in self._selectors or await self.anywhere("frame")
+            raise TargetError(
+                "browser", await self.absence("launcher" if not launched else "input" if framed else "frame")
+            )
+
+    async def _box(self) -> Locator | None:
+        frames = self._page.frames
+        if "frame" in self._selectors:
+            holder = await self.anywhere("frame")
+            outer = holder and await (await holder.element_handle()).content_frame()
+            frames = [frame for frame in frames if outer and _lies_in(frame, outer)]
+        for frame in frames:
+            with navigation_tolerated():
+                if await (found := frame.locator(self._selectors["input"]).filter(visible=True)).count():
+                    self.root = frame
+                    return found.first
+        return None
+
+    async def _dismiss_banner(self) -> None:
+        if banner := await self.anywhere("cookie_banner"):
+            with contextlib.suppress(PlaywrightTimeout):  # It may be on its way out already.
+                await banner.click(timeout=1000)
+
+    async def _is_clear(self, element: Locator) -> bool:
+        await self._dismiss_banner()
+        try:
+            await element.click(trial=True, timeout=700)
+        except PlaywrightTimeout:
+            return False
+        return True
+
+    def _frames(self) -> list[Frame]:
+        """A lazy frame that has not begun to load would keep every look at it waiting."""
+        return sorted((one for one in self._page.frames if one.url), key=lambda one: one is not self.root)
+
+
+def _lies_in(frame: Frame | None, outer: Frame) -> bool:
+    return frame is not None and (frame is outer or _lies_in(frame.parent_frame, outer))
+
+
+def _readings(frame: Frame, name: str, kind: Kind, exact: bool) -> Iterator[Locator]:
+    if kind == "button":
+        yield frame.get_by_role("button", name=name, exact=exact).or_(
+            frame.get_by_role("link", name=name, exact=exact)
+        )
+    if kind == "field":
+        fields = frame.locator("input, textarea, [contenteditable]")
+        yield (
+            frame.get_by_label(name, exact=exact)
+            .or_(frame.get_by_placeholder(name, exact=exact))
+            .and_(fields)
+        )
+    else:
+        yield frame.get_by_text(name, exact=exact)
+    if kind in {"button", "toggle"}:
+        yield frame.get_by_label(name, exact=exact).or_(frame.get_by_title(name, exact=exact))
+    if _SELECTOR.match(name) or (kind != "text" and not exact):
+        yield frame.locator(name)

@@ -1,0 +1,68 @@
+"""The steps that act on a page. Gherkin, fixtures and `setup` share their wordings."""
+
+import re
+from typing import Any
+
+from evaluator.core.cases import PageStep
+from evaluator.core.errors import nearest
+from evaluator.core.secrets import MASK
+from evaluator.core.wording import pattern_of
+from evaluator.targets.browser.steps import answers, general, messages, requests
+from evaluator.targets.browser.steps.form import Form, argument
+
+FORMS: dict[str, Form] = {
+    form.wording: form for group in (messages, answers, requests, general) for form in group.step.forms
+}
+# Those that need no chat on the page.
+ANY_PAGE = frozenset(form.wording for form in general.step.forms)
+
+_FILLED_SECRET = re.compile(
+    r'(.*?\bfill\s+["“].*?(?:pass|pwd|secret|token|key|\bpin\b|code).*?["”]\s+with\s+["“])(.*)(["”]\W?)',
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def masked(text: str) -> str:
+    """The step without what it types into a field that is named like a password's."""
+    return f"{found[1]}{MASK}{found[3]}" if (found := _FILLED_SECRET.fullmatch(text)) else text
+
+
+def secret_in(text: str) -> str | None:
+    return found[2] if (found := _FILLED_SECRET.fullmatch(text)) else None
+
+
+def parse(text: str) -> PageStep | None:
+    """Raises ValueError if it has one of our wordings, but an argument that will not do."""
+    for form in FORMS.values():
+        if match := pattern_of(form.wording).fullmatch(text.strip()):
+            arguments = tuple((name, argument(name, value)) for name, value in match.groupdict().items())
+            return PageStep(masked(text.strip()), form.wording, form.role, arguments)
+    return None
+
+
+def required(text: str) -> PageStep:
+    """For a step in YAML, where a Gherkin keyword may stand before it."""
+    bare = re.sub(r"^(?:Given|When|Then|And|But)\s+", "", text.strip())
+    if step := parse(bare):
+        return step
+    shape = re.sub(r'"[^"]*"', '"…"', bare)
+    shapes = {re.sub(r"\{\w+\}", "…", wording): wording for wording in FORMS}
+    hint = f"Did you mean `{shapes[guess]}`? " if (guess := nearest(shape, shapes, 0.4)) else ""
+    raise ValueError(f"`{shape}` is not a page step. {hint}`chatbot-eval steps` lists them.")
+
+
+def parts_needed(step: PageStep) -> tuple[str, ...]:
+    return FORMS[step.wording].parts
+
+
+def too_early(step: PageStep, answered: bool) -> str | None:
+    lacking = FORMS[step.wording].needs_answer and not answered
+    return f"`{step.text}` needs an answer on the page. Ask something before it." if lacking else None
+
+
+def has_answer_after(step: PageStep, answered: bool) -> bool:
+    return step.role == "sends" or (answered and step.role not in {"fails", "leaves"})
+
+
+def arguments(step: PageStep) -> dict[str, Any]:
+    return {**FORMS[step.wording].fixed, **dict(step.arguments)}

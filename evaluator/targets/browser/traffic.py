@@ -1,0 +1,208 @@
+"""What a page sends, and what becomes of it."""
+
+import asyncio
+import contextlib
+import json
+import re
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
+
+from playwright.async_api import Error, Page, Request, Response, Route, WebSocket
+
+from evaluator.core.errors import TargetError
+from evaluator.core.events import PageLog
+from evaluator.core.text import shorten
+from evaluator.targets.config import address
+from evaluator.targets.transport import status_error
+
+MAX_NOTED = 20
+# The requests of one step that are kept.
+MAX_KEPT = 500
+
+_SCRIPTED = {"fetch", "xhr", "eventsource", "ping"}
+# Pages abort a stream themselves once they have read its last event. One wording for each engine.
+_ABORTED = re.compile("ERR_ABORTED|NS_BINDING_ABORTED|cancelled")
+
+
+@dataclass
+class Sent:
+    """A request that a script made, or a frame on a WebSocket."""
+
+    url: str
+    kind: str
+    body: str
+    status: int = 0
+    done: bool = False
+    failure: str | None = None
+
+    @classmethod
+    def of(cls, request: Request) -> "Sent":
+        return cls(
+            request.url, request.resource_type, (request.post_data_buffer or b"").decode(errors="replace")
+        )
+
+    @property
+    def outcome(self) -> str:
+        result = f"HTTP {self.status}" if self.status >= 400 else self.failure or "no reply"
+        return f"{address(self.url)} gave {result}"
+
+    def holds(self, text: str) -> bool:
+        content = self.body if self.kind == "websocket" else f"{urlsplit(self.url).query}\n{self.body}"
+        escaped = (json.dumps(text, ensure_ascii=plain)[1:-1] for plain in (True, False))
+        spellings = {text, text.replace("\n", "\r\n"), *escaped}
+        return any(spelling in form for form in (content, unquote_plus(content)) for spelling in spellings)
+
+    def values_of(self, field: str) -> Iterator[Any]:
+        try:
+            # Socket.IO puts digits before its JSON.
+            body = json.loads(self.body.lstrip("0123456789"))
+        except (ValueError, RecursionError):
+            parts = re.findall(r'name="([^"]*)"\r\n\r\n(.*?)\r\n--', self.body, re.DOTALL)
+            body = dict(parts or parse_qsl(self.body, keep_blank_values=True))
+        query = dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
+        for path, value in (*_leaves(body, ""), *_leaves(query, "")):
+            if path.endswith(f".{field}"):
+                yield value
+
+
+def _leaves(node: Any, path: str) -> Iterator[tuple[str, Any]]:
+    for key, value in (
+        node.items() if isinstance(node, dict) else enumerate(node if isinstance(node, list) else ())
+    ):
+        yield f"{path}.{key}", value
+        yield from _leaves(value, f"{path}.{key}")
+
+
+class Traffic:
+    """Follows the requests that carry the question, so that a page's apology is not taken for an answer."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._message = ""
+        self._recent: deque[Sent] = deque(maxlen=MAX_KEPT)
+        self._carriers: list[Sent] = []
+        self._open: dict[Request, Sent] = {}
+        self._console: deque[str] = deque(maxlen=MAX_NOTED)
+        self._failed: deque[str] = deque(maxlen=MAX_NOTED)
+        page.on("request", self._requested)
+        page.on("response", self._answered)
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._ended)
+        page.on("websocket", self._connected)
+        page.on("pageerror", lambda error: self._console.append(f"Uncaught {error.name}: {error.message}"))
+        page.on("console", lambda line: self._console.append(line.text) if line.type == "error" else None)
+
+    @property
+    def log(self) -> PageLog:
+        return PageLog(console_errors=[*dict.fromkeys(self._console)], failed_requests=[*self._failed])
+
+    def forget(self) -> None:
+        self._recent.clear()
+        self._message, self._carriers = "", []
+
+    def watch(self, message: str) -> None:
+        self.forget()
+        self._message = message.strip()
+
+    def recent(self, text: str = "") -> list[Sent]:
+        """What the last step sent with this text in it. Of a turn, only what carried its question."""
+        return [one for one in self._carriers or self._recent if one.holds(text)]
+
+    def failure(self) -> TargetError | None:
+        """The page may have retried, or also told its analytics, which may be blocked or may work."""
+        latest = {one.url.partition("?")[0]: one for one in self._carriers}
+        failures = [_error(one) for one in latest.values()]
+        for failure in filter(None, failures):
+            if failure.retry and failure.kind != "connection":
+                return failure
+        return failures[-1] if failures and all(failures) else None
+
+    def under_way(self) -> set[str]:
+        """The kinds of request that may still bring more of the answer. Blocked analytics may hang."""
+        hosts = {urlsplit(frame.url).hostname for frame in self._page.frames}
+        unanswered = not any(one.status or one.kind == "websocket" for one in self._carriers)
+        return {
+            one.kind
+            for one in self._carriers
+            if not one.done and (one.status or unanswered or urlsplit(one.url).hostname in hosts)
+        }
+
+    @contextlib.asynccontextmanager
+    async def intercepted(self, handle: Callable[[Route], Awaitable[None]]) -> AsyncIterator[asyncio.Event]:
+        """Hands over the requests that carry the question. The event is set by the first."""
+        hit = asyncio.Event()
+
+        async def route(route: Route) -> None:
+            with contextlib.suppress(Error):  # The page may have given the request up.
+                if route.request.resource_type in _SCRIPTED and self._carries(Sent.of(route.request)):
+                    hit.set()
+                    await handle(route)
+                else:
+                    await route.fallback()
+
+        self.forget()
+        await self._page.route("**/*", route)
+        try:
+            yield hit
+        finally:
+            with contextlib.suppress(Error):
+                await self._page.unroute("**/*", route)
+
+    def _carries(self, sent: Sent) -> bool:
+        return bool(self._message) and sent.kind != "ping" and sent.holds(self._message)
+
+    def _note(self, sent: Sent) -> None:
+        self._recent.append(sent)
+        if self._carries(sent):
+            self._carriers.append(sent)
+
+    def _requested(self, request: Request) -> None:
+        if request.resource_type in _SCRIPTED:
+            self._open[request] = sent = Sent.of(request)
+            self._note(sent)
+
+    def _connected(self, socket: WebSocket) -> None:
+        def frame(payload: str | bytes) -> None:
+            body = payload if isinstance(payload, str) else payload.decode(errors="replace")
+            if len(body) > 2:  # Shorter ones are heartbeats.
+                self._note(Sent(socket.url, "websocket", body, done=True))
+
+        socket.on("framesent", frame)
+        socket.on(
+            "socketerror", lambda error: self._failed.append(f"WebSocket {address(socket.url)}: {error}")
+        )
+
+    def _answered(self, response: Response) -> None:
+        request = response.request
+        if response.status >= 400:
+            self._failed.append(f"{_named(request)}: HTTP {response.status}")
+        if sent := self._open.get(request):
+            sent.status = response.status
+            # A reply that the page does not read never ends.
+            whole = "content-length" in response.headers or response.status == 204
+            sent.done = whole or response.status >= 400
+
+    def _ended(self, request: Request) -> None:
+        failure = None if _ABORTED.search(request.failure or "") else request.failure
+        if failure:
+            self._failed.append(f"{_named(request)}: {failure}")
+        if sent := self._open.pop(request, None):
+            sent.done, sent.failure = True, failure
+
+
+def _named(request: Request) -> str:
+    url = address(request.url) if request.url.startswith("http") else shorten(request.url, 30)
+    return f"{request.method} {url}"
+
+
+def _error(sent: Sent) -> TargetError | None:
+    if sent.status >= 400:
+        return status_error("The bot behind the page", sent.status)
+    if sent.failure:
+        return TargetError(
+            "connection", f"The page's request to the bot broke off ({sent.failure}).", retry=True
+        )
+    return None
