@@ -4,7 +4,9 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := .venv/tools
 LLAMA := .venv/llama
+FRAMEWORKS := .venv/ui
 ORACLES := tests/oracles/node_modules/.package-lock.json
+DEEP_CHAT := tests/ui/node_modules/.package-lock.json
 WORKFLOWS := $(filter-out %/gitlab-ci.yml,$(wildcard .github/workflows/*.yml examples/workflows/*.yml))
 
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
@@ -12,13 +14,16 @@ export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin
 
-.PHONY: demo test image-test llama-test lint setup tools lock
+.PHONY: demo test test-ui image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
 
 test: setup lint $(ORACLES)
 	$(BIN)/pytest --numprocesses 2
+
+test-ui: setup $(FRAMEWORKS)/installed $(DEEP_CHAT)
+	$(BIN)/pytest tests/ui
 
 # In a network of its own, so that the image's gateway is the tests' server and nothing can be downloaded.
 image-test: $(INSTALLED) $(ORACLES)
@@ -45,8 +50,14 @@ setup: $(INSTALLED)
 tools: $(INSTALLED)
 	sh scripts/ensure_tools.sh $(TOOLS) actionlint actionlint=1.7.12 npm nodejs
 
-$(ORACLES): tests/oracles/package-lock.json | tools
-	cd tests/oracles && npm ci --loglevel=error
+tests/%/node_modules/.package-lock.json: tests/%/package-lock.json | tools
+	cd tests/$* && npm ci --loglevel=error
+
+# Apart from ours, because their pins differ.
+$(FRAMEWORKS)/installed: tests/ui/requirements.txt | $(INSTALLED)
+	$(PYTHON) -m venv $(FRAMEWORKS)
+	$(FRAMEWORKS)/bin/python -m pip install -r $<
+	touch $@
 
 $(INSTALLED): pyproject.toml requirements.lock
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is needed. Install it, or set PYTHON."; exit 2; }

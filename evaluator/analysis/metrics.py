@@ -128,9 +128,9 @@ def _flat(by_scorer: dict[str, list[float]]) -> list[float]:
 
 
 def _due(name: str, case: CaseEnd) -> bool:
-    return (
-        name in LATENCIES or name in case.planned_checks or any(check.name == name for check in case.checks)
-    )
+    if name in LATENCIES:  # A case may only look at a page.
+        return bool(case.turns) or case.status == "errored"
+    return name in case.planned_checks or any(check.name == name for check in case.checks)
 
 
 def observe(name: str, case: CaseEnd) -> dict[str, list[float]]:

@@ -1,29 +1,36 @@
-"""The selectors of well-known chat pages."""
+"""The selectors of well-known chat pages. A framework's has only the parts that all of its apps have."""
 
 PRESETS: dict[str, dict[str, str]] = {
     "gradio": {
         "input": "textarea[data-testid=textbox]",
         "send": "[data-testid=submit-button]",
         "message": "[data-testid=bot]",
-        "busy": "[data-testid=stop-button]",
+        "busy": "[data-testid=stop-button], .message.pending",
+        "error": ".wrap > span.error, .toast-body.error",
+        "clear": ".top-panel button[aria-label=Clear]",
+        "copy": "button[aria-label='Copy message']",
     },
     "chainlit": {
         "input": "#chat-input",
         "send": "#chat-submit",
         "message": "[data-step-type=assistant_message] .message-content",
         "busy": "#stop-button",
+        "error": "[data-step-type=assistant_message] div:has(> svg.lucide-circle-alert)",
+        "copy": "[data-step-type=assistant_message] button:has(svg.lucide-copy)",
     },
     "streamlit": {
         "input": "[data-testid=stChatInputTextArea]",
         "send": "[data-testid=stChatInputSubmitButton]",
         "message": '[data-testid=stChatMessageContent][aria-label="Chat message from assistant"]',
         "busy": "[data-testid=stApp][data-test-script-state=running]",
+        "error": "[data-testid=stExceptionMessage]",
     },
     "deep-chat": {
         "input": "deep-chat #text-input",
         "send": "deep-chat .input-button.inside-end",
-        "message": "deep-chat .ai-message-text",
+        "message": "deep-chat .ai-message-text:not(.error-message)",
         "busy": "deep-chat #stop-icon, deep-chat .loading-button",
+        "error": "deep-chat .error-message",
     },
     "eea": {
         "input": "form .textarea-wrapper textarea",
