@@ -5,6 +5,7 @@ import sys
 import pytest
 from github import GitHub
 from hypothesis import settings
+from pages import PAGE, SELECTORS, hang_up, html
 from project import ROOT, Project
 from runner import Runner
 from servers import Server, closed_port
@@ -87,6 +88,20 @@ def shop(project, serve):
     project.spec(bot.url)
     project.cases(*bot.cases)
     return bot
+
+
+@pytest.fixture
+def chat(project, serve):
+    """Serves a chat page, and writes a spec for it. `routes` are further paths, or replace ours."""
+
+    def start(respond, selectors=SELECTORS, *, page=PAGE, routes=(), run=None, suite=None, **browser):
+        paths = {"/chat": respond, "/analytics": hang_up} | dict(routes)
+        server = serve(lambda request: paths.get(request.path, lambda request: html(page))(request))
+        section = {"url": server.url, "selectors": selectors} | browser
+        project.spec(server.url, suite={"browser": section} | (suite or {}), run=run)
+        return server
+
+    return start
 
 
 @pytest.fixture

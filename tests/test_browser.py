@@ -1,56 +1,18 @@
 """Browser suites, in a real Chromium."""
 
+import contextlib
 import json
+import os
+import signal
+import subprocess
+import zipfile
 
 import pytest
-import yaml
-from project import ROOT
-from servers import HangUpError, Response
+from pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, html, parrot
+from servers import Response
 
-EXAMPLE = yaml.safe_load((ROOT / "examples/chatbot-eval.yml").read_text())["suites"][-1]["browser"][
-    "selectors"
-]
-
-# Each part of the reply becomes a bubble after its own pause. Any fault becomes an apology.
-PAGE = """<!doctype html><meta charset="utf-8">
-<p class="bot">Welcome!</p><i id="busy" hidden>…</i><form><input></form>
-<script>
-  const say = text => document.body.append(Object.assign(document.createElement("p"),
-    { className: "bot", textContent: text }));
-  document.forms[0].onsubmit = async event => {
-    event.preventDefault();
-    busy.hidden = false;
-    try {
-      const message = document.querySelector("input").value, known = localStorage.last ?? "nothing";
-      localStorage.last = message;
-      await fetch("/analytics", { method: "POST", body: message }).catch(() => {});
-      const response = await fetch("/chat", { method: "POST", body: JSON.stringify({ message, known }) });
-      for (const [pause, text] of await response.json()) {
-        await new Promise(done => setTimeout(done, pause));
-        say(text);
-      }
-    } catch { say("Sorry, please try again."); }
-    busy.hidden = true;
-  };
-</script>"""
-SELECTORS = {"input": "input", "message": ".bot", "busy": "#busy"}
-
-
-def hang_up(request):
-    raise HangUpError
-
-
-@pytest.fixture
-def chat(project, serve):
-    def start(respond, selectors=SELECTORS, run=None, analytics=hang_up, **browser):
-        page = Response(PAGE, headers={"content-type": "text/html"})
-        routes = {"/chat": respond, "/analytics": analytics}
-        server = serve(lambda request: routes.get(request.path, lambda request: page)(request))
-        project.spec(
-            server.url, suite={"browser": {"url": server.url, "selectors": selectors} | browser}, run=run
-        )
-
-    return start
+from evaluator.reports.folder import OutputFolder
+from evaluator.runner.log import read_run
 
 
 def test_the_example_page_gives_the_same_answers_as_its_api(project, example_bot):
@@ -103,7 +65,7 @@ def test_a_failure_keeps_a_screenshot(project, chat):
 
 
 def test_working_analytics_do_not_hide_a_failing_bot(project, chat):
-    chat(lambda request: Response("", 500), analytics=lambda request: {})
+    chat(lambda request: Response("", 500), routes={"/analytics": lambda request: {}})
     project.cases("Hi there")
     assert project.run().code == 3
 
@@ -119,13 +81,19 @@ def test_the_pages_apology_is_not_taken_for_an_answer(project, chat, respond, wo
     assert words in outcome.case["fault"]["message"]
 
 
-@pytest.mark.parametrize("part", ["input", "message"])
-def test_a_selector_that_matches_nothing_is_named(project, chat, part):
-    chat(lambda request: [[0, "Hello"]], SELECTORS | {part: ".absent"}, run={"timeout": "4s"})
+@pytest.mark.parametrize(
+    ("part", "likely"), [("input", "input"), ("message", ".bot"), ("send", "#go"), ("launcher", "#go")]
+)
+def test_a_selector_that_matches_nothing_is_named_with_what_may_be_meant(project, chat, part, likely):
+    page = PAGE.replace("<input>", "<input><button id=go>Send</button>" if part == "send" else "<input>")
+    page += "<style>form { opacity: 0; pointer-events: none }</style><button id=go>Chat</button>" * (
+        part == "launcher"
+    )
+    chat(parrot, SELECTORS | {part: ".absent"}, page=page, run={"timeout": "4s"}, wait="1s")
     project.cases("Hi")
     outcome = project.run()
     assert outcome.code == 3
-    assert f"Check `selectors.{part}`" in outcome.case["fault"]["message"]
+    assert f"Check `selectors.{part}`. Likely candidates: `{likely}`" in outcome.case["fault"]["message"]
 
 
 def test_a_page_that_is_down_is_an_error(project, nowhere):
@@ -145,3 +113,85 @@ def test_a_missing_browser_or_driver_is_an_error_with_a_remedy(project, chat, mo
     outcome = project.run()
     assert outcome.code == 3
     assert remedy in outcome.output
+
+
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_another_engine_is_looked_for_and_its_absence_explained(project, chat, monkeypatch, engine):
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(project.folder))
+    chat(parrot, engine=engine)
+    project.cases("Hi")
+    [message] = faults(project.run())
+    assert f"playwright install --with-deps {engine}" in message
+    assert f"{project.folder}/{engine}-" in message
+
+
+def test_the_viewport_and_locale_reach_the_page(project, chat):
+    page = PAGE + "<script>localStorage.last = `${innerWidth} ${innerHeight} ${navigator.language}`</script>"
+    chat(lambda request: [[0, request.json["known"]]], page=page, viewport="390x844", locale="de_DE")
+    project.cases("Hi")
+    assert answers(project.run()) == ["390 844 de-DE"]
+
+
+def test_a_failure_keeps_the_pages_complaints_and_a_trace_that_is_not_uploaded(project, chat):
+    page = PAGE + "<script>console.error('No avatar'); fetch('/gone?token=hush'); missing()</script>"
+    chat(parrot, page=page, routes={"/gone": lambda request: html("", 404)}, trace=True)
+    project.cases(
+        {"id": "bad", "question": "Hi", "expect": {"equals": "no"}}, {"id": "good", "question": "Hi"}
+    )
+    outcome = project.run()
+    bad, good = outcome.cases.values()
+    assert {"No avatar", "Uncaught ReferenceError: missing is not defined"} <= {
+        *bad["page"]["console_errors"]
+    }
+    assert any(line.endswith("/gone: HTTP 404") for line in bad["page"]["failed_requests"])
+    assert (good["page"], good["trace"]) == (None, None)
+    assert "trace.trace" in zipfile.ZipFile(outcome.folder / bad["trace"]).namelist()
+    assert "They hold cookies and other credentials" in outcome.output
+    assert [
+        name for name in ("report.pdf", "report.html", "junit.xml") if "No avatar" not in outcome.text(name)
+    ] == []
+    assert [(step["name"], step["duration_ms"] > 0) for step in good["steps"]] == [
+        ("open the page", True),
+        ("find the chat", True),
+        ("ask", True),
+    ]
+    uploaded = OutputFolder(outcome.folder).files(read_run(outcome.folder))
+    assert {path.parent.name for path in uploaded} == {"out", "screenshots"}
+
+
+def own_processes(kind):
+    """The ids of this test's own Chromium processes whose command line has that in it."""
+    listing = subprocess.run(["ps", "-eww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+    rows = [line.split(None, 2) for line in listing.splitlines()]
+    family = {str(os.getpid())}
+    while born := {pid for pid, parent, _ in rows if parent in family} - family:
+        family |= born
+    return [int(pid) for pid, _, command in rows if pid in family and kind in command]
+
+
+@pytest.mark.parametrize(
+    ("kind", "concurrency", "lost"), [("--type=renderer", 1, 1), ("--remote-debugging-pipe", 3, 0)]
+)
+def test_a_crash_costs_one_case_at_most(project, chat, kind, concurrency, lost):
+    def respond(request):
+        if request.message == "b" and not killed:
+            killed.extend(own_processes(kind))
+            for pid in killed:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        return parrot(request)
+
+    killed = []
+    chat(respond, run={"concurrency": concurrency})
+    project.cases(*"abcd")
+    outcome = project.run()
+    assert killed and (outcome.statuses.count("errored"), outcome.statuses.count("passed")) == (
+        lost,
+        4 - lost,
+    )
+
+
+def test_a_page_that_freezes_is_an_error(project, chat):
+    chat(parrot, page=PAGE + "<script>say = () => { for (;;); }</script>", run={"timeout": "2s"}, wait="1s")
+    project.cases("Hi")
+    assert faults(project.run()) == ["The page stopped responding."]

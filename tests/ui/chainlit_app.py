@@ -11,9 +11,12 @@ async def starters():
 
 @chainlit.on_message
 async def respond(message):
+    if message.content == "crash":
+        await chainlit.ErrorMessage("The model is down").send()
+        return
     turn = chainlit.user_session.get("turn", 0) + 1
     chainlit.user_session.set("turn", turn)
     answer, stream = chainlit.Message(""), words(message.content, turn)
     while word := await asyncio.to_thread(next, stream, None):
         await answer.stream_token(word)
-    await answer.send()
+    await (answer.send() if turn % 2 else answer.update())

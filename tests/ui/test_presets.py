@@ -11,12 +11,14 @@ EXTRAS = {
     },
     "chainlit": {"starters": "[id^=starter-]"},
 }
-# The scenarios of the ready-made suite that apply to it.
-APPLICABLE = {"gradio": 16, "chainlit": 10, "streamlit": 8, "deep-chat": 12}
+# How many scenarios of the ready-made suite pass, and those that do not. A stock Gradio app sends an empty
+# message, and does not take another after a failed request.
+PASSING = {"gradio": 13, "chainlit": 10, "streamlit": 8, "deep-chat": 13}
+FAILING = {"gradio": {"An empty message is not sent", "The page shows an error and recovers"}}
 
 
 def run(project, app, **suite):
-    project.spec(app["url"], suite={"browser": app, "concurrency": 2} | suite, run={"timeout": "60s"})
+    project.spec(app["url"], suite={"browser": app, "concurrency": 2} | suite, run={"timeout": "20s"})
     return project.run()
 
 
@@ -25,7 +27,9 @@ def test_streamed_answers_with_a_pause_come_whole(project, app):
     outcome = run(project, app)
     turns = [turn for case in outcome.cases.values() for turn in case["turns"]]
     assert [turn["answer"] for turn in turns] == [
-        f"Answer {turn} to {name}{turn} starts here, and ends with a link." for name in "abcd" for turn in (1, 2, 3)
+        f"Answer {turn} to {name}{turn} starts here, and ends with a link."
+        for name in "abcd"
+        for turn in (1, 2, 3)
     ], outcome.output
     assert {link for turn in turns for link in turn["links"]} == {f"{app['url']}/docs"}
     assert all(0 < turn["first_text_ms"] < turn["latency_ms"] >= PAUSE * 1000 for turn in turns)
@@ -35,9 +39,17 @@ def test_a_bot_that_crashes_gives_no_answer_even_after_some_words(project, app):
     project.cases("crash", "crash later")
     outcome = run(project, app)
     assert outcome.statuses == ["errored"] * 2, outcome.output
-    assert all("The page shows an error" in case["fault"]["message"] for case in outcome.cases.values()), outcome.output
+    first, second = (case["fault"]["message"] for case in outcome.cases.values())
+    assert first.startswith("The page shows an error")
+    assert second.startswith(
+        "The page was still busy" if app["ui"] == "chainlit" else "The page shows an error"
+    )
 
 
 def test_the_ready_made_suite(project, app):
     outcome = run(project, app | {"selectors": EXTRAS.get(app["ui"])}, gherkin="ready-made:ui")
-    assert (outcome.code, outcome.statuses.count("passed")) == (0, APPLICABLE[app["ui"]]), outcome.output
+    wrong = (case for case in outcome.cases.values() if case["status"] in {"failed", "errored"})
+    assert {case["name"].partition(" (")[0] for case in wrong} == FAILING.get(app["ui"], set()), (
+        outcome.output
+    )
+    assert outcome.statuses.count("passed") == PASSING[app["ui"]]

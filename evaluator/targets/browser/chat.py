@@ -253,17 +253,17 @@ class ChatPage:
             rested = answer.rested
             view = await self._look()
             rested = min(rested, answer.rested)
-            if view and not view.busy:
-                if view.errors and rested >= REST:
-                    problem = f"The page shows an error: {view.errors[-1]}"
-                    raise self.traffic.failure() or TargetError("bad_reply", problem, retry=True)
-                if rested >= needed(self._known.busy_matches, view.under_way):
-                    if failure := self.traffic.failure():
-                        raise failure
-                    if answer.bubbles:
-                        return await self.with_extras(answer.reply())
-                    if answer.was_busy and not self._known.message_matches and rested >= self.parts.patience:
-                        break
+            # A page that is busy with an error in view may be retrying, or may have forgotten its indicator.
+            if view and view.errors and rested >= (self._config.wait if view.busy else REST):
+                problem = f"The page shows an error: {view.errors[-1]}"
+                raise self.traffic.failure() or TargetError("bad_reply", problem, retry=True)
+            if view and not view.busy and rested >= needed(self._known.busy_matches, view.under_way):
+                if failure := self.traffic.failure():
+                    raise failure
+                if answer.bubbles:
+                    return await self.with_extras(answer.reply())
+                if answer.was_busy and not self._known.message_matches and rested >= self.parts.patience:
+                    break
             await asyncio.sleep(POLL)
         raise self.traffic.failure() or await self._lateness(view)
 
