@@ -13,7 +13,8 @@ STREAMING = """<!doctype html><i id="busy" hidden>…</i><form><input></form><sc
   document.forms[0].onsubmit = async event => {
     event.preventDefault();
     busy.hidden = false;
-    const bubble = document.body.appendChild(Object.assign(document.createElement("p"), { className: "bot" }));
+    const bubble = document.body.appendChild(document.createElement("p"));
+    bubble.className = "bot";
     const response = await fetch("/chat", { method: "POST", body: document.querySelector("input").value });
     for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
       busy.hidden = true;
@@ -52,7 +53,7 @@ def test_without_a_working_indicator_a_pause_of_three_seconds_is_sat_out(project
         "document.querySelector('.bot').outerHTML = `<p class=bot>${text}</p>`",
         "add(text); document.querySelectorAll('.bot').forEach(one => one.replaceWith(one.cloneNode(true)))",
         "add(document.querySelector('input').value); add(text)",
-        "add(''); document.body.lastChild.attachShadow({mode: 'closed'}).innerHTML = `<style>b{}</style>${text}`",
+        "add(''); document.body.lastChild.attachShadow({mode: 'closed'}).innerHTML = text + '<style>b{}'",
     ],
     ids=["one box", "newest first", "only the latest", "redrawn", "the visitor's too", "shadow root"],
 )
@@ -112,8 +113,10 @@ def test_a_malformed_selector_is_named(project, chat):
 
 
 HOST = """<!doctype html>%s
-<button id="open" onclick="document.body.insertAdjacentHTML('beforeend', '<iframe id=w src=/widget></iframe>')">Chat</button>
-<div id="veil" style="position: fixed; inset: 0; background: white"><button onclick="veil.remove()">Accept</button></div>"""
+<button id="open"
+  onclick="document.body.insertAdjacentHTML('beforeend', '<iframe id=w src=/widget></iframe>')">Chat</button>
+<div id="veil" style="position: fixed; inset: 0; background: white">
+<button onclick="veil.remove()">Accept</button></div>"""
 
 
 @pytest.mark.parametrize(("other", "frame"), [("", None), ("<input placeholder=Search>", "#w")])

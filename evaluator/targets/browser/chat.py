@@ -179,16 +179,15 @@ class ChatPage:
             if not await self._rest(self.parts.patience, 3 * REST):
                 raise PageFailedError("The page stayed busy after its request had failed.")
 
-    async def expect_no_message(
-        self, action: Callable[[], Awaitable[object]], wait: float, problem: str
-    ) -> None:
-        answer = self.answer
+    async def reacts_to(self, action: Callable[[], Awaitable[object]], wait: float) -> bool:
+        """Whether the bot begins to answer within that time."""
+        last = self.answer
         await self._begin("")
         await action()
         await self._rest(wait, wait)
-        sent, self.answer = self.answer.was_busy or self.answer.bubbles, answer
-        if sent:
-            raise PageFailedError(problem)
+        await self._look()
+        seen, self.answer = self.answer, last
+        return seen.was_busy or bool(seen.bubbles)
 
     async def _write(self, message: str) -> None:
         try:

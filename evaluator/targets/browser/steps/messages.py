@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from evaluator.targets.browser.chat import ChatPage
 
 # How long a page gets to react to something that it should ignore.
-GRACE = 1.0
+GRACE = 1.5
 
 step = Steps()
 
@@ -71,9 +71,9 @@ async def new_line(chat: "ChatPage") -> None:
     box = await chat.box()
     if await box.evaluate("box => box.tagName === 'INPUT'"):
         raise InapplicableError("The message box has one line only, so Shift+Enter does not apply.")
-    await chat.expect_no_message(
-        partial(box.press, "Shift+Enter"), GRACE / 2, "Shift+Enter sent the message."
-    )
+    draft = await chat.draft()
+    if await chat.reacts_to(partial(box.press, "Shift+Enter"), GRACE / 3) or await chat.draft() != draft:
+        raise PageFailedError("Shift+Enter sent the message.")
 
 
 @step("sends", "I press Enter", enter=True)
@@ -97,7 +97,8 @@ async def refuses_empty(chat: "ChatPage") -> None:
         if chat.selectors.send and await (button := chat.parts.visible("send").first).count():
             await button.click(force=True)
 
-    await chat.expect_no_message(attempt, GRACE, "The page sent an empty message.")
+    if await chat.reacts_to(attempt, GRACE):
+        raise PageFailedError("The page sent an empty message.")
     await (await chat.box()).fill("")
 
 
