@@ -4,6 +4,7 @@ import re
 
 import pytest
 import yaml
+from pages import EXAMPLE
 from project import ROOT
 
 from evaluator.checks.judge.config import JudgeConfig
@@ -14,7 +15,8 @@ from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.spec.branding import ReportConfig
 from evaluator.spec.fixtures.model import FixtureCase
 from evaluator.spec.model import RunSettings, Spec, SuiteSpec
-from evaluator.targets.config import BrowserConfig, HttpConfig, ReplyPaths, Selectors
+from evaluator.targets.browser.config import BrowserConfig, Selectors
+from evaluator.targets.config import HttpConfig, ReplyPaths
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,7 +33,7 @@ def examples(language):
 
 @pytest.mark.parametrize("text", [one for one in examples("yaml") if "\njobs:" not in one.values[0]])
 def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
-    for name in ("BOT_URL", "BOT_TOKEN", "OPENAI_API_KEY"):
+    for name in ("BOT_URL", "BOT_TOKEN", "BOT_PASSWORD", "OPENAI_API_KEY"):
         monkeypatch.setenv(name, nowhere)
     [feature] = blocks(ROOT / "docs/gherkin.md", "gherkin")
     project.write("features/a.feature", feature)
@@ -43,10 +45,9 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     if "cases" in example:
         project.cases(*example.pop("cases"))
     judge = {"judge": {"url": nowhere, "model": "any"}} if "rubric" in text else {}
-    project.write(
-        "chatbot-eval.yml",
-        judge | {"target": {"url": nowhere}, "suites": [{"name": "a", "fixtures": "cases.yml"}]} | example,
-    )
+    page = {"browser": {"url": nowhere, "selectors": EXAMPLE}} if "steps_before" in text else {}
+    suites = [{"name": "a", "fixtures": "cases.yml"} | page]
+    project.write("chatbot-eval.yml", judge | {"target": {"url": nowhere}, "suites": suites} | example)
     outcome = project.cli("validate")
     assert outcome.code == 0, outcome.output
 
@@ -60,12 +61,18 @@ def test_the_readmes_first_suite_passes_on_the_example_bot(project, monkeypatch,
     assert (outcome.code, [check["name"] for check in outcome.checks]) == (0, ["correctness"])
 
 
+def test_the_browser_pages_scenario_passes_on_the_example_page(project, example_bot):
+    project.write("a.feature", *blocks(ROOT / "docs/browser.md", "gherkin"))
+    project.spec(example_bot, suite={"gherkin": "a.feature", "browser": {"url": example_bot, "selectors": EXAMPLE}})
+    assert project.run().statuses == ["passed"]
+
+
 def flags(*commands):
     return [flag for one in commands for option in one.params for flag in option.opts if flag.startswith("-")]
 
 
 def fields(*models):
-    return [name for model in models for name in model.model_fields]
+    return [field.alias or name for model in models for name, field in model.model_fields.items()]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +82,8 @@ def fields(*models):
         ("spec", flags(run, merge)),
         ("analyze", flags(analyze, compare)),
         ("reports", fields(ReportConfig)),
-        ("targets", fields(HttpConfig, ReplyPaths, BrowserConfig, Selectors)),
+        ("targets", fields(HttpConfig, ReplyPaths)),
+        ("browser", fields(BrowserConfig, Selectors)),
         ("fixtures", fields(FixtureCase)),
         ("checks", NAMES),
         ("judge", fields(JudgeConfig)),
