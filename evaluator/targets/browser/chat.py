@@ -57,11 +57,12 @@ class ChatPage:
         self.parts = Parts(page, config, timeout)
         self.traffic = Traffic(page)
         self.answer = Answer("", [])
-        self.greeting: list[str] | None = None
+        self.greeting: list[str] = []
         self._config, self._timeout, self._known = config, timeout, experience
         self._given = config.selectors.given
         self._old_errors: list[str] = []
         self._entered = False
+        page.on("domcontentloaded", lambda _: setattr(self, "_entered", False))
 
     async def go_to(self, url: str | None) -> None:
         """None loads the page again."""
@@ -99,11 +100,11 @@ class ChatPage:
         if self.entered:
             return
         await self.parts.enter()
-        self.answer = Answer("", [])
+        last, self.answer = self.answer, Answer("", [])
         await self._rest(self._timeout)
-        if self.greeting is None:
+        if not last.question:
             self.greeting = [one.text for one in self.answer.bubbles]
-        self._entered = True
+        self.answer, self._entered = last, True
 
     async def box(self) -> Locator:
         await self.enter()
@@ -245,6 +246,11 @@ class ChatPage:
             await asyncio.sleep(POLL)
         return False
 
+    def _trusts_busy(self) -> bool:
+        """The question alone may be the visitor's own message, shown before the indicator is."""
+        answer = self.answer
+        return self._known.busy_matches and (answer.was_busy or answer.text != answer.question)
+
     async def _await_answer(self) -> Reply:
         answer, view, deadline = self.answer, None, time.perf_counter() + self._timeout
         needed = partial(rest_needed, self._config.settle)
@@ -256,7 +262,7 @@ class ChatPage:
             if view and view.errors and rested >= (self._config.wait if view.busy else REST):
                 problem = f"The page shows an error: {view.errors[-1]}"
                 raise self.traffic.failure() or TargetError("bad_reply", problem, retry=True)
-            if view and not view.busy and rested >= needed(self._known.busy_matches, view.under_way):
+            if view and not view.busy and rested >= needed(self._trusts_busy(), view.under_way):
                 if failure := self.traffic.failure():
                     raise failure
                 if answer.bubbles:

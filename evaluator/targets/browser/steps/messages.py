@@ -129,6 +129,6 @@ async def is_empty(chat: "ChatPage") -> None:
     """No message of the assistant is shown, except the greeting."""
 
     async def holds() -> bool:
-        return {one.text for one in await chat.read("message")} <= {"", *(chat.greeting or ())}
+        return {one.text for one in await chat.read("message")} <= {"", *chat.greeting}
 
     await chat.parts.expect(holds, "The chat still shows an answer.")
