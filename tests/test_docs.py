@@ -63,7 +63,9 @@ def test_the_readmes_first_suite_passes_on_the_example_bot(project, monkeypatch,
 
 def test_the_browser_pages_scenario_passes_on_the_example_page(project, example_bot):
     project.write("a.feature", *blocks(ROOT / "docs/browser.md", "gherkin"))
-    project.spec(example_bot, suite={"gherkin": "a.feature", "browser": {"url": example_bot, "selectors": EXAMPLE}})
+    project.spec(
+        example_bot, suite={"gherkin": "a.feature", "browser": {"url": example_bot, "selectors": EXAMPLE}}
+    )
     assert project.run().statuses == ["passed"]
 
 

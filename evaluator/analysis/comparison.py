@@ -116,8 +116,7 @@ def classify(run: Run, baseline: Run, trials: Sequence[Trial], broken: set[str],
         kind = "broke" if case.label in broken else _change(case, known.get(case.key), case.label in open_)
         if kind:
             getattr(changes, kind).append(case.label)
-    # Cases that a filter or a shard left out, or that a short run never reached, have not been removed.
-    if run.complete and not run.start.filter and not run.start.shard:
+    if not run.partial:
         present = {case.key for case in run.cases}
         changes.removed = [case.label for case in baseline.cases if case.key not in present]
     return changes

@@ -54,7 +54,7 @@ class Gate:
         """The new failures that further tries could confirm, had there been a budget, a spec and answers."""
 
         def open_(one: Trial) -> bool:
-            if self.steady and one.now[1] < 2:
+            if self.steady and (one.now[1] < 2 or rounds_made(self.trials) < PROBES):
                 return True
             return self._needed(one, len(self._broken) + 1) is not None
 

@@ -26,11 +26,11 @@ MIN_LAPSE, LAPSE_ODDS = 7, 10_000
 
 
 def last_results(run: Run) -> list[CaseEnd]:
-    """The passed and failed cases. An errored one stands as it last did, so an outage unguards nothing."""
+    """The passed and failed cases. Others stand as they last did, so no outage or filter unguards them."""
     results = [case for case in run.cases if case.answered]
-    errored = {case.key for case in run.cases if case.status == "errored"}
-    for past in run.history.cases if run.history and errored else ():
-        if (past.suite, past.id) in errored and (rates := _pass_rates(past.series)):
+    answered = {case.key for case in results}
+    for past in run.history.cases if run.history else ():
+        if (past.suite, past.id) not in answered and (rates := _pass_rates(past.series)):
             status: Status = "passed" if rates[-1] > 0.5 else "failed"
             checks = [
                 CheckResult(name=one.metric, status=status, scorer=one.scorer)
@@ -67,10 +67,20 @@ def extended(
         scores=scores if any(case.answered for case in run.cases) else {},
         moved=[name for name in scores if metrics[name].judgement in {"better", "worse"}],
     )
+    cases = [_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases]
+    if run.partial:
+        present = {case.key for case in run.cases}
+        absent = (_left_out(one) for one in earlier.values() if (one.suite, one.id) not in present)
+        cases += [one for one in absent if one.series]
     return History(
-        cases=[_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases],
+        cases=cases,
         runs=[*(past.runs if past else ()), this][-MAX_RUNS:],
     )
+
+
+def _left_out(past: CaseHistory) -> CaseHistory:
+    case = CaseEnd(suite=past.suite, id=past.id, fingerprint=past.fingerprint, status="errored")
+    return _case(case, past, broke=False)
 
 
 def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:

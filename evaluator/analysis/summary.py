@@ -52,6 +52,8 @@ class BaselineInfo(Record):
     origin: Origin
     started: AwareDatetime | None
     shared_cases: int
+    # It was filtered, cut short or a shard.
+    partial: bool
     # The runs in its history, and how many a case of a noisy bot must have passed to be named if it breaks.
     runs: int
     runs_needed: int | None
@@ -155,7 +157,9 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         drift = find_drift(history, {name: shift.runs for name in worse if (shift := metrics[name].recent)})
     suites = _suites(run, pairs, metrics, past)
     scopes: dict[str | None, dict[str, Metric]] = {name: suite.metrics for name, suite in suites.items()}
-    thresholds = judge_thresholds(run, {None: metrics} | scopes, _comparable(run, gate), history)
+    thresholds = judge_thresholds(
+        run, {None: metrics} | scopes, _comparable(run, gate, baseline.run), history
+    )
     unshared = "The baseline evaluated none of these cases as they are now."
     summary = Summary(
         name=start.name,
@@ -181,12 +185,15 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
     return Analysis(run, summary, {case.key: old for case, old in pairs}, history)
 
 
-def _comparable(run: Run, gate: Gate | None) -> set[str]:
-    """The suites that the comparison decides on. It cannot say whether a rescored case got worse."""
-    if gate is None or run.start.regression != "fail":
+def _comparable(run: Run, gate: Gate | None, baseline: Run | None) -> set[str]:
+    """The suites that the comparison decides on.
+
+    It cannot say whether a rescored case got worse, nor whether one that a partial baseline lacks is new.
+    """
+    if gate is None or baseline is None or run.start.regression != "fail":
         return set()
-    rescored = set(gate.changes.rescored)
-    return {case.suite for case, _ in gate.pairs} - {one.suite for one in run.cases if one.label in rescored}
+    unknown = {*gate.changes.rescored, *(gate.changes.new if baseline.partial else ())}
+    return {case.suite for case, _ in gate.pairs} - {one.suite for one in run.cases if one.label in unknown}
 
 
 def _causes(run: Run) -> list[ErrorCause]:
@@ -220,6 +227,7 @@ def _described(run: Run, baseline: Baseline, gate: Gate | None) -> BaselineInfo 
         origin=baseline.run.start.origin,
         started=baseline.run.start.started,
         shared_cases=len(gate.trials),
+        partial=baseline.run.partial,
         runs=max(1, len(gate.history.runs)),
         runs_needed=runs_needed(run.whole_size, run.start.repeat, run.start.confirm),
         deterministic=gate.steady,

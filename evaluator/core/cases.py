@@ -26,7 +26,7 @@ class Expectation:
 
 @dataclass(frozen=True, slots=True)
 class PageStep:
-    # As it was written, but without a password.
+    # As it was written, but without what it fills in.
     text: str
     wording: str
     role: Role

@@ -353,3 +353,8 @@ class Run:
     def complete(self) -> bool:
         ended = self.end is not None and not self.end.interrupted and not self.end.missing_shards
         return ended and len(self.cases) == self.planned
+
+    @property
+    def partial(self) -> bool:
+        """Whether a case that it lacks may be in the spec all the same."""
+        return not self.complete or bool(self.start.filter or self.start.shard)

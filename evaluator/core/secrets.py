@@ -35,7 +35,8 @@ def _escaped(text: str) -> set[str]:
     in_json = json.dumps(text)[1:-1]
     raw = text.encode(errors="replace")
     quoted = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
-    return {text, in_json, in_json.replace("/", r"\/"), repr(text)[1:-1], html.escape(text), *quoted}
+    in_js = json.dumps(text, ensure_ascii=False)[1:-1]
+    return {text, in_json, in_js, in_json.replace("/", r"\/"), repr(text)[1:-1], html.escape(text), *quoted}
 
 
 def _forms(secret: str) -> set[str]:

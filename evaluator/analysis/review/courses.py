@@ -55,12 +55,8 @@ class Track:
         return "rescored" if result.case.scored_otherwise(scored) else result.case.status
 
     @property
-    def evaluated(self) -> list[Result]:
-        return [one for one in self.results if self.mark(one) in {"passed", "failed", "errored"}]
-
-    @property
     def answered(self) -> list[Result]:
-        return [one for one in self.evaluated if one.case.answered]
+        return [one for one in self.results if self.mark(one) in {"passed", "failed"}]
 
 
 def tracks(runs: Sequence[Run]) -> list[Track]:
@@ -74,14 +70,12 @@ def tracks(runs: Sequence[Run]) -> list[Track]:
 
 def courses(runs: Sequence[Run], found: Sequence[Track]) -> Iterator[tuple[Kind, Course]]:
     """A case that always passed has none."""
-    last = runs[-1]
-    whole = last.complete and not (last.start.filter or last.start.shard)
     for track in found:
         case, marks = track.last.case, {one.run: track.mark(one) for one in track.results}
         before, streak = _split(track.answered)
         confirmed = bool(before) and _confirmed(before, streak, len(found))
         if track.last.run < len(runs) - 1:
-            kind: Kind | None = "removed" if whole else None
+            kind: Kind | None = "removed" if not runs[-1].partial else None
         else:
             kind = _kind(track, before, streak, confirmed)
         if kind:
@@ -149,14 +143,10 @@ def _kind(track: Track, before: list[Result], streak: list[Result], confirmed: b
 
 
 def flip_rate(found: Sequence[Track]) -> float | None:
-    """The chance that a case's result differs from its result one run earlier. An error is no pass."""
+    """The chance that a case's result differs from its result one run earlier. Errors are left out."""
     rates = []
     for track in found:
-        shares = [
-            [observe(PASS_RATE, one.case)[""][0] for one in pair]
-            for pair in pairwise(track.evaluated)
-            if any(one.case.answered for one in pair)
-        ]
+        shares = [[observe(PASS_RATE, one.case)[""][0] for one in pair] for pair in pairwise(track.answered)]
         if shares:
             rates.append(fmean(one * (1 - other) + other * (1 - one) for one, other in shares))
     return round(fmean(rates), 9) if rates else None

@@ -24,6 +24,8 @@ def notes(analysis: Analysis) -> Iterator[str]:
     elif summary.baseline and summary.baseline.shared_cases < summary.counts.evaluated:
         shared = plural(summary.baseline.shared_cases, "case")
         yield f"The baseline and change columns cover the {shared} that both runs share."
+        if summary.baseline.partial:
+            yield "The baseline is only part of a run, so cases that count as new may not be."
     if any(metric.scorer_changed for metric in summary.metrics.values()):
         yield "The scorer has changed since the baseline; scores from different scorers are not compared."
     yield from _shifts(analysis)

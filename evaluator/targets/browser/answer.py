@@ -24,15 +24,25 @@ class View:
     errors: list[str]
     # The kinds of request that carry the question and have not ended.
     under_way: set[str]
+    # The request that carries the question has had no reply yet.
+    unanswered: bool
 
 
 class Answer:
     """Complete means a new, non-empty message and no sign of more to come; either alone misleads."""
 
-    def __init__(self, question: str, before: list[str]) -> None:
+    def __init__(self, question: str, before: list[str], *, first: bool = False) -> None:
+        """A greeting may still come during the `first` turn."""
         self.question = question.strip()
         self.bubbles: list[Shown] = []
+        # Also those that have vanished again.
+        self.errors: list[str] = []
         self.was_busy = self.was_locked = False
+        # Whether the indicator outlasted the first words. Others only say that the bot is typing.
+        self.covered = False
+        self._first = first
+        self._early: set[str] = set()
+        self._looks = 0
         self._before = before
         self._state: object = None
         self._started = self._changed = self._written = time.perf_counter()
@@ -58,9 +68,15 @@ class Answer:
         now, text = time.perf_counter(), self.text
         # Dots stand for an answer that is yet to come.
         bubbles = [one for one in new_messages(self._before, view.messages) if one.text.strip(" \n.…•·●▌")]
-        # A selector may match the visitor's message too, whose words must not pass for the bot's.
-        self.bubbles = bubbles[1:] if len(bubbles) > 1 and bubbles[0].text == self.question else bubbles
-        if self.text != text:
+        if view.unanswered:
+            self._early |= {one.text for one in self.bubbles if self._first or one.text == self.question}
+        self._looks += bool(self.bubbles)
+        self.covered |= self._looks == 1 and view.busy
+        self.bubbles = self._bots(bubbles)
+        self.errors += [error for error in view.errors if error not in self.errors]
+        if text in self._early and self.text != text:
+            self._first_text, self._looks, self.covered = None, 0, False
+        if self.text != text and self.bubbles:
             self._written = now
             self._first_text = self._first_text or now
             self._open_early |= self._open_last
@@ -70,6 +86,16 @@ class Answer:
         state = self.text, view.busy, view.errors, view.under_way
         if state != self._state:
             self._state, self._changed = state, now
+
+    def _bots(self, bubbles: list[Shown]) -> list[Shown]:
+        """Without the visitor's own message, which a selector may match too, and without a late greeting."""
+        if bubbles and bubbles[0].text == self.question and (bubbles[1:] or self.question in self._early):
+            bubbles = bubbles[1:]
+        return [one for one in bubbles if one.text not in self._early] or bubbles
+
+    def came_with(self, reply_ended: float) -> bool:
+        """Whether the request brought the answer, rather than merely posting the question."""
+        return reply_ended > self._written - 2 * REST
 
     def reply(self) -> Reply:
         links = tuple(dict.fromkeys(url for one in self.bubbles for _, url, _ in one.links))

@@ -17,6 +17,7 @@ from evaluator.targets import gateway
 from evaluator.targets.browser.answer import REST, Answer, View, rest_needed
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.parts import POLL, Parts, navigation_tolerated
+from evaluator.targets.browser.presets import PRESETS
 from evaluator.targets.browser.reading import Shown
 from evaluator.targets.browser.scripts import script
 from evaluator.targets.browser.suggestions import suggestion
@@ -47,6 +48,7 @@ class Experience:
     vetted: bool = False
     # One that matches nothing would make every answer look complete at its first pause.
     busy_matches: bool = False
+    busy_covers: bool = False
     message_matches: bool = False
 
 
@@ -192,7 +194,9 @@ class ChatPage:
 
     async def _write(self, message: str) -> None:
         try:
-            await (await self.box()).fill(message, timeout=self.parts.patience * 1000)
+            box = await self.box()
+            await box.fill(message, timeout=self.parts.patience * 1000)
+            await box.press("End")  # Some pages enable their button only on a key.
         except PlaywrightTimeout:
             raise TargetError("browser", "The page did not take the message: its input is locked.") from None
 
@@ -208,7 +212,9 @@ class ChatPage:
         marked = {part: await self.read(part, mark=True) for part in _PER_ANSWER}
         self._old_errors = [one.text or "(no text)" for one in await self.read("error")]
         await self.is_locked()
-        self.answer = Answer(question, [one.text for one in marked["message"]])
+        self.answer = Answer(
+            question, [one.text for one in marked["message"]], first=not self.answer.question
+        )
         self.traffic.watch(question)
 
     async def _send(self, question: str, trigger: Callable[[], Awaitable[None]]) -> None:
@@ -223,17 +229,19 @@ class ChatPage:
 
     async def _look(self) -> View | None:
         """The signs of more to come are read before the text, so that their absence vouches for it."""
+        answer, traffic, known = self.answer, self.traffic, self._known
         with navigation_tolerated():
-            under_way, locked, busy = (
-                self.traffic.under_way(),
-                await self.is_locked(),
-                await self.parts.shows("busy"),
-            )
-            if self.selectors.busy and not self._known.busy_matches:
-                self._known.busy_matches |= busy or bool(await self.parts.all("busy").count())
-            view = View(locked, busy, await self.read("message"), await self.new_errors(), under_way)
-            self._known.message_matches |= bool(view.messages)
-            self.answer.see(view)
+            under_way, unanswered = traffic.under_way(), traffic.unanswered()
+            locked, busy = await self.is_locked(), await self.parts.shows("busy")
+            if self.selectors.busy and not known.busy_matches:
+                known.busy_matches |= busy or bool(await self.parts.all("busy").count())
+            messages, errors = await self.read("message"), await self.new_errors()
+            view, silent = View(locked, busy, messages, errors, under_way, unanswered), not answer.bubbles
+            answer.see(view)
+            if silent and answer.bubbles:
+                traffic.note_first_words()
+            known.message_matches |= bool(messages)
+            known.busy_covers |= answer.covered and bool(answer.question)
             return view
         return None
 
@@ -247,9 +255,11 @@ class ChatPage:
         return False
 
     def _trusts_busy(self) -> bool:
-        """The question alone may be the visitor's own message, shown before the indicator is."""
-        answer = self.answer
-        return self._known.busy_matches and (answer.was_busy or answer.text != answer.question)
+        """Whether the indicator's absence means the end. The question alone may be the visitor's message."""
+        answer, known = self.answer, self._known
+        tested = self.selectors.busy == PRESETS.get(self._config.ui or "", {}).get("busy")
+        telling = tested or known.busy_covers or answer.came_with(self.traffic.last_reply())
+        return known.busy_matches and telling and (answer.was_busy or answer.text != answer.question)
 
     async def _await_answer(self) -> Reply:
         answer, view, deadline = self.answer, None, time.perf_counter() + self._timeout
@@ -259,8 +269,8 @@ class ChatPage:
             view = await self._look()
             rested = min(rested, answer.rested)
             # A page that is busy with an error in view may be retrying, or may have forgotten its indicator.
-            if view and view.errors and rested >= (self._config.wait if view.busy else REST):
-                problem = f"The page shows an error: {view.errors[-1]}"
+            if view and answer.errors and rested >= (self._config.wait if view.busy else REST):
+                problem = f"The page shows an error: {answer.errors[-1]}"
                 raise self.traffic.failure() or TargetError("bad_reply", problem, retry=True)
             if view and not view.busy and rested >= needed(self._trusts_busy(), view.under_way):
                 if failure := self.traffic.failure():

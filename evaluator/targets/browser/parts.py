@@ -112,7 +112,10 @@ class Parts:
             for frame in self._frames():
                 for locator in _readings(frame, name, kind, exact):
                     try:
-                        if await (found := locator.filter(visible=True)).count():
+                        found = locator.filter(visible=True)
+                        if kind == "toggle":  # A styled switch hides its checkbox.
+                            found = found.or_(locator.and_(frame.locator("input[type=checkbox]")))
+                        if await found.count():
                             return found.first
                     except Error as error:
                         if not _BAD_SELECTOR.search(error.message):

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import re
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from playwright.async_api import Error, Page, Request, Response, Route, WebSocke
 
 from evaluator.core.errors import TargetError
 from evaluator.core.events import PageLog
+from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten
 from evaluator.targets.config import address
 from evaluator.targets.transport import status_error
@@ -22,27 +24,37 @@ MAX_NOTED = 20
 # The requests of one step that are kept.
 MAX_KEPT = 500
 
-_SCRIPTED = {"fetch", "xhr", "eventsource", "ping"}
+# A form's post is a `document`.
+_SCRIPTED = {"fetch", "xhr", "eventsource", "ping", "document"}
 # Pages abort a stream themselves once they have read its last event. One wording for each engine.
 _ABORTED = re.compile("ERR_ABORTED|NS_BINDING_ABORTED|cancelled")
+
+_VOTE = re.compile("like|vote|feedback|rating|thumb", re.IGNORECASE)
 
 
 @dataclass
 class Sent:
-    """A request that a script made, or a frame on a WebSocket."""
+    """A request that a script or a form made, or a frame on a WebSocket."""
 
     url: str
     kind: str
     body: str
+    method: str = "POST"
+    # Whether it went to the host of the page or of one of its frames.
+    own: bool = True
     status: int = 0
     done: bool = False
     failure: str | None = None
+    ended: float = 0
 
     @classmethod
     def of(cls, request: Request) -> "Sent":
-        return cls(
-            request.url, request.resource_type, (request.post_data_buffer or b"").decode(errors="replace")
-        )
+        body = (request.post_data_buffer or b"").decode(errors="replace")
+        return cls(request.url, request.resource_type, body, request.method)
+
+    @property
+    def path(self) -> str:
+        return self.url.partition("?")[0]
 
     @property
     def outcome(self) -> str:
@@ -84,6 +96,10 @@ class Traffic:
         self._message = ""
         self._recent: deque[Sent] = deque(maxlen=MAX_KEPT)
         self._carriers: list[Sent] = []
+        # The request that the first words of the answer followed, where no other can have brought them.
+        self._cause: Sent | None = None
+        self._routine: set[tuple[str, int]] = set()
+        self.passwords: set[str] = set()
         self._open: dict[Request, Sent] = {}
         self._console: deque[str] = deque(maxlen=MAX_NOTED)
         self._failed: deque[str] = deque(maxlen=MAX_NOTED)
@@ -97,11 +113,15 @@ class Traffic:
 
     @property
     def log(self) -> PageLog:
-        return PageLog(console_errors=[*dict.fromkeys(self._console)], failed_requests=[*self._failed])
+        console = map(Redactor(self.passwords), dict.fromkeys(self._console))
+        return PageLog(console_errors=[*console], failed_requests=[*self._failed])
 
     def forget(self) -> None:
+        self._routine |= {
+            (one.path, hash(one.body)) for one in self._recent if not _VOTE.search(one.url + one.body)
+        }
         self._recent.clear()
-        self._message, self._carriers = "", []
+        self._message, self._carriers, self._cause = "", [], None
 
     def watch(self, message: str) -> None:
         self.forget()
@@ -111,24 +131,43 @@ class Traffic:
         """What the last step sent with this text in it. Of a turn, only what carried its question."""
         return [one for one in self._carriers or self._recent if one.holds(text)]
 
+    def news(self, text: str = "") -> list[Sent]:
+        """Like `recent`, without what a page fetches or reports by itself all the time."""
+        return [
+            one
+            for one in self.recent(text)
+            if (one.method != "GET" or _VOTE.search(one.url))
+            and (one.path, hash(one.body)) not in self._routine
+        ]
+
+    def note_first_words(self) -> None:
+        """They may be an apology for a request that does not hold the question, such as a job's result."""
+        if not self.under_way() and not any(one.kind == "websocket" for one in self._carriers):
+            ended = (one for one in self._recent if one.own and one.ended and one.kind != "ping")
+            self._cause = max(ended, key=lambda one: one.ended, default=None)
+
+    def unanswered(self) -> bool:
+        """Whether the bot's reply has certainly not begun."""
+        return any(one.own and not (one.status or one.done) for one in self._carriers)
+
+    def last_reply(self) -> float:
+        return max((one.ended for one in self._carriers), default=0)
+
     def failure(self) -> TargetError | None:
         """The page may have retried, or also told its analytics, which may be blocked or may work."""
-        latest = {one.url.partition("?")[0]: one for one in self._carriers}
+        latest = {one.path: one for one in self._carriers}
         failures = [_error(one) for one in latest.values()]
         for failure in filter(None, failures):
-            if failure.retry and failure.kind != "connection":
+            if failure.kind == "auth" or (failure.retry and failure.kind != "connection"):
                 return failure
+        if self._cause and (self._cause.status >= 500 or self._cause.status in {401, 403, 429}):
+            return _error(self._cause)
         return failures[-1] if failures and all(failures) else None
 
     def under_way(self) -> set[str]:
         """The kinds of request that may still bring more of the answer. Blocked analytics may hang."""
-        hosts = {urlsplit(frame.url).hostname for frame in self._page.frames}
         unanswered = not any(one.status or one.kind == "websocket" for one in self._carriers)
-        return {
-            one.kind
-            for one in self._carriers
-            if not one.done and (one.status or unanswered or urlsplit(one.url).hostname in hosts)
-        }
+        return {one.kind for one in self._carriers if not one.done and (one.status or unanswered or one.own)}
 
     @contextlib.asynccontextmanager
     async def intercepted(self, handle: Callable[[Route], Awaitable[None]]) -> AsyncIterator[asyncio.Event]:
@@ -155,6 +194,9 @@ class Traffic:
         return bool(self._message) and sent.kind != "ping" and sent.holds(self._message)
 
     def _note(self, sent: Sent) -> None:
+        sent.own = urlsplit(sent.url).hostname in {
+            urlsplit(frame.url).hostname for frame in self._page.frames
+        }
         self._recent.append(sent)
         if self._carries(sent):
             self._carriers.append(sent)
@@ -170,7 +212,14 @@ class Traffic:
             if len(body) > 2:  # Shorter ones are heartbeats.
                 self._note(Sent(socket.url, "websocket", body, done=True))
 
+        def closed(_: WebSocket) -> None:
+            # A socket that was opened for this very message is meant to close after the answer.
+            for one in self._carriers if watched is not self._carriers else ():
+                one.failure = "its WebSocket closed" if one.url == socket.url else one.failure
+
+        watched = self._carriers
         socket.on("framesent", frame)
+        socket.on("close", closed)
         socket.on(
             "socketerror", lambda error: self._failed.append(f"WebSocket {address(socket.url)}: {error}")
         )
@@ -184,13 +233,14 @@ class Traffic:
             # A reply that the page does not read never ends.
             whole = "content-length" in response.headers or response.status == 204
             sent.done = whole or response.status >= 400
+            sent.ended = time.perf_counter() if sent.done else 0
 
     def _ended(self, request: Request) -> None:
         failure = None if _ABORTED.search(request.failure or "") else request.failure
         if failure:
             self._failed.append(f"{_named(request)}: {failure}")
         if sent := self._open.pop(request, None):
-            sent.done, sent.failure = True, failure
+            sent.done, sent.failure, sent.ended = True, failure, time.perf_counter()
 
 
 def _named(request: Request) -> str:

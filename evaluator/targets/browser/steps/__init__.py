@@ -16,19 +16,18 @@ FORMS: dict[str, Form] = {
 # Those that need no chat on the page.
 ANY_PAGE = frozenset(form.wording for form in general.step.forms)
 
-_FILLED_SECRET = re.compile(
-    r'(.*?\bfill\s+["“].*?(?:pass|pwd|secret|token|key|\bpin\b|code).*?["”]\s+with\s+["“])(.*)(["”]\W?)',
-    re.IGNORECASE | re.DOTALL,
-)
+_FILLED = re.compile(r'(.*?\bfill\s+["“](.*?)["”]\s+with\s+["“])(.*)(["”]\W?)', re.IGNORECASE | re.DOTALL)
+_SECRET_FIELD = re.compile(r"pass|\bpwd?\b|secret|token|key|\bpin\b", re.IGNORECASE)
 
 
 def masked(text: str) -> str:
-    """The step without what it types into a field that is named like a password's."""
-    return f"{found[1]}{MASK}{found[3]}" if (found := _FILLED_SECRET.fullmatch(text)) else text
+    """The step without what it fills in. A field's name does not tell whether it is a password's."""
+    return f"{found[1]}{MASK}{found[4]}" if (found := _FILLED.fullmatch(text)) else text
 
 
 def secret_in(text: str) -> str | None:
-    return found[2] if (found := _FILLED_SECRET.fullmatch(text)) else None
+    found = _FILLED.fullmatch(text)
+    return found[3] if found and _SECRET_FIELD.search(found[2]) else None
 
 
 def parse(text: str) -> PageStep | None:

@@ -95,14 +95,14 @@ async def feedback_accepted(chat: "ChatPage", comment: str = "") -> None:
     """The last like, dislike or comment sent a request, and that succeeded."""
 
     async def settled() -> bool:
-        sent = chat.traffic.recent(comment)
+        sent = chat.traffic.news(comment)
         return bool(sent) and all(one.done for one in sent)
 
     await chat.parts.until(settled)
-    if not (sent := chat.traffic.recent(comment)):
+    if not (sent := chat.traffic.news(comment)):
         raise PageFailedError(f"The page sent no request{' with the comment' if comment else ''}.")
     # Its analytics may be blocked, or may work when the feedback does not.
-    refused = next((one for one in sent if one.status >= 400), None)
+    refused = next((one for one in sent if one.status >= 400 or (one.failure and one.own)), None)
     if refused or not any(one.done and not one.failure for one in sent):
         raise PageFailedError(f"The feedback was not accepted: {(refused or sent[-1]).outcome}.")
 
@@ -113,7 +113,7 @@ async def give_feedback(chat: "ChatPage", part: str) -> None:
     await vote(chat, part)
 
     async def reacted() -> bool:
-        done = await chat.parts.anywhere("feedback_done") and chat.traffic.recent()
+        done = await chat.parts.anywhere("feedback_done") and chat.traffic.news()
         return bool(done or await chat.parts.anywhere("feedback_dialog"))
 
     if chat.selectors.feedback_dialog:

@@ -10,12 +10,14 @@ if TYPE_CHECKING:
 
 step = Steps()
 
-# The state of the checkbox or switch that the element is, labels or holds.
-_IS_ON = """element => {
+# The state of the checkbox or switch that the element is, labels, holds or stands beside. It is flipped by
+# script, because styled switches hide the real control.
+_SWITCH = """(element, flip) => {
     const kinds = "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed]";
     const beside = element.parentElement?.querySelectorAll(kinds);
     const box = element.closest(kinds) ?? element.closest("label")?.control ?? element.querySelector(kinds)
         ?? (beside?.length === 1 ? beside[0] : null);
+    if (flip) box.click();
     return box && (box.checked ?? (box.ariaChecked ?? box.ariaPressed) === "true");
 }"""
 
@@ -46,7 +48,10 @@ async def click(chat: "ChatPage", thing: str) -> None:
 @step("acts", 'I fill "{field}" with "{value}"')
 async def fill(chat: "ChatPage", field: str, value: str) -> None:
     """Fills the field with this label or placeholder, or that this selector matches."""
-    await (await chat.parts.named(field, "field")).fill(value)
+    element = await chat.parts.named(field, "field")
+    if await element.get_attribute("type") == "password":
+        chat.traffic.passwords.add(value)
+    await element.fill(value)
 
 
 @step("acts", 'I press the key "{key}"')
@@ -62,12 +67,12 @@ async def switch(chat: "ChatPage", toggle: str, wanted: bool) -> None:
     element = await chat.parts.named(toggle, "toggle")
 
     async def is_set() -> bool:
-        if (state := await element.evaluate(_IS_ON)) is None:
+        if (state := await element.evaluate(_SWITCH, False)) is None:
             raise PageFailedError(f"“{toggle}” is not a checkbox or a switch.")
         return bool(state == wanted)
 
     if not await is_set():
-        await chat.parts.click(element)
+        await element.evaluate(_SWITCH, True)
         await chat.parts.expect(is_set, f"“{toggle}” stayed {'off' if wanted else 'on'}.")
 
 

@@ -102,13 +102,13 @@ async def delay(chat: "ChatPage", text: str, duration: float) -> Sending:
 @step("verifies", "the page should show an error", "error", wanted=True)
 @step("verifies", "the page should show no error", "error", wanted=False)
 async def shows_error(chat: "ChatPage", wanted: bool) -> None:
-    """Counts only an error that came since the last message was sent."""
+    """Counts any error since the last message was sent, even if it has vanished."""
 
     async def holds() -> bool:
-        return bool(await chat.new_errors()) == wanted
+        return bool(chat.answer.errors or await chat.new_errors()) == wanted
 
     if not await chat.parts.until(holds):
-        errors = await chat.new_errors()
+        errors = chat.answer.errors or await chat.new_errors()
         raise PageFailedError(
             f"The page shows an error: {errors[-1]}" if errors else "The page shows no error."
         )
