@@ -125,3 +125,66 @@ def test_a_chat_in_a_frame_behind_a_launcher_and_a_cookie_banner(project, chat, 
     chat(parrot, selectors, routes={"/": lambda request: html(HOST % other)})
     project.cases("Hi")
     assert answers(project.run()) == ["You said Hi."]
+
+
+def scripted(code):
+    """A page whose submit handler is this code."""
+    return f"""{PAGE}<script>
+      const post = path => fetch(path, {{ method: "POST", body: document.querySelector("input").value }});
+      const sleep = time => new Promise(done => setTimeout(done, time));
+      document.forms[0].onsubmit = async event => {{ event.preventDefault(); {code} }}</script>"""
+
+
+def test_an_indicator_that_only_means_typing_does_not_end_a_pushed_answer(project, chat):
+    code = "await post('/chat'); await sleep(800); say('Wait.'); await sleep(800); busy.hidden = false;"
+    chat(agree, page=scripted(f"{code} await sleep(300); busy.hidden = true; say('Done.')"))
+    project.cases("Hi")
+    assert answers(project.run()) == ["Wait.\n\nDone."]
+
+
+def agree(request):
+    return [[0, "Yes."]]
+
+
+def test_a_greeting_that_comes_before_the_reply_is_no_part_of_it(project, chat):
+    def slowly(request):
+        time.sleep(1.5)
+        return "Yes."
+
+    chat(slowly, page=scripted("sleep(200).then(() => say('Hello!')); await post('/chat'); say('Yes.')"))
+    project.cases("Hi")
+    assert answers(project.run()) == ["Yes."]
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        (scripted("await post('/chat'); await fetch('/broken?job=7'); say('Sorry.')"), "HTTP 500"),
+        (scripted("post('/chat'); await post('/denied'); say('Sorry.')"), "HTTP 401"),
+        ("<form method=post action=/broken><input name=q></form>", "HTTP 500"),
+        (
+            scripted(
+                "busy.hidden = false; say('Half'); document.forms[0].outerHTML += '<u>Oops</u>';"
+                "await sleep(800); document.querySelector('u').remove(); busy.hidden = true"
+            ),
+            "The page shows an error: Oops",
+        ),
+    ],
+    ids=["a job's result", "no login", "a form", "a toast that vanishes"],
+)
+def test_a_failure_behind_the_page_is_no_answer(project, chat, page, words):
+    routes = {
+        "/broken": lambda request: html("<p class=bot>Sorry.", 500),
+        "/denied": lambda request: html("", 401),
+    }
+    chat(agree, SELECTORS | {"error": "u"}, page=page, routes=routes)
+    project.cases("Hi there")
+    [message] = faults(project.run())
+    assert words in message
+
+
+def test_a_button_that_waits_for_a_key_gets_one(project, chat):
+    page = PAGE.replace("<input>", "<input onkeyup='go.disabled = false'><button id=go disabled>Go</button>")
+    chat(parrot, SELECTORS | {"send": "#go"}, page=page)
+    project.cases("Hi")
+    assert answers(project.run()) == ["You said Hi."]

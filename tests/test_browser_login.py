@@ -5,10 +5,10 @@ import zipfile
 from urllib.parse import parse_qs
 
 import pytest
-from pages import PAGE, answers, faults, html
+from pages import PAGE, answers, faults, html, parrot
 from project import FILES
 
-PASSWORD, COOKIE = 'hush "1" & hush', "hush-session-cookie"
+PASSWORD, COOKIE = 'hush "1" & hüsh', "hush-session-cookie"
 FORM = """<form method="post" action="/login"><label>Email <input name="user"></label>
 <label>Password <input name="password" type="password"></label><button>Log in</button></form>"""
 SETUP = ['I fill "Email" with "odile"', 'I fill "Password" with "${LOGIN}"', 'I click "Log in"']
@@ -57,6 +57,15 @@ def test_a_scenario_may_log_in_itself(project, guarded):
     )
     outcome = project.run()
     assert (answers(outcome), leaks(outcome)) == (["It is fine"], [])
+
+
+def test_a_password_in_a_field_of_any_name_stays_out_of_the_log(project, chat):
+    field = """<input id=k type=password oninput="console.error(JSON.stringify(value))">"""
+    chat(parrot, page=PAGE + field, suite={"gherkin": "a.feature"})
+    steps = f'* I fill "#k" with "{PASSWORD}"\n* I say "Hi"\n* the response should be "no"'
+    project.write("a.feature", f"Feature: A\nScenario: B\n{steps}")
+    outcome = project.run()
+    assert ('"***"' in outcome.case["page"]["console_errors"], leaks(outcome)) == (True, [])
 
 
 def test_a_setup_step_that_fails_is_an_error_that_names_it(project, guarded):

@@ -4,7 +4,7 @@ import json
 
 import httpx
 import pytest
-from pages import EXAMPLE, PAGE, SELECTORS, answers, faults, html, parrot
+from pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, html, parrot
 from project import ROOT, shared_data
 from servers import Response
 
@@ -171,6 +171,35 @@ def test_eea_validations_run_through_the_page(project, example):
     ]
     [sent] = [request.json for request in server.requests if request.path == "/feedback"]
     assert (sent["positive"], sent["comment"]) == (True, "Sent by an automated test")
+
+
+@pytest.mark.parametrize("handler", ["", "fetch('/lost', {method: 'POST'}); fetch('/ok', {method: 'POST'})"])
+def test_other_requests_do_not_pass_for_the_feedback(project, chat, handler):
+    more = f"""<b onclick="{handler}">Up</b><script>setInterval(() => fetch("/poll"), 200)</script>"""
+    chat(
+        parrot,
+        SELECTORS | {"like": "b", "dislike": "b"},
+        page=PAGE + more,
+        routes={"/lost": hang_up},
+        wait="1s",
+    )
+    project.cases({"question": "Hi", "expect": {"feedback": "like"}})
+    assert project.run().statuses == ["failed"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p><span>Deep</span><label><input type=checkbox hidden onchange='%s'><i>o</i></label></p>",
+        "<input type=checkbox aria-label=Deep style='all: unset' onchange='%s'>",
+        "<b role=switch aria-checked=false onclick='this.ariaChecked = true; %s'>Deep</b>",
+    ],
+)
+def test_styled_switches_can_be_switched(project, chat, markup):
+    chat(parrot, page=PAGE + markup % 'localStorage.last = "deep"')
+    after = ['the request should have "known" set to "deep"']
+    project.cases({"steps_before": ['I switch on "Deep"'], "question": "Hi", "steps_after": after})
+    assert faults(project.run()) == [None]
 
 
 def test_a_second_answer_does_not_get_the_first_ones_score(project, example):

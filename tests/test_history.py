@@ -3,13 +3,17 @@
 import json
 import math
 import random
+from dataclasses import replace
 from itertools import count, cycle
 
 import pytest
 from project import in_turn
 
+from evaluator.analysis.gate import Gate
+from evaluator.analysis.history import extended
 from evaluator.analysis.noise import student
 from evaluator.analysis.odds import odds
+from evaluator.core.events import CaseEnd, ExtraTry, Run, RunEnd, RunStart
 
 
 class Branch:
@@ -77,6 +81,25 @@ def test_with_one_run_of_a_noisy_bot_a_failure_is_shown_with_what_cannot_be_told
     assert "With 1 run of history, a broken case cannot be told from a flaky one" in unfolded
 
 
+def test_many_flaky_suspects_do_not_keep_a_broken_case_from_being_named():
+    def run(number, broken=False):
+        statuses = ["failed" if broken else "passed", *["failed" if number in (1, 3, 5) else "passed"] * 20]
+        statuses += ["passed"] * 979
+        cases = [CaseEnd(suite="a", id=str(at), status=status) for at, status in enumerate(statuses)]
+        return Run(RunStart(), cases, RunEnd())
+
+    baseline = None
+    for number in range(5):
+        baseline = replace(run(number), history=extended(run(number), baseline and baseline.history, {}))
+    now = run(5, broken=True)
+    while requests := (gate := Gate(now, baseline)).requests():
+        for (_, name), again in requests.items():
+            status = "failed" if name == "0" else "passed"
+            tries = again.tries if status != again.until else 1
+            now.cases[int(name)].tries += [ExtraTry(kind="confirm", status=status)] * tries
+    assert (gate.changes.broke, gate.unasked) == (["a/0"], [])
+
+
 def test_repeats_make_up_for_a_short_history(noisy, shop):
     noisy.push("--repeat", 5)
     shop.answers["returns"] = varied("14 days")
@@ -113,6 +136,34 @@ def test_an_edited_case_starts_afresh(project, main, shop):
     project.cases(shop.cases[0] | {"expect": {"contains_all": ["days"]}}, *shop.cases[1:])
     outcome = main.push()
     assert [len(history(outcome, name)["tries"]) for name in ("returns", "hours")] == [1, 3]
+
+
+@pytest.mark.parametrize("gap", ["filter", "skip"])
+def test_a_run_that_leaves_a_case_out_keeps_its_history(project, main, shop, gap):
+    main.push(times=2)
+    project.cases(*shop.cases[:3], shop.cases[3] | {"skip": gap == "skip"})
+    main.push(*(("--limit", 2) if gap == "filter" else ()))
+    project.cases(*shop.cases)
+    shop.answers["hours"] = "closed"
+    outcome = main.pull_request()
+    assert (outcome.code, changes(outcome)) == (1, {"broke": ["hours"]})
+    assert history(outcome, "hours")["series"][0]["values"] == [1, 1, None, 0]
+
+
+def test_a_partial_baseline_does_not_excuse_the_cases_that_it_never_saw(project, main, shop):
+    project.spec(shop.url, regression="fail")
+    main.push("--limit", 2)
+    shop.answers["hours"] = "closed"
+    outcome = main.pull_request()
+    assert (outcome.code, "only part of a run" in outcome.text("comment.md")) == (1, True)
+
+
+def test_a_budget_too_small_to_show_a_bot_deterministic_is_no_pass(project, main, shop):
+    project.spec(shop.url, regression="fail", run={"confirm_budget": 10})
+    main.push()
+    shop.answers["returns"] = varied("14 days")
+    outcome = main.pull_request()
+    assert (outcome.code, "run.confirm_budget" in outcome.output) == (3, True)
 
 
 @pytest.mark.parametrize("budget", [0, 3, 12])

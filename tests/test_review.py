@@ -110,6 +110,13 @@ def test_compare_tells_regressions_fixes_and_flaky_cases_apart(project, shop):
     assert "not that of their dates" in review(project, "compare", *runs[::-1])[2]
 
 
+def test_an_outage_is_no_instability(project, shop):
+    project.run(into="up")
+    shop.answers |= dict.fromkeys(shop.answers, Response("down", 500))
+    project.run(into="down")
+    assert review(project, "compare", "up", "down", "up")[0]["comparison"]["stability"] == 10
+
+
 def test_compare_takes_the_gates_word_and_leaves_out_edited_cases(project, shop):
     project.run(into="base")
     shop.answers |= {"returns": "14 days"}

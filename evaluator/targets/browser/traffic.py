@@ -240,7 +240,7 @@ class Traffic:
         if failure:
             self._failed.append(f"{_named(request)}: {failure}")
         if sent := self._open.pop(request, None):
-            sent.done, sent.failure, sent.ended = True, failure, time.perf_counter()
+            sent.done, sent.failure, sent.ended = True, failure, sent.ended or time.perf_counter()
 
 
 def _named(request: Request) -> str:
