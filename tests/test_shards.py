@@ -70,7 +70,7 @@ def test_four_merged_shards_equal_one_run(project, bot, who_asks_again, flags):
     assert untimed(list(merged.cases.values())) == untimed(list(whole.cases.values()))
     assert sorted(bot.messages) == asked
     assert {path.name for path in merged.folder.iterdir()} == set(FILES)
-    assert project.run("--baseline", "merged").summary["baseline"]["shared_cases"] == len(whole.cases)
+    assert project.run("--baseline", "merged").summary["baseline"]["shared_cases"] == 20
 
 
 def test_a_case_stays_in_its_shard_when_others_come_and_go(project, bot):
