@@ -88,7 +88,12 @@ def test_a_stored_session_logs_in(project, guarded):
 
 @pytest.mark.parametrize(
     ("content", "complaint"),
-    [(None, "does not exist"), ("{\n,", "auth.json:2: is not a stored session"), ("{}", "holds no cookie")],
+    [
+        (None, "does not exist"),
+        ("{\n,", "auth.json:2: is not a stored session"),
+        ("{}", "holds no cookie"),
+        ('{"cookies": [{"value": "x"}]}', "`cookies[0].name`: Field required"),
+    ],
 )
 def test_a_bad_session_is_refused(project, guarded, content, complaint):
     guarded("", session="auth.json")

@@ -9,7 +9,7 @@ from project import ROOT, shared_data
 from servers import Response
 
 from evaluator.targets.browser.presets import PRESETS
-from evaluator.targets.browser.traffic import Sent
+from evaluator.targets.browser.sent import Sent
 
 SOURCE = (ROOT / "examples/bot/page.html").read_text(encoding="utf-8")
 ASK = 'I say "How long is the warranty?"'

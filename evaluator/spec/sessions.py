@@ -4,8 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic import ConfigDict, Field, ValidationError
+
 from evaluator.core.errors import InputError, Place
+from evaluator.core.events import Record
 from evaluator.spec.files import read_text, shown
+from evaluator.spec.tree import dotted
 
 # Shorter values are settings, such as `dark`, and masking them would garble the answers.
 MIN_SECRET = 12
@@ -13,21 +17,48 @@ MIN_SECRET = 12
 _REMEDY = "Save one with `playwright open --save-storage=FILE URL`."
 
 
+class _Open(Record):
+    """Playwright knows more keys than those that matter here."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class _Item(_Open):
+    name: str
+    value: str
+
+
+class _Cookie(_Item):
+    domain: str
+    path: str = "/"
+    expires: float = -1
+
+
+class _Origin(_Open):
+    origin: str
+    items: list[_Item] = Field(default_factory=list, alias="localStorage")
+
+
+class _Session(Record):
+    cookies: list[_Cookie] = Field(default_factory=list)
+    origins: list[_Origin] = Field(default_factory=list)
+
+
 def read_session(path: Path, place: Place) -> tuple[dict[str, Any], set[str]]:
     """Playwright's storage state, and the values that may be credentials."""
+    file = shown(path)
     if not path.is_file():
-        raise InputError.at(place, f"the session `{shown(path)}` does not exist. {_REMEDY}")
+        raise InputError.at(place, f"the session `{file}` does not exist. {_REMEDY}")
     try:
-        given = json.loads(read_text(path))
-        state = {key: given[key] for key in ("cookies", "origins") if key in given}
-        items = [
-            *state.get("cookies", ()),
-            *(one for site in state.get("origins", ()) for one in site["localStorage"]),
-        ]
-        values = {str(item["value"]) for item in items}
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        line = getattr(error, "lineno", None)
-        raise InputError.at(Place(shown(path), line), f"is not a stored session. {_REMEDY}") from None
-    if not values:
-        raise InputError.at(Place(shown(path)), f"holds no cookie and nothing stored. {_REMEDY}")
-    return state, {value for value in values if len(value) >= MIN_SECRET}
+        session = _Session.model_validate(json.loads(read_text(path)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        detail = f"`{dotted(first['loc'])}`: {first['msg']}" if first["loc"] else "it is no mapping"
+        raise InputError.at(Place(file), f"is not a stored session ({detail}). {_REMEDY}") from None
+    except (ValueError, RecursionError) as error:
+        place = Place(file, getattr(error, "lineno", None))
+        raise InputError.at(place, f"is not a stored session (it is not JSON). {_REMEDY}") from None
+    if not (session.cookies or session.origins):
+        raise InputError.at(Place(file), f"holds no cookie and nothing stored. {_REMEDY}")
+    items = [*session.cookies, *(item for origin in session.origins for item in origin.items)]
+    return session.model_dump(by_alias=True), {one.value for one in items if len(one.value) >= MIN_SECRET}

@@ -2,14 +2,11 @@
 
 import asyncio
 import contextlib
-import json
 import re
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
-from urllib.parse import parse_qsl, unquote_plus, urlsplit
+from collections.abc import AsyncIterator, Awaitable, Callable
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Request, Response, Route, WebSocket
 
@@ -17,6 +14,7 @@ from evaluator.core.errors import TargetError
 from evaluator.core.events import PageLog
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten
+from evaluator.targets.browser.sent import Sent
 from evaluator.targets.config import address
 from evaluator.targets.transport import status_error
 
@@ -30,62 +28,6 @@ _SCRIPTED = {"fetch", "xhr", "eventsource", "ping", "document"}
 _ABORTED = re.compile("ERR_ABORTED|NS_BINDING_ABORTED|cancelled")
 
 _VOTE = re.compile("like|vote|feedback|rating|thumb", re.IGNORECASE)
-
-
-@dataclass
-class Sent:
-    """A request that a script or a form made, or a frame on a WebSocket."""
-
-    url: str
-    kind: str
-    body: str
-    method: str = "POST"
-    # Whether it went to the host of the page or of one of its frames.
-    own: bool = True
-    status: int = 0
-    done: bool = False
-    failure: str | None = None
-    ended: float = 0
-
-    @classmethod
-    def of(cls, request: Request) -> "Sent":
-        body = (request.post_data_buffer or b"").decode(errors="replace")
-        return cls(request.url, request.resource_type, body, request.method)
-
-    @property
-    def path(self) -> str:
-        return self.url.partition("?")[0]
-
-    @property
-    def outcome(self) -> str:
-        result = f"HTTP {self.status}" if self.status >= 400 else self.failure or "no reply"
-        return f"{address(self.url)} gave {result}"
-
-    def holds(self, text: str) -> bool:
-        content = self.body if self.kind == "websocket" else f"{urlsplit(self.url).query}\n{self.body}"
-        escaped = (json.dumps(text, ensure_ascii=plain)[1:-1] for plain in (True, False))
-        spellings = {text, text.replace("\n", "\r\n"), *escaped}
-        return any(spelling in form for form in (content, unquote_plus(content)) for spelling in spellings)
-
-    def values_of(self, field: str) -> Iterator[Any]:
-        try:
-            # Socket.IO puts digits before its JSON.
-            body = json.loads(self.body.lstrip("0123456789"))
-        except (ValueError, RecursionError):
-            parts = re.findall(r'name="([^"]*)"\r\n\r\n(.*?)\r\n--', self.body, re.DOTALL)
-            body = dict(parts or parse_qsl(self.body, keep_blank_values=True))
-        query = dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
-        for path, value in (*_leaves(body, ""), *_leaves(query, "")):
-            if path.endswith(f".{field}"):
-                yield value
-
-
-def _leaves(node: Any, path: str) -> Iterator[tuple[str, Any]]:
-    for key, value in (
-        node.items() if isinstance(node, dict) else enumerate(node if isinstance(node, list) else ())
-    ):
-        yield f"{path}.{key}", value
-        yield from _leaves(value, f"{path}.{key}")
 
 
 class Traffic:
