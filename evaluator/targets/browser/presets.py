@@ -16,7 +16,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "message": "[data-step-type=assistant_message] .message-content",
         # When its bot crashes, the cursor is all that tells a part of an answer from a whole one.
         "busy": "#stop-button, .message-content .loading-cursor",
-        "error": "[data-step-type=assistant_message] div:has(> svg.lucide-circle-alert)",
+        "error": ".ai-message:has(> span > svg.lucide-circle-alert)",
         "copy": "[data-step-type=assistant_message] button:has(svg.lucide-copy)",
     },
     "streamlit": {
