@@ -24,7 +24,7 @@ from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.presets import UNTRIED
 from evaluator.targets.config import BUILT_IN_FIELDS, HttpConfig, address
 
-BROWSER_CONCURRENCY = 4
+BROWSER_CONCURRENCY = 6
 
 
 @dataclass(frozen=True)

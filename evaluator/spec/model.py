@@ -88,7 +88,7 @@ class SuiteSpec(Settings):
     skip_checks: Annotated[Items, AfterValidator(_check_names)] = Field(default_factory=list)
     """Checks to leave out. Every report names them."""
     concurrency: Positive | None = None
-    """The most cases of this suite at once, if fewer than `run.concurrency`. Browser suites default to 4."""
+    """The most cases of this suite at once, if fewer than `run.concurrency`. Browser suites default to 6."""
 
     def lack(self, step: PageStep) -> str | None:
         """What keeps this suite from taking the step."""
