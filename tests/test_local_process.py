@@ -64,7 +64,9 @@ def test_a_run_is_scored_by_one_child_that_never_contacts_the_hub(
     outcome = project.run()
     assert outcome.statuses == ["passed", "passed", "failed"]
     assert hub.requests == []
-    assert [child.returncode for child in children if "worker" in str(child.args)] == [-signal.SIGKILL]
+    # It has ended: by the kill, or just before it because its pipe closed.
+    [code] = [child.returncode for child in children if "worker" in str(child.args)]
+    assert code in (-signal.SIGKILL, 0)
 
 
 def test_a_model_that_cannot_load_is_an_error(tmp_path):
