@@ -11,11 +11,11 @@ from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart, Verdict
+from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
-from evaluator.runner.dialogue import milliseconds
 from evaluator.runner.log import LogWriter, read_run
 from evaluator.runner.plan import Plan
 from evaluator.runner.scheduler import Playing, play_plan

@@ -114,7 +114,7 @@ class Gate:
     def _room(self, case: CaseEnd) -> int:
         """How often the case may still be asked."""
         tries = case.confirming_tries
-        hopeless = sum(one.status not in {"passed", "failed"} for one in tries) >= MAX_ERRORS
+        hopeless = sum(not one.answered for one in tries) >= MAX_ERRORS
         return 0 if hopeless else max(0, self._run.start.confirm - len(tries))
 
     def _needed(self, suspect: Trial, named: int) -> int | None:

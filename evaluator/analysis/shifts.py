@@ -39,7 +39,7 @@ def looks(
         if not trial.case.answered:
             continue
         tries: list[Try] = [*trial.case.counted_tries, *trial.case.confirming_tries[:rounds]]
-        tries = [one for one in tries if one.status in {"passed", "failed"}]
+        tries = [one for one in tries if one.answered]
         for series in trial.past.series:
             metric = series.metric
             if metric not in risks or (metric == PASS_RATE and trial.case.scored_otherwise(trial.old)):

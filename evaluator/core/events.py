@@ -89,6 +89,11 @@ class Try(Record):
     page: PageLog | None = None
 
     @property
+    def answered(self) -> bool:
+        """Whether its status says anything about the quality of the answers."""
+        return self.status in {"passed", "failed"}
+
+    @property
     def checks(self) -> list[CheckResult]:
         return [check for turn in self.turns for check in turn.checks]
 
@@ -150,11 +155,6 @@ class CaseEnd(Try):
     def title(self) -> str:
         """What people know the case by."""
         return self.name if self.derived_id and self.name.strip() else self.id
-
-    @property
-    def answered(self) -> bool:
-        """Whether its status says anything about the quality of the answers."""
-        return self.status in {"passed", "failed"}
 
     @property
     def confirming_tries(self) -> list[ExtraTry]:

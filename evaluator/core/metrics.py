@@ -1,4 +1,4 @@
-"""The metrics that a run has besides one for each check."""
+"""The metrics that a run has besides one for each check, and the log's unit of time."""
 
 PASS_RATE = "pass_rate"
 # In seconds, over every answered turn. The values are the percentiles.
@@ -6,3 +6,7 @@ LATENCIES = {"latency_p50": 0.5, "latency_p95": 0.95}
 # A case's mean, which its history keeps.
 LATENCY = "latency"
 TIMES = frozenset({*LATENCIES, LATENCY})
+
+
+def milliseconds(seconds: float) -> float:
+    return round(seconds * 1000, 1)

@@ -6,6 +6,7 @@ it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
 
 import math
 import re
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
@@ -30,12 +31,17 @@ class Settings(BaseModel):
     @classmethod
     def _known_keys(cls, data: object) -> object:
         if isinstance(data, dict):
-            known = [field.alias or name for name, field in cls.model_fields.items()]
+            known = _keys(cls)
             for key in data:
                 if key not in known:
                     context = {"key": key, "remedy": suggest(key, known)}
                     raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
         return data
+
+
+@cache
+def _keys(model: type[Settings]) -> tuple[str, ...]:
+    return tuple(field.alias or name for name, field in model.model_fields.items())
 
 
 def typed(value: Any) -> Any:

@@ -14,14 +14,11 @@ from evaluator.checks.routing import awaited
 from evaluator.core.cases import Expectation, PageStep, Reply
 from evaluator.core.errors import InapplicableError, PageFailedError, TargetError
 from evaluator.core.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
+from evaluator.core.metrics import milliseconds
 from evaluator.targets.base import Conversation, Remains, Sending, Target
 
 if TYPE_CHECKING:
     from evaluator.targets.browser.visit import Visit
-
-
-def milliseconds(seconds: float) -> float:
-    return round(seconds * 1000, 1)
 
 
 def _note(turn: Turn, reply: Reply) -> None:

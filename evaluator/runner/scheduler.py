@@ -140,7 +140,7 @@ class _SuitePlayer:
             self._playing.record_try(
                 (self._plan.spec.name, case.id), ExtraTry(kind="confirm", **dict(result))
             )
-            errors += result.status not in {"passed", "failed"}
+            errors += not result.answered
             if result.status == again.until or errors == MAX_ERRORS:
                 return
 

@@ -8,7 +8,8 @@ from typing import Protocol
 from evaluator.core.cases import Case, PageStep
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.core.events import ASSERTION, Fault, Step
-from evaluator.runner.dialogue import Dialogue, milliseconds
+from evaluator.core.metrics import milliseconds
+from evaluator.runner.dialogue import Dialogue
 
 # Runs these cases concurrently, calling the suite's `perform` once for each try.
 Play = Callable[[Sequence[Case]], Awaitable[None]]

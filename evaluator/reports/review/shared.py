@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import NONE, delta_text, metric_name, value_text
-from evaluator.analysis.metrics import Metric
+from evaluator.analysis.figures import NONE, metric_name, value_text
 from evaluator.analysis.review.courses import Course, Kind, Mark
 from evaluator.analysis.review.report import Report
 from evaluator.analysis.review.series import ChangedAnswer, Comparison, Meaning, Trend
@@ -21,6 +20,7 @@ from evaluator.reports.blocks import (
     toned,
 )
 from evaluator.reports.excerpts import contrast
+from evaluator.reports.story import score_row
 
 # The most runs whose results are shown for a case.
 MAX_MARKS = 16
@@ -81,15 +81,8 @@ def _trend_row(trend: Trend) -> list[Cell]:
         f"{change.shared:,}",
         value_text(name, change.baseline),
         value_text(name, now),
-        toned(change.judgement or "", _change(name, change)),
+        toned(change.judgement or "", score_row(name, name, change, None).worded_change),
     ]
-
-
-def _change(name: str, change: Metric) -> str:
-    if change.scorer_changed and not change.shared:
-        return "scorer changed"
-    text = delta_text(name, change.delta, change.margin)
-    return f"{text} ({change.judgement})" if change.judgement and text != "no change" else text
 
 
 def changes(comparison: Comparison) -> Iterator[Section]:

@@ -22,7 +22,7 @@ from behave.runner import Context, ModelRunner
 from evaluator.core.cases import Reply
 from evaluator.core.errors import InapplicableError, describe
 from evaluator.core.events import ASSERTION, Fault, Status, Step
-from evaluator.runner.dialogue import milliseconds
+from evaluator.core.metrics import milliseconds
 from evaluator.runner.gherkin import steps
 from evaluator.runner.gherkin.bridge import Bot, Bridge, CheckFailedError
 from evaluator.runner.gherkin.features import OPTIONAL, Script

@@ -16,7 +16,7 @@ from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.targets import gateway
 from evaluator.targets.browser.answer import REST, Answer, View, rest_needed
 from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.browser.parts import POLL, Parts, navigation_tolerated
+from evaluator.targets.browser.parts import POLL, Parts, first_line, navigation_tolerated
 from evaluator.targets.browser.presets import PRESETS
 from evaluator.targets.browser.reading import Shown
 from evaluator.targets.browser.scripts import script
@@ -80,7 +80,7 @@ class ChatPage:
         except Error as error:
             problem = f"Could not open {address(whole)}. {gateway.advice(whole)}"
             # Playwright's message ends with the whole address, whose query may hold a secret.
-            detail = error.message.partition("\n")[0].partition(" at http")[0]
+            detail = first_line(error).partition(" at http")[0]
             raise TargetError("unreachable", f"{problem} ({detail})", retry=True) from None
         if response and response.status >= 400 and not (self._config.setup and response.status in {401, 403}):
             raise status_error("The chat page", response.status)
@@ -130,7 +130,7 @@ class ChatPage:
         return bool(locked)
 
     async def new_errors(self) -> list[str]:
-        errors = [one.text or "(no text)" for one in await self.read("error")]
+        errors = await self._errors()
         self._old_errors = self._old_errors[: len(errors)]
         return [text for place, text in enumerate(errors) if self._old_errors[place : place + 1] != [text]]
 
@@ -192,6 +192,9 @@ class ChatPage:
         seen, self.answer = self.answer, last
         return seen.was_busy or bool(seen.bubbles)
 
+    async def _errors(self) -> list[str]:
+        return [one.text or "(no text)" for one in await self.read("error")]
+
     async def _write(self, message: str) -> None:
         try:
             box = await self.box()
@@ -210,7 +213,7 @@ class ChatPage:
 
     async def _begin(self, question: str) -> None:
         marked = {part: await self.read(part, mark=True) for part in _PER_ANSWER}
-        self._old_errors = [one.text or "(no text)" for one in await self.read("error")]
+        self._old_errors = await self._errors()
         await self.is_locked()
         self.answer = Answer(
             question, [one.text for one in marked["message"]], first=not self.answer.question

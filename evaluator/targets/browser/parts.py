@@ -26,13 +26,18 @@ Found = TypeVar("Found")
 Kind = Literal["button", "field", "toggle", "text"]
 
 
+def first_line(error: Exception) -> str:
+    """Playwright puts its call log after it."""
+    return str(error).partition("\n")[0]
+
+
 @contextlib.contextmanager
 def navigation_tolerated() -> Iterator[None]:
     """A page or frame that is being replaced can be looked at again in a moment."""
     try:
         yield
     except Error as error:
-        if not _NAVIGATED.search(error.message.partition("\n")[0]):
+        if not _NAVIGATED.search(first_line(error)):
             raise
 
 
@@ -79,9 +84,9 @@ class Parts:
             return found
         raise PageFailedError(await self.absence(part))
 
-    async def absence(self, part: str, question: str = "") -> str:
+    async def absence(self, part: str) -> str:
         selector = self._selectors[part]
-        likely = await suggestion(self._page, part, selector, question)
+        likely = await suggestion(self._page, part, selector)
         return f"Nothing visible on the page matches `{selector}`. Check `selectors.{part}`.{likely}"
 
     async def until(self, probe: Callable[[], Awaitable[Found]], wait: float | None = None) -> Found | None:

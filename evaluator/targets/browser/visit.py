@@ -16,10 +16,12 @@ from evaluator.core import templates
 from evaluator.core.cases import PageStep, Reply
 from evaluator.core.errors import BrowserLostError, PageFailedError, TargetError
 from evaluator.core.events import Status, Step
+from evaluator.core.metrics import milliseconds
 from evaluator.targets.base import Remains, Sending
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.chat import ChatPage, Experience
 from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.parts import first_line
 from evaluator.targets.browser.scripts import script
 from evaluator.targets.browser.steps import answers
 from evaluator.targets.http import url_part
@@ -150,9 +152,7 @@ class Visit:
             return BrowserLostError("browser", "The browser crashed.", retry=True)
         if isinstance(error, TargetError):
             return error
-        return TargetError(
-            "browser", f"The browser failed: {error.message.partition(chr(10))[0]}", retry=True
-        )
+        return TargetError("browser", f"The browser failed: {first_line(error)}", retry=True)
 
     async def _open(self, values: Mapping[str, str]) -> ChatPage:
         config, site = self.config, self._site
@@ -174,7 +174,7 @@ class Visit:
                 try:
                     await _take(chat, step)
                 except (PageFailedError, PlaywrightTimeout) as error:
-                    problem = f"The setup step `{step.text}` failed. {str(error).partition(chr(10))[0]}"
+                    problem = f"The setup step `{step.text}` failed. {first_line(error)}"
                     raise TargetError("browser", problem) from None
         # Only now, so that the trace does not hold what the setup typed.
         if config.trace:
@@ -191,7 +191,7 @@ class Visit:
                 yield
             status = "passed"
         finally:
-            took = round((time.perf_counter() - started) * 1000, 1)
+            took = milliseconds(time.perf_counter() - started)
             self.steps.append(Step(name=name, status=status, duration_ms=took))
 
 
