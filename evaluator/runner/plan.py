@@ -183,9 +183,8 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     if spec.gherkin:
         from evaluator.runner.gherkin.suite import GherkinSuite
 
-        suite = GherkinSuite(
-            files, folder, spec, placeholders, judged=bool(source.spec.judge or source.keyless)
-        )
+        judged = bool(source.spec.judge or source.keyless)
+        suite = GherkinSuite(files, folder, spec, placeholders, judged, source.aliases(index))
     else:
         gated = any(
             getattr(section, "correctness", None) for section in (spec.thresholds, source.spec.thresholds)

@@ -20,6 +20,13 @@ DEFAULT_NAME = "chatbot-eval.yml"
 
 
 @dataclass(frozen=True)
+class StepAlias:
+    wording: str
+    steps: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
 class SpecFile:
     path: Path
     spec: Spec
@@ -36,6 +43,15 @@ class SpecFile:
 
     def place(self, *keys: str | int) -> Place:
         return Place(shown(self.path), line_of(self._tree, keys))
+
+    def aliases(self, index: int) -> list[StepAlias]:
+        """Those of the suite at this position come first, and so win."""
+        sections = (self.spec.suites[index].steps, ("suites", index)), (self.spec.steps, ())
+        return [
+            StepAlias(wording, tuple(steps), self.place(*path, "steps", wording))
+            for section, path in sections
+            for wording, steps in section.items()
+        ]
 
     def __repr__(self) -> str:
         return f"SpecFile({shown(self.path)!r})"

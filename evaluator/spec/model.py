@@ -77,9 +77,11 @@ class SuiteSpec(Settings):
     gherkin: Texts = Field(default_factory=list)
     """Feature files: a file, folder or glob, or a list of them. `ready-made:ui` is one of ours."""
     fixtures: Texts = Field(default_factory=list)
-    """YAML, JSON, JSONL, CSV or TSV cases: a file, folder or glob, or a list of them."""
+    """YAML, JSON, JSONL, CSV, TSV, XLSX or plain-text cases: a file, folder or glob, or a list of them."""
     columns: dict[str, Text] = Field(default_factory=dict)
     """Our name for a fixture column, and the file's: {question: Frage}."""
+    steps: dict[Text, Texts] = Field(default_factory=dict)
+    """Step aliases for this suite, besides those at the top."""
     target: HttpConfig | None = None
     browser: BrowserConfig | None = None
     expect: Expect | None = None
@@ -132,6 +134,8 @@ class Spec(Settings):
     """The target of every suite that has none of its own."""
     judge: JudgeConfig | None = None
     local: LocalConfig = Field(default_factory=LocalConfig)
+    steps: dict[Text, Texts] = Field(default_factory=dict)
+    """Step aliases: your wording, and the step or steps that it stands for."""
     suites: list[SuiteSpec] = Field(min_length=1)
     """A list of suites, each with a `name` and either `gherkin` or `fixtures`."""
     thresholds: Thresholds | None = None

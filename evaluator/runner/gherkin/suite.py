@@ -17,6 +17,7 @@ from evaluator.runner.gherkin.features import FeatureReader, Script
 from evaluator.runner.gherkin.scope import ScenarioScope, Scope
 from evaluator.runner.gherkin.user_code import UserCode, home_of
 from evaluator.runner.suite import Play
+from evaluator.spec.loader import StepAlias
 from evaluator.spec.model import SuiteSpec
 
 # How long tear-down hooks get once the run has been cancelled.
@@ -33,6 +34,7 @@ class GherkinSuite:
         spec: SuiteSpec,
         placeholders: Collection[str],
         judged: bool,
+        aliases: Sequence[StepAlias],
     ) -> None:
         self._spec = spec
         homes = {file: home_of(file, spec_folder) for file in files}
