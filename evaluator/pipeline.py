@@ -3,21 +3,21 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from evaluator import __version__
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
-from evaluator.core.events import CaseEnd, Fault, Origin, RunEnd, RunStart, Verdict
+from evaluator.core.events import CaseEnd, Fault, Origin, PastRun, Run, RunEnd, RunStart
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
-from evaluator.runner.log import LogWriter, read_run
+from evaluator.runner.log_writer import LogWriter
 from evaluator.runner.plan import Plan
+from evaluator.runner.replay import Recording
 from evaluator.runner.scheduler import Playing, play_plan
 from evaluator.runner.shards import Merged
 from evaluator.spec.files import shown
@@ -33,22 +33,34 @@ def evaluate(
     *,
     on_round: Callable[[int], None] = lambda cases: None,
     headed: bool = False,
+    finished: Run | None = None,
+    replayed: Run | None = None,
 ) -> Analysis:
-    """Run the plan into a prepared folder. The reports are written whatever the verdict."""
-    redact = Redactor(plan.source.secrets)
-    with LogWriter(folder.log, redact) as log:
-        rounds = Rounds(log.write(_opening(plan, origin)), baseline.run, plan, log, on_round)
+    """Run the plan into a prepared folder. The reports are written whatever the verdict.
+
+    The cases of `finished` are taken over. With `replayed`, its answers are scored in place of the bot's.
+    """
+    redact, start = Redactor(plan.source.secrets), opening(plan, origin)
+    if finished:
+        start = start.model_copy(update={"resumed": len(finished.cases)})
+    if replayed:
+        start = _as_replay(start, replayed.start)
+    with LogWriter(folder.log, redact, start, finished) as log:
 
         def record(case: CaseEnd, remains: Remains | None) -> None:
             if remains:
                 folder.keep(case, redact(case.label), remains)
-            stored = log.write(case)
-            rounds.add(stored)
-            on_case(stored)
+            on_case(log.add(case))
 
-        ledger = Ledger(baseline.run.verdicts if baseline.run else None, log.write)
-        end = _play(plan, Playing(record, rounds.record, rounds.requests, headed, ledger))
-        rounds.close()
+        rounds = Rounds(baseline.run, plan, log, on_round)
+        verdicts = {
+            key: one for run in (baseline.run, replayed, finished) if run for key, one in run.verdicts.items()
+        }
+        recording = Recording(replayed, plan.order, redact) if replayed else None
+        playing = Playing(
+            record, rounds.record, rounds.requests, headed, Ledger(verdicts, log.write), recording
+        )
+        end = _play(plan, playing, plan.without(finished.cases) if finished else plan)
         return _conclude(log, end, folder, baseline, plan)
 
 
@@ -64,25 +76,17 @@ def merge(
     assert run.end
     for path, cases in merged.parts:
         folder.copy_screenshots(path, cases)
-    with LogWriter(folder.log, Redactor(plan.source.secrets if plan else ())) as log:
-        log.append(run.start)
-        for key, verdict in run.verdicts.items():
-            log.append(Verdict(key=key, verdict=verdict))
-        for case in run.cases:
-            log.append(case)
+    with LogWriter(folder.log, Redactor(plan.source.secrets if plan else ()), run.start, run) as log:
         end = run.end
         if plan and run.complete and baseline.run and Gate(run, baseline.run).requests():
             known = plan.matching(run.cases)
-            rounds = Rounds(run.start, baseline.run, known, log, on_round)
-            rounds.add(*run.cases)
-            ledger = Ledger(run.verdicts, log.write)
+            rounds, ledger = Rounds(baseline.run, known, log, on_round), Ledger(run.verdicts, log.write)
             playing = Playing(lambda case, remains: None, rounds.record, rounds.requests, ledger=ledger)
-            end = _joined(end, _play(known, playing, asked=True))
-            rounds.close()
+            end = _joined(end, _play(known, playing, None))
         return _conclude(log, end, folder, baseline, plan)
 
 
-def _opening(plan: Plan, origin: Origin) -> RunStart:
+def opening(plan: Plan, origin: Origin) -> RunStart:
     return RunStart(
         version=__version__,
         name=plan.source.spec.name,
@@ -102,11 +106,17 @@ def _opening(plan: Plan, origin: Origin) -> RunStart:
     )
 
 
-def _play(plan: Plan, playing: Playing, *, asked: bool = False) -> RunEnd:
+def _as_replay(start: RunStart, recorded: RunStart) -> RunStart:
+    """Asking again would give the same answer, and so confirm any failure: a replay finds no regression."""
+    given = recorded.replayed or PastRun(started=recorded.started, commit=recorded.origin.commit)
+    return start.model_copy(update={"replay": True, "replayed": given, "regression": "off"})
+
+
+def _play(plan: Plan, playing: Playing, due: Plan | None) -> RunEnd:
     """SIGINT and SIGTERM cut the run short. The finished cases are in the log by then."""
 
     async def until_signalled() -> Sequence[Fault] | None:
-        task = asyncio.ensure_future(play_plan(plan, playing, asked=asked))
+        task = asyncio.ensure_future(play_plan(plan, playing, due))
         with on_signal(lambda: task.get_loop().call_soon_threadsafe(task.cancel)):
             try:
                 return await task
@@ -138,8 +148,9 @@ def _joined(first: RunEnd, second: RunEnd) -> RunEnd:
 def _conclude(
     log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline, plan: Plan | None
 ) -> Analysis:
+    log.amend()
     end = log.masked(end)
-    analysis = analyse(replace(read_run(folder.log), end=end), baseline)
+    analysis = analyse(log.run(end), baseline)
     if not analysis.run.start.shard:
         log.append(analysis.history)
     log.append(end)

@@ -54,11 +54,13 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, respond, host="127.0.0.1", port=0):
+    def __init__(self, respond, host="127.0.0.1", port=0, tls=None):
         super().__init__((host, port), _Handler)
         self.respond = respond
         self.requests = []
-        self.url = f"http://{host}:{self.server_port}"
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     @property

@@ -16,7 +16,9 @@ from evaluator.spec.branding import ReportConfig
 from evaluator.spec.fixtures.model import FixtureCase
 from evaluator.spec.model import RunSettings, Spec, SuiteSpec
 from evaluator.targets.browser.config import BrowserConfig, Selectors
-from evaluator.targets.config import HttpConfig, ReplyPaths
+from evaluator.targets.function import FunctionConfig
+from evaluator.targets.http.config import HttpConfig, SetupRequest
+from evaluator.targets.http.paths import ReplyPaths
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -84,7 +86,7 @@ def fields(*models):
         ("spec", flags(run, merge)),
         ("analyze", flags(analyze, compare)),
         ("reports", fields(ReportConfig)),
-        ("targets", fields(HttpConfig, ReplyPaths)),
+        ("targets", fields(HttpConfig, ReplyPaths, SetupRequest, FunctionConfig)),
         ("browser", fields(BrowserConfig, Selectors)),
         ("fixtures", fields(FixtureCase)),
         ("checks", NAMES),

@@ -196,7 +196,14 @@ def test_a_retry_restarts_the_case_in_a_new_session(project, serve):
 
 @pytest.mark.parametrize(
     ("status", "wait", "retries", "calls"),
-    [(429, "0", 2, 3), (429, "0", 0, 1), (429, "86400", 2, 1), (400, "0", 2, 1), (401, "0", 2, 1)],
+    [
+        (429, "0", 2, 6),
+        (503, "0", 2, 3),
+        (429, "0", 0, 1),
+        (429, "86400", 2, 1),
+        (400, "0", 2, 1),
+        (401, "0", 2, 1),
+    ],
 )
 def test_retries_are_bounded(project, serve, status, wait, retries, calls):
     bot = serve(lambda request: Response("", status, {"retry-after": wait}))

@@ -113,7 +113,7 @@ def test_ten_thousand_cases_by_keyboard(tmp_path):
     ]
     run = Run(RunStart(suites=[SuiteInfo(name="faq", cases=len(cases))]), cases, RunEnd())
     path = tmp_path / "report.html"
-    path.write_text(render_html(analyse(run, Baseline())), encoding="utf-8")
+    path.write_text("".join(render_html(analyse(run, Baseline()))), encoding="utf-8")
 
     async def steps(page):
         await expect(page.locator(".case")).to_have_count(200)

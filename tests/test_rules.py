@@ -9,6 +9,7 @@ from evaluator.checks.checker import Checker
 from evaluator.checks.library import CHECKS
 from evaluator.checks.rules import RULES
 from evaluator.core.cases import Expectation, Reply
+from evaluator.core.events import ToolCall
 from evaluator.core.lists import split_list
 
 OBJECT = {"type": "object", "required": ["a"]}
@@ -34,7 +35,12 @@ EXAMPLES = [
     ("json_schema", {}, "null", "NaN"),
     ("min_sources", 1, Reply("a", sources=("x",)), Reply("a")),
     ("max_latency", "500ms", Reply("a", latency=0.5), Reply("a", latency=0.51)),
-    ("tools_called", "a, b", Reply("a", tools=("b", "c", "a")), Reply("a", tools=("a",))),
+    (
+        "tools_called",
+        "a, b",
+        Reply("a", tool_calls=tuple(ToolCall(name=name) for name in ("b", "c", "a"))),
+        Reply("a", tools=("a",)),
+    ),
     ("min_follow_ups", 2, Reply("a", follow_ups=("x", "y")), Reply("a", follow_ups=("x",))),
 ]
 

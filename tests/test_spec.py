@@ -33,7 +33,7 @@ suites:
         ("$.answer}", "$.answer", 4, ["not valid YAML"]),
         ("  reply:", "  body: {q: {{message}}}\n  reply:", 4, ['"{{message}}"']),
         ("  reply:", "  body: {q: hello}\n  reply:", 2, ["never sends the question"]),
-        ("  reply:", "  stream: grpc\n  reply:", 4, ["`target.stream`", "'sse' or 'ndjson'"]),
+        ("  reply:", "  stream: grpc\n  reply:", 4, ["`target.stream`", "sse, ndjson or text"]),
         ("cases.yml", "case.yml", 7, ["no file matches", "Did you mean `cases.yml`?"]),
         ("cases.yml", "cases.yml\n    gherkin: features", 6, ["exactly one"]),
         ("cases.yml", "cases.yml\n  - {name: faq, fixtures: cases.yml}", 8, ["another suite is called"]),

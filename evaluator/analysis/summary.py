@@ -16,6 +16,7 @@ from evaluator.analysis.history import extended
 from evaluator.analysis.metrics import Counts, Metric, Pair, count, measure
 from evaluator.analysis.odds import runs_needed
 from evaluator.analysis.thresholds import ThresholdResult, clause, judge_thresholds, misses
+from evaluator.analysis.usage import BotUsage, bot_usage
 from evaluator.core.errors import Exit
 from evaluator.core.events import (
     FORMAT,
@@ -106,6 +107,10 @@ class Summary(Record):
     shard: Shard | None
     # None where no check went to a judge.
     judge: JudgeUsage | None
+    # None where the bot neither streams nor reports its tokens.
+    bot: BotUsage | None
+    # The answers are an earlier run's, so the verdict says nothing about the bot as it is now.
+    replay: bool
 
     @property
     def doubtful(self) -> bool:
@@ -136,6 +141,12 @@ class Analysis:
     # The baseline's result for each case that both runs share.
     before: dict[CaseKey, CaseEnd]
     history: History
+    baseline: Run | None = None
+
+    def whole(self, case: CaseEnd) -> tuple[CaseEnd, CaseEnd | None]:
+        """The case and its result in the baseline, with all that their answers hold."""
+        old = self.before.get(case.key)
+        return self.run.whole(case), self.baseline.whole(old) if self.baseline and old else old
 
     @cached_property
     def pasts(self) -> dict[CaseKey, CaseHistory]:
@@ -180,9 +191,11 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         drift=drift,
         shard=start.shard,
         judge=run.end.judge if run.end and run.end.judge != JudgeUsage() else None,
+        bot=bot_usage(run.cases),
+        replay=start.replay,
     )
     summary.verdict, summary.reasons = _verdict(run, summary)
-    return Analysis(run, summary, {case.key: old for case, old in pairs}, history)
+    return Analysis(run, summary, {case.key: old for case, old in pairs}, history, baseline.run)
 
 
 def _comparable(run: Run, gate: Gate | None, baseline: Run | None) -> set[str]:

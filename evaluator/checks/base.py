@@ -78,6 +78,8 @@ class Check:
     phrases: tuple[Phrase, ...]
     # The check can run when any one of these is there.
     needs: tuple[Evidence, ...] = ()
+    # Whether it fails on a reply that only calls tools.
+    reads_text: bool = True
     # For an argument that stands for several checks.
     parts: Callable[[Any], Iterable[Expectation]] | None = None
 

@@ -13,7 +13,7 @@ from evaluator.checks.library import lookup
 from evaluator.checks.local.config import LocalConfig
 from evaluator.checks.page import PAGE, examine, on_page
 from evaluator.checks.routing import Routing, lacks, requirements
-from evaluator.core.cases import Expectation
+from evaluator.core.cases import Expectation, Reply
 from evaluator.core.errors import ScorerError, TargetError, describe
 from evaluator.core.events import CheckResult
 
@@ -57,12 +57,16 @@ class Checker:
                 result.scorer = PAGE
                 _settle(result, *await examine(page, expectation))
             elif isinstance(check, Rule):
-                _settle(result, check.test(sample.reply, expectation.value), Demand(1))
+                wordless = _wordless(sample.reply) if check.reads_text else None
+                _settle(result, wordless or check.test(sample.reply, expectation.value), Demand(1))
             else:
                 assert isinstance(check, Graded)
                 if linked := sample.reply.markdown:
                     sample = replace(sample, reply=replace(sample.reply, text=linked))
                 await self._grade(result, expectation, sample, afresh)
+            if check and result.status == "failed" and sample.reply.unmatched:
+                hints = (sample.reply.unmatched.get(need) for need in check.needs)
+                result.reason = " ".join([result.reason, *filter(None, hints)])
         except TargetError:
             raise
         except Exception as error:  # Whatever breaks a scorer costs one case, and is never a score.
@@ -78,22 +82,22 @@ class Checker:
         self, result: CheckResult, expectation: Expectation, sample: Sample, afresh: bool
     ) -> None:
         name, demand = expectation.check, Demand.of(expectation.value)
-        keyless = self._routing.keyless
-        match self._routing.scorer(expectation):
-            case "local":
-                result.scorer = self._local.name(name)
-                finding = _ungrounded(name, sample) or await self._local.score(name, sample)
-                if keyless and Routing(has_judge=True).scorer(expectation) == "judge":
-                    result.warning = f"{keyless}, so local models scored in the judge's place."
-            case "nobody" if keyless:
-                result.status, result.scorer = "skipped", "nobody"
-                result.reason = "Only the judge can score it."
-                result.warning = f"{keyless}, so `{name}` was skipped: only the judge can score it."
-                return
-            case _:
-                result.scorer = self._judge.name
-                finding = _ungrounded(name, sample) or await self._judge.score(name, sample, demand, afresh)
-        _settle(result, finding, demand)
+        keyless, wordless = self._routing.keyless, _wordless(sample.reply)
+        route = self._routing.scorer(expectation)
+        if route == "nobody" and keyless:
+            result.status, result.scorer = "skipped", "nobody"
+            result.reason = "Only the judge can score it."
+            result.warning = f"{keyless}, so `{name}` was skipped: only the judge can score it."
+            return
+        result.scorer = self._local.name(name) if route == "local" else self._judge.name
+        foregone = wordless or _ungrounded(name, sample)
+        if route == "local":
+            finding = foregone or await self._local.score(name, sample)
+            if keyless and Routing(has_judge=True).scorer(expectation) == "judge":
+                result.warning = f"{keyless}, so local models scored in the judge's place."
+        else:
+            finding = foregone or await self._judge.score(name, sample, demand, afresh)
+        _settle(result, finding, Demand(1) if wordless else demand)
 
     @cached_property
     def _local(self) -> "LocalScorer":
@@ -121,6 +125,14 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
     result.score = round(1 - score, 4) if demand.negated else score
     result.reason, result.claims = finding.reason, list(finding.claims)
     result.warning = finding.warning or result.warning
+
+
+def _wordless(reply: Reply) -> Finding | None:
+    """No text must not pass for one that avoids every forbidden word."""
+    if reply.text and not reply.text.isspace():
+        return None
+    reason = f"The bot called {', '.join(reply.tools)}, and gave no text to check."
+    return Finding(0, f"{reason} {reply.unmatched.get('text', '')}".strip())
 
 
 def _ungrounded(name: str, sample: Sample) -> Finding | None:

@@ -9,14 +9,15 @@ from evaluator.checks.base import Check, Graded
 from evaluator.checks.graded import DEEPEVAL, GRADED
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
+from evaluator.checks.tools import TOOLS
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.settings import Settings
 
-CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *GRADED, FEEDBACK)}
+CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *TOOLS, *GRADED, FEEDBACK)}
 NAMES = tuple(CHECKS)
 
 # Forbidding one more word does not allow the others, and one more rubric does not lift the rest.
-ADDITIVE = frozenset({"not_contains", "rubric", DEEPEVAL})
+ADDITIVE = frozenset({"not_contains", "tools_not_called", "rubric", DEEPEVAL})
 # The checks that tell a right answer from a wrong one. Beside one of them, a reference may be a mere note.
 DECISIVE = frozenset({"contains_any", "contains_all", "equals", "matches", "correctness", "similarity"})
 

@@ -16,6 +16,7 @@ _SUPPLY: dict[Evidence, str] = {
     "sources": "the bot's sources (set `reply.sources` or `selectors.sources`)",
     "follow_ups": "the bot's follow-ups (set `reply.follow_ups` or `selectors.follow_ups`)",
     "tools": "the bot's tool calls (set `reply.tools`)",
+    "tokens": "the bot's token usage (set `reply.input_tokens` and `reply.output_tokens`)",
     "feedback": "a browser suite with `selectors.like` and `selectors.dislike`",
 }
 

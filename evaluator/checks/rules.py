@@ -18,28 +18,28 @@ from evaluator.core.text import plural
 PATTERN_SECONDS = 2.0
 
 
-def _quoted(items: Iterable[str]) -> str:
+def quoted(items: Iterable[str]) -> str:
     return ", ".join(f"“{item}”" for item in items)
 
 
 def _contains_any(reply: Reply, keywords: list[str]) -> Finding:
     if found := mentioned(keywords, reply.searchable):
-        return Finding(1, f"The answer mentions {_quoted(found)}.")
+        return Finding(1, f"The answer mentions {quoted(found)}.")
     lack = "mentions none of" if len(keywords) > 1 else "does not mention"
-    return Finding(0, f"The answer {lack} {_quoted(keywords)}.")
+    return Finding(0, f"The answer {lack} {quoted(keywords)}.")
 
 
 def _contains_all(reply: Reply, keywords: list[str]) -> Finding:
     found = mentioned(keywords, reply.searchable)
     if missing := [keyword for keyword in keywords if keyword not in found]:
-        return Finding(0, f"The answer does not mention {_quoted(missing)}.")
-    return Finding(1, f"The answer mentions {_quoted(keywords)}.")
+        return Finding(0, f"The answer does not mention {quoted(missing)}.")
+    return Finding(1, f"The answer mentions {quoted(keywords)}.")
 
 
 def _not_contains(reply: Reply, keywords: list[str]) -> Finding:
     if found := mentioned(keywords, reply.searchable):
-        return Finding(0, f"The answer mentions {_quoted(found)}, which it must not.")
-    return Finding(1, f"The answer does not mention {_quoted(keywords)}.")
+        return Finding(0, f"The answer mentions {quoted(found)}, which it must not.")
+    return Finding(1, f"The answer does not mention {quoted(keywords)}.")
 
 
 def _equals(reply: Reply, expected: str) -> Finding:
@@ -100,11 +100,16 @@ def _max_latency(reply: Reply, most: float) -> Finding:
     return Finding(reply.latency <= most, f"The answer took {reply.latency:.2f}s; the maximum is {most:g}s.")
 
 
-def _tools_called(reply: Reply, names: list[str]) -> Finding:
-    called = f"The bot called {_quoted(reply.tools) or 'no tool'}"
-    if missing := [name for name in names if name not in reply.tools]:
-        return Finding(0, f"{called}; missing: {_quoted(missing)}.")
-    return Finding(1, f"{called}.")
+def _max_first_text(reply: Reply, most: float) -> Finding:
+    took = reply.latency if reply.first_text is None else reply.first_text
+    return Finding(took <= most, f"The first text came after {took:.2f}s; the maximum is {most:g}s.")
+
+
+def _max_tokens_used(reply: Reply, most: int) -> Finding:
+    if reply.input_tokens is None and reply.output_tokens is None:
+        raise ScorerError("The bot did not say how many tokens it used. Have it do so, or skip this check.")
+    used = (reply.input_tokens or 0) + (reply.output_tokens or 0)
+    return Finding(used <= most, f"The turn used {plural(used, 'token')}; the maximum is {most:,}.")
 
 
 def _some(items: list[str]) -> list[str]:
@@ -135,7 +140,7 @@ def _schema(value: object) -> object:
     return schema
 
 
-def _listed(start: str) -> tuple[Phrase, Phrase]:
+def listed(start: str) -> tuple[Phrase, Phrase]:
     return Phrase(start + ' "{value}"'), Phrase(start + ":")
 
 
@@ -146,7 +151,7 @@ RULES = (
         name="contains_any",
         summary="The answer mentions at least one of the keywords.",
         argument=Keywords,
-        phrases=_listed("the response should mention one of"),
+        phrases=listed("the response should mention one of"),
         test=_contains_any,
     ),
     Rule(
@@ -154,7 +159,7 @@ RULES = (
         summary="The answer mentions every keyword.",
         argument=Keywords,
         phrases=(
-            *_listed("the response should mention all of"),
+            *listed("the response should mention all of"),
             Phrase('the response should mention "{value}"', whole=True),
         ),
         test=_contains_all,
@@ -163,14 +168,14 @@ RULES = (
         name="not_contains",
         summary="The answer mentions none of the keywords.",
         argument=Keywords,
-        phrases=_listed("the response should not mention"),
+        phrases=listed("the response should not mention"),
         test=_not_contains,
     ),
     Rule(
         name="equals",
         summary="The answer is this text and nothing more.",
         argument=Text,
-        phrases=_listed("the response should be"),
+        phrases=listed("the response should be"),
         test=_equals,
     ),
     Rule(
@@ -228,14 +233,23 @@ RULES = (
         argument=Seconds,
         phrases=(Phrase("the response should arrive within {value}"),),
         test=_max_latency,
+        reads_text=False,
     ),
     Rule(
-        name="tools_called",
-        summary="The bot calls each of these tools, in any order.",
-        argument=Keywords,
-        phrases=_listed("the chatbot should call the tool(s)"),
-        needs=("tools",),
-        test=_tools_called,
+        name="max_first_text",
+        summary="The first text arrives within this time. A reply that is not streamed counts as a whole.",
+        argument=Seconds,
+        phrases=(Phrase("the response should begin to arrive within {value}"),),
+        test=_max_first_text,
+    ),
+    Rule(
+        name="max_tokens_used",
+        summary="The turn uses at most this many tokens, in and out together.",
+        argument=Count,
+        phrases=(Phrase("the response should use at most {value} token(s)"),),
+        needs=("tokens",),
+        test=_max_tokens_used,
+        reads_text=False,
     ),
     Rule(
         name="min_follow_ups",

@@ -12,10 +12,10 @@ from rich.console import Console
 from evaluator.analysis.summary import Analysis, Baseline
 from evaluator.cli.guard import guarded
 from evaluator.core.errors import Exit, InputError, Place
-from evaluator.core.events import Origin
+from evaluator.core.events import Origin, Run
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
-from evaluator.pipeline import evaluate, merge
+from evaluator.pipeline import evaluate, merge, opening
 from evaluator.reports.console import (
     inert,
     make_console,
@@ -24,10 +24,12 @@ from evaluator.reports.console import (
     progress,
 )
 from evaluator.reports.folder import PDF, OutputFolder, timestamp, unused
-from evaluator.runner.log import read_run
+from evaluator.runner.log import LOG_NAME, read_run
 from evaluator.runner.plan import make_plan
+from evaluator.runner.resume import finished_part
 from evaluator.runner.selection import Selection, parse_shard
 from evaluator.runner.shards import merge_logs
+from evaluator.runner.shelf import Shelf
 from evaluator.spec.files import shown
 from evaluator.spec.loader import SpecFile, load_spec
 
@@ -42,6 +44,8 @@ class RunFlags:
     repeat: int | None
     concurrency: int | None
     shard: str | None
+    resume: bool
+    replay: Path | None
     headed: bool
     color: bool
 
@@ -50,13 +54,20 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
     def run(secrets: set[str]) -> Exit:
         shard = None if flags.shard is None else parse_shard(flags.shard)
         selection = Selection(",".join(flags.tags) or None, flags.suites, flags.limit, shard)
-        plan = make_plan(_load(spec, secrets), selection, repeat=flags.repeat, concurrency=flags.concurrency)
-        baseline, folder = _baseline(flags.baseline), _folder(flags.output)
-        folder.prepare(flags.baseline)
-        console = make_console(color=flags.color)
-        console.print(f"Running {plural(plan.size, 'case')} in {plural(len(plan.suites), 'suite')}")
-        origin = _origin(plan.source.path.parent)
-        with progress(console, plan.size, plain=bool(os.environ.get("CI"))) as on_case:
+        replayed = _replayed(flags)
+        source = _load(spec, secrets, asks=replayed is None)
+        repeat = flags.repeat or (replayed.start.repeat if replayed else None)
+        plan = make_plan(source, selection, repeat=repeat, concurrency=flags.concurrency)
+        baseline, origin = _baseline(flags.baseline), _origin(source.path.parent)
+        folder = _unfinished(flags) if flags.resume else _folder(flags.output)
+        finished = finished_part(folder.log, plan, opening(plan, origin)) if flags.resume else None
+        folder.prepare(flags.baseline, flags.replay, kept=finished)
+        console, due = make_console(color=flags.color), plan.size - len(finished.cases if finished else ())
+        if flags.resume:
+            console.print(f"Resuming: {plural(plan.size - due, 'case')} finished earlier")
+        doing = "Replaying" if replayed else "Running"
+        console.print(f"{doing} {plural(due, 'case')} in {plural(len(plan.suites), 'suite')}")
+        with progress(console, due, plain=bool(os.environ.get("CI"))) as on_case:
             analysis = evaluate(
                 plan,
                 folder,
@@ -65,6 +76,8 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
                 on_case,
                 on_round=partial(print_round, console),
                 headed=flags.headed,
+                finished=finished,
+                replayed=replayed,
             )
         return _report(console, analysis, folder)
 
@@ -86,14 +99,38 @@ def merge_command(
     return guarded(run)
 
 
-def _load(spec: Path, secrets: set[str]) -> SpecFile:
-    source = load_spec(spec, os.environ)
+def _load(spec: Path, secrets: set[str], *, asks: bool = True) -> SpecFile:
+    source = load_spec(spec, os.environ, asks=asks)
     secrets.update(source.secrets)
     return source
 
 
 def _baseline(path: Path | None) -> Baseline:
-    return Baseline(read_run(path), shown(path)) if path else Baseline()
+    return Baseline(read_run(path, shelf=Shelf()), shown(path)) if path else Baseline()
+
+
+def _replayed(flags: RunFlags) -> Run | None:
+    if flags.replay is None:
+        return None
+    if flags.resume:
+        raise InputError.at(
+            None, "--replay asks nothing, so there is nothing to resume. Give one of the two."
+        )
+    run = read_run(flags.replay, shelf=Shelf())
+    if (flags.repeat or 0) > run.start.repeat:
+        problem = f"has {plural(run.start.repeat, 'answer')} for each case. Lower --repeat, or leave it out."
+        raise InputError.at(Place(shown(flags.replay)), problem)
+    return run
+
+
+def _unfinished(flags: RunFlags) -> OutputFolder:
+    """Without -o, the folder of the latest run."""
+    logs = [] if flags.output else sorted(Path("reports").glob(f"[0-9]*/{LOG_NAME}"), key=os.path.getmtime)
+    folder = _folder(logs[-1].parent if logs else flags.output)
+    if flags.baseline and folder.holds(flags.baseline):
+        remedy = "Give the baseline-<timestamp>.jsonl beside it, which is the earlier run's."
+        raise InputError.at(Place(shown(folder.log)), f"cannot be resumed and be its own baseline. {remedy}")
+    return folder
 
 
 def _folder(output: Path | None) -> OutputFolder:

@@ -61,6 +61,10 @@ def main() -> None:
 @click.option("--repeat", type=_POSITIVE, metavar="N", help="Ask each case N times.")
 @click.option("--concurrency", type=_POSITIVE, metavar="N", help="Run N cases at once.")
 @click.option("--shard", metavar="I/N", help="Run the Ith of N parts, and leave the verdict to `merge`.")
+@click.option(
+    "--resume", is_flag=True, help="Finish the run in DIR, without asking its finished cases again."
+)
+@click.option("--replay", type=_PATH, metavar="RUN", help="Score that run's answers again, without the bot.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
 @_color_option
 def run(spec: Path | None, config: Path | None, **flags: Any) -> None:

@@ -29,7 +29,8 @@ from evaluator.reports.review.analysis import analysis_document
 from evaluator.reports.review.comparison import comparison_document
 from evaluator.reports.review.console import as_text, print_document
 from evaluator.runner.eea_log import is_eea_log, read_eea_log
-from evaluator.runner.log import LOG_NAME, MAX_MESSAGE, read_run
+from evaluator.runner.log import LOG_NAME, read_run
+from evaluator.runner.log_writer import MAX_MESSAGE
 from evaluator.spec.files import shown
 from evaluator.spec.review import ReviewSettings, load_review_settings
 

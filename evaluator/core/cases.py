@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from evaluator.core.errors import Place
-from evaluator.core.events import Status
+from evaluator.core.events import Status, ToolCall
 
 # What a check may need beyond the answer: from the case, or from the target.
-Evidence = Literal["reference", "context", "sources", "follow_ups", "tools", "feedback", "fact_check"]
+Evidence = Literal[
+    "reference", "context", "sources", "follow_ups", "tools", "tokens", "feedback", "fact_check"
+]
 # What a page step does: takes a turn, sends a message that is made to fail, leaves the last answer behind,
 # does something else, or only looks.
 Role = Literal["sends", "fails", "leaves", "acts", "verifies"]
@@ -99,10 +101,18 @@ class Reply:
     first_text: float | None = None
     sources: tuple[Any, ...] = ()
     follow_ups: tuple[str, ...] = ()
-    tools: tuple[str, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    # For each of the spec's reply paths that matched nothing, a sentence that says so.
+    unmatched: Mapping[str, str] = field(default_factory=dict)
     # From a page, whose `text` is what a visitor sees: the addresses of its links, and the text with them.
     links: tuple[str, ...] = ()
     markdown: str | None = None
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return tuple(call.name for call in self.tool_calls)
 
     @property
     def searchable(self) -> str:
@@ -115,8 +125,8 @@ class Reply:
         return tuple(text for text in texts if text)
 
 
-_TEXT_KEYS = ("text", "content", "page_content", "snippet", "passage", "excerpt", "blurb")
-_LABEL_KEYS = ("title", "name", "url", "link", "source", "id")
+_TEXT_KEYS = ("text", "content", "page_content", "snippet", "passage", "excerpt", "cited_text", "blurb")
+_LABEL_KEYS = ("title", "name", "document_name", "url", "link", "source", "id")
 
 
 def source_field(source: Any, keys: tuple[str, ...]) -> str:

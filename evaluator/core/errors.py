@@ -70,18 +70,34 @@ class NothingToMergeError(InputError):
 
 
 TargetFault = Literal[
-    "unreachable", "connection", "timeout", "auth", "rate_limit", "http_status", "bad_reply", "browser"
+    "unreachable",
+    "connection",
+    "timeout",
+    "auth",
+    "rate_limit",
+    "http_status",
+    "bad_reply",
+    "browser",
+    "function",
+    "replay",
 ]
 
 
 class TargetError(EvaluatorError):
     def __init__(
-        self, kind: TargetFault, message: str, *, retry: bool = False, wait: float | None = None
+        self,
+        kind: TargetFault,
+        message: str,
+        *,
+        retry: bool = False,
+        wait: float | None = None,
+        status: int | None = None,
     ) -> None:
         super().__init__(message)
         self.kind = kind
         self.retry = retry
         self.wait = wait
+        self.status = status
 
 
 class BrowserLostError(TargetError):

@@ -1,5 +1,6 @@
 """The events of the run log, format 1. Readers ignore events and fields that they do not know."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -44,6 +45,12 @@ class CheckResult(Record):
     warning: str | None = None
 
 
+class ToolCall(Record):
+    name: str
+    # A mapping, unless the bot gave something that is not a JSON object.
+    arguments: Any = None
+
+
 class Turn(Record):
     question: str
     # Empty when no answer could be had.
@@ -52,9 +59,13 @@ class Turn(Record):
     sources: list[Any] = Field(default_factory=list)
     follow_ups: list[str] = Field(default_factory=list)
     tools: list[str] = Field(default_factory=list)
+    # The same tools in the same order, with their arguments.
+    tool_calls: list[ToolCall] = Field(default_factory=list)
     links: list[str] = Field(default_factory=list)
     latency_ms: float | None = None
     first_text_ms: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
     checks: list[CheckResult] = Field(default_factory=list)
 
 
@@ -86,6 +97,8 @@ class Try(Record):
     fault: Fault | None = None
     # How often the try was started afresh after a transient fault.
     retries: int = 0
+    # The bot had turned so many cases away that this one was not sent.
+    unasked: bool = False
     page: PageLog | None = None
 
     @property
@@ -137,6 +150,8 @@ class CaseEnd(Try):
     screenshot: str | None = None
     trace: str | None = None
     tries: list[ExtraTry] = Field(default_factory=list)
+    # In memory only: its answers are cut short and its sources left out, and `Run.whole` has them.
+    abridged: bool = Field(default=False, exclude=True)
 
     @property
     def key(self) -> CaseKey:
@@ -184,6 +199,8 @@ class SuiteInfo(Record):
     name: str
     kind: str = ""
     target: str = ""
+    # A hash of the target's settings, without its headers and secrets.
+    bot: str = ""
     cases: int = 0
     skip_checks: list[str] = Field(default_factory=list)
     # A `ui` whose selectors have never been run against the real page.
@@ -219,6 +236,15 @@ class Branding(Record):
     logo: str | None = Field(default=None, pattern="^[A-Za-z0-9+/=]+$")
 
 
+class PastRun(Record):
+    started: AwareDatetime | None = None
+    commit: str | None = None
+    # The pass rate, the models' scores and the latencies, over all of its cases.
+    scores: dict[str, float] = Field(default_factory=dict)
+    # The metrics that it showed to be better or worse than before.
+    moved: list[str] = Field(default_factory=list)
+
+
 class RunStart(Record):
     event: Literal["run_start"] = "run_start"
     format: int = FORMAT
@@ -232,6 +258,10 @@ class RunStart(Record):
     shard: Shard | None = None
     # Whether the answers are an earlier run's, and so say nothing about this commit's bot.
     replay: bool = False
+    # When and on what code those answers were given.
+    replayed: PastRun | None = None
+    # The cases that were taken over from the run that this one finishes.
+    resumed: int = 0
     # The flags that left cases out, if any did.
     filter: str | None = None
     thresholds: list[Threshold] = Field(default_factory=list)
@@ -314,15 +344,6 @@ class CaseHistory(Record):
         return self.suite, self.id, self.fingerprint
 
 
-class PastRun(Record):
-    started: AwareDatetime | None = None
-    commit: str | None = None
-    # The pass rate, the models' scores and the latencies, over all of its cases.
-    scores: dict[str, float] = Field(default_factory=dict)
-    # The metrics that it showed to be better or worse than before.
-    moved: list[str] = Field(default_factory=list)
-
-
 class History(Record):
     event: Literal["history"] = "history"
     cases: list[CaseHistory]
@@ -338,6 +359,8 @@ class Run:
     history: History | None = None
     # The judge's verdicts, by their keys.
     verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Gives an abridged case back as it was logged.
+    whole: Callable[[CaseEnd], CaseEnd] = field(default=lambda case: case, compare=False)
 
     @property
     def planned(self) -> int:

@@ -57,9 +57,8 @@ def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:
         error = error.exceptions[0]
     if isinstance(error, KeyboardInterrupt):
         return "Interrupted."
-    remedy = (
-        "Check the disk and the folder." if isinstance(error, OSError) else "LOG_LEVEL=debug shows where."
-    )
+    disk = "Check the disk and the folder. `run --resume` then goes on after the last case in the log."
+    remedy = disk if isinstance(error, OSError) else "LOG_LEVEL=debug shows where."
     return redact(f"The run could not be finished ({describe(error)}). {remedy}")
 
 

@@ -28,6 +28,7 @@ from evaluator.runner.log import read_run
 from evaluator.runner.plan import Plan, make_plan
 from evaluator.runner.selection import Selection
 from evaluator.runner.shards import merge_logs
+from evaluator.runner.shelf import Shelf
 from evaluator.spec.loader import load_spec
 
 # These run with secrets and a write token, whoever's commit set them off.
@@ -156,7 +157,7 @@ class _Step:
             return False
         if artifact is None:
             raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
-        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name)
+        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name, Shelf())
         run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))
         analysis = analyse(run, self._baseline(run.start.filter))
         self._publisher.foreign_result(analysis, f"{self._job.run_url}/artifacts/{artifact['id']}")
@@ -188,7 +189,7 @@ class _Step:
             return Baseline()
         try:
             if choice.lower() != "auto":
-                return Baseline(read_run(Path(choice)), choice)
+                return Baseline(read_run(Path(choice), shelf=Shelf()), choice)
             return find_baseline(self._rest, self._job, self._inputs.artifact_name, own_filter, self._scratch)
         except InputError as error:
             absence = f"The baseline {error}"

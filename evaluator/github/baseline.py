@@ -11,6 +11,7 @@ from evaluator.github import artifacts
 from evaluator.github.api import GitHubError, Rest
 from evaluator.github.job import Job, Json
 from evaluator.runner.log import read_run
+from evaluator.runner.shelf import Shelf
 
 MAX_DOWNLOADS = 10
 MAX_RUNS = 30
@@ -28,7 +29,7 @@ def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scrat
     filtered = None
     for artifact in islice(_candidates(rest, job, name), MAX_DOWNLOADS):
         try:
-            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact")
+            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact", Shelf())
         except InputError as error:
             flaws.append(f"could not be read ({error})")
             continue

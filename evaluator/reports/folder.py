@@ -8,6 +8,7 @@ from pathlib import Path
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place
 from evaluator.core.events import CaseEnd, Run
+from evaluator.core.replacing import replacing
 from evaluator.core.text import digest, slug
 from evaluator.runner.log import LOG_NAME, read_beside_log
 from evaluator.spec.files import shown
@@ -51,15 +52,23 @@ class OutputFolder:
     def holds(self, run: Path) -> bool:
         return self.log.exists() and self.log.resolve() in (run.resolve(), run.resolve() / LOG_NAME)
 
-    def prepare(self, baseline: Path | None) -> None:
-        """Clear an earlier run's files, so that none of them can pass for this run's."""
+    def prepare(self, baseline: Path | None, replayed: Path | None = None, kept: Run | None = None) -> None:
+        """Clear an earlier run's files, so that none of them can pass for this run's.
+
+        A log that this run reads is renamed. That of `kept` stays until the new one replaces it.
+        """
+        named = {name for case in (kept.cases if kept else ()) for name in (case.screenshot, case.trace)}
+        remains = (path for path in self._old_remains() if f"{path.parent.name}/{path.name}" not in named)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            if baseline and self.holds(baseline):
-                self.log.rename(unused(self.path / f"baseline-{timestamp()}.jsonl"))
-            for path in (*(self.path / name for name in REPORTS), *self._old_remains()):
+            for role, run in (("baseline", baseline), ("replayed", replayed)):
+                if run and self.holds(run):
+                    self.log.rename(unused(self.path / f"{role}-{timestamp()}.jsonl"))
+            for path in (*(self.path / name for name in REPORTS), *remains):
                 path.unlink(missing_ok=True)
-            self.log.write_bytes(b"")
+            if kept is None:
+                self.log.unlink(missing_ok=True)  # Emptying it would empty every link to it.
+                self.log.touch()
         except OSError as error:
             problem = f"cannot be used for the reports ({error.strerror}). Choose another output folder."
             raise InputError.at(Place(shown(self.path)), problem) from None
@@ -95,11 +104,16 @@ class OutputFolder:
         from evaluator.reports.junit import render_junit
         from evaluator.reports.pdf.report import render_pdf
 
-        (self.path / SUMMARY).write_bytes(analysis.summary.model_dump_json(indent=2).encode() + b"\n")
-        (self.path / JUNIT).write_bytes(render_junit(analysis))
-        (self.path / COMMENT).write_bytes(render_comment(analysis).encode())
-        (self.path / HTML).write_bytes(render_html(analysis, self._screenshot).encode())
-        (self.path / PDF).write_bytes(render_pdf(analysis, self._screenshot, font))
+        # The summary comes last, so that where it is there, all are.
+        self._write(JUNIT, render_junit(analysis))
+        self._write(COMMENT, [render_comment(analysis).encode()])
+        self._write(HTML, (part.encode() for part in render_html(analysis, self._screenshot)))
+        self._write(PDF, [render_pdf(analysis, self._screenshot, font)])
+        self._write(SUMMARY, [analysis.summary.model_dump_json(indent=2).encode(), b"\n"])
+
+    def _write(self, name: str, parts: Iterable[bytes]) -> None:
+        with replacing(self.path / name) as file:
+            file.writelines(parts)
 
     def _screenshot(self, name: str) -> bytes | None:
         path = self.path / name

@@ -16,17 +16,23 @@ from evaluator.core.events import CaseEnd, CaseHistory, Try, Turn
 from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import printable
 from evaluator.reports import story
+from evaluator.reports.excerpts import MIN_ALLOWANCE, allowance, within
 
 # Screenshots beyond this many bytes are linked, not embedded.
 MAX_EMBEDDED = 10_000_000
 
 _STATUSES = ("failed", "errored", "passed", "skipped")
+# Marks the place of the cases. Whatever users wrote is escaped, and so cannot look like it.
+_DATA = "<cases>"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 Data = dict[str, Any]
 
 
-def render_html(analysis: Analysis, screenshot: Callable[[str], bytes | None] = lambda name: None) -> str:
-    """`screenshot` returns the image for a path that the log names."""
+def render_html(
+    analysis: Analysis, screenshot: Callable[[str], bytes | None] = lambda name: None
+) -> Iterator[str]:
+    """Case by case. `screenshot` returns the image for a path that the log names."""
     template, style, diff, cases = (
         files("evaluator.reports").joinpath("page", name).read_text(encoding="utf-8")
         for name in ("report.html.jinja", "report.css", "diff.js", "cases.js")
@@ -35,15 +41,6 @@ def render_html(analysis: Analysis, screenshot: Callable[[str], bytes | None] = 
         {"started": run.started and run.started.isoformat(), "commit": run.commit}
         for run in analysis.history.runs
     ]
-    data = json.dumps(
-        {
-            "baseline": story.column_names(analysis)[0],
-            "runs": runs,
-            "cases": list(_cases(analysis, screenshot)),
-        },
-        ensure_ascii=False,
-        separators=(",", ":"),
-    )
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -56,10 +53,19 @@ def render_html(analysis: Analysis, screenshot: Callable[[str], bytes | None] = 
         style=style,
         script=diff + cases,
         script_hash=base64.b64encode(hashlib.sha256((diff + cases).encode()).digest()).decode(),
-        # Nothing else can end a script element.
-        data=data.replace("<", "\\u003c"),
+        data=_DATA,
     )
-    return printable(page)
+    head, _, tail = printable(page).rpartition(_DATA)
+    opening = _json({"baseline": story.column_names(analysis)[0], "runs": runs, "cases": []})
+    yield head + opening.removesuffix("]}")
+    for index, case in enumerate(_cases(analysis, screenshot)):
+        yield "," * bool(index) + _json(case)
+    yield "]}" + tail
+
+
+def _json(data: Data) -> str:
+    """Nothing but `<` can end a script element."""
+    return printable(_ENCODER.encode(data).replace("<", "\\u003c"))
 
 
 def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Iterator[Data]:
@@ -69,7 +75,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
     changes = {
         label: story.CHANGES[kind] for kind, labels in analysis.summary.changes or () for label in labels
     }
-    room = MAX_EMBEDDED
+    room, limit = MAX_EMBEDDED, allowance(analysis.run)
     for case in sorted(
         analysis.run.cases,
         key=lambda one: (ranks.get(one.key, len(ranks)), one.label not in changes, one.status == "skipped"),
@@ -78,7 +84,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
         if case.screenshot and room > 0 and (image := screenshot(case.screenshot)):
             room -= len(image)
         yield _filled(
-            **_case(case, analysis.before.get(case.key)),
+            **_case(*analysis.whole(case), limit),
             change=changes.get(case.label),
             story=finding and finding.history,
             image=image and base64.b64encode(image).decode(),
@@ -86,7 +92,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
         )
 
 
-def _case(case: CaseEnd, old: CaseEnd | None) -> Data:
+def _case(case: CaseEnd, old: CaseEnd | None, limit: int) -> Data:
     earlier = old.telling_try.turns if old else []
     counted = case.counted_tries
     tries = [("", counted[0]), *((one.kind, one) for one in case.tries)]
@@ -107,17 +113,18 @@ def _case(case: CaseEnd, old: CaseEnd | None) -> Data:
         # The try that is shown unfolded, and held against the baseline.
         "lead": lead,
         "tries": [
-            _try(one, kind, earlier if index == lead else []) for index, (kind, one) in enumerate(tries)
+            _try(one, kind, earlier if index == lead else [], limit)
+            for index, (kind, one) in enumerate(tries)
         ],
     }
 
 
-def _try(attempt: Try, kind: str, earlier: list[Turn]) -> Data:
+def _try(attempt: Try, kind: str, earlier: list[Turn], limit: int) -> Data:
     before = [turn.answer for turn in earlier] + [""] * len(attempt.turns)
     return _filled(
         status=attempt.status,
         kind=kind,
-        turns=[_turn(turn, answer) for turn, answer in zip(attempt.turns, before, strict=False)],
+        turns=[_turn(turn, answer, limit) for turn, answer in zip(attempt.turns, before, strict=False)],
         steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
         fault=attempt.fault and attempt.fault.message,
         console=attempt.page and attempt.page.console_errors,
@@ -125,16 +132,18 @@ def _try(attempt: Try, kind: str, earlier: list[Turn]) -> Data:
     )
 
 
-def _turn(turn: Turn, before: str) -> Data:
+def _turn(turn: Turn, before: str, limit: int) -> Data:
     times = (("first text after", turn.first_text_ms), ("answered in", turn.latency_ms))
+    tokens = (("in", turn.input_tokens), ("out", turn.output_tokens))
     return _filled(
         question=turn.question,
-        answer=turn.answer,
-        before=turn.answer and before != turn.answer and before,
+        answer=within(turn.answer, limit),
+        before=turn.answer and before != turn.answer and within(before, limit),
         references=turn.reference,
-        sources=[source_label(source) for source in turn.sources],
+        sources=[within(source_label(source), MIN_ALLOWANCE) for source in turn.sources],
         followUps=turn.follow_ups,
-        tools=turn.tools,
+        tools=[within(story.call_text(call), limit) for call in turn.tool_calls] or turn.tools,
+        tokens=", ".join(f"{count:,} {way}" for way, count in tokens if count is not None),
         links=turn.links,
         time=", ".join(f"{words} {duration_text(time)}" for words, time in times if time is not None),
         checks=[

@@ -1,7 +1,7 @@
 """JUnit XML, with every question, answer, expected value and score."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
@@ -11,31 +11,68 @@ from evaluator.core.cases import source_label
 from evaluator.core.events import CaseEnd, Try
 from evaluator.core.text import one_line, printable
 from evaluator.reports import story
+from evaluator.reports.excerpts import allowance, within
 
 
-def render_junit(analysis: Analysis) -> bytes:
-    root = ElementTree.Element("testsuites", name=one_line(analysis.summary.name))
-    suites = []
-    for info in analysis.run.start.suites:
-        cases = [_test_case(case) for case in analysis.run.cases if case.suite == info.name]
-        properties = {"target": printable(info.target), "skip_checks": ", ".join(info.skip_checks)}
-        suites.append(
-            TestSuite(one_line(info.name), cases, properties={k: v for k, v in properties.items() if v})
+def render_junit(analysis: Analysis) -> Iterator[bytes]:
+    """Case by case, so that no more than one answer is in memory."""
+    run, limit = analysis.run, allowance(analysis.run)
+    members = {
+        info.name: [case for case in run.cases if case.suite == info.name] for info in run.start.suites
+    }
+    unexplained = _unexplained_verdict(analysis)
+    extra = ["errored" if unexplained.is_error() else "failed"] if unexplained else []
+    statuses = [case.status for cases in members.values() for case in cases]
+    took = run.end.duration_ms if run.end else 0
+    yield b"<?xml version='1.0' encoding='utf-8'?>\n"
+    yield _opening("testsuites", analysis.summary.name, statuses + extra, took)
+    for info in run.start.suites:
+        cases = members[info.name]
+        yield _opening(
+            "testsuite", info.name, [one.status for one in cases], sum(one.duration_ms for one in cases)
         )
-    if unexplained := _unexplained_verdict(analysis):
-        suites.append(TestSuite("chatbot-evaluator", [unexplained]))
-    for suite in suites:
-        element = suite.build_xml_doc(encoding="utf-8")
-        # Jenkins' schema has no `disabled`, and allows three decimals.
-        del element.attrib["disabled"]
-        element.set("time", f"{float(element.get('time')):.3f}")
-        root.append(element)
-    for name in ("tests", "failures", "errors"):
-        root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
-    root.set("time", f"{(analysis.run.end.duration_ms if analysis.run.end else 0) / 1000:.3f}")
-    ElementTree.indent(root)
-    document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
-    return document
+        properties = {"target": printable(info.target), "skip_checks": ", ".join(info.skip_checks)}
+        yield _elements([], {name: value for name, value in properties.items() if value})
+        for batch in _batches(cases):
+            yield _elements([_test_case(run.whole(case), limit) for case in batch])
+        yield b"  </testsuite>\n"
+    if unexplained:
+        yield (
+            _opening("testsuite", "chatbot-evaluator", extra, 0)
+            + _elements([unexplained])
+            + b"  </testsuite>\n"
+        )
+    yield b"</testsuites>\n"
+
+
+def _batches(cases: list[CaseEnd]) -> Iterator[list[CaseEnd]]:
+    size = 1 if any(case.abridged for case in cases) else 200
+    return (cases[start : start + size] for start in range(0, len(cases), size))
+
+
+def _opening(tag: str, name: str, statuses: Sequence[str], milliseconds: float) -> bytes:
+    """junit-xml's own has attributes and decimals that Jenkins' schema does not allow."""
+    counts = {
+        "tests": len(statuses),
+        "failures": statuses.count("failed"),
+        "errors": statuses.count("errored"),
+    }
+    inner = tag == "testsuite"
+    counts |= {"skipped": statuses.count("skipped")} if inner else {}
+    attributes = {key: str(count) for key, count in counts.items()}
+    element = ElementTree.Element(
+        tag, {"name": one_line(name), **attributes, "time": f"{milliseconds / 1000:.3f}"}
+    )
+    return f"{'  ' * inner}{ElementTree.tostring(element, 'unicode').removesuffix(' />')}>\n".encode()
+
+
+def _elements(cases: list[TestCase], properties: dict[str, str] | None = None) -> bytes:
+    """What junit-xml puts inside a suite's element."""
+    suite = TestSuite("", cases, properties=properties).build_xml_doc(encoding="utf-8")
+    suite.attrib.clear()
+    ElementTree.indent(suite, level=1)
+    text = ElementTree.tostring(suite, "unicode").removeprefix("<testsuite>\n").removesuffix("  </testsuite>")
+    return text.encode() if len(suite) else b""
 
 
 def _unexplained_verdict(analysis: Analysis) -> TestCase | None:
@@ -51,10 +88,10 @@ def _unexplained_verdict(analysis: Analysis) -> TestCase | None:
     return case
 
 
-def _test_case(case: CaseEnd) -> TestCase:
-    lines = [case.name, f"{case.file}:{case.line}", *_transcript(case)]
+def _test_case(case: CaseEnd, limit: int) -> TestCase:
+    lines = [case.name, f"{case.file}:{case.line}", *_transcript(case, limit)]
     for number, extra in enumerate(case.tries, 2):
-        lines += ["", f"Try {number} ({extra.kind}): {extra.status}", *_transcript(extra)]
+        lines += ["", f"Try {number} ({extra.kind}): {extra.status}", *_transcript(extra, limit)]
     if case.screenshot:
         lines += ["", f"Screenshot: {case.screenshot}"]
     test = TestCase(
@@ -74,11 +111,12 @@ def _test_case(case: CaseEnd) -> TestCase:
     return test
 
 
-def _transcript(attempt: Try) -> Iterator[str]:
+def _transcript(attempt: Try, limit: int) -> Iterator[str]:
     for turn in attempt.turns:
         yield ""
         yield f"Question: {turn.question}"
-        yield f"Answer: {turn.answer or '(none)'}"
+        yield f"Answer: {within(turn.answer, limit) or '(none)'}"
+        yield from (f"Tool: {within(story.call_text(call), limit)}" for call in turn.tool_calls)
         yield from (f"Reference: {reference}" for reference in turn.reference)
         yield from (f"Source: {one_line(source_label(source))}" for source in turn.sources)
         yield from (f"Link: {link}" for link in turn.links)

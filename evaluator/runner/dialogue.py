@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,12 +26,16 @@ def _note(turn: Turn, reply: Reply) -> None:
     turn.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
     turn.sources, turn.follow_ups = list(reply.sources), list(reply.follow_ups)
     turn.tools, turn.links = list(reply.tools), list(reply.links)
+    turn.tool_calls = list(reply.tool_calls)
+    turn.input_tokens, turn.output_tokens = reply.input_tokens, reply.output_tokens
 
 
 @dataclass(frozen=True)
 class Terms:
     # After this many answers the conversation is ended and `on_last_answer` is called, before any scoring.
     turns: int | None
+    before_turn: Callable[[], Awaitable[None]]
+    on_answer: Callable[[], None]
     on_last_answer: Callable[[], None]
     # A confirming try asks the judge afresh, or one wrong verdict would confirm itself.
     confirming: bool
@@ -67,7 +71,11 @@ class Dialogue:
     async def act(self, step: PageStep) -> Reply | None:
         """Take a page step, which may be a turn. Raises PageFailedError if the page is not as it expects."""
         page = self._current().page
-        assert page
+        if page is None:
+            with self._watched():
+                raise TargetError(
+                    "replay", "A page step cannot be replayed. Leave this suite out with --suite."
+                )
         self.verified |= step.role == "verifies"
         if step.role in {"fails", "leaves"}:
             self._last = None
@@ -110,13 +118,15 @@ class Dialogue:
         turn = Turn(question=text, reference=list(self.references))
         self.turns.append(turn)
         self._last = None
+        await self._terms.before_turn()
         with self._watched():
             try:
                 reply = await sending.finish()
             except PageFailedError as error:
                 raise TargetError("browser", f"The page did not take the message. {error}") from None
-            if not reply.text.strip():
+            if not (reply.text.strip() or reply.tool_calls):
                 raise TargetError("bad_reply", "The bot's answer is empty.")
+        self._terms.on_answer()
         _note(turn, reply)
         self._last = Sample(text, reply, history=tuple(self._history))
         self._history.append((text, reply.text))

@@ -1,7 +1,9 @@
 """From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
 
+import json
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from evaluator.checks.library import lookup
@@ -20,11 +22,16 @@ from evaluator.spec.fixtures.cases import load_cases
 from evaluator.spec.fixtures.reader import SUFFIXES
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import RunSettings, SuiteSpec, bounds
+from evaluator.spec.targets import load_target
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.presets import UNTRIED
-from evaluator.targets.config import BUILT_IN_FIELDS, HttpConfig, address
+from evaluator.targets.config import BUILT_IN_FIELDS, address
+from evaluator.targets.function import BotFunction
+from evaluator.targets.http.config import HttpConfig
 
 BROWSER_CONCURRENCY = 6
+
+Bot = HttpConfig | BotFunction | BrowserConfig
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class SuitePlan:
     # The suite's position in the spec.
     index: int
     spec: SuiteSpec
-    target: HttpConfig | BrowserConfig
+    target: Bot
     suite: Suite
     cases: list[Case]
 
@@ -59,7 +66,9 @@ class SuitePlan:
         return SuiteInfo(
             name=self.spec.name,
             kind=f"{kind}, {browser.engine}" if browser else kind,
-            target=address(self.target.url),
+            target=self.target.config.python
+            if isinstance(self.target, BotFunction)
+            else address(self.target.url),
             cases=len(self.cases),
             skip_checks=self.spec.skip_checks,
             untried_preset=browser.ui if browser and browser.ui in UNTRIED else None,
@@ -91,6 +100,10 @@ class Plan:
     def only(self, keys: Container[CaseKey]) -> "Plan":
         return self._narrowed(lambda suite, case: (suite, case.id) in keys)
 
+    def without(self, done: Iterable[CaseEnd]) -> "Plan":
+        positions = {case.order for case in done}
+        return self._narrowed(lambda suite, case: self.order[suite, case.id] not in positions)
+
     def matching(self, cases: Iterable[CaseEnd]) -> "Plan":
         """Those of these cases that the spec still has as they were."""
         wanted = {case.identity for case in cases}
@@ -116,6 +129,7 @@ class Plan:
 
 def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -> Plan:
     """`overrides` replace keys of the spec's `run` section."""
+    redact = Redactor(source.secrets)
     try:
         suites, filtered = _suites(source, selection)
         if not any(suite.runnable for suite in suites):
@@ -130,7 +144,6 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
         branding = report.branding(folder, source.place("report", "logo"))
         font = report.font_file(folder, source.place("report", "font"))
     except InputError as error:
-        redact = Redactor(source.secrets)
         raise InputError(*(Problem(one.place, redact(one.message)) for one in error.problems)) from None
     settings = source.spec.run.model_copy(update={key: value for key, value in overrides.items() if value})
     keys = ((suite.spec.name, case.id) for suite in suites for case in suite.cases)
@@ -140,7 +153,7 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
         thresholds,
         settings,
         filter=str(selection) if filtered else None,
-        whole=[suite.info for suite in suites],
+        whole=[suite.info.model_copy(update={"bot": _identity(suite.target, redact)}) for suite in suites],
         order={key: position for position, key in enumerate(keys)},
         branding=branding,
         font=font,
@@ -153,16 +166,15 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
     for name in selection.suites:
         if name not in names:
             raise InputError.at(source.place("suites"), f"has no suite `{name}`. {suggest(name, names)}")
-    loaded: list[tuple[int, SuiteSpec, HttpConfig | BrowserConfig, Suite]] = []
+    loaded: list[tuple[int, SuiteSpec, Bot, Suite]] = []
     problems: list[Problem] = []
+    known: dict[object, Bot] = {}
     for index, spec in enumerate(source.spec.suites):
         if spec.name in (selection.suites or names):
-            target = spec.browser or spec.target or source.spec.target
-            assert target
             try:
-                loaded.append(
-                    (index, spec, target, _load(source, index, target.placeholders - BUILT_IN_FIELDS))
-                )
+                target = spec.browser or _target(source, ("suites", index) if spec.target else (), known)
+                fields = target.placeholders | (target.optional if isinstance(target, BotFunction) else set())
+                loaded.append((index, spec, target, _load(source, index, fields - BUILT_IN_FIELDS)))
             except InputError as error:
                 problems += error.problems
     if problems:
@@ -171,6 +183,22 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
     plans = [SuitePlan(*parts, cases) for parts, cases in zip(loaded, selected, strict=True)]
     filtered = len(plans) < len(names) or any(len(plan.cases) < len(plan.suite.cases) for plan in plans)
     return [plan for plan in plans if plan.cases], filtered
+
+
+def _target(source: SpecFile, path: tuple[()] | tuple[str, int], known: dict[object, Bot]) -> Bot:
+    """The suites that share the spec's target share one object, and so the word that it is down."""
+    if path not in known:
+        config = source.spec.suites[path[1]].target if path else source.spec.target
+        assert config
+        known[path] = load_target(config, source.path.parent, partial(source.place, *path, "target"))
+    return known[path]
+
+
+def _identity(target: Bot, redact: Redactor) -> str:
+    """What makes it this bot. Credentials may be renewed, and a hash of them could be guessed at."""
+    config = target.config if isinstance(target, BotFunction) else target
+    telling = {"python", "url", "api", "model", "system", "body", "engine"}
+    return digest(redact(json.dumps(config.model_dump(include=telling))))
 
 
 def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:

@@ -4,24 +4,25 @@ import asyncio
 import gc
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import Any
 
 from evaluator.checks.checker import Checker
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import is_graded
 from evaluator.core.cases import MAX_ERRORS, Again, Case
-from evaluator.core.errors import BrowserLostError, TargetError, describe
 from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
-from evaluator.runner.dialogue import Dialogue, Terms
+from evaluator.runner.attempts import Attempt, Stage
+from evaluator.runner.health import Health
+from evaluator.runner.pace import Pace, Slots
 from evaluator.runner.plan import Plan, SuitePlan
+from evaluator.runner.replay import Recording
 from evaluator.targets.base import Remains, Target
 from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.http import HttpTarget
-from evaluator.targets.transport import backoff
+from evaluator.targets.function import BotFunction, FunctionTarget
+from evaluator.targets.http.config import HttpConfig
+from evaluator.targets.http.target import HttpTarget
 
-# A bot that has answered nothing, and turned this many cases away at the door, is not asked again.
-GIVE_UP_AFTER = 8
 # The answered cases that may wait for a model's score while the next ones are being asked.
 BACKLOG = 256
 
@@ -41,30 +42,52 @@ class Playing:
     requests: Callable[[], Requests]
     headed: bool = False
     ledger: Ledger = field(default_factory=Ledger)
+    # Answers in the bot's place.
+    recording: Recording | None = None
 
 
-async def play_plan(plan: Plan, playing: Playing, *, asked: bool = False) -> list[Fault]:
-    """Ask every case, unless that was done elsewhere, and then whatever the gate wants, round by round.
+async def play_plan(plan: Plan, playing: Playing, due: Plan | None) -> list[Fault]:
+    """Ask the part of the plan that is due, and then whatever the gate wants, round by round.
 
     Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings.
     """
     source = plan.source
     local = source.spec.local.within(source.path.parent)
     checker = Checker(source.spec.judge, local, keyless=source.keyless, ledger=playing.ledger)
+    shared = _Shared(plan, playing, checker, Pace(None if playing.recording else plan.settings.rate))
     faults: list[Fault] = []
     try:
         await checker.prepare(one for suite in plan.suites for one in suite.for_scorers)
         # A collection that walks all of DeepEval's objects would pause every request that is under way.
         gc.freeze()
-        for suite in () if asked else plan.suites:
-            faults += await _SuitePlayer(plan, suite, checker, playing).run()
+        for suite in due.suites if due else ():
+            faults += await _SuitePlayer(shared, suite).run()
         while requests := playing.requests():
             for suite in plan.only(requests).suites:
-                faults += await _SuitePlayer(plan, suite, checker, playing, requests).run()
+                faults += await _SuitePlayer(shared, suite, requests).run()
     finally:
         gc.unfreeze()
         await checker.close()
     return faults
+
+
+@dataclass
+class _Shared:
+    """What outlasts a suite's turn."""
+
+    plan: Plan
+    playing: Playing
+    checker: Checker
+    pace: Pace
+    _healths: dict[int, Health] = field(default_factory=dict)
+
+    def health(self, suite: SuitePlan) -> Health:
+        settings, own = (
+            self.plan.settings,
+            suite.target.wait_for if isinstance(suite.target, HttpConfig) else None,
+        )
+        wait_for = None if self.playing.recording else own or settings.wait_for
+        return self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
 
 
 def _open_target(plan: Plan, suite: SuitePlan, headed: bool) -> Target:
@@ -73,38 +96,43 @@ def _open_target(plan: Plan, suite: SuitePlan, headed: bool) -> Target:
         from evaluator.targets.browser.target import BrowserTarget
 
         return BrowserTarget(suite.target, timeout, plan.source.sessions.get(suite.spec.name), headed=headed)
-    return HttpTarget(suite.target, timeout)
+    if isinstance(suite.target, BotFunction):
+        return FunctionTarget(suite.target, timeout)
+    # A scenario gives its context to the chatbot. A fixture's is for the scorers.
+    return HttpTarget(suite.target, timeout, tells_context=bool(suite.spec.gherkin))
 
 
 class _SuitePlayer:
-    def __init__(
-        self,
-        plan: Plan,
-        suite: SuitePlan,
-        checker: Checker,
-        playing: Playing,
-        requests: Requests | None = None,
-    ) -> None:
+    def __init__(self, shared: _Shared, suite: SuitePlan, requests: Requests | None = None) -> None:
+        plan = shared.plan
         self._plan = suite
         self._requests = requests
         self._settings = plan.settings
-        self._checker = checker
-        self._playing = playing
+        self._playing = shared.playing
         self._order = plan.order
         concurrency = suite.concurrency(plan.settings.concurrency)
-        self._slots = asyncio.Semaphore(concurrency)
         # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
-        self._scores_later = any(map(is_graded, suite.checks)) and not isinstance(suite.target, BrowserConfig)
-        self._workers = concurrency + (BACKLOG if self._scores_later else 0)
-        self._target = _open_target(plan, suite, playing.headed)
-        self._has_answered = False
-        self._refusals: list[TargetError] = []
+        scores_later = any(map(is_graded, suite.checks)) and not isinstance(suite.target, BrowserConfig)
+        self._workers = concurrency + (BACKLOG if scores_later else 0)
+        self._stage = Stage(
+            suite.suite,
+            shared.checker,
+            shared.pace,
+            Slots(concurrency),
+            shared.health(suite),
+            plan.settings.retries,
+            scores_later,
+        )
+        self._target = _open_target(plan, suite, shared.playing.headed)
 
     async def run(self) -> list[Fault]:
         for case in self._plan.cases:
             if case.skip:
                 self._playing.record(self._ended(case, Try(status="skipped"), "skipped", []), None)
         try:
+            await self._stage.health.wait(
+                self._plan.target if isinstance(self._plan.target, HttpConfig) else None
+            )
             return await self._plan.suite.run(self._plan.runnable, self._play, self._workers)
         finally:
             await self._target.close()
@@ -118,6 +146,8 @@ class _SuitePlayer:
                     self._playing.record(*await self._ask(case))
                 else:
                     await self._confirm(case, self._requests[self._plan.spec.name, case.id])
+                if self._playing.recording or self._stage.health.down:
+                    await asyncio.sleep(0)  # Nothing else would let a signal in.
 
         async with asyncio.TaskGroup() as workers:
             for _ in range(min(self._workers, len(cases))):
@@ -126,8 +156,8 @@ class _SuitePlayer:
     async def _ask(self, case: Case) -> tuple[CaseEnd, Remains | None]:
         first, remains = await self._try(case)
         extra: list[ExtraTry] = []
-        for _ in range(0 if first.status == "skipped" else self._settings.repeat - 1):
-            repeat, later = await self._try(case)
+        for number in range(1, 1 if first.status == "skipped" else self._settings.repeat):
+            repeat, later = await self._try(case, number)
             extra.append(ExtraTry(kind="repeat", **dict(repeat)))
             remains = remains or later
         status = _majority([first.status, *(one.status for one in extra)])
@@ -144,49 +174,17 @@ class _SuitePlayer:
             if result.status == again.until or errors == MAX_ERRORS:
                 return
 
-    async def _try(self, case: Case, *, confirming: bool = False) -> tuple[Try, Remains | None]:
-        """Holds one of the slots until the bot has given its last answer."""
-        with ExitStack() as slot:
-            await self._slots.acquire()
-            slot.callback(self._slots.release)
-
-            def answered() -> None:
-                self._has_answered = True
-                slot.close()
-
-            terms = Terms(case.turns if self._scores_later else None, answered, confirming)
-            return await self._try_until_answered(case, terms)
-
-    async def _try_until_answered(self, case: Case, terms: Terms) -> tuple[Try, Remains | None]:
-        """A transient fault restarts the case, because the old conversation may have got the turn."""
-        if not self._has_answered and len(self._refusals) >= GIVE_UP_AFTER:
-            cause = self._refusals[0]
-            return Try(status="errored", fault=Fault(kind=cause.kind, message=str(cause))), None
-        retries = 0
-        while True:
-            dialogue = Dialogue(self._target, self._checker, {**case.fields, "id": case.id}, terms)
-            try:
-                await self._plan.suite.perform(case, dialogue)
-            except Exception as error:  # A fault of our own costs one case, not the run's results.
-                dialogue.stop("internal", f"The case could not be run: {describe(error)}")
-            self._has_answered = self._has_answered or any(turn.answer for turn in dialogue.turns)
-            fault = dialogue.target_error
-            # The cases that merely shared a browser with its crash are not to pay for it.
-            allowed = max(self._settings.retries, isinstance(fault, BrowserLostError))
-            again = fault is not None and fault.retry and retries < allowed
-            result = dialogue.record(retries)
-            await dialogue.hang_up(photograph=not again)
-            if not (fault and again):
-                if fault and fault.kind in {"unreachable", "auth"}:
-                    self._refusals.append(fault)
-                result.page = dialogue.remains.log if dialogue.remains else None
-                return result, dialogue.remains
-            await asyncio.sleep(backoff(retries) if fault.wait is None else fault.wait)
-            retries += 1
+    async def _try(
+        self, case: Case, repeat: int = 0, *, confirming: bool = False
+    ) -> tuple[Try, Remains | None]:
+        recording = self._playing.recording
+        target = recording.target(self._plan.spec.name, case, repeat) if recording else self._target
+        return await Attempt(self._stage, target, case, confirming=confirming).make()
 
     def _ended(self, case: Case, first: Try, status: Status, extra: list[ExtraTry]) -> CaseEnd:
+        fields: dict[str, Any] = vars(first) | {"status": status}
         return CaseEnd(
-            **dict(first.model_copy(update={"status": status})),
+            **fields,
             suite=self._plan.spec.name,
             id=case.id,
             derived_id=case.derived_id,

@@ -7,6 +7,7 @@ from pathlib import Path
 from evaluator.core.errors import InputError, NothingToMergeError, Place, Problem
 from evaluator.core.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
 from evaluator.runner.log import read_run
+from evaluator.runner.shelf import Shelf
 from evaluator.spec.files import shown
 
 
@@ -19,7 +20,8 @@ class Merged:
 
 def merge_logs(paths: Sequence[Path]) -> Merged:
     """A shard that is absent or unreadable leaves the run incomplete. Logs of different runs are refused."""
-    shards, unreadable = _read(paths)
+    shelf = Shelf()
+    shards, unreadable = _read(paths, shelf)
     if not shards:
         raise NothingToMergeError(*unreadable)
     runs = [run for _, run in shards.values()]
@@ -41,16 +43,18 @@ def merge_logs(paths: Sequence[Path]) -> Merged:
     started = min((run.start.started for run in runs if run.start.started), default=None)
     cases = sorted((case for run in runs for case in run.cases), key=lambda case: case.order)
     verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
-    whole = Run(start.model_copy(update={"shard": None, "started": started}), cases, end, verdicts=verdicts)
+    resumed = sum(run.start.resumed for run in runs)
+    start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
+    whole = Run(start, cases, end, verdicts=verdicts, whole=shelf.whole)
     return Merged(whole, [(path, run.cases) for path, run in shards.values()])
 
 
-def _read(paths: Sequence[Path]) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
+def _read(paths: Sequence[Path], shelf: Shelf) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
     shards: dict[int, tuple[Path, Run]] = {}
     unreadable: list[Problem] = []
     for path in {path.resolve(): path for path in paths}.values():
         try:
-            run = read_run(path)
+            run = read_run(path, shelf=shelf)
         except InputError as error:
             unreadable += error.problems
             continue
@@ -76,4 +80,6 @@ def _difference(one: Run, other: Run) -> str | None:
         return "the number of shards differs"
     if one.start.shard.plan != other.start.shard.plan:
         return "the cases or the gate's settings differ"
+    if one.start.replay != other.start.replay:
+        return "only one is a replay"
     return "they tested different commits" if len(commits) > 1 else None

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from evaluator.spec.tree import KeyPath, Map, Seq, dotted
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _SECRET_PLACES = {"headers", "api_key", "setup"}
+_IDLE_VALUES = dict.fromkeys(("url", "proxy"), "http://unused.invalid")
 
 
 def with_dotenv(environ: Mapping[str, str], folder: Path) -> dict[str, str]:
@@ -31,7 +32,9 @@ def with_dotenv(environ: Mapping[str, str], folder: Path) -> dict[str, str]:
 class Expansion:
     """Replaces the references in a parsed spec, and notes the secrets and the problems it meets."""
 
-    def __init__(self, values: Mapping[str, str], file: str) -> None:
+    def __init__(self, values: Mapping[str, str], file: str, idle: Collection[str] = ()) -> None:
+        """The sections that `idle` names will not be used, so their variables need not be set."""
+        self._idle = set(idle)
         self._values = values
         self._file = file
         self.secrets: set[str] = set()
@@ -53,9 +56,16 @@ class Expansion:
             for index, value in enumerate(node):
                 items.put(self.apply(value, (*path, index), node.lines[index]), node.lines[index])
             return items
+        if isinstance(node, str) and self._idle.intersection(path[:3]) and self._lacks_a_value(node):
+            return _IDLE_VALUES.get(str(path[-1]), "1")
         if isinstance(node, str):
             return type(node)(_REFERENCE.sub(lambda match: self._value(match, path, line), node))
         return node
+
+    def _lacks_a_value(self, text: str) -> bool:
+        return any(
+            one[1] and one[2] is None and one[1] not in self._values for one in _REFERENCE.finditer(text)
+        )
 
     def _value(self, match: re.Match[str], path: KeyPath, line: int) -> str:
         name, default = match[1], match[2]
@@ -63,8 +73,11 @@ class Expansion:
             return "${"
         if name in self._values:
             value = self._values[name]
-            in_url_login = path[-1:] == ("url",) and re.match(r"[^/]*@", match.string[match.end() :])
-            if _SECRET_NAME.search(name) or _SECRET_PLACES.intersection(path) or in_url_login:
+            if path[-1:] in (("url",), ("proxy",)) and "headers" not in path:
+                hidden = bool(re.match(r"[^/]*@", match.string[match.end() :]))
+            else:
+                hidden = not _SECRET_PLACES.isdisjoint(path)
+            if hidden or _SECRET_NAME.search(name):
                 self.secrets.add(value)
             return value
         if default is not None:

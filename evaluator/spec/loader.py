@@ -1,11 +1,15 @@
 """From a path to a validated spec."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
+from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.routing import Routing
+from evaluator.core import templates
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.secrets import Redactor
 from evaluator.spec.environment import Expansion, with_dotenv
@@ -15,8 +19,12 @@ from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
 from evaluator.targets.browser.steps import secret_in
+from evaluator.targets.http.config import HttpConfig
 
 DEFAULT_NAME = "chatbot-eval.yml"
+
+_BOT_SECTIONS = ("target", "browser", "wait_for")
+_CREDENTIAL = re.compile("authorization|key|token|secret|cookie|password", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,13 +65,16 @@ class SpecFile:
         return f"SpecFile({shown(self.path)!r})"
 
 
-def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[str] = ()) -> SpecFile:
+def load_spec(
+    path: Path, environ: Mapping[str, str], known_secrets: Iterable[str] = (), *, asks: bool = True
+) -> SpecFile:
+    """Unless the run `asks` the bot, its address and credentials may be missing."""
     path = locate(path)
     file = shown(path)
     tree = parse_yaml(read_text(path), file)
     if not isinstance(tree, Map):
         raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
-    expansion = Expansion(with_dotenv(environ, path.parent), file)
+    expansion = Expansion(with_dotenv(environ, path.parent), file, () if asks else _BOT_SECTIONS)
     expansion.secrets.update(known_secrets)
     if keyless := _keyless(tree.get("judge"), expansion):
         del tree["judge"]
@@ -75,7 +86,7 @@ def load_spec(path: Path, environ: Mapping[str, str], known_secrets: Iterable[st
     secrets = expansion.secrets | _written_credentials(spec)
     sessions = {}
     for index, suite in enumerate(spec.suites):
-        if suite.browser and suite.browser.session:
+        if asks and suite.browser and suite.browser.session:
             place = Place(file, line_of(tree, ("suites", index, "browser", "session")))
             sessions[suite.name], stored = read_session(path.parent / suite.browser.session, place)
             secrets |= stored
@@ -108,16 +119,24 @@ def locate(path: Path) -> Path:
 
 
 def _written_credentials(spec: Spec) -> set[str]:
-    sections = [spec.target, spec.judge, *(suite.target for suite in spec.suites)]
+    targets = [
+        one for one in (spec.target, *(suite.target for suite in spec.suites)) if isinstance(one, HttpConfig)
+    ]
+    setups = [request for target in targets for request in target.setup]
+    keyed: list[HttpConfig | JudgeConfig] = [*targets, *([spec.judge] if spec.judge else [])]
+    fields = [one.headers for one in keyed] + [part for one in setups for part in (one.headers, one.body)]
     found = {
         value
-        for section in filter(None, sections)
-        for name, value in section.headers.items()
-        if any(word in name.lower() for word in ("authorization", "key", "token", "secret", "cookie"))
+        for part in fields
+        if isinstance(part, dict)
+        for name, value in part.items()
+        if isinstance(value, str) and _CREDENTIAL.search(name) and not templates.names(value)
     }
-    setups = (text for suite in spec.suites if suite.browser for text in suite.browser.setup)
-    found |= {secret for text in setups if (secret := secret_in(text))}
-    return found | ({spec.judge.api_key} if spec.judge and spec.judge.api_key else set())
+    found |= {one.api_key for one in keyed if one.api_key}
+    logins = (urlsplit(url).password for one in targets for url in (one.url, one.proxy) if url)
+    found |= {form for password in logins if password for form in (password, unquote(password))}
+    steps = (text for suite in spec.suites if suite.browser for text in suite.browser.setup)
+    return found | {secret for text in steps if (secret := secret_in(text))}
 
 
 def _suite_problems(loaded: SpecFile) -> list[Problem]:

@@ -1,8 +1,9 @@
 """The keys of `chatbot-eval.yml`."""
 
+import math
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model, model_validator
 
 from evaluator.checks.graded import DEEPEVAL, metric_name
 from evaluator.checks.judge.config import JudgeConfig
@@ -13,10 +14,22 @@ from evaluator.core.errors import suggest
 from evaluator.core.events import CONFIRM, RegressionMode
 from evaluator.core.lists import Items
 from evaluator.core.metrics import LATENCIES, PASS_RATE
-from evaluator.core.settings import Count, Positive, Seconds, Settings, Text, Texts, accepts, parse_share
+from evaluator.core.settings import (
+    Count,
+    Positive,
+    Seconds,
+    Settings,
+    Text,
+    Texts,
+    accepts,
+    parse_seconds,
+    parse_share,
+)
 from evaluator.spec.branding import ReportConfig
 from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.config import HttpConfig
+from evaluator.targets.config import Patience
+from evaluator.targets.function import FunctionConfig
+from evaluator.targets.http.config import HttpConfig
 
 Share = Annotated[float, BeforeValidator(parse_share), accepts("number", "string")]
 
@@ -71,6 +84,28 @@ def _version(number: int) -> int:
     return number
 
 
+def _target(data: object, either: object) -> object:
+    """Validating against both kinds would list the complaints of both."""
+    kind = FunctionConfig if isinstance(data, dict) and "python" in data else HttpConfig
+    return None if data is None else kind.model_validate(data)
+
+
+def _rate(value: object) -> float:
+    """In turns a second."""
+    number, _, period = str(value).lower().replace(" per ", "/").partition("/")
+    period = period.strip().replace("hour", "h") or "s"
+    try:
+        rate = float(number) / parse_seconds(period if period[0].isdigit() else f"1{period}")
+    except ValueError:
+        rate = 0
+    if not 0 < rate < math.inf:
+        raise ValueError(f"`{value}` is not a rate. Write it like 5/s, 60/min or 1000/h.")
+    return rate
+
+
+Target = Annotated[HttpConfig | FunctionConfig | None, WrapValidator(_target)]
+
+
 class SuiteSpec(Settings):
     name: Text
     """What the reports call the suite."""
@@ -82,7 +117,7 @@ class SuiteSpec(Settings):
     """Our name for a fixture column, and the file's: {question: Frage}."""
     steps: dict[Text, Texts] = Field(default_factory=dict)
     """Step aliases for this suite, besides those at the top."""
-    target: HttpConfig | None = None
+    target: Target = None
     browser: BrowserConfig | None = None
     expect: Expect | None = None
     """Checks for every answer in the suite."""
@@ -110,6 +145,10 @@ class SuiteSpec(Settings):
 class RunSettings(Settings):
     concurrency: Positive = 8
     """How many cases run at once."""
+    rate: Annotated[float | None, BeforeValidator(_rate), accepts("number", "string")] = None
+    """The most turns in a time, such as 60/min. A bare number is for a second."""
+    wait_for: Patience = None
+    """How long a bot may take to start, or an address that answers once it has."""
     timeout: Seconds = 120
     """The limit for one whole turn, however the answer trickles in."""
     retries: Count = 2
@@ -130,7 +169,7 @@ class Spec(Settings):
     version: Annotated[int, AfterValidator(_version)] = 1
     name: Text = "Chatbot"
     """What the reports call the bot."""
-    target: HttpConfig | None = None
+    target: Target = None
     """The target of every suite that has none of its own."""
     judge: JudgeConfig | None = None
     local: LocalConfig = Field(default_factory=LocalConfig)

@@ -1,1 +1,1 @@
-"""Reaching a bot, over HTTP or through a browser."""
+"""Reaching a bot, over HTTP, through a browser or as a Python function."""

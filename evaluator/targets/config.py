@@ -1,21 +1,20 @@
-"""The spec's `target` section, and the values that other sections share with it."""
+"""The values that the spec's `target`, `browser` and `judge` sections share."""
 
 import re
-from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
+from typing import Annotated
+from urllib.parse import quote, urlsplit
 
-import jsonpath_rfc9535 as jsonpath
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, model_validator
 
-from evaluator.core import templates
 from evaluator.core.cases import Evidence
-from evaluator.core.settings import Json, Settings, accepts
+from evaluator.core.settings import Seconds, Settings, accepts
+from evaluator.core.text import well_formed
 
 # Placeholders that every case can fill.
 BUILT_IN_FIELDS = frozenset({"message", "history", "session_id", "context", "id"})
 
 
-def _url(value: str) -> str:
+def web_address(value: str) -> str:
     value = value.strip()
     try:
         parts = urlsplit(value)
@@ -24,15 +23,6 @@ def _url(value: str) -> str:
         valid = False
     if not valid or not value.isprintable():
         raise ValueError(f"`{value}` is not a web address. Write it like http://localhost:8000/chat.")
-    return value
-
-
-def _path(value: str) -> str:
-    try:
-        jsonpath.compile(value)
-    except jsonpath.JSONPathError as error:
-        example = "$.choices[0].text" if value.startswith("$") else f"$.{value}"
-        raise ValueError(f"`{value}` is not a JSONPath ({error}). Write it like {example}.") from None
     return value
 
 
@@ -45,8 +35,7 @@ def _headers(headers: dict[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in headers.items()}
 
 
-Url = Annotated[str, AfterValidator(_url)]
-JsonPath = Annotated[str, AfterValidator(_path)]
+Url = Annotated[str, AfterValidator(web_address)]
 Headers = Annotated[dict[str, Annotated[str, accepts("string", "number")]], AfterValidator(_headers)]
 
 
@@ -56,49 +45,27 @@ def address(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-class ReplyPaths(Settings):
-    """JSONPaths into the reply. On a stream, each is applied to every event."""
-
-    text: JsonPath | None = None
-    """The answer. Without it, the reply must be plain text or a JSON string."""
-    sources: JsonPath | None = None
-    """The documents that the answer is based on."""
-    follow_ups: JsonPath | None = None
-    """Suggested next questions."""
-    tools: JsonPath | None = None
-    """The tools that the bot called: names, or objects with a name."""
-    error: JsonPath | None = "$.error"
-    """A value here that is not empty, false or zero makes the reply an error."""
-
-
-class HttpConfig(Settings):
-    """A bot behind an HTTP endpoint."""
-
-    url: Url
-    """The endpoint, such as http://localhost:8000/chat."""
-    method: Literal["POST", "PUT", "PATCH"] = "POST"
-    headers: Headers = Field(default_factory=dict)
-    body: Json = Field(default={"message": "{{message}}", "session_id": "{{session_id}}"})
-    """The JSON to send, with {{message}}, {{history}}, {{session_id}} and other placeholders."""
-    reply: ReplyPaths = Field(default_factory=ReplyPaths)
-    stream: Literal["sse", "ndjson"] | None = None
-    """How a streamed reply is framed."""
-
-    @model_validator(mode="after")
-    def _sends_the_question(self) -> Self:
-        if not self.placeholders & {"message", "history"}:
-            raise ValueError('never sends the question. Put "{{message}}" somewhere in `body`.')
-        return self
-
-    @property
-    def placeholders(self) -> set[str]:
-        return templates.names([self.url, self.headers, self.body])
-
-    @property
-    def evidence(self) -> frozenset[Evidence]:
-        paths = self.reply
-        return given({"sources": paths.sources, "follow_ups": paths.follow_ups, "tools": paths.tools})
+def url_part(text: str) -> str:
+    return quote(well_formed(text), safe="")
 
 
 def given(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
     return frozenset(name for name, setting in settings.items() if setting)
+
+
+class WaitFor(Settings):
+    """Patience with a bot that is still starting."""
+
+    url: Url | None = None
+    """An address that answers a GET with 2xx once the bot is ready."""
+    timeout: Seconds = 60
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, data: object) -> object:
+        if isinstance(data, dict):
+            return data
+        return {"url" if "/" in str(data) else "timeout": data}
+
+
+Patience = Annotated[WaitFor | None, accepts("object", "string", "number")]

@@ -15,9 +15,12 @@ MAX_WAIT = 60.0
 
 
 @cache
-def tls_context() -> ssl.SSLContext:
+def tls_context(ca_file: str | None = None) -> ssl.SSLContext:
     """Shared, because building one takes far longer than building a client."""
-    return httpx.create_ssl_context()
+    context = httpx.create_ssl_context()
+    if ca_file:
+        context.load_verify_locations(ca_file)
+    return context
 
 
 def backoff(failures: int) -> float:
@@ -43,11 +46,13 @@ def status_error(who: str, status: int, body: str = "", wait: float | None = Non
     detail = f" It said: {body.strip()}" if body.strip() else ""
     if wait is not None and wait > MAX_WAIT and status in {429, 503}:
         advice = f" It asks for a wait of {wait:,.0f}s, so its quota is probably spent."
-        return TargetError("rate_limit", message + advice + detail)
+        return TargetError("rate_limit", message + advice + detail, status=status)
+    if status == 429 and "insufficient_quota" in body:
+        return TargetError("rate_limit", f"{message} Its quota is spent.{detail}", status=status)
     if status == 429:
-        advice = " Lower `run.concurrency` or raise the quota."
-        return TargetError("rate_limit", message + advice + detail, retry=True, wait=wait)
-    if status == 401:
-        return TargetError("auth", f"{message} Check the credentials in the spec.{detail}")
-    transient = status >= 500 or status == 408
-    return TargetError("http_status", message + detail, retry=transient, wait=wait if status == 503 else None)
+        advice = " Ask more slowly, or raise the quota."
+        return TargetError("rate_limit", message + advice + detail, retry=True, wait=wait, status=status)
+    if status in {401, 403, 407}:
+        return TargetError("auth", f"{message} Check the credentials in the spec.{detail}", status=status)
+    transient, wait = status >= 500 or status == 408, wait if status == 503 else None
+    return TargetError("http_status", message + detail, retry=transient, wait=wait, status=status)

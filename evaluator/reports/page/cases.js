@@ -60,6 +60,7 @@ function drawTurn(turn) {
     drawAnswer(turn),
     Object.entries(lists).map(([term, items]) => items && said(term, items.join("\n"))),
     turn.time && entry("Time", make("span", { className: "quiet" }, turn.time)),
+    turn.tokens && entry("Tokens", make("span", { className: "quiet" }, turn.tokens)),
     turn.checks?.map(drawCheck),
   );
 }

@@ -34,7 +34,7 @@ def render_pdf(
     if passed := [case for case in analysis.run.cases if case.status == "passed"]:
         canvas.heading("Answers that passed", 60)
         for case in canvas.some(passed, "case", MAX_PASSED, PASSED_PAGES):
-            draw_case(canvas, case, "Passed")
+            draw_case(canvas, analysis.run.whole(case), "Passed")
     return finish(canvas)
 
 
@@ -42,10 +42,10 @@ def _findings(canvas: Canvas, analysis: Analysis, screenshot: Callable[[str], by
     if findings := story.findings(analysis):
         canvas.heading("What went wrong", 70)
     for finding in canvas.some(findings, "case", MAX_FINDINGS, FINDING_PAGES):
-        case = finding.case
+        case, old = analysis.whole(finding.case)
         alike = f" The same error hit {plural(len(finding.alike), 'more case')}." if finding.alike else ""
         history = "" if finding.history == "failed." else f"This case {finding.history}{alike}"
-        draw_case(canvas, case, story.KINDS[finding.kind], history, analysis.before.get(case.key))
+        draw_case(canvas, case, story.KINDS[finding.kind], history, old)
         if case.screenshot:
             draw_screenshot(canvas, screenshot(case.screenshot))
 

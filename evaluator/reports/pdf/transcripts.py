@@ -82,6 +82,8 @@ def _turn(canvas: Canvas, turn: Turn, earlier: Turn | None) -> None:
     if turn.answer:
         with canvas.hanging(label):
             draw_markdown(canvas, turn.answer, BODY)
+    if turn.tool_calls:
+        canvas.field("Tools", " · ".join(map(story.call_text, turn.tool_calls)))
     if turn.reference:
         canvas.field("Reference", " / ".join(turn.reference))
     if turn.sources:

@@ -1,6 +1,15 @@
 """What every report of a run says, as plain text."""
 
-from evaluator.reports.story.cases import CHANGES, KINDS, Finding, check_text, findings, reasons, worst_first
+from evaluator.reports.story.cases import (
+    CHANGES,
+    KINDS,
+    Finding,
+    call_text,
+    check_text,
+    findings,
+    reasons,
+    worst_first,
+)
 from evaluator.reports.story.caveats import notes
 from evaluator.reports.story.heading import column_names, footnotes, headline, run_facts, tally
 from evaluator.reports.story.scores import ScoreRow, score_row, score_rows
@@ -10,6 +19,7 @@ __all__ = [
     "KINDS",
     "Finding",
     "ScoreRow",
+    "call_text",
     "check_text",
     "column_names",
     "findings",

@@ -1,5 +1,6 @@
 """The cases to look at, each with its past and its reasons."""
 
+import json
 from dataclasses import dataclass, field
 
 from evaluator.analysis.figures import (
@@ -11,7 +12,7 @@ from evaluator.analysis.odds import streak, total
 from evaluator.analysis.odds import tally as tally_of
 from evaluator.analysis.summary import Analysis
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CheckResult, Claim, Try, Turn
+from evaluator.core.events import CaseEnd, CheckResult, Claim, ToolCall, Try, Turn
 from evaluator.core.text import one_line, plural
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.story.heading import on_branch
@@ -51,9 +52,7 @@ class Finding:
     # The rest of a sentence that starts with the case's name.
     history: str
     reasons: list[str]
-    # The first turn that went wrong, and the same turn in the baseline.
-    turn: Turn | None
-    turn_before: Turn | None
+    _analysis: Analysis
     # Further cases with the very same error.
     alike: list[CaseEnd] = field(default_factory=list)
 
@@ -65,9 +64,24 @@ class Finding:
         return self.history
 
     @property
+    def turn(self) -> Turn | None:
+        """The first turn that went wrong."""
+        return self._turns()[0]
+
+    def _turns(self) -> tuple[Turn | None, Turn | None]:
+        """That turn, and the same in the baseline. They are not kept, because they may be long."""
+        case, old = self._analysis.whole(self.case)
+        turns, earlier = case.telling_try.turns, old.telling_try.turns if old else []
+        wrong = (
+            index for index, turn in enumerate(turns) if any(c.status == case.status for c in turn.checks)
+        )
+        index = next(wrong, len(turns) - 1)
+        return turns[index] if turns else None, earlier[index] if 0 <= index < len(earlier) else None
+
+    @property
     def changed_answer(self) -> tuple[str, str] | None:
         """Excerpts of the baseline's answer and of this one, if they differ."""
-        now, before = self.turn, self.turn_before
+        now, before = self._turns()
         if now and now.answer and before and before.answer not in {"", now.answer}:
             return contrast(before.answer, now.answer)
         return None
@@ -97,21 +111,7 @@ def findings(analysis: Analysis) -> list[Finding]:
 
 
 def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
-    attempt = case.telling_try
-    wrong = (
-        index for index, turn in enumerate(attempt.turns) if any(c.status == case.status for c in turn.checks)
-    )
-    index = next(wrong, len(attempt.turns) - 1)
-    old = analysis.before.get(case.key)
-    earlier = old.telling_try.turns if old else []
-    return Finding(
-        case=case,
-        kind=kind,
-        history=_history(analysis, case, kind),
-        reasons=reasons(attempt),
-        turn=attempt.turns[index] if attempt.turns else None,
-        turn_before=earlier[index] if 0 <= index < len(earlier) else None,
-    )
+    return Finding(case, kind, _history(analysis, case, kind), reasons(case.telling_try), analysis)
 
 
 def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
@@ -143,6 +143,14 @@ def reasons(attempt: Try) -> list[str]:
     checks = sorted((c for c in attempt.checks if c.status in {"errored", "failed"}), key=lambda c: c.status)
     lines = [check_text(check) for check in checks]
     return [*([attempt.fault.message] if attempt.fault else []), *lines]
+
+
+def call_text(call: ToolCall) -> str:
+    given = call.arguments
+    if not isinstance(given, dict):
+        return call.name if given is None else f"{call.name}({given})"
+    arguments = ", ".join(f"{key}={json.dumps(one, ensure_ascii=False)}" for key, one in given.items())
+    return f"{call.name}({arguments})"
 
 
 def check_text(check: CheckResult) -> str:

@@ -9,14 +9,15 @@ from evaluator.analysis.figures import (
 )
 from evaluator.analysis.odds import MAX_RUNS
 from evaluator.analysis.summary import Analysis, Summary
-from evaluator.core.events import CaseEnd, Run
+from evaluator.core.events import CaseEnd, Origin, PastRun, Run
 from evaluator.core.text import plural
 from evaluator.reports.story.cases import reasons
-from evaluator.reports.story.heading import on_branch
+from evaluator.reports.story.heading import on_branch, run_facts
 
 
 def notes(analysis: Analysis) -> Iterator[str]:
     run, summary = analysis.run, analysis.summary
+    yield from _provenance(run)
     for fault in run.end.faults if run.end else ():
         yield fault.message
     if summary.baseline_note:
@@ -48,6 +49,19 @@ def notes(analysis: Analysis) -> Iterator[str]:
     for name, suite in summary.suites.items():
         if suite.skip_checks:
             yield f"Checks skipped in {name}: {', '.join(suite.skip_checks)}."
+
+
+def _provenance(run: Run) -> Iterator[str]:
+    """Where the answers are not simply what the bot said in this run."""
+    if run.start.replay:
+        past = run.start.replayed or PastRun()
+        facts = ", ".join(run_facts(past.started, Origin(commit=past.commit), None))
+        source = f"an earlier run ({facts})" if facts else "an earlier run"
+        yield f"This is a replay: the bot was not asked. The answers and their times are those of {source}."
+    if run.start.resumed:
+        yield f"This run was resumed, with {plural(run.start.resumed, 'case')} finished earlier."
+    if unasked := sum(case.unasked for case in run.cases):
+        yield f"The bot was down or kept refusing, so the run left {plural(unasked, 'case')} unasked."
 
 
 def _is_blind(case: CaseEnd) -> bool:

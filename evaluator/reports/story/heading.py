@@ -12,6 +12,10 @@ from evaluator.core.text import one_line, plural
 
 
 def headline(summary: Summary) -> str:
+    return f"on replayed answers, {_outcome(summary)}" if summary.replay else _outcome(summary)
+
+
+def _outcome(summary: Summary) -> str:
     counts = summary.counts
     passed = f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed"
     if summary.verdict == "passed":
@@ -78,10 +82,21 @@ def judge_text(summary: Summary) -> str | None:
     return ", ".join(parts)
 
 
+def bot_text(summary: Summary) -> str | None:
+    usage = summary.bot
+    if usage is None:
+        return None
+    counts = {"in": usage.input_tokens, "out": usage.output_tokens}
+    parts = [" and ".join(f"{count:,} tokens {way}" for way, count in counts.items() if count is not None)]
+    if usage.first_text_p50 is not None:
+        parts.append(f"first text after {duration_text(usage.first_text_p50 * 1000)} (median)")
+    return ", ".join(filter(None, parts))
+
+
 def footnotes(analysis: Analysis) -> Iterator[str]:
-    for title, text in (("Baseline", baseline_text(analysis)), ("Judge", judge_text(analysis.summary))):
-        if text:
-            yield f"{title}: {text}"
+    summary = analysis.summary
+    texts = {"Baseline": baseline_text(analysis), "Bot": bot_text(summary), "Judge": judge_text(summary)}
+    return (f"{title}: {text}" for title, text in texts.items() if text)
 
 
 def _age(gap: timedelta) -> str:

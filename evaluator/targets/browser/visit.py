@@ -24,7 +24,7 @@ from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.parts import first_line
 from evaluator.targets.browser.scripts import script
 from evaluator.targets.browser.steps import answers
-from evaluator.targets.http import url_part
+from evaluator.targets.config import url_part
 
 # For what a page that has frozen never answers.
 LAST_WORDS = 10

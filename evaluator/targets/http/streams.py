@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 # Not str.splitlines(), which also splits at U+2028 inside a JSON string.
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_SSE_LINE = re.compile(rb"(data|event|id|retry)?:")
+# As version 4 of the Vercel AI SDK writes it.
+_NUMBERED_LINE = re.compile(rb"""[0-9a-k]:["{[]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +65,40 @@ class SseDecoder(LineDecoder):
         elif field == "event":
             self._name = value.strip()
         return None
+
+
+class SniffingDecoder:
+    """Goes by the first line, because servers mislabel their streams or ignore the request for one."""
+
+    def __init__(self) -> None:
+        self._decoder: LineDecoder | None = None
+        self._held: list[bytes] = []
+        self._decided = False
+
+    @property
+    def body(self) -> bytes | None:
+        """The bytes, if they were no stream."""
+        return None if self._decoder else b"".join(self._held)
+
+    def feed(self, chunk: bytes) -> list[Event]:
+        if self._decoder:
+            return self._decoder.feed(chunk)
+        self._held.append(chunk)
+        return self._decide(ended=False) if not self._decided and (b"\n" in chunk or b"\r" in chunk) else []
+
+    def finish(self) -> list[Event]:
+        events = [] if self._decided else self._decide(ended=True)
+        return events + self._decoder.finish() if self._decoder else []
+
+    def _decide(self, *, ended: bool) -> list[Event]:
+        data = b"".join(self._held)
+        line, *rest = re.split(b"[\r\n]", data.removeprefix(codecs.BOM_UTF8).lstrip(), maxsplit=1)
+        self._held = [data] if line else []
+        if not (rest or ended):
+            return []
+        self._decided = True
+        if _SSE_LINE.match(line):
+            self._decoder = SseDecoder()
+        elif _NUMBERED_LINE.match(line) or (rest and line.startswith(b"{") and line.rstrip().endswith(b"}")):
+            self._decoder = LineDecoder()
+        return self._decoder.feed(data) if self._decoder else []

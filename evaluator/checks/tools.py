@@ -1,0 +1,136 @@
+"""The checks of the tools that the bot calls: which, in what order and with what arguments."""
+
+import ast
+import json
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from evaluator.checks.base import Finding, Rule
+from evaluator.checks.matching import fold
+from evaluator.checks.rules import Keywords, listed, quoted
+from evaluator.core.cases import Reply
+from evaluator.core.settings import accepts, typed
+from evaluator.core.text import shorten
+
+_FORM = "Write it like {refund: {order: 12}} or refund(order=12)."
+
+
+def _called(reply: Reply) -> str:
+    return f"The bot called {quoted(reply.tools) or 'no tool'}"
+
+
+def _tools_called(reply: Reply, names: list[str]) -> Finding:
+    if missing := [name for name in names if name not in reply.tools]:
+        return Finding(0, f"{_called(reply)}; missing: {quoted(missing)}.")
+    return Finding(1, f"{_called(reply)}.")
+
+
+def _tools_not_called(reply: Reply, names: list[str]) -> Finding:
+    if found := [name for name in names if name in reply.tools]:
+        return Finding(0, f"The bot called {quoted(found)}, which it must not.")
+    return Finding(1, f"{_called(reply)}.")
+
+
+def _tools_in_order(reply: Reply, names: list[str]) -> Finding:
+    remaining = iter(reply.tools)
+    if all(name in remaining for name in names):
+        return Finding(1, f"{_called(reply)}.")
+    return Finding(0, f"{_called(reply)}; the order should be {quoted(names)}.")
+
+
+def _tool_arguments(reply: Reply, wanted: dict[str, dict[str, Any]]) -> Finding:
+    for name, arguments in wanted.items():
+        given = [call.arguments for call in reply.tool_calls if call.name == name]
+        if not given:
+            return Finding(0, f"{_called(reply)}; missing: “{name}”.")
+        if arguments and not any(_holds(one, arguments) for one in given):
+            return Finding(
+                0, f"The bot called “{name}” with {_shown(given)}, not with {_shown([arguments])}."
+            )
+    return Finding(1, f"The bot called {quoted(wanted)} with these arguments.")
+
+
+def _shown(values: Iterable[Any]) -> str:
+    return " and ".join(json.dumps(value, ensure_ascii=False) for value in values)
+
+
+def _holds(given: Any, wanted: Any) -> bool:
+    """Further keys are allowed. Text is compared as `equals` does, and `12` is the same as `"12"`."""
+    if isinstance(wanted, dict):
+        return isinstance(given, dict) and all(_holds(given.get(key), value) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return isinstance(given, list) and len(given) == len(wanted) and all(map(_holds, given, wanted))
+    if type(given) in (int, float) and type(wanted) in (int, float):
+        return bool(given == wanted)
+    texts = (one if isinstance(one, str) else json.dumps(one) for one in (given, wanted))
+    return (given is None) == (wanted is None) and len(set(map(fold, texts))) == 1
+
+
+def _calls(value: object) -> object:
+    calls = _written(value.strip()) if isinstance(value, str) else typed(value)
+    if not (calls and isinstance(calls, dict) and all(isinstance(one, dict) for one in calls.values())):
+        raise ValueError(f"does not give a tool with its arguments. {_FORM}")
+    return calls
+
+
+def _written(text: str) -> Any:
+    """JSON, or a call as code would have it, in which a bare word is text."""
+    name, _, arguments = text.partition("(")
+    try:
+        if text.startswith("{"):
+            return json.loads(text)
+        call = ast.parse(f"tool({arguments}", mode="eval").body
+        if not isinstance(call, ast.Call) or call.args or not name.strip():
+            return None
+        values = {str(one.arg): _value(one.value) for one in call.keywords}
+        return {name.strip(): json.loads(json.dumps(values))}
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        raise ValueError(f"`{shorten(text, 100)}` is not a call. {_FORM}") from None
+
+
+def _value(node: ast.expr) -> Any:
+    if isinstance(node, ast.Name):
+        return {"true": True, "false": False, "null": None}.get(node.id, node.id)
+    return ast.literal_eval(node)
+
+
+TOOLS = (
+    Rule(
+        name="tools_called",
+        summary="The bot calls each of these tools, in any order.",
+        argument=Keywords,
+        phrases=listed("the chatbot should call the tool(s)"),
+        needs=("tools",),
+        test=_tools_called,
+        reads_text=False,
+    ),
+    Rule(
+        name="tools_not_called",
+        summary="The bot calls none of these tools.",
+        argument=Keywords,
+        phrases=listed("the chatbot should not call the tool(s)"),
+        needs=("tools",),
+        test=_tools_not_called,
+        reads_text=False,
+    ),
+    Rule(
+        name="tools_in_order",
+        summary="The bot calls these tools in this order. Others may come between them.",
+        argument=Keywords,
+        phrases=listed("the chatbot should call the tools in the order"),
+        needs=("tools",),
+        test=_tools_in_order,
+        reads_text=False,
+    ),
+    Rule(
+        name="tool_arguments",
+        summary="The bot calls each tool with at least these arguments, such as refund(order=12).",
+        argument=Annotated[dict[str, dict[str, Any]], BeforeValidator(_calls), accepts("object", "string")],
+        phrases=listed("the chatbot should make the call"),
+        needs=("tools",),
+        test=_tool_arguments,
+        reads_text=False,
+    ),
+)

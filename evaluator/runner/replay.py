@@ -1,0 +1,85 @@
+"""An earlier run's answers, in the bot's place."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from evaluator.core.cases import Case, Reply
+from evaluator.core.errors import TargetError
+from evaluator.core.events import CaseEnd, CaseKey, Run, ToolCall, Try
+from evaluator.core.secrets import Redactor
+from evaluator.core.text import well_formed
+
+_REMEDY = "Run without --replay to ask the bot."
+
+
+class Recording:
+    def __init__(self, run: Run, planned: Collection[CaseKey], redact: Redactor) -> None:
+        self._run = run
+        self._redact = redact
+        self._cases = {case.key: case for case in run.cases}
+        # An edit to what a case expects can change its id, if that is derived, but not what it asks.
+        self._orphans: dict[tuple[str, str], list[CaseEnd]] = defaultdict(list)
+        for case in run.cases:
+            if case.derived_id and case.turns and case.key not in planned:
+                self._orphans[case.suite, case.turns[0].question].append(case)
+
+    def target(self, suite: str, case: Case, repeat: int) -> "Playback":
+        return Playback(self, suite, case, repeat)
+
+    def masked(self, question: str) -> str:
+        return self._redact(well_formed(question))
+
+    def find(self, suite: str, case: Case, repeat: int, question: str) -> Try | None:
+        suite = self._redact.identifier(suite)
+        found = self._cases.get((suite, self._redact.identifier(case.id)))
+        alike = self._orphans.get((suite, self.masked(question)), []) if case.derived_id else []
+        if found is None and len(alike) == 1 and not case.fields:
+            [found] = alike
+        tries = self._run.whole(found).counted_tries if found else []
+        return tries[repeat] if repeat < len(tries) else None
+
+
+class Playback:
+    """The target and the conversations of one try."""
+
+    page = None
+
+    def __init__(self, recording: Recording, suite: str, case: Case, repeat: int) -> None:
+        self._recording = recording
+        self._which = suite, case, repeat
+        self._try: Try | None = None
+        self._position = 0
+
+    def converse(self, fields: Mapping[str, Any]) -> "Playback":
+        return self
+
+    async def send(self, message: str, context: str) -> Reply:
+        self._try = self._try or self._recording.find(*self._which, message)
+        turns = self._try.turns[self._position :] if self._try else []
+        self._position += 1
+        fault = self._try and self._try.fault
+        if (
+            fault
+            and self._try
+            and self._try.status == "errored"
+            and (not turns or turns[0].latency_ms is None)
+        ):
+            raise TargetError("replay", f"The replayed run got no answer: {fault.message}")
+        if not turns or turns[0].question not in (message, self._recording.masked(message)):
+            raise TargetError("replay", f"The replayed run did not ask this question here. {_REMEDY}")
+        turn = turns[0]
+        return Reply(
+            text=turn.answer,
+            latency=(turn.latency_ms or 0) / 1000,
+            first_text=None if turn.first_text_ms is None else turn.first_text_ms / 1000,
+            sources=tuple(turn.sources),
+            follow_ups=tuple(turn.follow_ups),
+            tool_calls=tuple(turn.tool_calls or (ToolCall(name=name) for name in turn.tools)),
+            input_tokens=turn.input_tokens,
+            output_tokens=turn.output_tokens,
+            links=tuple(turn.links),
+        )
+
+    async def close(self) -> None:
+        pass

@@ -1,0 +1,21 @@
+"""The API presets, by the names that the spec's `api` takes."""
+
+from evaluator.targets.http.apis.anthropic import Anthropic
+from evaluator.targets.http.apis.base import Api
+from evaluator.targets.http.apis.dify import Dify
+from evaluator.targets.http.apis.ollama import Ollama
+from evaluator.targets.http.apis.onyx import Onyx
+from evaluator.targets.http.apis.openai import Chat, Responses
+from evaluator.targets.http.apis.rasa import Rasa
+from evaluator.targets.http.apis.vercel import Vercel
+
+APIS: dict[str, type[Api]] = {
+    "openai": Chat,
+    "openai-responses": Responses,
+    "anthropic": Anthropic,
+    "ollama": Ollama,
+    "vercel-ai": Vercel,
+    "dify": Dify,
+    "rasa": Rasa,
+    "onyx": Onyx,
+}

@@ -1,0 +1,99 @@
+"""What an API preset is: the request that it makes, and a reader of the reply."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from evaluator.core.cases import Evidence
+from evaluator.core.errors import TargetError
+from evaluator.targets.http.jsonpaths import dig
+from evaluator.targets.http.reader import Reader, reported, truncated
+from evaluator.targets.http.shapes import shapes
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Asking:
+    """One turn, as a preset needs it."""
+
+    url: str
+    message: str
+    # The earlier turns and this one, as {role, content}.
+    messages: list[dict[str, str]]
+    system: str
+    model: str | None
+    stream: bool
+    # Ours, which every conversation has.
+    session_id: str
+    # What the server has handed out.
+    saved: Mapping[str, Any]
+
+    @property
+    def all_messages(self) -> list[dict[str, str]]:
+        return [*([{"role": "system", "content": self.system}] if self.system else []), *self.messages]
+
+
+class Api(Reader):
+    # For messages: what the API is called, and what ends its streams.
+    title: ClassVar[str]
+    end: ClassVar[str]
+    evidence: ClassVar[frozenset[Evidence]] = frozenset({"sources", "tools", "tokens"})
+    # Whether it takes a model's name and a system prompt.
+    is_model: ClassVar[bool] = True
+    streams_by_default: ClassVar[bool] = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Whether any of the reply was in this API's form.
+        self.recognised = False
+
+    @staticmethod
+    @abstractmethod
+    def body(asking: Asking) -> Json: ...
+
+    @staticmethod
+    def url(asking: Asking) -> str:
+        return asking.url
+
+    @staticmethod
+    def headers(url: str, key: str | None) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    @staticmethod
+    def opening(url: str, body: Json) -> Json | None:
+        """The set-up request that starts a conversation, as the spec would have it."""
+        return None
+
+    @abstractmethod
+    def take(self, document: Any) -> None: ...
+
+    def read(self, document: Any, name: str) -> None:
+        if error := dig(document, "error"):
+            raise reported(error)
+        try:
+            self.take(document)
+        except (TypeError, AttributeError, KeyError):
+            raise self._foreign([document]) from None
+
+    def stopped(self, reason: Any) -> None:
+        """The model's own word on why it stopped. Part of an answer must not be checked as the whole."""
+        if reason in ("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"):
+            raise TargetError(
+                "bad_reply", "The answer was cut off at the bot's token limit. Raise the limit."
+            )
+        if reason in ("content_filter", "content-filter"):
+            raise TargetError("bad_reply", "The answer was stopped by the provider's content filter.")
+        if reason == "error":
+            raise reported("it stopped with the reason `error`")
+
+    def conclude(self) -> None:
+        if not self.recognised and self.samples:
+            raise self._foreign(self.samples)
+        if not self.finished:
+            raise truncated(self.end)
+
+    def _foreign(self, documents: list[Any]) -> TargetError:
+        problem = f"The reply is not one of {self.title}. Check `api` and `url`."
+        return TargetError("bad_reply", f"{problem} {shapes(documents)}")

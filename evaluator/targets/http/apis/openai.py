@@ -1,0 +1,122 @@
+"""OpenAI's chat completions, which many other servers speak too, and its Responses API."""
+
+from typing import Any
+
+from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.jsonpaths import dig
+from evaluator.targets.http.reader import Call, items, reported
+
+
+class _OpenAi(Api):
+    @staticmethod
+    def headers(url: str, key: str | None) -> dict[str, str]:
+        azure = "api-version=" in url or ".azure.com/" in url
+        return {"api-key": key} if key and azure else Api.headers(url, key)
+
+
+class Chat(_OpenAi):
+    title, end = "OpenAI's chat completions", "`[DONE]`"
+
+    @staticmethod
+    def body(asking: Asking) -> Json:
+        usage = {"stream_options": {"include_usage": True}} if asking.stream else {}
+        model = {"model": asking.model} if asking.model else {}
+        return model | {"messages": asking.all_messages, "stream": asking.stream} | usage
+
+    def take(self, document: Any) -> None:
+        self.recognised |= "choices" in document
+        self.count(dig(document, "usage", "prompt_tokens"), dig(document, "usage", "completion_tokens"))
+        self.sources += items(document.get("search_results") or document.get("citations"))
+        for choice in items(document.get("choices")):
+            if not choice.get("index"):
+                whole = "delta" not in choice and "message" in choice
+                self._take_message(choice.get("message" if whole else "delta") or {}, whole)
+                self.stopped(choice.get("finish_reason"))
+                self.finished |= whole or bool(choice.get("finish_reason"))
+
+    def _take_message(self, message: Json, whole: bool) -> None:
+        self.say(message.get("content"))
+        for part in items(message.get("content")):
+            self.say(dig(part, "text"))
+        self.say(message.get("refusal"))
+        cited = (dig(note, "url_citation") for note in items(message.get("annotations")))
+        self.sources += [{"title": one.get("title"), "url": one.get("url")} for one in cited if one]
+        self.sources += items(dig(message, "context", "citations"))
+        for part in items(message.get("tool_calls")):
+            if whole:
+                self.call(part)
+            else:
+                self._take_piece(part)
+
+    def _take_piece(self, part: Json) -> None:
+        """Some servers give every call the index 0, or none, so a name starts a new call."""
+        name, arguments = dig(part, "function", "name"), dig(part, "function", "arguments")
+        place = part.get("index"), part.get("id") or None
+        earlier = [key for key in self.calls if isinstance(key, tuple) and key[0] == place[0]]
+        key = place if not earlier or (name and place[1]) else earlier[-1]
+        call = self.calls.setdefault(key, Call())
+        call.name = call.name or name or ""
+        if isinstance(arguments, str):
+            call.pieces.append(arguments)
+        elif arguments:
+            call.arguments = arguments
+
+
+class Responses(_OpenAi):
+    title, end = "OpenAI's Responses API", "`response.completed`"
+
+    @staticmethod
+    def body(asking: Asking) -> Json:
+        optional = {"model": asking.model, "instructions": asking.system}
+        given = {key: value for key, value in optional.items() if value}
+        return given | {"input": asking.messages, "stream": asking.stream}
+
+    def take(self, document: Any) -> None:
+        kind = document.get("type", "")
+        self.recognised |= kind.startswith("response.") or "output" in document
+        if kind == "error":
+            raise reported(document)
+        if kind in {"response.output_text.delta", "response.refusal.delta"}:
+            self.say(document.get("delta"))
+        elif kind == "response.output_item.added" and dig(document, "item", "type") == "message":
+            self.new_paragraph()
+        elif kind == "response.output_item.done":
+            self._take_item(document["item"], document.get("output_index"))
+        elif kind in {"response.completed", "response.incomplete", "response.failed"}:
+            self._take_response({"status": kind.removeprefix("response.")} | (document.get("response") or {}))
+        elif "output" in document:
+            self._take_response(document)
+
+    def done(self) -> None:
+        """`[DONE]` is no part of this API, but some servers add it even to a stream that failed."""
+
+    def _take_response(self, response: Json) -> None:
+        self.stopped(dig(response, "incomplete_details", "reason"))
+        if response.get("error") or response.get("status", "completed") != "completed":
+            raise reported(response.get("error") or f"its response is {response['status']}")
+        output, streamed, called = items(response.get("output")), bool(self.pieces), bool(self.calls)
+        for index, item in enumerate(output):
+            if not called or item.get("type") == "message":
+                self._take_item(item, index)
+            if item.get("type") == "message" and not streamed:
+                self.new_paragraph()
+                for part in items(item.get("content")):
+                    self.say(part.get("text") or part.get("refusal"))
+        self.count(dig(response, "usage", "input_tokens"), dig(response, "usage", "output_tokens"))
+        self.finished = True
+
+    def _take_item(self, item: Json, index: object) -> None:
+        kind = item.get("type", "")
+        if kind.endswith("_call"):
+            # A hosted tool, such as `web_search_call`, has no name of its own.
+            self.call(
+                {"name": kind.removesuffix("_call"), "input": item.get("action")} | item,
+                item.get("id", index),
+            )
+        elif kind == "message":
+            for part in items(item.get("content")):
+                self.sources += [
+                    {"title": note.get("title") or note.get("filename"), "url": note.get("url")}
+                    for note in items(part.get("annotations"))
+                    if note.get("type", "").endswith("_citation")
+                ]

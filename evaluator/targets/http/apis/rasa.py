@@ -1,0 +1,40 @@
+"""Rasa's REST channel."""
+
+from typing import Any
+
+from evaluator.core.errors import TargetError
+from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.reader import as_text, items
+
+
+class Rasa(Api):
+    title, end = "Rasa's REST channel", "a message"
+    evidence = frozenset({"follow_ups"})
+    is_model = streams_by_default = False
+
+    @staticmethod
+    def body(asking: Asking) -> Json:
+        return {"sender": asking.session_id, "message": asking.message}
+
+    @staticmethod
+    def url(asking: Asking) -> str:
+        if not asking.stream or "stream=" in asking.url:
+            return asking.url
+        return f"{asking.url}{'&' if '?' in asking.url else '?'}stream=true"
+
+    def take(self, document: Any) -> None:
+        for message in document if isinstance(document, list) else [document]:
+            parts = [message[key] for key in ("text", "image", "attachment", "custom") if message.get(key)]
+            self.recognised |= bool(parts) or "recipient_id" in message or "buttons" in message
+            for part in parts:
+                self.new_paragraph()
+                self.say(as_text(part))
+            buttons = items(message.get("buttons") or message.get("quick_replies"))
+            self.follow_ups += [as_text(button.get("title") or button) for button in buttons]
+
+    def conclude(self) -> None:
+        """Nothing marks the end of its stream."""
+        if not any(self.samples):
+            raise TargetError("bad_reply", "Rasa sent no message, as it does after a crash. Look in its log.")
+        self.finished = True
+        super().conclude()

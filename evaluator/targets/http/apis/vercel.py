@@ -1,0 +1,91 @@
+"""The Vercel AI SDK: its UI message stream, the numbered lines of version 4, and its plain text stream."""
+
+import re
+from typing import Any
+
+from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.jsonpaths import dig
+from evaluator.targets.http.reader import parse, reported
+from evaluator.targets.http.streams import Event
+
+_NUMBERED = re.compile(r"([0-9a-k]):(.*)", re.DOTALL)
+
+
+class Vercel(Api):
+    title, end = "the Vercel AI SDK", "`finish`"
+    _parted = False
+
+    @staticmethod
+    def body(asking: Asking) -> Json:
+        # Version 4 reads `content`, and later ones `parts`.
+        messages = [
+            {
+                "id": f"{asking.session_id}-{number}",
+                **one,
+                "parts": [{"type": "text", "text": one["content"]}],
+            }
+            for number, one in enumerate(asking.all_messages)
+        ]
+        model = {"model": asking.model} if asking.model else {}
+        return model | {"id": asking.session_id, "trigger": "submit-message", "messages": messages}
+
+    def add_body(self, body: str, content_type: str) -> None:
+        if content_type.startswith("text/plain"):
+            self.say(body)
+            self.finished = True
+        else:
+            super().add_body(body, content_type)
+
+    def add_words(self, event: Event) -> None:
+        try:
+            line = _NUMBERED.fullmatch(event.data)
+            document = line and _modernised(line[1], parse(line[2]))
+        except ValueError:
+            document = None
+        if document:
+            self.add_document(document)
+        else:
+            super().add_words(event)
+
+    def take(self, document: Any) -> None:
+        kind = document.get("type", "")
+        self.recognised |= kind.startswith(("start", "text-", "tool-", "finish"))
+        if kind in {"error", "abort"}:
+            raise reported(document.get("errorText") or "the answer was aborted")
+        if kind in {"text-start", "start-step"}:
+            self._parted = True
+        elif kind == "text-delta":
+            if self._parted and document.get("delta"):
+                self.new_paragraph()
+                self._parted = False
+            self.say(document.get("delta"))
+        elif kind in {"source-url", "source-document"}:
+            self.sources.append(
+                {key: document[key] for key in ("title", "url", "filename") if document.get(key)}
+            )
+        elif kind in {"tool-input-available", "tool-input-error"}:
+            self.call(document, document.get("toolCallId"))
+        elif kind == "finish":
+            self.stopped(document.get("finishReason"))
+            self.finished = True
+        # The protocol has no place for usage, but apps put it in the metadata.
+        usage = dig(document, "messageMetadata", "totalUsage") or dig(document, "messageMetadata", "usage")
+        self.count(dig(usage, "inputTokens"), dig(usage, "outputTokens"))
+
+
+def _modernised(code: str, value: Any) -> Json:
+    """A line of version 4, as the event of later versions."""
+    fields = value if isinstance(value, dict) else {}
+    usage = {
+        "inputTokens": dig(value, "usage", "promptTokens"),
+        "outputTokens": dig(value, "usage", "completionTokens"),
+    }
+    events: dict[str, Json] = {
+        "0": {"type": "text-delta", "delta": value},
+        "3": {"type": "error", "errorText": value},
+        "9": fields | {"type": "tool-input-available"},
+        "h": fields | {"type": "source-url"},
+        "f": {"type": "start-step"},
+        "d": fields | {"type": "finish", "messageMetadata": {"usage": usage}},
+    }
+    return events.get(code, {"type": "other"})

@@ -1,0 +1,182 @@
+"""Sending one request and taking in its reply, whatever goes wrong."""
+
+import asyncio
+import codecs
+import contextlib
+import ssl
+import time
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import Literal
+
+import httpx
+
+from evaluator.core.errors import TargetError, describe
+from evaluator.targets import gateway
+from evaluator.targets.config import address
+from evaluator.targets.http.paths import COOKIE, HEADER, PathReader, Saves
+from evaluator.targets.http.reader import Reader
+from evaluator.targets.http.streams import Event, LineDecoder, SniffingDecoder, SseDecoder
+from evaluator.targets.transport import retry_after, status_error
+
+MAX_REPLY_BYTES = 25_000_000
+MAX_ERROR_BYTES = 64_000
+# A firewall, or a host that is switched off, never refuses a connection.
+CONNECT_SECONDS = 10
+# How long a stream that has said it is complete may stay open, for the usage and such that come last.
+LINGER = 1.0
+
+Framing = Literal["sse", "ndjson", "text", True, False] | None
+
+
+class Exchange:
+    """The first reader gives the answer. The others see the same reply."""
+
+    def __init__(self, readers: Sequence[Reader], framing: Framing = None, who: str = "The bot") -> None:
+        self.latency = 0.0
+        self.first_text: float | None = None
+        self._readers = readers
+        self._framing = framing
+        self._who = who
+        self._started = 0.0
+        self._finished: float | None = None
+        self._events = 0
+        # The turn's own deadline, once the stream's end has brought it forward.
+        self._limit = 0.0
+
+    async def perform(
+        self, client: httpx.AsyncClient, request: httpx.Request, seconds: float, saves: Saves
+    ) -> None:
+        self._started = time.perf_counter()
+        # httpx's timeouts restart with every byte, so the deadline is kept here.
+        with self._explained(request.url, seconds):
+            async with asyncio.timeout(seconds) as self._deadline:
+                response = await client.send(request, stream=True)
+                try:
+                    if not response.is_success:
+                        raise await self._refusal(response)
+                    self._readers[0].saved |= _handed_out(response, saves)
+                    await self._receive(response)
+                finally:
+                    await response.aclose()
+        self.latency = (self._finished or time.perf_counter()) - self._started
+
+    async def _receive(self, response: httpx.Response) -> None:
+        body: bytes | None = None
+        if self._framing == "text":
+            await self._receive_text(response)
+        elif self._framing:
+            named = SseDecoder if self._framing == "sse" else LineDecoder
+            decoder = SniffingDecoder() if self._framing is True else named()
+            async for chunk in _chunks(response):
+                self._take(decoder.feed(chunk))
+            self._take(decoder.finish())
+            body = decoder.body if isinstance(decoder, SniffingDecoder) else None
+            if self._events < 2 and self._framing is True:  # A whole reply on one line.
+                self.first_text = None
+        else:
+            body = b"".join([chunk async for chunk in _chunks(response)])
+        if body is not None:
+            text = body.decode(response.encoding or "utf-8", "replace").removeprefix("\ufeff")
+            for reader in self._readers:
+                reader.add_body(text, response.headers.get("content-type", ""))
+
+    async def _receive_text(self, response: httpx.Response) -> None:
+        decoder = codecs.getincrementaldecoder(response.encoding or "utf-8")("replace")
+        reader = self._readers[0]
+        assert isinstance(reader, PathReader)
+        async for chunk in _chunks(response):
+            reader.add_text(decoder.decode(chunk))
+            self._note_text()
+        reader.add_text(decoder.decode(b"", final=True))
+
+    def _take(self, events: list[Event]) -> None:
+        lead = self._readers[0]
+        for event in events:
+            self._events += 1
+            pieces = len(lead.pieces)
+            for reader in self._readers:
+                reader.add_event(event)
+            self._note_text()
+            if lead.finished and (self._finished is None or len(lead.pieces) > pieces):
+                self._end_soon()
+
+    def _note_text(self) -> None:
+        if self.first_text is None and any(reader.pieces for reader in self._readers):
+            self.first_text = time.perf_counter() - self._started
+
+    def _end_soon(self) -> None:
+        first, self._finished = self._finished is None, time.perf_counter()
+        if first:
+            self._limit = self._deadline.when() or 0.0
+        self._deadline.reschedule(min(self._limit, asyncio.get_running_loop().time() + LINGER))
+
+    @contextlib.contextmanager
+    def _explained(self, url: httpx.URL, timeout: float) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError:
+            if self._finished is not None and self._deadline.when() != self._limit:
+                return
+            if self._events > 1 or self.first_text is not None:
+                problem = f"No complete answer within {timeout:g}s: the stream began, but did not end."
+            else:
+                problem = f"No complete answer within {timeout:g}s."
+            # An answer that goes on for ever would do so again.
+            retry = self.first_text is None
+            raise TargetError(
+                "timeout", f"{problem} Raise `run.timeout` if it needs longer.", retry=retry
+            ) from None
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise _unreachable(str(url), error) from None
+        except httpx.HTTPError as error:
+            if self._finished is None:
+                problem = f"The request to {address(str(url))} broke off ({describe(error)})."
+                raise TargetError("connection", problem, retry=True) from None
+
+    async def _refusal(self, response: httpx.Response) -> TargetError:
+        if response.has_redirect_location:
+            moved = (
+                f"{self._who} redirects to {response.headers['location']}. Put the final address in `url`."
+            )
+            return TargetError("http_status", moved)
+        body = b""
+        with contextlib.suppress(httpx.HTTPError, TimeoutError):
+            async with asyncio.timeout(LINGER * 3):
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > MAX_ERROR_BYTES:
+                        break
+        wait = retry_after(response.headers.get("retry-after"))
+        return status_error(self._who, response.status_code, body.decode(errors="replace"), wait)
+
+
+def _handed_out(response: httpx.Response, saves: Saves) -> dict[str, str]:
+    found = {}
+    for name, source in saves.items():
+        if source.startswith(HEADER):
+            found[name] = response.headers.get(source.removeprefix(HEADER).strip())
+        elif source.startswith(COOKIE):
+            wanted = source.removeprefix(COOKIE).strip()
+            found[name] = next((one.value for one in response.cookies.jar if one.name == wanted), None)
+    return {name: value for name, value in found.items() if value}
+
+
+def _unreachable(url: str, error: httpx.HTTPError) -> TargetError:
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        problem = f"The certificate of {address(url)} is not trusted ({cause.verify_message})."
+        return TargetError("unreachable", f"{problem} For a private CA, set `ca_file`.")
+    advice = "Check `proxy`." if isinstance(error, httpx.ProxyError) else gateway.advice(url)
+    problem = f"Could not connect to {address(url)}. {advice} ({describe(error)})"
+    return TargetError("unreachable", problem, retry=not isinstance(error, httpx.ConnectTimeout))
+
+
+async def _chunks(response: httpx.Response) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in response.aiter_bytes():
+        size += len(chunk)
+        if size > MAX_REPLY_BYTES:
+            raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+        yield chunk

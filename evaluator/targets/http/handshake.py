@@ -1,0 +1,91 @@
+"""The set-up requests that come before a conversation's first question."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+
+from evaluator.core import templates
+from evaluator.core.errors import TargetError
+from evaluator.targets.config import address, url_part
+from evaluator.targets.http.config import HttpConfig, SetupRequest
+from evaluator.targets.http.exchange import Exchange
+from evaluator.targets.http.paths import PathReader, ReplyPaths
+from evaluator.targets.http.reader import parse
+from evaluator.targets.http.requests import build, filled_headers
+from evaluator.targets.http.shapes import miss
+
+
+@dataclass
+class Login:
+    """What the requests with `once` gave."""
+
+    saved: dict[str, Any]
+    cookies: httpx.Cookies = field(default_factory=httpx.Cookies)
+    # Whether the bot has accepted it, so that a later refusal means that it has expired.
+    accepted: bool = False
+
+
+class Handshake:
+    def __init__(self, config: HttpConfig, timeout: float, headers: Mapping[str, str]) -> None:
+        """`headers` go with every request to the bot's own server."""
+        self._config = config
+        self._timeout = timeout
+        self._headers = {name: value for name, value in headers.items() if name.lower() != "content-type"}
+        self._lock = asyncio.Lock()
+        self.login: Login | None = None
+
+    async def log_in(self, client: httpx.AsyncClient, saved: dict[str, Any]) -> Login:
+        """Like `open`, but the first conversation sends the requests for all."""
+        async with self._lock:
+            if self.login is None:
+                for request in self._config.openings:
+                    if request.once:
+                        saved |= await self._send(client, request, saved)
+                self.login = Login(dict(saved), httpx.Cookies(client.cookies))
+        saved |= self.login.saved
+        client.cookies = httpx.Cookies(self.login.cookies)
+        return self.login
+
+    async def open(self, client: httpx.AsyncClient, values: Mapping[str, Any], saved: dict[str, Any]) -> None:
+        """Adds to `saved` as it goes, so that a later error can be cleared of the tokens before it."""
+        for request in self._config.openings:
+            if not request.once:
+                saved |= await self._send(client, request, {**values, **saved})
+
+    async def _send(
+        self, client: httpx.AsyncClient, request: SetupRequest, values: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        if lacking := sorted(templates.names([request.url, request.headers, request.body]) - values.keys()):
+            problem = f"A `setup` request uses {{{{{lacking[0]}}}}} before it is saved. Reorder the requests."
+            raise TargetError("bad_reply", problem)
+        url = templates.fill_text(request.url, values, url_part)
+        same_server = address(url).split("/")[:3] == address(self._config.url).split("/")[:3]
+        inherited = self._headers if same_server else {}
+        headers = filled_headers(inherited, values, templates.names(dict(inherited)) - values.keys())
+        headers |= filled_headers(request.headers, values, ())
+        reader = _Saver(request)
+        exchange = Exchange([reader], who=f"The set-up request to {address(url)}")
+        sent = build(client, request, url, headers, templates.fill(request.body, values))
+        await exchange.perform(client, sent, self._timeout, request.save)
+        for name, source in request.save.items():
+            if name not in reader.saved:
+                problem = miss(f"setup.save.{name}", source, reader.samples)
+                raise TargetError("bad_reply", f"The set-up request gave no `{name}`: {problem}")
+        return reader.saved
+
+
+class _Saver(PathReader):
+    """The reply need not be JSON. It is never quoted, because it may hold a token."""
+
+    def __init__(self, request: SetupRequest) -> None:
+        super().__init__(ReplyPaths(save=request.save), streamed=False, needs_text=False)
+
+    def add_body(self, body: str, content_type: str) -> None:
+        try:
+            document = parse(body)
+        except ValueError:
+            document = body.strip()
+        self.add_document(document)

@@ -1,0 +1,206 @@
+"""Reading a reply by the spec's own JSONPaths."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from evaluator.core.cases import Evidence, source_field
+from evaluator.core.errors import TargetError
+from evaluator.core.settings import Settings, Text, Texts, accepts
+from evaluator.targets.config import given
+from evaluator.targets.http.jsonpaths import JsonPath, checked, dig, select
+from evaluator.targets.http.reader import Reader, as_text, parse, reported, truncated
+from evaluator.targets.http.shapes import miss
+from evaluator.targets.http.streams import Event
+
+HEADER, COOKIE = "header:", "cookie:"
+
+_SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
+_WEB_PAGE = re.compile(r"\s*<(!doctype )?html", re.IGNORECASE)
+# The key of a filter that a bare word stands under.
+_EVENT = "event"
+_PARTS = ("sources", "follow_ups", "tools", "input_tokens", "output_tokens")
+
+
+def _source(text: str) -> str:
+    return text if text.startswith((HEADER, COOKIE)) else checked(text)
+
+
+def _field(name: str) -> str:
+    return name if name == _EVENT else checked(name if name.startswith("$") else f"$.{name}")
+
+
+def _named(value: object) -> object:
+    return value if value is None or isinstance(value, dict) else {_EVENT: value}
+
+
+Saves = dict[Text, Annotated[Text, AfterValidator(_source)]]
+Filter = Annotated[
+    dict[Annotated[str, AfterValidator(_field)], Texts] | None,
+    BeforeValidator(_named),
+    accepts("object", "array", "string"),
+]
+
+
+class ReplyPaths(Settings):
+    """JSONPaths into the reply. On a stream, each is applied to every event."""
+
+    text: JsonPath | None = None
+    """The answer. Without it, the reply must be plain text or a JSON string."""
+    sources: JsonPath | None = None
+    """The documents that the answer is based on."""
+    follow_ups: JsonPath | None = None
+    """Suggested next questions."""
+    tools: JsonPath | None = None
+    """The tools that the bot called: names, or objects with a name and arguments."""
+    input_tokens: JsonPath | None = None
+    output_tokens: JsonPath | None = None
+    error: JsonPath | None = "$.error"
+    """A value here that is not empty, false or zero makes the reply an error."""
+    when: Filter = None
+    """The events that hold the answer: their SSE name, or fields such as {type: token}."""
+    until: Filter = None
+    """The event that ends a stream. Without it, the answer counts as cut off."""
+    cumulative: bool = False
+    """Whether each event holds the whole answer so far."""
+    save: Saves = Field(default_factory=dict)
+    """Placeholders for the next turns, such as {session_id: $.conversation}."""
+
+    @property
+    def evidence(self) -> frozenset[Evidence]:
+        tokens = self.input_tokens or self.output_tokens
+        return given(
+            {"sources": self.sources, "follow_ups": self.follow_ups, "tools": self.tools, "tokens": tokens}
+        )
+
+
+class PathReader(Reader):
+    def __init__(self, paths: ReplyPaths, *, streamed: bool, needs_text: bool = True) -> None:
+        super().__init__()
+        self._paths = paths
+        self._streamed = streamed
+        self._needs_text = needs_text
+        self._wanted = {part: path for part in _PARTS if (path := getattr(paths, part))}
+        self._matched: set[str] = set()
+
+    def add_body(self, body: str, content_type: str) -> None:
+        plain = (
+            not self._paths.text and content_type.startswith("text/") and "event-stream" not in content_type
+        )
+        if plain and not content_type.startswith("text/html"):
+            self.add_text(body)
+        else:
+            super().add_body(body, content_type)
+
+    def add_text(self, text: str) -> None:
+        if not self.pieces and _WEB_PAGE.match(text):
+            raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
+        self._matched.add("text")
+        if self._paths.cumulative and text:
+            self.pieces.clear()
+        self.say(text)
+
+    def add_event(self, event: Event) -> None:
+        until = self._paths.until
+        if until and event.name != "error" and event.data.strip() in until.get(_EVENT, ()):
+            self.finished = True
+        elif (
+            self._paths.text
+            or event.name == "error"
+            or event.data.strip() == "[DONE]"
+            or _is_object(event.data)
+        ):
+            super().add_event(event)
+        else:  # A token such as `30` or `true` is text, although it would pass for JSON.
+            self.add_words(event)
+
+    def add_words(self, event: Event) -> None:
+        ends = self._paths.until and _fits(self._paths.until, None, event.name)
+        self.finished |= bool(ends)
+        if self._paths.text:
+            return None if ends else super().add_words(event)
+        when = self._paths.when
+        if _fits(when, None, event.name) if when else not (ends or event.name in _SIGNAL_EVENTS):
+            self.add_text(event.data)
+        return None
+
+    def done(self) -> None:
+        self.finished |= not self._paths.until
+
+    def read(self, document: Any, name: str) -> None:
+        paths = self._paths
+        if self._streamed and "error" in (dig(document, "type"), dig(document, "event")):
+            raise reported(document)
+        for error in select(paths.error, document) if paths.error else ():
+            if error:
+                raise reported(error)
+        if not paths.when or _fits(paths.when, document, name):
+            self._read_text(document)
+        for part, path in self._wanted.items():
+            self._read_part(part, path, document)
+        for placeholder, path in paths.save.items():
+            if path.startswith("$") and (found := select(path, document, spread=False)) and found[0] != "":
+                self.saved[placeholder] = found[0]
+        self.finished |= bool(paths.until and _fits(paths.until, document, name))
+
+    def _read_text(self, document: Any) -> None:
+        if self._paths.text:
+            texts = select(self._paths.text, document, spread=False)
+        else:
+            texts = [document] if isinstance(document, str) else []
+        if texts:
+            self._matched.add("text")
+            text = ("" if self._streamed else "\n\n").join(map(as_text, texts))
+            if self._paths.cumulative and text:
+                self.pieces.clear()
+            self.say(text)
+
+    def _read_part(self, part: str, path: str, document: Any) -> None:
+        if select(path.removesuffix("[*]"), document, spread=False):
+            self._matched.add(part)
+        for item in select(path, document):
+            if part == "sources":
+                self.sources.append(item)
+            elif part == "follow_ups" and item:
+                self.follow_ups.append(source_field(item, ("text", "question", "title")) or as_text(item))
+            elif part == "tools" and item:
+                self.call(item)
+            elif part.endswith("tokens"):
+                self.count(*((item, None) if part == "input_tokens" else (None, item)))
+
+    def conclude(self) -> None:
+        paths = self._paths
+        if self._needs_text and "text" not in self._matched and not self.calls:
+            filtered = " No event that fits `reply.when` holds it." if paths.when else ""
+            raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples) + filtered)
+        if self._streamed and paths.until and not self.finished:
+            raise truncated("the event of `reply.until`")
+
+    def unmatched(self) -> dict[str, str]:
+        wanted = self._wanted | ({"text": self._paths.text} if self._paths.text else {})
+        return {
+            part: miss(f"reply.{part}", path, self.samples)
+            for part, path in wanted.items()
+            if part not in self._matched
+        }
+
+
+def _is_object(text: str) -> bool:
+    try:
+        return text.lstrip().startswith("{") and isinstance(parse(text), dict)
+    except ValueError:
+        return False
+
+
+def _fits(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
+    """Whether each field has one of its values. `event` is the SSE name too."""
+
+    def values(key: str) -> list[Any]:
+        return [name or "message", dig(document, key)] if key == _EVENT else select(key, document)
+
+    return all(
+        any(value is not None and as_text(value) in allowed for value in values(key))
+        for key, allowed in wanted.items()
+    )

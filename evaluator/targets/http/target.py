@@ -1,0 +1,212 @@
+"""Holding conversations with a bot over HTTP."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import anyio
+import httpx
+
+from evaluator import __version__
+from evaluator.core import templates
+from evaluator.core.cases import Reply
+from evaluator.core.errors import TargetError, describe
+from evaluator.core.events import ToolCall
+from evaluator.core.secrets import LONG, Redactor
+from evaluator.targets import gateway
+from evaluator.targets.config import url_part
+from evaluator.targets.http.apis.base import Api, Asking
+from evaluator.targets.http.config import HttpConfig
+from evaluator.targets.http.exchange import CONNECT_SECONDS, Exchange
+from evaluator.targets.http.handshake import Handshake, Login
+from evaluator.targets.http.paths import PathReader
+from evaluator.targets.http.reader import Reader
+from evaluator.targets.http.requests import build, filled_headers, overlaid
+from evaluator.targets.http.shapes import miss
+from evaluator.targets.transport import tls_context
+
+_SECRET_NAME = re.compile("key|token|secret|password", re.IGNORECASE)
+# The fields of a reply that a path of the spec can give in a preset's place.
+_FIELDS = {"tools": "tool_calls"} | {
+    name: name for name in ("text", "sources", "follow_ups", "input_tokens", "output_tokens")
+}
+
+
+def make_client(config: HttpConfig) -> httpx.AsyncClient:
+    accept = {"accept": "text/event-stream, */*"} if config.stream == "sse" else {}
+    return httpx.AsyncClient(
+        verify=tls_context(config.ca_file),
+        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+        headers={"user-agent": f"chatbot-evaluator/{__version__}"} | accept,
+        proxy=config.proxy,
+        mounts=None if config.proxy else gateway.mounts(config.ca_file),
+    )
+
+
+class HttpTarget:
+    """Lends each conversation a client of its own: one shared pool costs several times the CPU."""
+
+    def __init__(self, config: HttpConfig, timeout: float, *, tells_context: bool = False) -> None:
+        """With `tells_context`, a model's API gets the context in its system prompt."""
+        self.config = config
+        self.timeout = timeout
+        named = config.placeholders
+        self.names_message = "message" in named
+        self.tells_context = tells_context and "context" not in named
+        keyed = (config.preset or Api).headers(config.url, config.api_key)
+        self.headers = {name: templates.Verbatim(value) for name, value in keyed.items()} | config.headers
+        self.handshake = Handshake(config, timeout, self.headers)
+        self.in_headers = templates.names([self.headers, *(one.headers for one in config.openings)])
+        self._clients: list[httpx.AsyncClient] = []
+        self._idle: list[httpx.AsyncClient] = []
+        # httpx loads anyio's backend during its first request, which would count as the bot's latency.
+        anyio.Event()
+
+    def converse(self, fields: Mapping[str, Any]) -> "HttpConversation":
+        if not self._idle:
+            self._clients.append(make_client(self.config))
+            self._idle.append(self._clients[-1])
+        return HttpConversation(self, self._idle.pop(), fields)
+
+    def take_back(self, client: httpx.AsyncClient) -> None:
+        client.cookies.clear()
+        self._idle.append(client)
+
+    async def close(self) -> None:
+        for client in self._clients:
+            await client.aclose()
+
+
+class HttpConversation:
+    page = None
+
+    def __init__(self, target: HttpTarget, client: httpx.AsyncClient, fields: Mapping[str, Any]) -> None:
+        self._target = target
+        self._config = target.config
+        self._client = client
+        self._fields = fields
+        self._history: list[dict[str, str]] = []
+        self._saved: dict[str, Any] = {}
+        self._login: Login | None = None
+        # Why the last reply did not hand out all that `reply.save` names.
+        self._unsaved: str | None = None
+
+    async def send(self, message: str, context: str) -> Reply:
+        try:
+            return self._cleared(await self._turn(message, context))
+        except httpx.InvalidURL as error:
+            raise TargetError("bad_reply", f"The request has no valid address ({describe(error)}).") from None
+        except TargetError as error:
+            error.args = (Redactor(self._credentials)(str(error)),)
+            if error.status == 401 and self._login and self._login.accepted and self._config.openings[0].once:
+                self._renew_login(error)
+            raise
+
+    async def close(self) -> None:
+        self._target.take_back(self._client)
+
+    async def _turn(self, message: str, context: str) -> Reply:
+        config, target = self._config, self._target
+        if self._unsaved:
+            raise TargetError("bad_reply", f"The conversation cannot go on: {self._unsaved}")
+        asked = [*self._history, {"role": "user", "content": message}]
+        history = self._history if target.names_message else asked
+        values = {**self._fields, "message": message, "history": history, "context": context}
+        if config.openings and self._login is None:
+            self._login = await target.handshake.log_in(self._client, self._saved)
+            await target.handshake.open(self._client, values, self._saved)
+        readers = self._readers()
+        exchange = Exchange(readers, True if config.preset else config.stream)
+        await exchange.perform(self._client, self._request(values, asked), target.timeout, config.reply.save)
+        for reader in readers:
+            self._saved |= reader.saved
+        reply = self._reply(readers, exchange)
+        if self._login:
+            self._login.accepted = True
+        for name, source in config.reply.save.items():
+            if name not in self._saved:
+                self._unsaved = miss(f"reply.save.{name}", source, readers[-1].samples)
+        # A model's API refuses an empty message, which is all that a mere tool call would leave.
+        self._history = [*asked, *([{"role": "assistant", "content": reply.text}] if reply.text else [])]
+        return reply
+
+    def _request(self, given: Mapping[str, Any], asked: list[dict[str, str]]) -> httpx.Request:
+        config = self._config
+        unknown = config.reply.save.keys() - self._saved.keys()
+        values = {**given, **dict.fromkeys(unknown, ""), **self._saved}
+        for name, own in (("model", config.model), ("system", config.system)):
+            if own:
+                values[name] = templates.fill_text(own, values)
+        url = templates.fill_text(config.url, values, url_part)
+        body = templates.fill(
+            templates.without(config.template, unknown) if unknown else config.template, values
+        )
+        if preset := config.preset:
+            system = (
+                config.system and values["system"],
+                values["context"] if self._target.tells_context else "",
+            )
+            asking = Asking(
+                url=url,
+                message=values["message"],
+                messages=asked,
+                system="\n\n".join(filter(None, system)),
+                model=config.model and values["model"],
+                stream=_streams(config, preset, body or {}),
+                session_id=self._fields["session_id"],
+                saved=self._saved,
+            )
+            url, body = preset.url(asking), overlaid(preset.body(asking), body or {})
+        return build(self._client, config, url, filled_headers(self._target.headers, values, unknown), body)
+
+    def _readers(self) -> list[Reader]:
+        config, preset = self._config, self._config.preset
+        if preset is None:
+            return [PathReader(config.reply, streamed=bool(config.stream))]
+        if not config.reply.model_fields_set:
+            return [preset()]
+        return [preset(), PathReader(config.reply, streamed=True, needs_text=bool(config.reply.text))]
+
+    def _reply(self, readers: list[Reader], exchange: Exchange) -> Reply:
+        reply, *others = (reader.reply(exchange.latency, exchange.first_text) for reader in readers)
+        for own in others:
+            fields = [field for part, field in _FIELDS.items() if getattr(self._config.reply, part)]
+            reply = replace(
+                reply, unmatched=own.unmatched, **{field: getattr(own, field) for field in fields}
+            )
+        return reply
+
+    @property
+    def _credentials(self) -> list[str]:
+        """Those that the server has handed out, which the run's redactor cannot know."""
+        return [
+            value
+            for name, value in self._saved.items()
+            if isinstance(value, str) and len(value) >= LONG
+            if _SECRET_NAME.search(name) or (name in self._target.in_headers and name != "session_id")
+        ]
+
+    def _cleared(self, reply: Reply) -> Reply:
+        if not (credentials := self._credentials):
+            return reply
+        calls = [call.model_dump() for call in reply.tool_calls]
+        said = json.dumps([reply.text, reply.sources, reply.follow_ups, calls])
+        if not (redact := Redactor(credentials)).suspects(said):
+            return reply
+        text, sources, follow_ups, calls = json.loads(redact(said))
+        cleared = tuple(map(ToolCall.model_validate, calls))
+        return replace(
+            reply, text=text, sources=tuple(sources), follow_ups=tuple(follow_ups), tool_calls=cleared
+        )
+
+    def _renew_login(self, error: TargetError) -> None:
+        error.retry, error.status = True, None
+        if self._target.handshake.login is self._login:
+            self._target.handshake.login = None
+
+
+def _streams(config: HttpConfig, preset: type[Api], body: Mapping[str, Any]) -> bool:
+    wish = body.get("stream", config.stream)
+    return preset.streams_by_default if wish is None else bool(wish)
