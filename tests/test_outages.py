@@ -192,7 +192,7 @@ def test_wait_for_a_bot_that_does_not_listen_yet(project, serve):
     holder = socket.socket()
     holder.bind(("127.0.0.1", 0))
     port = holder.getsockname()[1]
-    replies = itertools.chain([Response("Loading", 503)] * 10, itertools.repeat("Fine"))
+    replies = itertools.chain([Response("Loading", 503)] * 16, itertools.repeat("Fine"))
 
     def start():
         holder.close()

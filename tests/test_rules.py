@@ -38,8 +38,8 @@ EXAMPLES = [
     (
         "tools_called",
         "a, b",
-        Reply("a", tool_calls=tuple(ToolCall(name=name) for name in ("b", "c", "a"))),
-        Reply("a", tools=("a",)),
+        calling("b", "c", "a"),
+        calling("a"),
     ),
     ("min_follow_ups", 2, Reply("a", follow_ups=("x", "y")), Reply("a", follow_ups=("x",))),
 ]

@@ -32,7 +32,8 @@ def arguments(expect: Settings | None) -> dict[str, Any]:
     """The checks that an `expect` section names. None stands for a check that is switched off."""
     if expect is None:
         return {}
-    return {name: getattr(expect, name) for name in NAMES if name in expect.model_fields_set}
+    given = expect.model_fields_set
+    return {name: getattr(expect, name) for name in NAMES if name in given}
 
 
 def family(name: str) -> str:

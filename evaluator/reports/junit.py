@@ -32,6 +32,7 @@ def render_junit(analysis: Analysis) -> Iterator[bytes]:
             "testsuite", info.name, [one.status for one in cases], sum(one.duration_ms for one in cases)
         )
         properties = {"target": printable(info.target), "skip_checks": ", ".join(info.skip_checks)}
+        properties |= {"replay": "true"} if run.start.replay else {}
         yield _elements([], {name: value for name, value in properties.items() if value})
         for batch in _batches(cases):
             yield _elements([_test_case(run.whole(case), limit) for case in batch])

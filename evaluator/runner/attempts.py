@@ -106,7 +106,7 @@ class Attempt:
     def _wait_after(self, fault: TargetError) -> float | None:
         """The seconds until the case starts again, or None if it does not."""
         stage = self._stage
-        if stage.health.is_starting(fault):
+        if stage.health.is_starting(fault, self._sent):
             return min(fault.wait or POLL_SECONDS, 5)
         if fault.kind == "rate_limit" and fault.retry:
             hopeful = stage.pace.slow_down(fault, self._sent, stage.slots)

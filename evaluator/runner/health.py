@@ -1,6 +1,7 @@
 """Whether a bot is starting, up, or not worth asking any more."""
 
 import asyncio
+import math
 from time import monotonic
 
 import httpx
@@ -24,6 +25,7 @@ class Health:
         self._max_errors = max_errors
         self._ready_by: float | None = None
         self._answered_at: float | None = None
+        self._up_since = math.inf
         self._streak: list[TargetError] = []
         self._timeouts = 0
         # Why no further case is asked.
@@ -47,11 +49,12 @@ class Health:
 
     def answered(self) -> None:
         self._answered_at, self._timeouts, self.down = monotonic(), 0, None
+        self._up_since = min(self._up_since, self._answered_at)
         self._streak.clear()
 
-    def is_starting(self, fault: TargetError) -> bool:
+    def is_starting(self, fault: TargetError, sent: float) -> bool:
         early = fault.kind in {"unreachable", "connection", "timeout"} or fault.status in {502, 503, 504}
-        return early and self._answered_at is None and monotonic() < (self._ready_by or 0)
+        return early and sent < self._up_since and monotonic() < (self._ready_by or 0)
 
     def timed_out(self, sent: float) -> None:
         self._timeouts += self._is_news(sent)
