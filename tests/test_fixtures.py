@@ -47,7 +47,7 @@ def test_every_form_gives_the_same_cases(project, echo, name, content):
 @pytest.mark.parametrize(
     ("name", "content", "place", "words"),
     [
-        ("c.csv", "Frage,Antwort\nWas?,Das", "c.csv:1", "Frage,Antwort"),
+        ("c.csv", "Anliegen,Lösung\nWas?,Das", "c.csv:1", "Anliegen,Lösung"),
         ("c.csv", "question,id\n", "c.csv:1", "holds no cases"),
         ("c.csv", "question,id\nOne, two,a\n", "c.csv:2", "has 3 cells"),
         ("c.csv", 'question,id\n"One,a\nTwo,b\n', "c.csv:2", "quote that is not closed"),
@@ -73,7 +73,7 @@ def test_every_form_gives_the_same_cases(project, echo, name, content):
         ("c.yml", "- question: A\n  turns: [{question: B}]", "c.yml:1", "both `question` and `turns`"),
         ("c.json", '{"cases": [\n{"question": "A",}]}', "c.json:2", "not valid JSON"),
         ("c.json", '[{"question": "A", "question": "B"}]', "c.json:1", "given twice"),
-        ("c.txt", "Hello?", "c.txt", "not a fixture file"),
+        ("c.doc", "Hello?", "c.doc", "not a fixture file"),
     ],
 )
 def test_a_bad_file_is_refused_at_its_line(project, echo, name, content, place, words):

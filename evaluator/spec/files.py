@@ -2,7 +2,9 @@
 
 import codecs
 import glob
+import logging
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -17,6 +19,11 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# An accented letter before a closing quote, a dash, an ellipsis or a no-break space.
+_BY_CHANCE = re.compile(rb"[\xc8-\xcd\xd2-\xd6\xda-\xdf\xe0\xe8\xe9][\x85\x91-\x94\x96\x97\xa0\xab\xbb]+")
+_NOTES = re.compile(r"readme|notes?\b|todo|licen[cs]e|changelog|requirements|notice", re.IGNORECASE)
+# Files that may be meant as fixtures, but that a folder does not give.
+_DOUBTFUL = {".txt": "Name it in `fixtures`", ".xls": "Save it as .xlsx", ".ods": "Save it as .xlsx"}
 
 
 def shown(path: Path) -> str:
@@ -25,22 +32,27 @@ def shown(path: Path) -> str:
     return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
 
 
-def read_text(path: Path) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with or without a BOM, and unify line endings."""
+def read_bytes(path: Path) -> bytes:
     place = Place(shown(path))
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError.at(place, f"is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split it.")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError.at(place, f"cannot be read ({error.strerror}). Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252, with or without a BOM, and unify line endings."""
+    place, data = Place(shown(path)), read_bytes(path)
     try:
         text = _decode(data)
     except UnicodeDecodeError as error:
         place = Place(place.file, data.count(b"\n", 0, error.start) + 1)
         raise InputError.at(place, "is not in a known text encoding. Save it as UTF-8.") from None
     if "\x00" in text:
-        raise InputError.at(place, "is not a text file. Save it as plain text in UTF-8.")
+        place = Place(place.file, text.count("\n", 0, text.index("\x00")) + 1)
+        raise InputError.at(place, "is not a text file: it holds a NUL. Save it as plain text in UTF-8.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -55,7 +67,9 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         # With some valid UTF-8 in it, the file is damaged; reading it another way would garble that.
-        if not data.decode("utf-8", "ignore").isascii():
+        # Windows-1252 has a few pairs that are valid by chance, such as `ß“`.
+        valid = _BY_CHANCE.sub(b"", data).decode("utf-8", "ignore")
+        if data.startswith(codecs.BOM_UTF8) or not valid.isascii():
             raise
         return data.decode("cp1252")
 
@@ -70,6 +84,11 @@ def _ready_made(pattern: str, place: Place) -> Path:
     return home / name
 
 
+def _is_litter(file: Path) -> bool:
+    """Excel's lock for an open workbook, or a note to the reader of the folder."""
+    return file.name.startswith("~$") or (file.suffix.lower() == ".txt" and bool(_NOTES.match(file.name)))
+
+
 def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) -> list[Path]:
     """The files that a path, folder or glob names. Finding none is an error."""
     path = _ready_made(pattern, place) if pattern.startswith(READY_MADE) else folder / pattern
@@ -79,11 +98,20 @@ def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) ->
         folder, pattern = path, "**/*"
     # Unlike Path.glob, this takes absolute patterns and leaves out hidden files.
     names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-    files = [file for name in names if (file := folder / name).suffix.lower() in suffixes and file.is_file()]
-    if files:
+    found = [file for name in names if (file := folder / name).is_file() and not _is_litter(file)]
+    wanted = {*suffixes, *_DOUBTFUL.keys() & {Path(pattern).suffix.lower()}}
+    left_out = [
+        f"`{shown(file)}` is left out. {_DOUBTFUL[file.suffix.lower()]} if it holds cases."
+        for file in found
+        if ".csv" in suffixes and file.suffix.lower() in _DOUBTFUL.keys() - wanted
+    ]
+    if files := [file for file in found if file.suffix.lower() in wanted]:
+        for note in left_out:
+            logging.getLogger(__name__).warning(note)
         return files
-    if path.is_dir():
-        raise InputError.at(place, f"`{shown(path)}` holds no {' or '.join(suffixes)} file. Add one.")
+    if path.is_dir() or left_out:
+        remedy = " ".join(left_out[:3]) or "Add one."
+        raise InputError.at(place, f"`{shown(path)}` holds no {' or '.join(suffixes)} file. {remedy}")
     siblings = [sibling.name for sibling in path.parent.iterdir()] if path.parent.is_dir() else []
     guess = nearest(path.name, siblings, cutoff=0.75)
     remedy = f"Did you mean `{guess}`?" if guess else "Paths are relative to the spec."

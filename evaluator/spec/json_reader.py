@@ -3,57 +3,115 @@
 import bisect
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from evaluator.core.errors import InputError, Place
 from evaluator.core.settings import Bare
-from evaluator.spec.tree import Map, Seq
+from evaluator.spec.tree import MAX_DEPTH, Map, Seq
 
 # pandas writes NaN for an empty cell. Readers tell this one object from a "NaN" that someone typed.
 EMPTY_CELL = Bare("NaN")
+
+# Between the values of a file that has several: also the BOM of each file that was joined to it.
+_GAP = re.compile(r"[\s,\ufeff]*")
+
+
+def parse_json(text: str, file: str) -> Any:
+    values = parse_json_values(text, file)
+    _, first = next(values, (1, None))
+    for line, _ in values:
+        raise InputError.at(Place(file, line), "starts a second JSON value. Keep one.")
+    return first
+
+
+def parse_json_values(text: str, file: str) -> Iterator[tuple[int, Any]]:
+    """Each value of the file with its line: one for JSON, many for JSON Lines."""
+    return _Reader(text, file).values()
 
 
 def _constant(name: str) -> Bare:
     return EMPTY_CELL if name == "NaN" else Bare(name)
 
 
-def parse_json(text: str, file: str, first_line: int = 1) -> Any:
-    breaks = [match.start() for match in re.finditer("\n", text)]
+class _Reader:
+    def __init__(self, text: str, file: str) -> None:
+        self._text, self._file = text, file
+        self._breaks = [match.start() for match in re.finditer("\n", text)]
+        self._line = 1
+        self._depth = 0
+        scalars: dict[str, Any] = {"parse_int": Bare, "parse_float": Bare, "parse_constant": _constant}
+        # Not strict, so that a tab or a line break may be typed into a text.
+        self._quick = json.JSONDecoder(object_pairs_hook=self._mapping, strict=False, **scalars)
+        # Only the pure-Python scanner tells its hooks where a value starts.
+        exact: Any = json.JSONDecoder(strict=False, **scalars)
+        exact.parse_object, exact.parse_array = self._object, self._array
+        exact.scan_once = json.scanner.py_make_scanner(exact)  # type: ignore[attr-defined]
+        self._exact = exact
 
-    def parse_object(start: tuple[str, int], strict: bool, scan: Any, *_: Any) -> tuple[Map, int]:
-        pairs, end = json.decoder.JSONObject(start, strict, scan, None, list)  # type: ignore[attr-defined]
-        mapping = Map(first_line + bisect.bisect_left(breaks, start[1]))
-        for key, value in pairs:
-            if key in mapping:
-                raise InputError.at(Place(file, mapping.line), f"`{key}` is given twice. Keep one.")
-            mapping.put(key, value, getattr(value, "line", mapping.line))
+    def values(self) -> Iterator[tuple[int, Any]]:
+        text, position = self._text, 0
+        while (position := _GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+            line = self._line_at(position)
+            try:
+                value, position = self._exact.raw_decode(text, position)
+            except json.JSONDecodeError as error:
+                problem = f"is not valid JSON ({error.msg}, column {error.colno})."
+                place = Place(self._file, error.lineno)
+                raise InputError.at(place, f"{problem} Check the quotes and commas.") from None
+            yield line, value
+
+    def _line_at(self, position: int) -> int:
+        return bisect.bisect_left(self._breaks, position) + 1
+
+    def _mapping(self, pairs: list[tuple[str, Any]]) -> Map:
+        mapping = Map.on_line(self._line, pairs)
+        if len(mapping) < len(pairs):
+            seen: dict[str, int] = {}
+            key = next(key for index, (key, _) in enumerate(pairs) if seen.setdefault(key, index) != index)
+            raise InputError.at(Place(self._file, self._line), f"`{key}` is given twice. Keep one.")
+        return mapping
+
+    def _object(self, start: tuple[str, int], strict: bool, scan: Any, *hooks: Any) -> tuple[Map, int]:
+        self._line = line = self._line_at(start[1])
+        if flat := self._on_one_line(start[1] - 1):
+            return flat
+        self._descend(line)
+        pairs, end = json.decoder.JSONObject(start, strict, scan, None, list, hooks[-1])  # type: ignore[attr-defined]
+        self._depth -= 1
+        self._line = line
+        mapping = self._mapping(pairs)
+        mapping.lines |= {key: value.line for key, value in pairs if isinstance(value, Map | Seq)}
         return mapping, end
 
-    def parse_array(start: tuple[str, int], scan: Any) -> tuple[Seq, int]:
-        values, end = json.decoder.JSONArray(start, scan)  # type: ignore[attr-defined]
-        items = Seq(first_line + bisect.bisect_left(breaks, start[1]))
-        for value in values:
-            items.put(value, getattr(value, "line", items.line))
+    def _on_one_line(self, start: int) -> tuple[Map, int] | None:
+        """A record that has a line to itself needs no further lines noted, so the C scanner can read it."""
+        end = self._breaks[self._line - 1] if self._line <= len(self._breaks) else len(self._text)
+        if self._depth or (start and self._text[start - 1] != "\n"):
+            return None
+        if self._text.count("{", start, end) + self._text.count("[", start, end) > MAX_DEPTH:
+            return None
+        try:
+            mapping, length = self._quick.raw_decode(self._text[start:end])
+        except json.JSONDecodeError:
+            return None
+        return mapping, start + length
+
+    def _array(self, start: tuple[str, int], scan: Any) -> tuple[Seq, int]:
+        items = Seq(self._line_at(start[1]))
+        self._descend(items.line)
+
+        def scan_item(text: str, position: int) -> tuple[Any, int]:
+            value, end = scan(text, position)
+            items.put(value, self._line_at(position))
+            return value, end
+
+        _, end = json.decoder.JSONArray(start, scan_item)  # type: ignore[attr-defined]
+        self._depth -= 1
         return items, end
 
-    # Only the pure-Python scanner tells its hooks where a value starts.
-    decoder: Any = json.JSONDecoder(parse_int=Bare, parse_float=Bare, parse_constant=_constant)
-    decoder.parse_object, decoder.parse_array = parse_object, parse_array
-    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
-    try:
-        return decoder.decode(text)
-    except json.JSONDecodeError as error:
-        remedy = "Name the file .jsonl if it holds an object a line." if error.msg == "Extra data" else ""
-        problem = f"is not valid JSON ({error.msg}, column {error.colno})."
-        place = Place(file, first_line + error.lineno - 1)
-        raise InputError.at(place, f"{problem} {remedy or 'Check the quotes and commas.'}") from None
-    except RecursionError:
-        raise InputError.at(Place(file, first_line), "is nested too deeply. Flatten it.") from None
-
-
-def parse_json_lines(text: str, file: str) -> Seq:
-    items = Seq(1)
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            items.put(parse_json(line, file, number), number)
-    return items
+    def _descend(self, line: int) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            problem = f"is nested more than {MAX_DEPTH} levels deep. Flatten it."
+            raise InputError.at(Place(self._file, line), problem)

@@ -1,6 +1,6 @@
 """Parsed files that remember their lines, and validation errors that point at them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -15,6 +15,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Map(dict[str, Any]):
+    __slots__ = ("line", "lines")
+
     def __init__(self, line: int) -> None:
         super().__init__()
         self.line = line
@@ -24,8 +26,17 @@ class Map(dict[str, Any]):
         self[key] = value
         self.lines[key] = line
 
+    @classmethod
+    def on_line(cls, line: int, pairs: Iterable[tuple[str, Any]]) -> "Map":
+        mapping = cls(line)
+        mapping.update(pairs)
+        mapping.lines = dict.fromkeys(mapping, line)
+        return mapping
+
 
 class Seq(list[Any]):
+    __slots__ = ("line", "lines")
+
     def __init__(self, line: int) -> None:
         super().__init__()
         self.line = line

@@ -4,6 +4,7 @@ PyYAML's own loaders turn `no` into False and `1.10` into 1.1, keep the last of 
 forget lines, and expand aliases without limit.
 """
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -103,7 +104,7 @@ class _Builder:
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._error(event, 'has a placeholder without quotes. Write it like "{{message}}".')
-            key, value = event.value, self._node(next(self._events), depth + 1)
+            key, value = sys.intern(event.value), self._node(next(self._events), depth + 1)
             if key in mapping:
                 raise self._error(event, f"`{key}` is already given on line {mapping.lines[key]}. Keep one.")
             if key != "<<":
