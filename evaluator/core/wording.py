@@ -17,3 +17,8 @@ def pattern_of(wording: str) -> re.Pattern[str]:
         return {"(s)": "s?", "… ": "(?:.+ )?", " ": r"\s+"}.get(match[0]) or re.escape(match[0])
 
     return re.compile(re.sub(_TOKENS, part, wording.removesuffix(":")) + r"[:.]?", re.IGNORECASE | re.DOTALL)
+
+
+def head_of(wording: str) -> str:
+    """The words before the first that may vary. Comparing them spares compiling and trying the pattern."""
+    return re.split(r'["{…(:]', wording)[0].strip().lower()

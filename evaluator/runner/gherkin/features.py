@@ -1,37 +1,33 @@
-"""From feature files to cases, refusing every step that could not run."""
+"""From feature files to cases, refusing every scenario that could not run."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from behave.matchers import MatchWithError
-from behave.model import ScenarioOutline, Step
-from behave.parser import ParserError, parse_feature
+from behave.model import Step
 
 from evaluator.checks.library import DECISIVE, arguments, expectations, family, lookup
 from evaluator.core.cases import Case, Evidence, Need, PageStep
-from evaluator.core.errors import InputError, Place, Problem, describe, nearest
-from evaluator.core.text import digest, one_line, slug
-from evaluator.core.wording import pattern_of
+from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.text import digest, slug
 from evaluator.runner.gherkin import steps
+from evaluator.runner.gherkin.quotes import without_secret
+from evaluator.runner.gherkin.source import FeatureFile
 from evaluator.runner.gherkin.user_code import UserCode
-from evaluator.spec.files import read_text, shown
+from evaluator.runner.gherkin.vocabulary import Meaning, Vocabulary
+from evaluator.spec.files import shown
+from evaluator.spec.fixtures.columns import squeezed
 from evaluator.spec.model import SuiteSpec
-from evaluator.targets.browser.steps import has_answer_after, masked, too_early
+from evaluator.targets.browser.steps import has_answer_after, too_early
 
 _REFERENCE: frozenset[Evidence] = frozenset({"reference"})
 _SKIP_TAGS = {"skip", "ignore"}
 # A scenario with this tag is skipped where the page lacks what it needs.
 OPTIONAL = "optional"
 _PRIORITIES = ("critical", "high", "medium", "low")
-# The marks of our own steps, and what a judge cannot see: it reads only the text.
-_NO_RUBRIC = re.compile(
-    r'"|^mention (one|all) of|^be evaluated|'
-    r"\b(tools?|latency|ms|(milli)?seconds?|secs?|follow-ups?)\b|# (sources?|characters)"
-)
-
 # Each step with its meaning; None for the user's own.
 Actions = list[tuple[Step, steps.Action | None]]
 
@@ -44,97 +40,42 @@ class Script:
     scenario: Any
     feature: Any
     rule: Any
-    code: UserCode
+    vocabulary: Vocabulary
+
+    @property
+    def code(self) -> UserCode:
+        return self.vocabulary.code
 
 
 class FeatureReader:
     def __init__(
-        self, path: Path, code: UserCode, suite: SuiteSpec, placeholders: Collection[str], judged: bool
+        self, path: Path, vocabulary: Vocabulary, suite: SuiteSpec, placeholders: Collection[str]
     ) -> None:
         self._file = shown(path)
-        self._text = read_text(path)
-        self._code = code
+        self._source = FeatureFile(path, vocabulary)
+        self._vocabulary = vocabulary
         self._suite = suite
         self._skipped = suite.skip_checks
         self._defaults = expectations(arguments(suite.expect), suite.skip_checks)
         self._placeholders = placeholders
-        self._judged = judged
-        self._problems: list[Problem] = []
+        self._problems = self._source.problems
+        # How many rows of each outline have each tag.
+        self._row_tags: dict[int, Counter[str]] = {}
 
     def scripts(self) -> list[Script]:
-        feature = self._parse()
-        self._find_stray_steps(feature)
+        feature = self._source.parse()
         scripts = [
-            Script(self._case(scenario, feature), scenario, feature, rule, self._code)
+            Script(self._case(scenario, feature), scenario, feature, rule, self._vocabulary)
             for item in feature.run_items
             for rule in [item if item.type == "rule" else None]
             for template in (rule.run_items if rule else [item])
-            for scenario in self._expand(template)
+            for scenario in self._source.scenarios(template)
         ]
         if not scripts and not self._problems:
             self._refuse(feature.line, "has no scenario. Add one, or remove the file.")
         if self._problems:
             raise InputError(*self._problems)
         return scripts
-
-    def _parse(self) -> Any:
-        try:
-            feature = parse_feature(self._text, filename=self._file)
-        except ParserError as error:
-            detail = one_line(str(error.args[0]))
-            remedy = "Start the line with a keyword such as Scenario:, Given, When or Then."
-            if "\xa0" in str(error.args[0]) + (error.line_text or ""):
-                remedy = "The line holds a no-break space. Type its spaces again."
-            raise InputError.at(
-                Place(self._file, error.line), f"is not valid Gherkin ({detail}). {remedy}"
-            ) from None
-        except Exception as error:  # behave meets an unknown `# language:` with a KeyError, for one.
-            remedy = "Check any `# language:` line and the tables."
-            raise InputError.at(
-                Place(self._file), f"is not valid Gherkin ({describe(error)}). {remedy}"
-            ) from None
-        if feature is None:
-            raise InputError.at(Place(self._file, 1), "has no `Feature:` line. Add one, or remove the file.")
-        if feature.parser.state.name == "MULTILINE_TEXT":
-            place = Place(self._file, feature.parser.multiline_start)
-            raise InputError.at(place, 'has a doc string that never ends. Close it with """.')
-        return feature
-
-    def _find_stray_steps(self, feature: Any) -> None:
-        """Gherkin reads the lines under a misspelt keyword as a description, so they would never run."""
-        owners = [feature, *feature.walk_scenarios(with_outlines=True, with_rules=True)]
-        owners += [owner.background for owner in owners if owner.background]
-        lines = [line.strip() for line in self._text.split("\n")]
-        for line in dict.fromkeys(line for owner in owners for line in owner.description):
-            text = line.partition(" ")[2]
-            patterns = (pattern_of(wording).fullmatch(text) for wording in steps.WORDINGS)
-            if any(patterns) or any(definition.match(text) for definition in self._code.definitions):
-                remedy = "Check the spelling of its first word and of the `Scenario:` line above it."
-                self._refuse(
-                    lines.index(line) + 1, f"`{line}` is read as a description, not a step. {remedy}"
-                )
-
-    def _expand(self, template: Any) -> list[Any]:
-        if not isinstance(template, ScenarioOutline):
-            return [template]
-        if not template.examples or not all(
-            example.table and example.table.rows for example in template.examples
-        ):
-            self._refuse(
-                template.line, "this outline has no examples. Give it an `Examples:` table with rows."
-            )
-            return []
-        for example in template.examples:
-            for step in template.steps:
-                for name in re.findall(r"<([\w -]+)>", step.name):
-                    if name not in example.table.headings and (
-                        meant := nearest(name, example.table.headings, 0.75)
-                    ):
-                        self._refuse(
-                            step.line,
-                            f"`<{name}>` is not a column. Did you mean `<{meant}>`?",
-                        )
-        return list(template.scenarios)
 
     def _case(self, scenario: Any, feature: Any) -> Case:
         row = scenario._row
@@ -143,22 +84,23 @@ class FeatureReader:
         explicit = next((tag[3:] for tag in scenario.tags if tag.startswith("id:")), None)
         identity = explicit or f"{_part(feature.name)}/{_part(own.name)}"
         # A tag such as `@id:refund-<days>`, or one on an Examples table of one row, is unique already.
-        if row and not (
-            explicit
-            and sum(f"id:{explicit}" in other.tags for other in own.scenarios) == 1 < len(own.scenarios)
-        ):
+        if row and not (explicit and self._on_one_row(f"id:{explicit}", own)):
             identity += f"/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
         lowered = {tag.lower() for tag in tags}
         priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & lowered), None)
         skip = bool(_SKIP_TAGS & lowered)
-        actions = [] if skip else [(step, self._interpret(step)) for step in scenario.all_steps]
+        written = list(scenario.all_steps)
+        meanings = [] if skip else [(step, one) for step in written for one in self._meanings(step)]
+        actions = [(step, meaning.action) for step, meaning in meanings]
         if OPTIONAL in tags and not self._fits_the_page(actions):
             skip, actions = True, []
-        scripted = not self._code.hooks and all(action for _, action in actions)
+        scripted = not self._vocabulary.code.hooks and all(action for _, action in actions)
         content = [
             [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
-            for step in scenario.all_steps
+            for step in written
         ]
+        # What aliases stand for, so that a change to one is a change to its scenarios.
+        content += [[without_secret(one.step.name)] for step, one in meanings if one.step is not step]
         return Case(
             id=identity,
             derived_id=not explicit or bool(row),
@@ -173,9 +115,22 @@ class FeatureReader:
             ),
             priority=priority,
             skip=skip,
-            fields={name: row[name] for name in self._placeholders if row and name in row.headings},
+            fields=self._fields(row) if row else {},
             turns=sum(isinstance(action, steps.Send) for _, action in actions) if scripted else None,
         )
+
+    def _fields(self, row: Any) -> dict[str, str]:
+        headings = {squeezed(heading): heading for heading in row.headings}
+        found = {
+            name: name if name in row.headings else headings.get(squeezed(name))
+            for name in self._placeholders
+        }
+        return {name: row[heading] for name, heading in found.items() if heading}
+
+    def _on_one_row(self, tag: str, outline: Any) -> bool:
+        if id(outline) not in self._row_tags:
+            self._row_tags[id(outline)] = Counter(tag for row in outline.scenarios for tag in {*row.tags})
+        return self._row_tags[id(outline)][tag] == 1 < len(outline.scenarios)
 
     def _fits_the_page(self, actions: Actions) -> bool:
         page = self._suite.browser
@@ -239,56 +194,16 @@ class FeatureReader:
                 remedy = "Add `Then the response should be evaluated with correctness score of at least 0.5`."
                 self._refuse(step.line, f"no step checks the answer against this reference. {remedy}")
 
-    def _interpret(self, step: Step) -> steps.Action | None:
-        """The meaning of a built-in step; None for the user's own, and for one that is refused."""
-        if match := self._code.registry.find_match(step):
-            if isinstance(match, MatchWithError):
-                self._refuse(step.line, f"`{step.name}`: {describe(match.stored_error)}. Correct the value.")
-            return None
+    def _meanings(self, step: Step) -> list[Meaning]:
+        """For a step that is refused, one that stands for code which might do anything."""
         try:
-            action = steps.interpret(step)
+            return self._vocabulary.vetted(step)
         except steps.BadStepError as error:
-            self._refuse(step.line, f"the argument of `{step.name}`: {error}")
-            return None
-        free_text = isinstance(action, steps.Verify) and action.free_text
-        if action is None or (free_text and (not self._judged or self._is_slip(step))):
-            rubric = (
-                ' With a judge, `the response should meet the rubric "…"` takes any words.'
-                if free_text
-                else ""
-            )
-            self._refuse(step.line, f"undefined step `{masked(step.name)}`. {self._remedy(step)}{rubric}")
-            return None
-        return action
-
-    @property
-    def _wordings(self) -> list[str]:
-        own = [definition.pattern for definition in self._code.definitions]
-        return [*steps.WORDINGS, *own]
-
-    def _is_slip(self, step: Step) -> bool:
-        """Whether free text looks like a step that exists, which a judge would check less exactly."""
-        text = _shape(steps.FREE_TEXT.sub("", step.name))
-        known = [_shape(steps.FREE_TEXT.sub("", wording)) for wording in self._wordings]
-        other_keyword = any(definition.match(step.name) for definition in self._code.definitions)
-        return other_keyword or bool(_NO_RUBRIC.search(text) or nearest(text, known, 0.85))
-
-    def _remedy(self, step: Step) -> str:
-        for definition in self._code.definitions:
-            if definition.match(step.name):
-                return f"It is defined as a {definition.step_type.title()} step only; use that keyword."
-        shapes = {_shape(wording): wording for wording in self._wordings}
-        guess = nearest(_shape(step.name), shapes, cutoff=0.4)
-        hint = f"Did you mean `{shapes[guess]}`? " if guess else ""
-        return f"{hint}`chatbot-eval steps` lists the built-in steps; your own go in steps/."
+            self._refuse(step.line, str(error))
+            return [Meaning(step, None, None)]
 
     def _refuse(self, line: int, message: str) -> None:
         self._problems.append(Problem(Place(self._file, line), message))
-
-
-def _shape(step: str) -> str:
-    """A step without its arguments, so that their length cannot hide a likeness."""
-    return re.sub(r"\{[^{}]*\}|\d[\d.]*", "#", re.sub(r"""(?<!\w)["“'].*["”']""", '"…"', step)).lower()
 
 
 def _part(name: str) -> str:

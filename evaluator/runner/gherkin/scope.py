@@ -17,17 +17,17 @@ from behave.matchers import Match
 from behave.model import Scenario
 from behave.model import Step as BehaveStep
 from behave.parser import Parser
-from behave.runner import Context, ModelRunner
+from behave.runner import Context, ContextMode, ModelRunner
 
 from evaluator.core.cases import Reply
 from evaluator.core.errors import InapplicableError, describe
 from evaluator.core.events import ASSERTION, Fault, Status, Step
 from evaluator.core.metrics import milliseconds
-from evaluator.runner.gherkin import steps
 from evaluator.runner.gherkin.bridge import Bot, Bridge, CheckFailedError
 from evaluator.runner.gherkin.features import OPTIONAL, Script
+from evaluator.runner.gherkin.quotes import masked
 from evaluator.runner.gherkin.user_code import UserCode
-from evaluator.targets.browser.steps import masked
+from evaluator.runner.gherkin.vocabulary import Meaning
 
 _STATUSES: dict[str, Status] = {
     "passed": "passed",
@@ -50,6 +50,18 @@ def _configuration() -> Configuration:
     return Configuration(switches, load_config=False)
 
 
+class _Context(Context):  # type: ignore[misc]
+    """behave looks up the source line of each assignment, a third of its work. Its own need none."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name[0] == "_" or self._mode is not ContextMode.BEHAVE:
+            super().__setattr__(name, value)
+            return
+        self._stack[0][name] = value
+        self._record[name] = (__file__, 0, "", "behave")
+        self._origin.setdefault(name, self._mode)
+
+
 class Scope(ModelRunner):  # type: ignore[misc]
     """One level of a behave run. Hooks that fail are noted in `faults`, not printed."""
 
@@ -58,7 +70,7 @@ class Scope(ModelRunner):  # type: ignore[misc]
         self.code = code
         self.hooks = code.hooks
         self.faults: list[Fault] = list(parent.faults) if parent else []
-        self.context = context = Context(self)
+        self.context = context = _Context(self)
         if parent:
             context._stack = [dict(layer) for layer in parent.context._stack]
             context._root = context._stack[-1]
@@ -145,28 +157,44 @@ class ScenarioScope(Scope):
         dialogue.skipped = self._scenario.should_skip
 
     def find_match(self, step: BehaveStep) -> Match | None:
-        """Stands in for behave's step registry: the user's own steps come before ours."""
-        if own := self.code.registry.find_match(step):
-            return own
-        action = steps.interpret(step)
-        return None if action is None else Match(lambda context: self._perform(action), [])
+        """Stands in for behave's step registry."""
+        meanings = self._script.vocabulary.meanings(step)
+        if len(meanings) == 1 and meanings[0].step is step and not meanings[0].action:
+            return meanings[0].own
+        match = Match(None, [])  # Given the function here, it would look up its source.
+        match.func = lambda context: self._take(meanings)
+        return match
 
     def run_hook(self, hook_name: str, *args: Any) -> bool:
         if hook_name == "before_step" and self._check_failed:
             self._check_failed = self._scenario.continue_after_failed_step = False
         return super().run_hook(hook_name, *args)
 
-    def _perform(self, action: steps.Action) -> None:
-        try:
-            self._bridge.perform(action)
-        except InapplicableError:
-            if not self._bridge.dialogue.skipped:
-                raise
-            self._scenario.skip()
-        except CheckFailedError:
+    def _take(self, meanings: list[Meaning]) -> None:
+        """Take a built-in step, or all those of an alias."""
+        failure = None
+        for step, own, action in meanings:
+            if self._scenario.should_skip:
+                return
+            try:
+                if own:
+                    with self.context._use_with_behave_mode():
+                        self.context.text, self.context.table = step.text, step.table
+                    own.run(self.context)
+                elif action:
+                    self._bridge.perform(action)
+                else:
+                    raise LookupError(f"undefined step `{masked(step.name)}`")
+            except InapplicableError:
+                if not self._bridge.dialogue.skipped:
+                    raise
+                self._scenario.skip()
+            except CheckFailedError as error:
+                failure = failure or error
+        if failure:
             # Stopping here would drop the later scores of bad answers, and so raise the means.
             self._check_failed = self._scenario.continue_after_failed_step = True
-            raise
+            raise failure
 
     def _prepare_context(self) -> None:
         context = self.context
@@ -189,7 +217,7 @@ class ScenarioScope(Scope):
                 layer["reply"] = reply
 
     def _judge(self, step: BehaveStep) -> Step:
-        name = f"{step.keyword} {masked(step.name)}"
+        name = f"{step.keyword} {self._script.vocabulary.shown(step)}"
         status = _STATUSES.get(step.status.name, "errored")
         error = step.exception
         if status == "failed" and not isinstance(error, CheckFailedError):
@@ -209,18 +237,10 @@ def _fresh(original: Any) -> Scenario:
     """behave stores results on the scenario and its steps, so each try gets its own."""
 
     def copies(originals: list[BehaveStep]) -> list[BehaveStep]:
-        return [
-            BehaveStep(
-                step.filename,
-                step.line,
-                step.keyword,
-                step.step_type,
-                step.name,
-                step.text,
-                copy.deepcopy(step.table),
-            )
-            for step in originals
-        ]
+        made = [copy.copy(step) for step in originals]
+        for step in made:
+            step.table = step.table and copy.deepcopy(step.table)
+        return made
 
     scenario = Scenario(
         original.filename,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,7 +12,9 @@ from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS
 from evaluator.checks.rules import Keywords
 from evaluator.core.cases import Expectation, PageStep
-from evaluator.core.wording import pattern_of
+from evaluator.core.wording import head_of, pattern_of
+from evaluator.runner.gherkin import quotes
+from evaluator.runner.gherkin.synonyms import in_our_words
 from evaluator.spec.tree import explain
 from evaluator.targets.browser import steps as page_steps
 
@@ -20,7 +22,9 @@ _TABLE_HEADINGS = re.compile(
     r"(keyword|word|term|phrase|text|value|tool|name|answer|reference|passage)s?", re.I
 )
 FREE_TEXT = re.compile(r"the response should\s+(?=\S)", re.IGNORECASE)
-_BETWEEN_QUOTES = re.compile(r'["”](?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“]', re.I)
+_BETWEEN_QUOTES = re.compile(
+    r"""(?:["”“]|['’‘»«](?=[\s,;|/]))(?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“„'‘‚«»]""", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,13 @@ class Written:
 
     inline: dict[str, str]
     doc_string: str | None
-    cells: list[str]
+    cells: tuple[str, ...]
 
     @property
     def items(self) -> list[str]:
         """The quoted text, else the doc string, else the cells of the table."""
-        given = (
-            [*self.inline.values()] or ([] if self.doc_string is None else [self.doc_string]) or self.cells
-        )
+        doc_string = [] if self.doc_string is None else [self.doc_string]
+        given = [*self.inline.values()] or doc_string or [*self.cells]
         if not given:
             raise BadStepError('has nothing after it. Add a doc string between """ lines, or a table.')
         return given
@@ -83,10 +86,8 @@ class BuiltIn:
     wording: str
     summary: str
     meaning: Callable[[Written], Action]
-
-    @property
-    def pattern(self) -> re.Pattern[str]:
-        return pattern_of(self.wording)
+    # Whether its argument may be several quoted texts.
+    listing: bool = False
 
 
 def _send(afresh: bool, written: Written) -> Send:
@@ -147,7 +148,8 @@ def _built_ins() -> Iterator[BuiltIn]:
         yield from both(start, "Takes a turn in the current conversation.", partial(_send, False))
     for check in CHECKS.values():
         for phrase in check.phrases:
-            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", partial(_verify, check, phrase))
+            meaning = partial(_verify, check, phrase)
+            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.argument is Keywords)
 
 
 BUILT_INS = tuple(_built_ins())
@@ -155,36 +157,66 @@ BUILT_INS = tuple(_built_ins())
 WORDINGS = {one.wording: one.summary for one in BUILT_INS} | {
     one.wording: f"In a browser: {one.summary}" for one in page_steps.FORMS.values()
 }
+_HEADS = [(head_of(one.wording), one) for one in BUILT_INS]
+_PAGE_HEADS = tuple({head_of(wording) for wording in page_steps.FORMS})
 
 
 def interpret(step: Any) -> Action | None:
     """What behave's step means, if it is one of ours."""
-    try:
-        if page_step := page_steps.parse(step.name.replace('\\"', '"')):
-            if step.text or step.table:
-                raise ValueError("has a doc string or table, which this step does not take. Remove it.")
-            return page_step
-    except ValueError as error:
-        raise BadStepError(str(error)) from None
-    for built_in in BUILT_INS:
-        if match := built_in.pattern.fullmatch(step.name):
-            inline = {name: text.replace('\\"', '"') for name, text in match.groupdict().items()}
-            doc_string = None if step.text is None else str(step.text)
-            written = Written(inline, doc_string, _cells(step.table))
-            if inline and (doc_string or written.cells):
-                raise BadStepError("has a doc string or table as well as its own argument. Keep one of them.")
-            return built_in.meaning(written)
-    if FREE_TEXT.match(step.name) and step.text is None and step.table is None:
+    doc_string = None if step.text is None else str(step.text)
+    return meaning_of(step.name, step.step_type == "given", doc_string, _cells(step.table))
+
+
+@lru_cache(maxsize=50_000)
+def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str, ...]) -> Action | None:
+    for text in _readings(name, given):
+        if action := _built_in(text, doc_string, cells):
+            return action
+    if FREE_TEXT.match(name) and doc_string is None and not cells:
         rubric = CHECKS["rubric"]
-        [expectation] = rubric.expectations(rubric.parse(step.name))
+        [expectation] = rubric.expectations(rubric.parse(name))
         return Verify(expectation, free_text=True)
     return None
 
 
-def _cells(table: Any) -> list[str]:
+def _readings(name: str, given: bool) -> Iterator[str]:
+    """The step as it is written comes first, so a synonym never takes a step that exists."""
+    yield name
+    for text in quotes.straightened(name):
+        if text != name:
+            yield text
+        yield in_our_words(text, given=given)
+
+
+def _built_in(name: str, doc_string: str | None, cells: tuple[str, ...]) -> Action | None:
+    words = " ".join(name[:200].lower().split())
+    try:
+        if words.startswith(_PAGE_HEADS) and (page_step := page_steps.parse(name.replace('\\"', '"'))):
+            if doc_string or cells:
+                raise ValueError("has a doc string or table, which this step does not take. Remove it.")
+            return page_step
+    except ValueError as error:
+        raise BadStepError(str(error)) from None
+    for head, built_in in _HEADS:
+        if words.startswith(head) and (match := pattern_of(built_in.wording).fullmatch(name)):
+            texts = [
+                part
+                for text in match.groupdict().values()
+                for part in (_BETWEEN_QUOTES.split(text) if built_in.listing else [text])
+            ]
+            if any(map(quotes.spans_two, texts)):
+                continue
+            inline = {key: text.replace('\\"', '"') for key, text in match.groupdict().items()}
+            if inline and (doc_string or cells):
+                raise BadStepError("has a doc string or table as well as its own argument. Keep one of them.")
+            return built_in.meaning(Written(inline, doc_string, cells))
+    return None
+
+
+def _cells(table: Any) -> tuple[str, ...]:
     """Gherkin calls a table's first row its headings, but people write lists with and without any."""
     if table is None:
-        return []
+        return ()
     headed = table.rows and all(_TABLE_HEADINGS.fullmatch(cell) for cell in table.headings)
     rows = ([] if headed else [table.headings]) + [row.cells for row in table.rows]
-    return [str(cell) for row in rows for cell in row if cell]
+    return tuple(str(cell) for row in rows for cell in row if cell)

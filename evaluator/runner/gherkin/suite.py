@@ -12,10 +12,12 @@ from evaluator.core.cases import Case
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.events import Fault
 from evaluator.runner.dialogue import Dialogue
+from evaluator.runner.gherkin.aliases import Aliases
 from evaluator.runner.gherkin.bridge import Bridge
 from evaluator.runner.gherkin.features import FeatureReader, Script
 from evaluator.runner.gherkin.scope import ScenarioScope, Scope
 from evaluator.runner.gherkin.user_code import UserCode, home_of
+from evaluator.runner.gherkin.vocabulary import Vocabulary, vet_aliases
 from evaluator.runner.suite import Play
 from evaluator.spec.loader import StepAlias
 from evaluator.spec.model import SuiteSpec
@@ -39,11 +41,14 @@ class GherkinSuite:
         self._spec = spec
         homes = {file: home_of(file, spec_folder) for file in files}
         self._codes = {home: UserCode(home, spec_folder) for home in dict.fromkeys(homes.values())}
+        own_words = Aliases(aliases)
+        vocabularies = {home: Vocabulary(code, own_words, judged) for home, code in self._codes.items()}
+        vet_aliases(own_words, list(vocabularies.values()))
         scripts: list[Script] = []
         problems: list[Problem] = []
         for file, home in homes.items():
             try:
-                scripts += FeatureReader(file, self._codes[home], spec, placeholders, judged).scripts()
+                scripts += FeatureReader(file, vocabularies[home], spec, placeholders).scripts()
             except InputError as error:
                 problems += error.problems
         if problems:

@@ -44,6 +44,10 @@ class UserCode:
     def definitions(self) -> list[Any]:
         return [definition for definitions in self.registry.steps.values() for definition in definitions]
 
+    def under_any_keyword(self, name: str) -> Any:
+        """The match of the user's step with this wording, whether it is a Given, a When or a Then."""
+        return next(filter(None, (definition.match(name) for definition in self.definitions)), None)
+
     @contextmanager
     def importable(self) -> Iterator[None]:
         """Two folders may each have a `helpers.py`, so their modules are only lent to Python."""
