@@ -41,6 +41,8 @@ TWO = ["Hi, how are you?", "Why?"]
         ("c.yml", {"title": "Ours", "questions": TWO}),
         ("c.yml", {"tests": [{"Input": text} for text in TWO]}),
         ("c.json", json.dumps(TWO)),
+        ("c.json", json.dumps({"data": {"questions": TWO}})),
+        ("c.tsv", "question\tA\tB\nHi, how are you?\tx\ty\n\u200b\nWhy?\tx\ty"),
         ("c.json", json.dumps({"source": "x", "qa": [{"pregunta": text} for text in TWO]})),
         ("c.json", json.dumps({"question": TWO})),
         ("c.json", json.dumps({"question": dict(enumerate(TWO)), "note": {0: "a", 1: "b"}})),
@@ -70,6 +72,7 @@ def test_these_all_ask_the_same(project, name, content):
         ("c.yml", "- Tell me: why?", "quote a question that holds `: `"),
         ("c.yml", {"tests": ["A"], "questions": ["B"]}, "cases under both `tests` and `questions`"),
         ("c.yml", {"tests": ["A"], "defaults": {"min_length": 3}}, "`defaults`: unknown key"),
+        ("c.yml", {"questions": ["A", "B"], "must_contain": ["x", "y"]}, "`must_contain`: unknown key"),
         ("c.yml", [{"question": "A", "Question": "B"}], "has both `question` and `Question`"),
         ("c.yml", [{"turns": [{"question": "A", "expcet": {}}]}], "Did you mean `expect`?"),
         ("c.yml", [{"question": "A", "min_length": 1, "expect": {"min_length": 2}}], "Keep one"),
@@ -167,6 +170,18 @@ def test_turns_may_be_texts_or_have_other_names(project):
     [case] = load(project.write("c.yml", [{"turns": ["A", {"input": "B", "must_contain": "b"}]}]))
     assert said([case]) == [["A", "B"]]
     assert [(need.check, need.expectation.value) for need in case.needs] == [("contains_all", ["b"])]
+
+
+def test_q_and_a_with_passages_that_have_titles(project):
+    record = {"Q": "Why?", "A": "Because", "contexts": [{"title": "Reasons", "text": "It is so."}]}
+    [question] = load(project.write("c.yml", [record]))[0].questions
+    assert (question.references, question.context) == (("Because",), ("It is so.",))
+
+
+def test_half_an_emoji_is_sent_as_a_replacement_mark(project, echo):
+    project.write("c.jsonl", '{"question": "Hi \\ud83d", "name": "\\ud83d", "tags": ["\\ud83d"]}')
+    project.spec(echo.url, suite={"fixtures": "c.jsonl"})
+    assert (project.run().code, echo.messages) == (0, ["Hi \ufffd"])
 
 
 def test_cells_may_hold_lists(project):

@@ -15,6 +15,7 @@ EMPTY_CELL = Bare("NaN")
 
 # Between the values of a file that has several: also the BOM of each file that was joined to it.
 _GAP = re.compile(r"[\s,\ufeff]*")
+_SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)", re.IGNORECASE)
 
 
 def parse_json(text: str, file: str) -> Any:
@@ -30,13 +31,19 @@ def parse_json_values(text: str, file: str) -> Iterator[tuple[int, Any]]:
     return _Reader(text, file).values()
 
 
+def _whole(escape: re.Match[str]) -> str:
+    """Half of a surrogate pair, as a cut emoji leaves, could not be sent or stored."""
+    return "\\ufffd" if escape["half"] else escape[0]
+
+
 def _constant(name: str) -> Bare:
     return EMPTY_CELL if name == "NaN" else Bare(name)
 
 
 class _Reader:
     def __init__(self, text: str, file: str) -> None:
-        self._text, self._file = text, file
+        self._text = text = _SURROGATE.sub(_whole, text) if "\\ud" in text or "\\uD" in text else text
+        self._file = file
         self._breaks = [match.start() for match in re.finditer("\n", text)]
         self._line = 1
         self._depth = 0
