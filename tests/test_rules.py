@@ -8,11 +8,17 @@ from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.library import CHECKS
 from evaluator.checks.rules import RULES
+from evaluator.checks.tools import TOOLS
 from evaluator.core.cases import Expectation, Reply
 from evaluator.core.events import ToolCall
 from evaluator.core.lists import split_list
 
 OBJECT = {"type": "object", "required": ["a"]}
+
+
+def calling(*names, **arguments):
+    return Reply("", tool_calls=tuple(ToolCall(name=name, arguments=arguments) for name in names))
+
 
 # The check, its argument, a reply that passes and one that fails.
 EXAMPLES = [
@@ -35,12 +41,13 @@ EXAMPLES = [
     ("json_schema", {}, "null", "NaN"),
     ("min_sources", 1, Reply("a", sources=("x",)), Reply("a")),
     ("max_latency", "500ms", Reply("a", latency=0.5), Reply("a", latency=0.51)),
-    (
-        "tools_called",
-        "a, b",
-        calling("b", "c", "a"),
-        calling("a"),
-    ),
+    ("max_first_text", "500ms", Reply("a", latency=9, first_text=0.5), Reply("a", latency=0.51)),
+    ("max_tokens_used", 5, Reply("a", output_tokens=5), Reply("a", input_tokens=1, output_tokens=5)),
+    ("tools_called", "a, b", calling("b", "c", "a"), calling("a")),
+    ("tools_not_called", "a, b", calling("c"), calling("b")),
+    ("tools_in_order", "a, b", calling("b", "a", "c", "b"), calling("b", "a")),
+    ("tool_arguments", "a(x=[1], y=true)", calling("a", x=[1], y=True, z=0), calling("a", x=[1], y=1)),
+    ("tool_arguments", {"a": {"x": {"y": "null"}}}, calling("a", x={"y": "NULL"}), calling("a", x={})),
     ("min_follow_ups", 2, Reply("a", follow_ups=("x", "y")), Reply("a", follow_ups=("x",))),
 ]
 
@@ -57,7 +64,7 @@ def test_a_rule_passes_and_fails(name, argument, good, bad):
 
 
 def test_every_rule_has_an_example():
-    assert {example[0] for example in EXAMPLES} == {rule.name for rule in RULES}
+    assert {example[0] for example in EXAMPLES} == {rule.name for rule in (*RULES, *TOOLS)}
 
 
 def test_a_schema_cannot_fetch_another(serve):

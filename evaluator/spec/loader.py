@@ -136,7 +136,13 @@ def _written_credentials(spec: Spec) -> set[str]:
     logins = (urlsplit(url).password for one in targets for url in (one.url, one.proxy) if url)
     found |= {form for password in logins if password for form in (password, unquote(password))}
     steps = (text for suite in spec.suites if suite.browser for text in suite.browser.setup)
-    aliased = (text for owner in (spec.steps, *(one.steps for one in spec.suites)) for texts in owner.values() for text in texts if "{" not in text)
+    aliased = (
+        text
+        for owner in (spec.steps, *(one.steps for one in spec.suites))
+        for texts in owner.values()
+        for text in texts
+        if "{" not in text
+    )
     return found | {secret for text in (*steps, *aliased) if (secret := secret_in(text))}
 
 
