@@ -10,7 +10,9 @@ from github import FORK_ID, TOKEN, refuse
 from project import FILES
 from servers import Response
 
+from evaluator.core.errors import Place
 from evaluator.github import api
+from evaluator.github.channels import Channels
 
 
 def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, github, runner):
@@ -254,3 +256,8 @@ def test_a_step_cancelled_before_the_run_ends_too(shop, github, runner):
     step = runner.pull_request(meanwhile=lambda process: reached.wait(60) and process.terminate())
     ended.set()
     assert (step.code, step.commands, shop.requests) == (3, ["::error::The step was cancelled."], [])
+
+
+def test_a_case_in_a_workbook_is_annotated_on_the_file(capsys):
+    Channels({}).annotate("error", "It failed.", Place("faq.xlsx[Returns, EU]", 3))
+    assert capsys.readouterr().out == "::error file=faq.xlsx,line=3::It failed.\n"

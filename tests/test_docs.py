@@ -41,6 +41,8 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     project.write("features/a.feature", feature)
     project.write("ui/a.feature", feature)
     project.write("faq.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
+    project.write("bot.py", *blocks(ROOT / "docs/targets.md", "python"))
+    project.write("prompt.txt", "You answer for a kettle shop.")
     project.write("golden_dataset.json", '{"test_cases": [{"question": "Why?"}]}')
     project.cases({"question": "Why?", "reference": "Because."})
     example = yaml.safe_load(text)
@@ -102,5 +104,11 @@ def test_the_manual_names_everything(page, names):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, heading in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        path = page.parent / (target or page.name)
+        assert path.exists()
+        if heading:
+            titles = re.findall("^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]

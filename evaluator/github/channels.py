@@ -1,5 +1,6 @@
 """Talking to the runner: workflow commands, the job summary and the step's outputs."""
 
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,6 +13,9 @@ from evaluator.reports.console import inert
 # The runner shows no more annotations of one level for a step.
 MAX_ANNOTATIONS = 10
 
+# A place in a workbook is `book.xlsx[Sheet]`, which names no file of the repository.
+_SHEET = re.compile(r"(?<=\.xls[xm])\[[^\[\]]*\]$", re.IGNORECASE)
+
 
 class Channels:
     def __init__(self, environ: Mapping[str, str]) -> None:
@@ -19,7 +23,7 @@ class Channels:
         self._outputs = environ.get("GITHUB_OUTPUT")
 
     def annotate(self, level: Literal["error", "warning"], message: str, place: Place | None = None) -> None:
-        where = {"file": place.file, "line": place.line} if place else {}
+        where = {"file": _SHEET.sub("", place.file), "line": place.line} if place else {}
         properties = ",".join(f"{name}={_property(str(value))}" for name, value in where.items() if value)
         print(f"::{level}{' ' if properties else ''}{properties}::{_data(inert(message, 3000))}", flush=True)
 
