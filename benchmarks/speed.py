@@ -7,6 +7,7 @@ loopback only. That needs Linux, `unshare` and `ip`.
 """
 
 import argparse
+import compileall
 import json
 import os
 import statistics
@@ -20,6 +21,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+
+import evaluator
 
 CONCURRENCY = 32
 TIMED = Path(__file__).resolve().parent / "timed"
@@ -208,6 +211,8 @@ def main() -> None:
             inside = ["sh", "-c", 'ip link set lo up && SPEED_ISOLATED=1 exec "$@"', "sh", sys.executable]
             os.execvp("unshare", ["unshare", "--map-root-user", "--net", *inside, *sys.argv])
         rivals["promptfoo"] = promptfoo(options.promptfoo.resolve())
+    # As pip leaves a package. The others have theirs.
+    compileall.compile_dir(Path(evaluator.__file__).parent, quiet=1)
     with bot() as url:
         for name in options.parts or PARTS:
             PARTS[name](Bench(url, options.rounds, rivals))

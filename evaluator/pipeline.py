@@ -152,7 +152,7 @@ def _conclude(
     end = log.masked(end)
     analysis = analyse(log.run(end), baseline)
     if not analysis.run.start.shard:
-        log.append(analysis.history)
+        log.append_history(analysis.history)
     log.append(end)
     folder.write_reports(analysis, plan.font if plan else None)
     return analysis

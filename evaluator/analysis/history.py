@@ -106,7 +106,7 @@ def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:
         series=series,
         tries=tries,
         settled=1 if turned or not past.series else min(past.settled + 1, MAX_RUNS),
-    )
+    ).slim()
 
 
 def _has_new_scorer(past: CaseHistory, now: Collection[tuple[str, str]]) -> bool:

@@ -13,6 +13,7 @@ from evaluator.analysis.summary import Analysis, Baseline
 from evaluator.cli.guard import guarded
 from evaluator.core.errors import Exit, InputError, Place
 from evaluator.core.events import Origin, Run
+from evaluator.core.process import skip_last_collection
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.pipeline import evaluate, merge, opening
@@ -58,6 +59,8 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
         source = _load(spec, secrets, asks=replayed is None)
         repeat = flags.repeat or (replayed.start.repeat if replayed else None)
         plan = make_plan(source, selection, repeat=repeat, concurrency=flags.concurrency)
+        if not plan.has_users_code:
+            skip_last_collection()
         baseline, origin = _baseline(flags.baseline), _origin(source.path.parent)
         folder = _unfinished(flags) if flags.resume else _folder(flags.output)
         finished = finished_part(folder.log, plan, opening(plan, origin)) if flags.resume else None

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from evaluator import __version__
-from evaluator.core.process import leave, tolerate_any_text
+from evaluator.core.process import collect_rarely, leave, tolerate_any_text
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -46,6 +46,7 @@ def main() -> None:
       3  could not evaluate
     """
     tolerate_any_text()
+    collect_rarely()
 
 
 @main.command()

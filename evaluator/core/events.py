@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
@@ -20,6 +21,16 @@ CaseKey = tuple[str, str]
 
 class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+    def slim(self) -> Self:
+        """For a record that is kept by the thousand. pydantic's note of the given fields outweighs them."""
+        object.__setattr__(self, "__pydantic_fields_set__", _all_fields(type(self)))
+        return self
+
+
+@cache
+def _all_fields(kind: type[Record]) -> set[str]:
+    return set(kind.model_fields)
 
 
 class Claim(Record):
@@ -101,6 +112,11 @@ class Try(Record):
     unasked: bool = False
     page: PageLog | None = None
 
+    def slim(self) -> Self:
+        for part in (*self.turns, *self.steps, *self.checks):
+            part.slim()
+        return super().slim()
+
     @property
     def answered(self) -> bool:
         """Whether its status says anything about the quality of the answers."""
@@ -152,6 +168,11 @@ class CaseEnd(Try):
     tries: list[ExtraTry] = Field(default_factory=list)
     # In memory only: its answers are cut short and its sources left out, and `Run.whole` has them.
     abridged: bool = Field(default=False, exclude=True)
+
+    def slim(self) -> Self:
+        for extra in self.tries:
+            extra.slim()
+        return super().slim()
 
     @property
     def key(self) -> CaseKey:
@@ -334,6 +355,11 @@ class CaseHistory(Record):
     tries: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=list)
     # The runs since it last broke or was fixed, that one included.
     settled: PositiveInt = 1
+
+    def slim(self) -> Self:
+        for one in self.series:
+            one.slim()
+        return super().slim()
 
     @classmethod
     def blank(cls, case: CaseEnd) -> "CaseHistory":

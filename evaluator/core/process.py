@@ -1,5 +1,7 @@
 """How the two programs start and end."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -20,6 +22,16 @@ def tolerate_any_text() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+
+
+def collect_rarely() -> None:
+    """Nearly all that a run makes lives to its end, and walking that took a sixth of the time."""
+    gc.set_threshold(20_000, 10, 50)
+
+
+def skip_last_collection() -> None:
+    """Saves a tenth of a short run. Not after users' code, whose open files that collection would flush."""
+    atexit.register(gc.freeze)
 
 
 def _interrupt() -> NoReturn:

@@ -17,6 +17,8 @@ def well_formed(text: str) -> str:
 
 
 def printable(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
     text = _ANSI.sub("", well_formed(text)).replace("\r\n", "\n").replace("\r", "\n")
     return _UNPRINTABLE.sub("\ufffd", text)
 

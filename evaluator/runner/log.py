@@ -91,6 +91,7 @@ def _parse(lines: Iterable[bytes], name: str, shelf: Shelf | None) -> Run:
                 verdicts[verdict.key] = verdict.verdict
             elif kind == "history":
                 history = History.model_validate(data)
+                history.cases = [one.slim() for one in history.cases]
             elif kind == "run_end":
                 end = RunEnd.model_validate(data)
         except (ValueError, AttributeError, RecursionError) as error:

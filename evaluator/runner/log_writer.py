@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Record, Run, RunEnd, RunStart, Verdict
+from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, History, Record, Run, RunEnd, RunStart, Verdict
 from evaluator.core.replacing import replacing
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import shorten, well_formed
@@ -22,6 +22,7 @@ _MESSAGES = {"message", "reason", "console_errors", "failed_requests"}
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = re.compile("\x85|\u2028|\u2029".encode())
 
+_BATCH = 1000
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 Event = TypeVar("Event", bound=Record)
@@ -74,6 +75,15 @@ class LogWriter:
     def append(self, event: Record) -> None:
         """For an event that is masked already."""
         self._append(_line(event))
+
+    def append_history(self, history: History) -> None:
+        """One line, but made in parts, because it holds every case."""
+        head, _, tail = _line(History(cases=[], runs=history.runs)).partition(b"[]")
+        self._append(head + b"[")
+        for start in range(0, len(history.cases), _BATCH):
+            cases = (_line(one).rstrip() for one in history.cases[start : start + _BATCH])
+            self._append(b", " * bool(start) + b", ".join(cases))
+        self._append(b"]" + tail)
 
     def masked(self, event: Event) -> Event:
         return type(event).model_validate(self._scrubbed(event.model_dump(), ""))

@@ -97,6 +97,10 @@ class Plan:
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
 
+    @property
+    def has_users_code(self) -> bool:
+        return any(one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
+
     def only(self, keys: Container[CaseKey]) -> "Plan":
         return self._narrowed(lambda suite, case: (suite, case.id) in keys)
 

@@ -28,11 +28,11 @@ class Shelf:
     def put(self, case: CaseEnd, line: bytes) -> CaseEnd:
         """Returns the case with all that the analysis needs. `line` is its JSON."""
         if len(line) <= MAX_KEPT:
-            return case
+            return case.slim()
         self._places[case.key] = self._file.seek(0, os.SEEK_END), len(line)
         self._file.write(line)
         tries = [_abridged(one) for one in case.tries]
-        return _abridged(case).model_copy(update={"tries": tries, "abridged": True})
+        return _abridged(case).model_copy(update={"tries": tries, "abridged": True}).slim()
 
     def whole(self, case: CaseEnd) -> CaseEnd:
         if not (case.abridged and case.key in self._places):

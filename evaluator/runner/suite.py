@@ -19,6 +19,7 @@ class Suite(Protocol):
     cases: list[Case]
     # Whether users' code may run checks that the cases do not declare.
     open_ended: bool
+    has_users_code: bool
 
     async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
         """Play the cases between any set-up and tear-down, and return the faults of the latter."""
@@ -27,7 +28,7 @@ class Suite(Protocol):
 
 
 class FixtureSuite:
-    open_ended = False
+    open_ended = has_users_code = False
 
     def __init__(self, cases: list[Case]) -> None:
         self.cases = cases

@@ -55,6 +55,7 @@ class GherkinSuite:
             raise InputError(*problems)
         self.cases = [script.case for script in scripts]
         self.open_ended = any(code.nests_steps for code in self._codes.values())
+        self.has_users_code = any(code.hooks or code.definitions for code in self._codes.values())
         self._scripts = {script.case.id: script for script in scripts}
         self._scopes: dict[str, Scope] = {}
         self._faults: list[Fault] = []
