@@ -1,1 +1,6 @@
 """The PDFs: a run's report, and those of `analyze` and `compare`."""
+
+from evaluator.core.extras import import_without
+
+# Extras bring these two along, and fpdf would load them for signatures and LZW, which we do not use.
+import_without("fpdf", "numpy", "cryptography")

@@ -206,9 +206,9 @@ class ScenarioScope(Scope):
         if self._script.rule:
             context.rule = self._script.rule
         context._set_root_attribute("active_outline", self._script.scenario._row)
-        # In user mode, so that steps may assign these too without a warning about masking.
-        with context.use_with_user_mode():
-            context.bot, context.reply = Bot(self._bridge), None
+        context.bot, context.reply = Bot(self._bridge), None
+        # As the user's, so that steps may assign these too without a warning about masking.
+        context._origin |= dict.fromkeys(("bot", "reply"), ContextMode.USER)
         self._bridge.on_reply = self._show_reply
 
     def _show_reply(self, reply: Reply) -> None:
