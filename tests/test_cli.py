@@ -85,8 +85,17 @@ def test_a_terminal_gets_a_bar(project, shop):
     assert "━━━" in shown.decode() and "[1/4]" not in shown.decode()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, number):
+@pytest.mark.parametrize(
+    ("number", "kind"),
+    [(signal.SIGINT, "fixtures"), (signal.SIGTERM, "gherkin"), (signal.SIGTERM, "gherkin with hooks")],
+)
+def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, number, kind):
+    if kind != "fixtures":
+        scenarios = (f'@id:{key}\nScenario: {key}\nWhen I ask "{key}"\n' for key in shop.answers)
+        project.write("features/a.feature", "Feature: Shop\n" + "".join(scenarios))
+        project.spec(shop.url, suite={"gherkin": "features", "expect": {"min_length": 1}})
+    if "hooks" in kind:
+        project.write("features/environment.py", "def before_scenario(context, scenario): pass")
     reached, release = threading.Event(), threading.Event()
 
     def hang():
@@ -109,6 +118,35 @@ def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, num
     assert (outcome.code, outcome.statuses, outcome.events[-1]["event"]) == (3, ["passed"] * 2, "run_end")
     assert "Traceback" not in output
     assert [name for name in FILES[1:] if "cut short after 2 of 4 cases" not in outcome.text(name)] == []
+
+
+def test_a_file_that_users_code_leaves_open_is_flushed(project):
+    code = """
+        class Bot:
+            def __init__(self):
+                self.itself, self.notes = self, open("notes.txt", "w")
+
+        BOT = Bot()
+
+        def answer(message):
+            BOT.notes.write(message)
+            return message
+    """
+    project.write("bot.py", code)
+    project.write(
+        "chatbot-eval.yml",
+        {"target": {"python": "bot:answer"}, "suites": [{"name": "a", "fixtures": "cases.yml"}]},
+    )
+    project.cases({"question": "Hello"})
+    assert subprocess.run(COMMAND, capture_output=True, check=False).returncode == 0
+    assert (project.folder / "notes.txt").read_text() == "Hello"
+
+
+def test_the_history_holds_every_case_however_many_parts_it_is_written_in(project, shop, monkeypatch):
+    monkeypatch.setattr("evaluator.runner.log_writer._BATCH", 3)
+    [history] = [event for event in project.run().events if event["event"] == "history"]
+    assert [case["id"] for case in history["cases"]] == list(shop.answers)
+    assert len(history["runs"]) == 1
 
 
 def test_the_demo_catches_the_mistake(tmp_path):

@@ -1,4 +1,4 @@
-"""A suite of scenarios, each run by behave on a thread of its own."""
+"""A suite of scenarios, each run by behave: on a thread of its own where users' code could block."""
 
 import asyncio
 import contextlib
@@ -76,7 +76,7 @@ class GherkinSuite:
         bridge = Bridge(dialogue, self._spec)
         scope = ScenarioScope(self._scopes[case.id], self._scripts[case.id], bridge)
         try:
-            await self._in_thread(scope.play)
+            await (self._in_thread if self.has_users_code else bridge.on_loop)(scope.play)
         except asyncio.CancelledError:
             bridge.abandon()
             raise
