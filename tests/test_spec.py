@@ -133,3 +133,11 @@ def test_the_schema_accepts_the_example_and_rejects_an_unknown_check(project, fl
     jsonschema.validate(yaml.safe_load((ROOT / "examples" / example).read_text()), schema)
     with pytest.raises(jsonschema.ValidationError, match="contains_some"):
         jsonschema.validate(bad, schema)
+
+
+def test_the_schema_explains_keys_own_inherited_and_generated(project):
+    kinds = json.loads(project.cli("schema", "--fixtures").output)["$defs"]
+    keys = kinds["FixtureCase"]["properties"]
+    assert keys["priority"]["description"].startswith("Also a tag.")
+    assert keys["question"]["description"] == "What is sent to the bot."
+    assert kinds["Expect"]["properties"]["min_length"]["description"]

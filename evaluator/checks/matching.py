@@ -9,13 +9,15 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("‐‑‒–−", "-")
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
 )
-# Asterisks between digits multiply, and underscores inside a word belong to a name.
-_EMPHASIS = re.compile(r"(?<![\d*])\*++|(?<!\*)\*++(?!\d)|`++|~~|(?<!\w)_++|(?<!_)_++(?!\w)")
+# Asterisks between digits multiply, and underscores inside a word belong to a name. Each branch looks back
+# only after its first mark, which lets the search skip the text in between.
+_EMPHASIS = re.compile(r"\*(?<![\d*].)\**+|\*(?<!\*.)\**+(?!\d)|``*+|~~|_(?<!\w.)_*+|_(?<!_.)_*+(?!\w)")
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)\S*?\?[^\s)\]>]+|\]\([^\s)]{0,2000}\)|```.*?```", re.DOTALL)
 
 
 def plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
     return " ".join(_EMPHASIS.sub("", text).split())
 
 

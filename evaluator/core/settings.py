@@ -4,13 +4,26 @@ The readers hand over every scalar as the text that was typed. The type of the f
 it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
 """
 
+import ast
+import inspect
 import math
 import re
+from contextlib import suppress
 from functools import cache
+from itertools import pairwise
+from textwrap import dedent
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import CoreSchema, PydanticCustomError
 
 from evaluator.core.errors import suggest
 
@@ -25,7 +38,7 @@ class Bare(str):
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -37,6 +50,32 @@ class Settings(BaseModel):
                     context = {"key": key, "remedy": suggest(key, known)}
                     raise PydanticCustomError("unknown_key", "unknown key. {remedy}", context)
         return data
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core)
+        for key, entry in handler.resolve_ref_schema(schema)["properties"].items():
+            if text := key_docs(cls).get(key):
+                entry["description"] = text
+        return schema
+
+
+@cache
+def key_docs(model: type[BaseModel]) -> dict[str, str]:
+    """The string under each field. Read on demand: pydantic's own reading slows every start by a tenth."""
+    found: dict[str, str] = {}
+    for owner in reversed(model.__mro__):
+        with suppress(OSError, TypeError):  # A class that was made at run time has no source.
+            [body] = ast.parse(dedent(inspect.getsource(owner))).body
+            for pair in pairwise(ast.iter_child_nodes(body)):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found[name] = inspect.cleandoc(text)
+    texts = (
+        (field.alias or name, found.get(name, field.description))
+        for name, field in model.model_fields.items()
+    )
+    return {key: text for key, text in texts if text}
 
 
 @cache

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.settings import key_docs
 
 MAX_DEPTH = 50
 
@@ -113,9 +114,6 @@ def _purpose(model: type[BaseModel], detail: ErrorDetails) -> str:
     description = None
     for key in detail["loc"]:
         if isinstance(key, str) and key in getattr(kind, "model_fields", ()):
-            field = kind.model_fields[key]
-            kind, description = (
-                getattr(field.annotation, "__args__", [field.annotation])[0],
-                field.description,
-            )
+            annotation, description = kind.model_fields[key].annotation, key_docs(kind).get(key)
+            kind = getattr(annotation, "__args__", [annotation])[0]
     return f" {description}" if description else ""

@@ -68,3 +68,23 @@ def test_metrics_of_several_steps_get_a_score(project, llama):
     assert [
         (check["name"], check["reason"]) for check in project.run().checks if check["score"] is None
     ] == []
+
+
+@pytest.mark.parametrize("stream", [True, False])
+@pytest.mark.parametrize(
+    ("api", "path"),
+    [("openai", "chat/completions"), ("openai-responses", "responses"), ("anthropic", "messages")],
+)
+def test_a_preset_holds_a_conversation(project, llama, api, path, stream):
+    project.write("prompt.txt", f"You are a shop assistant. {FACT} Answer in one short sentence.")
+    target = {"api": api, "model": "smol", "system_file": "prompt.txt", "stream": stream, "reply": {}}
+    project.spec(
+        f"{llama}/v1/{path}", target=target | {"body": {"temperature": 0} | STEADY}, run={"timeout": "5m"}
+    )
+    asked = {"question": "How long do I have to return a kettle?", "expect": {"contains_all": ["30 days"]}}
+    project.cases({"turns": [asked, {"question": "Thank you."}]})
+    outcome = project.run()
+    assert outcome.code == 0, outcome.output
+    first, second = outcome.case["turns"]
+    assert second["input_tokens"] > first["input_tokens"] + first["output_tokens"] > first["input_tokens"] > 0
+    assert (first["first_text_ms"] is not None) == stream

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Literal
 
 import httpx
+import sniffio
 
 from evaluator.core.errors import TargetError, describe
 from evaluator.targets import gateway
@@ -48,7 +49,7 @@ class Exchange:
     ) -> None:
         self._started = time.perf_counter()
         # httpx's timeouts restart with every byte, so the deadline is kept here.
-        with self._explained(request.url, seconds):
+        with _on_asyncio(), self._explained(request.url, seconds):
             async with asyncio.timeout(seconds) as self._deadline:
                 response = await client.send(request, stream=True)
                 try:
@@ -148,6 +149,16 @@ class Exchange:
                         break
         wait = retry_after(response.headers.get("retry-after"))
         return status_error(self._who, response.status_code, body.decode(errors="replace"), wait)
+
+
+@contextlib.contextmanager
+def _on_asyncio() -> Iterator[None]:
+    """Spares httpx finding that out, which it does dozens of times for a request."""
+    token = sniffio.current_async_library_cvar.set("asyncio")
+    try:
+        yield
+    finally:
+        sniffio.current_async_library_cvar.reset(token)
 
 
 def _handed_out(response: httpx.Response, saves: Saves) -> dict[str, str]:

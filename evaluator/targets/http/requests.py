@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,6 +17,8 @@ _CONTENT_TYPES = {
     "form": b"application/x-www-form-urlencoded",
     "text": b"text/plain; charset=utf-8",
 }
+
+_parsed = lru_cache(maxsize=64)(httpx.URL)
 
 
 def filled_headers(
@@ -46,7 +49,7 @@ def build(
 ) -> httpx.Request:
     encoded = {name.encode(): well_formed(value).encode() for name, value in headers.items()}
     if body is None:
-        return client.build_request(request.method, url, headers=encoded)
+        return client.build_request(request.method, _parsed(url), headers=encoded)
     if request.method == "GET":
         url = f"{url}{'&' if '?' in url else '?'}{urlencode(_fields(body))}"
         return client.build_request("GET", url, headers=encoded)
@@ -59,7 +62,7 @@ def build(
     else:
         content = urlencode(_fields(body)) if request.encoding == "form" else _text(body)
     encoded.setdefault(b"content-type", _CONTENT_TYPES[request.encoding])
-    return client.build_request(request.method, url, headers=encoded, content=content.encode())
+    return client.build_request(request.method, _parsed(url), headers=encoded, content=content.encode())
 
 
 def _text(value: Any) -> str:
