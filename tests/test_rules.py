@@ -90,3 +90,9 @@ def test_a_runaway_pattern_is_an_error(monkeypatch):
 )
 def test_lists_on_one_line(text, items):
     assert split_list(text) == items
+
+
+def test_arguments_among_the_tools_names_are_sent_to_their_own_check(project, echo):
+    project.spec(echo.url, target={"reply": {"text": "$.answer", "tools": "$.tools[*]"}})
+    project.cases({"question": "Hi", "expect": {"tools_called": [{"name": "refund", "arguments": {}}]}})
+    assert "Arguments go under `tool_arguments`" in " ".join(project.refusal().split())

@@ -96,11 +96,19 @@ def _value(node: ast.expr) -> Any:
     return ast.literal_eval(node)
 
 
+def _names(value: object) -> object:
+    if any(isinstance(one, dict) for one in (value if isinstance(value, list) else [value])):
+        raise ValueError(f"takes names only. Arguments go under `tool_arguments`. {_FORM}")
+    return value
+
+
+Names = Annotated[Keywords, BeforeValidator(_names)]
+
 TOOLS = (
     Rule(
         name="tools_called",
         summary="The bot calls each of these tools, in any order.",
-        argument=Keywords,
+        argument=Names,
         phrases=listed("the chatbot should call the tool(s)"),
         needs=("tools",),
         test=_tools_called,
@@ -109,7 +117,7 @@ TOOLS = (
     Rule(
         name="tools_not_called",
         summary="The bot calls none of these tools.",
-        argument=Keywords,
+        argument=Names,
         phrases=listed("the chatbot should not call the tool(s)"),
         needs=("tools",),
         test=_tools_not_called,
@@ -118,7 +126,7 @@ TOOLS = (
     Rule(
         name="tools_in_order",
         summary="The bot calls these tools in this order. Others may come between them.",
-        argument=Keywords,
+        argument=Names,
         phrases=listed("the chatbot should call the tools in the order"),
         needs=("tools",),
         test=_tools_in_order,
