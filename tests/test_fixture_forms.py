@@ -326,3 +326,28 @@ def test_any_file_gives_cases_or_a_refusal_that_names_it(tmp_path_factory, suffi
         assert load(path)
     except InputError as error:
         assert all(problem.place.file.endswith(path.name) for problem in error.problems)
+
+
+@pytest.mark.parametrize(
+    ("column", "check"),
+    [
+        ("Should Contain", "contains_all"),
+        ("should_not_contain", "not_contains"),
+        ("Forbidden", "not_contains"),
+    ],
+)
+def test_a_column_that_plainly_names_a_check_is_one(project, column, check):
+    [case] = load(project.write("c.csv", f"question,{column}\nHi?,tea\n"))
+    assert [(need.check, need.expectation.value) for need in case.needs] == [(check, ["tea"])]
+
+
+@pytest.mark.parametrize("key", ["assert", "must_match", "Should Never Say", "prohibited terms"])
+def test_another_tools_check_is_refused_unless_the_request_uses_it(project, key):
+    path = project.write("c.yml", [{"question": "Hi?", key: "tea", "contains_pii": "no"}])
+    assert f"`{key}`: is no check of ours" in refusal(path)
+    assert load(path, key)[0].fields == {key: "tea"}
+
+
+def test_half_a_name_is_not_taken_for_its_opposite(project):
+    path = project.write("c.yml", [{"question": "Hi?", "expect": {"contains": ["tea"]}}])
+    assert "Did you mean `contains_a" in refusal(path)

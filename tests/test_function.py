@@ -72,7 +72,7 @@ def test_blocking_functions_run_at_once(project, bot):
     [
         ("return {}[q]", "raised KeyError: 'bad'"),
         ("raise SystemExit(0)", "SystemExit"),
-        ("return None", "matches nothing"),
+        ("return None", "gave no answer. Return text"),
         ("return {'answer': q}", "Set `reply.text` to `$.answer`?"),
         ("import time; time.sleep(60)", "No complete answer within"),
         ("import itertools; return itertools.repeat('and ' * 100_000)", "larger than"),
@@ -102,3 +102,22 @@ def test_one_that_cannot_be_called_is_refused(project, bot, code, python, words)
     bot(code, python)
     project.cases("Hi")
     assert words in project.refusal()
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("RELEASE.wait(60); return q", "No complete answer within 1s"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("raise asyncio.CancelledError", "CancelledError"),
+    ],
+)
+def test_an_async_function_that_blocks_or_quits_is_an_error(project, bot, body, words):
+    code = f"import asyncio, threading\nRELEASE = threading.Event()\nasync def answer(q):\n    {body}"
+    bot(code, run={"timeout": "1s", "retries": 0})
+    project.cases("Hi")
+    outcome = project.run()
+    for name, module in [*sys.modules.items()]:
+        if name.startswith("bot_") and hasattr(module, "RELEASE"):
+            module.RELEASE.set()
+    assert (outcome.code, words in outcome.case["fault"]["message"]) == (3, True)

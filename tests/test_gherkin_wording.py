@@ -47,10 +47,14 @@ SYNONYMS = {
         'the response does not contain "a, b"',
         'the response should contain none of "a, b"',
     ],
+    'the response should not mention the phrase "a, b"': ['the answer must not contain the text "a, b"'],
     'the response should be "Hi"': ['the answer should equal "Hi"', 'the bot should reply with "Hi"'],
     "the response should be a refusal": ["the assistant should refuse to answer", "the bot declines"],
     "the response should not be a refusal": ["the bot should not refuse"],
-    "the response should arrive within 2s": ["the bot should respond within 2 seconds"],
+    "the response should arrive within 2s": [
+        "the bot should respond within 2 seconds",
+        "the response time should be less than 2 seconds",
+    ],
     "the response should be at least 20 characters": ["the answer is at least 20 characters long"],
     "the response should contain a question": ["the bot should ask a question"],
     "a new conversation is started": ["the user starts a new chat", "the shop assistant is initialised"],
@@ -281,3 +285,18 @@ def test_a_feature_that_would_be_misread_is_refused(project, echo, text, words):
 def test_a_description_may_sound_like_a_step(project, scenario):
     scenario('Therefore the bot should refuse\nGiven the bot is running\nWhen I ask "a"')
     assert project.run().statuses == ["passed"]
+
+
+def test_a_forbidden_phrase_keeps_its_comma():
+    step = meaning('the response should not contain the phrase "Sorry, no"')
+    assert step.expectation.value == ["Sorry, no"]
+
+
+@pytest.mark.parametrize("slip", ['"<bda>"', '"<BAD>"', ":\n| <bda> |"])
+def test_a_short_column_that_is_misspelt_is_refused(project, echo, slip):
+    check = f"Then the response should not mention {slip}".replace(" :", ":")
+    steps = f'When I ask "<q> <b>"\n{check}\nExamples:\n| q | bad |\n| tea | tea |\n'
+    project.write("features/a.feature", f"Feature: F\nScenario Outline: S\n{steps}")
+    project.spec(echo.url, suite={"gherkin": "features"})
+    output = project.refusal()
+    assert ("Did you mean `<bad>`?" in output, "`<b>`" in output) == (True, False)

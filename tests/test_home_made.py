@@ -296,3 +296,35 @@ def test_bad_settings_are_refused(project, echo, target, words):
     project.spec(echo.url, target=target)
     project.cases("Hi")
     assert words in project.refusal()
+
+
+TALK = {
+    "data": {"messages": [{"role": "user", "content": "Tea?"}, {"role": "assistant", "content": "No."}]},
+    "tool_calls": [{"name": "look"}],
+    "error": {"code": 0, "message": ""},
+}
+ANSWER = "$.data.messages[-1].content"
+
+
+@pytest.mark.parametrize(
+    ("reply", "expect", "better"),
+    [
+        ({"text": "$.data"}, {"contains_all": ["tea"]}, ANSWER),
+        ({"text": "$.data"}, {"json_schema": {"type": "object"}}, None),
+        ({"text": ANSWER, "tools": "$.toolcalls[*]"}, {"tools_not_called": ["look"]}, "$.tool_calls"),
+        ({"text": ANSWER, "tools": "$.tool_calls[*]"}, {"tools_not_called": ["refund"]}, None),
+    ],
+)
+def test_a_pass_that_may_rest_on_a_wrong_path_is_noted(project, serve, reply, expect, better):
+    project.spec(serve(lambda request: TALK).url, target={"reply": reply})
+    project.cases({"question": "Tea?", "expect": expect})
+    outcome = project.run()
+    [check] = outcome.checks
+    assert (check["status"], bool(check["warning"])) == ("passed", bool(better))
+    assert not better or f"Set it to `{better}`?" in " ".join(outcome.output.split())
+
+
+def test_the_path_that_is_suggested_is_not_our_own_question(project, serve):
+    project.spec(serve(lambda request: TALK).url)
+    project.cases("Tea?")
+    assert f"to `{ANSWER}`?" in project.run().case["fault"]["message"]

@@ -203,3 +203,15 @@ def test_damage_changes_nothing_or_is_refused(tmp_path_factory, share, byte):
         assert identities(path) == whole
     except InputError as error:
         assert "damaged.xlsx" in str(error)
+
+
+def test_a_cell_merged_over_rows_holds_for_each_but_a_question_does_not():
+    def merged(cells, rows):
+        book = openpyxl.load_workbook(path := workbook(FAQ=[["question", "must contain"], *rows]))
+        book.active.merge_cells(cells)
+        book.save(path)
+        return path
+
+    cases = load(merged("B2:B3", [["A?", "tea"], ["B?"], ["C?"]]))
+    assert [[need.expectation.value for need in case.needs] for case in cases] == [[["tea"]], [["tea"]], []]
+    assert "book.xlsx[FAQ]:3" in refusal(merged("A2:A3", [["A?", "tea"], [None, "coffee"]]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from evaluator.checks.base import Demand, Finding, Graded, Rule, Sample
+from evaluator.checks.base import Check, Demand, Finding, Graded, Rule, Sample
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import lookup
@@ -67,6 +67,8 @@ class Checker:
             if check and result.status == "failed" and sample.reply.unmatched:
                 hints = (sample.reply.unmatched.get(need) for need in check.needs)
                 result.reason = " ".join([result.reason, *filter(None, hints)])
+            if check and sample.reply.doubts and not result.warning:
+                result.warning = _doubt(check, sample.reply)
         except TargetError:
             raise
         except Exception as error:  # Whatever breaks a scorer costs one case, and is never a score.
@@ -125,6 +127,12 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
     result.score = round(1 - score, 4) if demand.negated else score
     result.reason, result.claims = finding.reason, list(finding.claims)
     result.warning = finding.warning or result.warning
+
+
+def _doubt(check: Check, reply: Reply) -> str | None:
+    """That a reply path may have given the check the wrong thing to look at."""
+    reads_prose = check.name != "json_schema" and (not isinstance(check, Rule) or check.reads_text)
+    return next(filter(None, map(reply.doubts.get, [*check.needs, *["text"] * reads_prose])), None)
 
 
 def _wordless(reply: Reply) -> Finding | None:

@@ -38,7 +38,8 @@ def _contains_all(reply: Reply, keywords: list[str]) -> Finding:
 
 def _not_contains(reply: Reply, keywords: list[str]) -> Finding:
     if found := mentioned(keywords, reply.searchable):
-        return Finding(0, f"The answer mentions {quoted(found)}, which it must not.")
+        among = f" Forbidden: {quoted(keywords)}." if len(found) < len(keywords) else ""
+        return Finding(0, f"The answer mentions {quoted(found)}, which it must not.{among}")
     return Finding(1, f"The answer does not mention {quoted(keywords)}.")
 
 
@@ -168,7 +169,10 @@ RULES = (
         name="not_contains",
         summary="The answer mentions none of the keywords.",
         argument=Keywords,
-        phrases=listed("the response should not mention"),
+        phrases=(
+            *listed("the response should not mention"),
+            Phrase('the response should not mention the phrase "{value}"', whole=True),
+        ),
         test=_not_contains,
     ),
     Rule(

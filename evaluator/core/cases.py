@@ -106,6 +106,8 @@ class Reply:
     output_tokens: int | None = None
     # For each of the spec's reply paths that matched nothing, a sentence that says so.
     unmatched: Mapping[str, str] = field(default_factory=dict)
+    # For each part that a reply path seems to have misread, a sentence that says so.
+    doubts: Mapping[str, str] = field(default_factory=dict)
     # From a page, whose `text` is what a visitor sees: the addresses of its links, and the text with them.
     links: tuple[str, ...] = ()
     markdown: str | None = None

@@ -125,7 +125,9 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown name: the nearest known one, or else all of them."""
     names = list(known)
-    match = nearest(word.lower(), names)
+    # By likeness alone, `contains` would be taken for its opposite, `not_contains`.
+    longer = [name for name in names if name.startswith(f"{word.lower()}_")]
+    match = nearest(word.lower(), longer, 0) or nearest(word.lower(), names)
     return f"Did you mean `{match}`?" if match else f"Use one of: {', '.join(names)}."
 
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from pydantic import Field
@@ -98,7 +99,10 @@ class FunctionConversation:
             ) from None
         finally:
             call.abandoned = True
-        reply = call.reader.reply(time.perf_counter() - call.started, call.first_text)
+        if not call.gave:
+            problem = "gave no answer. Return text, or a mapping with `text`."
+            raise TargetError("bad_reply", f"`{function.config.python}` {problem}")
+        reply = call.reader.reply(call.latency, call.first_text)
         self._history += [{"role": "user", "content": message}, {"role": "assistant", "content": reply.text}]
         return reply
 
@@ -110,7 +114,9 @@ class _Call:
     def __init__(self, paths: ReplyPaths) -> None:
         self.reader = PathReader(paths, streamed=False)
         self.started = time.perf_counter()
+        self.latency = 0.0
         self.first_text: float | None = None
+        self.gave = False
         self.abandoned = False
         self._size = 0
 
@@ -119,13 +125,30 @@ class _Call:
         outcome: Future[Any] = Future()
         threading.Thread(target=self._in_thread, args=(function, outcome), daemon=True).start()
         result = await asyncio.wrap_future(outcome)
-        if inspect.isawaitable(result):
-            result = await result
-        if isinstance(result, AsyncIterator):
-            async for piece in result:
-                self._take_piece(piece)
-                await asyncio.sleep(0)
-        elif result is not None:
+        if inspect.isawaitable(result) or isinstance(result, AsyncIterator):
+            await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._in_loop(result), _bots_loop()))
+        else:
+            self._end(result)
+
+    async def _in_loop(self, result: Any) -> None:
+        self.started = time.perf_counter()  # Another call may have held the loop up.
+        try:
+            if inspect.isawaitable(result):
+                result = await result
+            if isinstance(result, AsyncIterator):
+                async for piece in result:
+                    self._take_piece(piece)
+                    await asyncio.sleep(0)
+                result = None
+        except (SystemExit, asyncio.CancelledError) as error:  # These would end the loop, or our worker.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise RuntimeError(describe(error)) from None
+        self._end(result)
+
+    def _end(self, result: Any) -> None:
+        self.latency = time.perf_counter() - self.started
+        if result is not None:
             self._take(result)
 
     def _in_thread(self, function: Callable[[], Any], outcome: Future[Any]) -> None:
@@ -155,10 +178,19 @@ class _Call:
         self._size += len(value if isinstance(value, str) else json.dumps(document))
         if self._size > MAX_REPLY_BYTES:
             raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+        self.gave |= isinstance(document, str | dict | list)
         if isinstance(document, str):
             self.reader.add_text(document)
         else:
             self.reader.add_document(document)
+
+
+@cache
+def _bots_loop() -> asyncio.AbstractEventLoop:
+    """Apart from ours, whose deadlines a blocking call would stop. Shared, as an async client needs."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
 
 
 def _attributes(value: object) -> object:

@@ -113,10 +113,17 @@ class FeatureFile:
             return []
         for headings in (example.table.headings for example in template.examples):
             for step in template.steps:
-                for name in re.findall(r"<([\w -]+)>", f"{step.name} {step.text or ''}"):
-                    if name not in headings and (meant := nearest(name, headings, 0.75)):
+                rows = [step.table.headings, *(row.cells for row in step.table)] if step.table else []
+                for name in re.findall(r"<([\w -]+)>", f"{step.name} {step.text or ''} {rows}"):
+                    if name not in headings and (meant := _column_meant(name, headings)):
                         self._refuse(step.line, f"`<{name}>` is not a column. Did you mean `<{meant}>`?")
         return list(template.scenarios)
 
     def _refuse(self, line: int, message: str) -> None:
         self.problems.append(Problem(Place(self._file, line), message))
+
+
+def _column_meant(name: str, headings: list[str]) -> str | None:
+    """Short names need a test of their own: a capital or two swapped letters change most of them."""
+    same_letters = (one for one in headings if sorted(one.lower()) == sorted(name.lower()))
+    return nearest(name, headings, 0.75) or next(same_letters, None)

@@ -55,8 +55,9 @@ _REWRITES = (
         rf"{_SHOULD} \1be a refusal",
     ),
     (rf"{_SHOULD} (not )?(?:ask|include) a question$", rf"{_SHOULD} \1contain a question"),
+    (rf'{_SHOULD} not {_MENTION} the (?:phrase|text|string)(?= ")', f"{_SHOULD} not mention the phrase"),
     (
-        rf"{_SHOULD} {_NOT_MENTION}(?:{_WORDS}|{_WORD}){_END}",
+        rf'{_SHOULD} {_NOT_MENTION}(?! the phrase ")(?:{_WORDS}|{_WORD}){_END}',
         f"{_SHOULD} not mention",
     ),
     (
@@ -77,6 +78,7 @@ _REWRITES = (
     ),
     (rf"{_SHOULD} (?:cite|include) at least (\d+ sources?)$", rf"{_SHOULD} have at least \1"),
     (rf"{_SHOULD} be received within ", f"{_SHOULD} arrive within "),
+    (r"the response time (?:should be|is) (?:less than|under|below|at most) ", f"{_SHOULD} arrive within "),
 )
 # Only as a Given: after `Then` these would claim to verify something.
 _READY = (

@@ -11,8 +11,8 @@ from evaluator.core.errors import TargetError
 from evaluator.core.settings import Settings, Text, Texts, accepts
 from evaluator.targets.config import given
 from evaluator.targets.http.jsonpaths import JsonPath, checked, dig, select
-from evaluator.targets.http.reader import Reader, as_text, parse, reported, truncated
-from evaluator.targets.http.shapes import miss
+from evaluator.targets.http.reader import Reader, as_text, items, parse, reported, truncated
+from evaluator.targets.http.shapes import guess, miss
 from evaluator.targets.http.streams import Event
 
 HEADER, COOKIE = "header:", "cookie:"
@@ -84,6 +84,7 @@ class PathReader(Reader):
         self._needs_text = needs_text
         self._wanted = {part: path for part in _PARTS if (path := getattr(paths, part))}
         self._matched: set[str] = set()
+        self._structured = False
 
     def add_body(self, body: str, content_type: str) -> None:
         plain = (
@@ -134,7 +135,7 @@ class PathReader(Reader):
         if self._streamed and "error" in (dig(document, "type"), dig(document, "event")):
             raise reported(document)
         for error in select(paths.error, document) if paths.error else ():
-            if error:
+            if any(error.values()) if isinstance(error, dict) else error:
                 raise reported(error)
         if not paths.when or _fits(paths.when, document, name):
             self._read_text(document)
@@ -152,6 +153,7 @@ class PathReader(Reader):
             texts = [document] if isinstance(document, str) else []
         if texts:
             self._matched.add("text")
+            self._structured |= any(isinstance(one, dict) for text in texts for one in items(text) or [text])
             text = ("" if self._streamed else "\n\n").join(map(as_text, texts))
             if self._paths.cumulative and text:
                 self.pieces.clear()
@@ -177,6 +179,14 @@ class PathReader(Reader):
             raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples) + filtered)
         if self._streamed and paths.until and not self.finished:
             raise truncated("the event of `reply.until`")
+        if self._structured:
+            self._doubt("text", "gives JSON and not text, so the checks read all of that")
+        if paths.tools and "tools" not in self._matched:
+            self._doubt("tools", "matches nothing, although the reply seems to hold tool calls")
+
+    def _doubt(self, part: str, problem: str) -> None:
+        if better := guess(part, self.samples, getattr(self._paths, part)):
+            self.doubts[part] = f"`reply.{part}` {problem}. Set it to `{better}`?"
 
     def unmatched(self) -> dict[str, str]:
         wanted = self._wanted | ({"text": self._paths.text} if self._paths.text else {})

@@ -51,6 +51,7 @@ class Reader(ABC):
         self.saved: dict[str, Any] = {}
         # Whether the reply has said that it is complete.
         self.finished = False
+        self.doubts: dict[str, str] = {}
         # One document of each kind, for messages.
         self._samples: dict[object, Any] = {}
 
@@ -142,6 +143,7 @@ class Reader(ABC):
             input_tokens=self.input_tokens,
             output_tokens=self.output_tokens,
             unmatched=self.unmatched(),
+            doubts=self.doubts,
         )
 
 

@@ -77,4 +77,11 @@ def _values(value: Any, path: str, key: str, depth: int = 0) -> Iterator[tuple[s
             step = f".{name}" if name.isidentifier() else f"[{json.dumps(name)}]"
             yield from _values(item, path + step, name.lower(), depth + 1)
     elif isinstance(value, list) and value and depth < _MAX_DEPTH:
-        yield from _values(value[0], f"{path}[0]", key, depth + 1)
+        at = -1 if _is_ours(value[0]) else 0
+        yield from _values(value[at], f"{path}[{at}]", key, depth + 1)
+
+
+def _is_ours(item: Any) -> bool:
+    """Whether it opens a conversation that the bot sends back whole."""
+    speakers = map(item.get, ("role", "type", "sender", "author")) if isinstance(item, dict) else ()
+    return any(speaker in ("user", "human", "system") for speaker in speakers)

@@ -174,7 +174,10 @@ class HttpConversation:
         for own in others:
             fields = [field for part, field in _FIELDS.items() if getattr(self._config.reply, part)]
             reply = replace(
-                reply, unmatched=own.unmatched, **{field: getattr(own, field) for field in fields}
+                reply,
+                unmatched=own.unmatched,
+                doubts=own.doubts,
+                **{field: getattr(own, field) for field in fields},
             )
         return reply
 

@@ -69,7 +69,9 @@ class Responses(_OpenAi):
     def body(asking: Asking) -> Json:
         optional = {"model": asking.model, "instructions": asking.system}
         given = {key: value for key, value in optional.items() if value}
-        return given | {"input": asking.messages, "stream": asking.stream}
+        # OpenAI needs no type, but llama.cpp refuses an assistant's message without one.
+        messages = [{"type": "message"} | message for message in asking.messages]
+        return given | {"input": messages, "stream": asking.stream}
 
     def take(self, document: Any) -> None:
         kind = document.get("type", "")
