@@ -300,3 +300,16 @@ def test_a_short_column_that_is_misspelt_is_refused(project, echo, slip):
     project.spec(echo.url, suite={"gherkin": "features"})
     output = project.refusal()
     assert ("Did you mean `<bad>`?" in output, "`<b>`" in output) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("words", "check"),
+    [
+        ('call the tools "a" and "b"', "tools_called"),
+        ('not call the tools "a" or "b"', "tools_not_called"),
+        ('call the tools in the order "a", "b"', "tools_in_order"),
+    ],
+)
+def test_tools_are_listed_as_keywords_are(words, check):
+    wanted = meaning(f"the chatbot should {words}").expectation
+    assert (wanted.check, wanted.value) == (check, ["a", "b"])

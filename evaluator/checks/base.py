@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter
 
@@ -86,6 +86,11 @@ class Check:
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.argument)
+
+    @cached_property
+    def takes_list(self) -> bool:
+        """Whether its argument is a list, such as of keywords, whatever validators are added to it."""
+        return any(get_origin(kind) is list for kind in get_args(self.argument)[:1])
 
     def parse(self, value: object) -> Any:
         return self._adapter.validate_python(value)

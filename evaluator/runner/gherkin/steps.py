@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS
-from evaluator.checks.rules import Keywords
 from evaluator.core.cases import Expectation, PageStep
 from evaluator.core.wording import head_of, pattern_of
 from evaluator.runner.gherkin import quotes
@@ -98,8 +97,8 @@ def _verify(check: Check, phrase: Phrase, written: Written) -> Verify:
     value: Any = written.inline.get("value", phrase.fixed)
     if value is None:
         lines = [line.strip() for item in written.items for line in item.split("\n") if line.strip()]
-        value = lines if check.argument is Keywords else "\n".join(written.items)
-    elif check.argument is Keywords:
+        value = lines if check.takes_list else "\n".join(written.items)
+    elif check.takes_list:
         value = _keywords(check, phrase, value)
     try:
         parsed = check.parse(phrase.shape(value))
@@ -149,7 +148,7 @@ def _built_ins() -> Iterator[BuiltIn]:
     for check in CHECKS.values():
         for phrase in check.phrases:
             meaning = partial(_verify, check, phrase)
-            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.argument is Keywords)
+            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list)
 
 
 BUILT_INS = tuple(_built_ins())
