@@ -87,7 +87,12 @@ def test_a_terminal_gets_a_bar(project, shop):
 
 @pytest.mark.parametrize(
     ("number", "kind"),
-    [(signal.SIGINT, "fixtures"), (signal.SIGTERM, "gherkin"), (signal.SIGTERM, "gherkin with hooks")],
+    [
+        (signal.SIGINT, "fixtures"),
+        (signal.SIGTERM, "fixtures"),
+        (signal.SIGTERM, "gherkin"),
+        (signal.SIGTERM, "gherkin with hooks"),
+    ],
 )
 def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, number, kind):
     if kind != "fixtures":

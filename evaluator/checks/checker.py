@@ -131,8 +131,8 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
 
 def _doubt(check: Check, reply: Reply) -> str | None:
     """That a reply path may have given the check the wrong thing to look at."""
-    reads_prose = check.name != "json_schema" and (not isinstance(check, Rule) or check.reads_text)
-    return next(filter(None, map(reply.doubts.get, [*check.needs, *["text"] * reads_prose])), None)
+    parts = [*check.needs, "text"] if check.reads_text and check.name != "json_schema" else check.needs
+    return next(filter(None, map(reply.doubts.get, parts)), None)
 
 
 def _wordless(reply: Reply) -> Finding | None:

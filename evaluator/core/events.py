@@ -25,6 +25,10 @@ class Record(BaseModel):
     def slim(self) -> Self:
         """For a record that is kept by the thousand. pydantic's note of the given fields outweighs them."""
         object.__setattr__(self, "__pydantic_fields_set__", _all_fields(type(self)))
+        for value in vars(self).values():
+            if isinstance(value, list) and value and isinstance(value[0], Record):
+                for part in value:
+                    part.slim()
         return self
 
 
@@ -112,11 +116,6 @@ class Try(Record):
     unasked: bool = False
     page: PageLog | None = None
 
-    def slim(self) -> Self:
-        for part in (*self.turns, *self.steps, *self.checks):
-            part.slim()
-        return super().slim()
-
     @property
     def answered(self) -> bool:
         """Whether its status says anything about the quality of the answers."""
@@ -168,11 +167,6 @@ class CaseEnd(Try):
     tries: list[ExtraTry] = Field(default_factory=list)
     # In memory only: its answers are cut short and its sources left out, and `Run.whole` has them.
     abridged: bool = Field(default=False, exclude=True)
-
-    def slim(self) -> Self:
-        for extra in self.tries:
-            extra.slim()
-        return super().slim()
 
     @property
     def key(self) -> CaseKey:
@@ -355,11 +349,6 @@ class CaseHistory(Record):
     tries: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(default_factory=list)
     # The runs since it last broke or was fixed, that one included.
     settled: PositiveInt = 1
-
-    def slim(self) -> Self:
-        for one in self.series:
-            one.slim()
-        return super().slim()
 
     @classmethod
     def blank(cls, case: CaseEnd) -> "CaseHistory":

@@ -90,8 +90,7 @@ def _parse(lines: Iterable[bytes], name: str, shelf: Shelf | None) -> Run:
                 verdict = Verdict.model_validate(data)
                 verdicts[verdict.key] = verdict.verdict
             elif kind == "history":
-                history = History.model_validate(data)
-                history.cases = [one.slim() for one in history.cases]
+                history = History.model_validate(data).slim()
             elif kind == "run_end":
                 end = RunEnd.model_validate(data)
         except (ValueError, AttributeError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""The bridge from a scenario's thread to its dialogue on the event loop."""
+"""The bridge from a scenario's thread or greenlet to its dialogue on the event loop."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -37,7 +37,7 @@ class Bot:
 
 
 class Bridge:
-    """Made on the event loop; `send` and `perform` are then called from the scenario's thread."""
+    """Made on the event loop; `send` and `perform` are then called from the scenario's thread or greenlet."""
 
     def __init__(self, dialogue: Dialogue, suite: SuiteSpec) -> None:
         self.dialogue = dialogue
