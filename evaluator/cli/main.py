@@ -9,6 +9,8 @@ from typing import Any
 import click
 
 from evaluator import __version__
+from evaluator.cli.init import init
+from evaluator.cli.questions import questions
 from evaluator.core.process import collect_rarely, leave, tolerate_any_text
 
 _PATH = click.Path(path_type=Path)
@@ -47,6 +49,10 @@ def main() -> None:
     """
     tolerate_any_text()
     collect_rarely()
+
+
+for _command in (init, questions):
+    main.add_command(_command)
 
 
 @main.command()

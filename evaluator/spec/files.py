@@ -43,7 +43,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with or without a BOM, and unify line endings."""
+    """With one kind of line ending."""
+    return read_verbatim(path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_verbatim(path: Path) -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252, with or without a BOM."""
     place, data = Place(shown(path)), read_bytes(path)
     try:
         text = _decode(data)
@@ -53,7 +58,7 @@ def read_text(path: Path) -> str:
     if "\x00" in text:
         place = Place(place.file, text.count("\n", 0, text.index("\x00")) + 1)
         raise InputError.at(place, "is not a text file: it holds a NUL. Save it as plain text in UTF-8.")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def _decode(data: bytes) -> str:

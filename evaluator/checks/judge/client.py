@@ -30,6 +30,7 @@ class Request:
     vet: Callable[[Any], None]
     # The JSON objects in the answer under test.
     planted: list[Any]
+    instructions: str = INSTRUCTIONS
 
 
 class JudgeClient:
@@ -40,7 +41,7 @@ class JudgeClient:
 
     async def ask(self, request: Request, *, afresh: bool) -> BaseModel:
         """`afresh` passes over the cache. A stored verdict that the judge does not repeat is dropped."""
-        key = digest([self._endpoint.identity, INSTRUCTIONS, request.prompt, request.schema], 32)
+        key = digest([self._endpoint.identity, request.instructions, request.prompt, request.schema], 32)
         if afresh:
             verdict, stored = await self._obtain(request), self._ledger.recall(key)
             if stored and _decisions(stored) != _decisions(verdict.model_dump(mode="json")):
@@ -74,7 +75,7 @@ class JudgeClient:
                 else ""
             )
             completion = await self._endpoint.complete(
-                INSTRUCTIONS, request.prompt + reminder, request.schema
+                request.instructions, request.prompt + reminder, request.schema
             )
             text = completion.text
             if completion.cut_off:

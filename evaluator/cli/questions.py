@@ -1,0 +1,8 @@
+"""The `questions` command."""
+
+import click
+
+
+@click.command()
+def questions() -> None:
+    """Write questions."""

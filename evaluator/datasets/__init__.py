@@ -1,0 +1,1 @@
+"""From documentation to questions, to the answers of each model, to their similarity."""
