@@ -29,7 +29,7 @@ suites:
         sources: $.sources[*]
 
   - name: chat-page
-    gherkin: [ui/]  # add ready-made:ui to test the page's controls too
+    gherkin: [ui/]  # add builtin:ui to test the page's controls too
     browser:
       url: ${BOT_URL:-http://127.0.0.1:8000}/
       selectors:

@@ -44,9 +44,7 @@ def scenarios(project, *lists, tags=""):
 
 def test_the_ready_made_suites_pass_on_the_example_page(project, example_bot):
     browser = {"url": example_bot, "selectors": EXAMPLE}
-    project.spec(
-        example_bot, suite={"gherkin": ["ready-made:ui", "ready-made:ui-locking"], "browser": browser}
-    )
+    project.spec(example_bot, suite={"gherkin": ["builtin:ui", "builtin:ui-locking"], "browser": browser})
     outcome = project.run()
     assert outcome.statuses == ["passed"] * 22, outcome.output
 

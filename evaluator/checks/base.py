@@ -23,6 +23,8 @@ class Sample:
     context: tuple[str, ...] = ()
     # Earlier turns of the conversation, as (question, answer).
     history: tuple[tuple[str, str], ...] = ()
+    # A simulated user's.
+    goal: str = ""
 
     @property
     def passages(self) -> tuple[str, ...]:

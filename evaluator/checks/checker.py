@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from evaluator.checks.base import Check, Demand, Finding, Graded, Rule, Sample
+from evaluator.checks.graded import GOAL_MET
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import lookup
@@ -19,6 +20,7 @@ from evaluator.core.events import CheckResult
 
 if TYPE_CHECKING:
     from evaluator.checks.judge.scorer import JudgeScorer
+    from evaluator.checks.judge.user import Player
     from evaluator.checks.local.scorer import LocalScorer
     from evaluator.targets.browser.visit import Visit
 
@@ -36,7 +38,7 @@ class Checker:
         self._local_config = local or LocalConfig()
         self._routing = Routing(judge is not None, keyless)
         self._ledger = ledger or Ledger()
-        self._opened: list[JudgeScorer | LocalScorer] = []
+        self._opened: list[JudgeScorer | LocalScorer | Player] = []
 
     async def prepare(self, expectations: Iterable[Expectation]) -> None:
         """Local models load on the side. Importing DeepEval later would count as the bot's latency."""
@@ -84,7 +86,7 @@ class Checker:
         self, result: CheckResult, expectation: Expectation, sample: Sample, afresh: bool
     ) -> None:
         name, demand = expectation.check, Demand.of(expectation.value)
-        keyless, wordless = self._routing.keyless, _wordless(sample.reply)
+        keyless, wordless = self._routing.keyless, None if name == GOAL_MET else _wordless(sample.reply)
         route = self._routing.scorer(expectation)
         if route == "nobody" and keyless:
             result.status, result.scorer = "skipped", "nobody"
@@ -100,6 +102,15 @@ class Checker:
         else:
             finding = foregone or await self._judge.score(name, sample, demand, afresh)
         _settle(result, finding, Demand(1) if wordless else demand)
+
+    @cached_property
+    def player(self) -> "Player":
+        if self._judge_config is None:
+            raise ScorerError("The judge's model plays the user. Add a `judge` section to the spec.")
+        from evaluator.checks.judge.user import Player
+
+        self._opened.append(player := Player(self._judge_config, self._ledger))
+        return player
 
     @cached_property
     def _local(self) -> "LocalScorer":
@@ -145,7 +156,12 @@ def _wordless(reply: Reply) -> Finding | None:
 
 def _ungrounded(name: str, sample: Sample) -> Finding | None:
     """A bot that cites nothing has answered badly; a case that gives nothing cannot be scored."""
-    at_hand = {"reference": sample.references, "context": sample.context, "sources": sample.reply.passages}
+    at_hand = {
+        "reference": sample.references,
+        "context": sample.context,
+        "sources": sample.reply.passages,
+        "goal": sample.goal,
+    }
     for needs in requirements(name):
         if any(at_hand.get(need, True) for need in needs):
             continue

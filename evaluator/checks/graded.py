@@ -12,6 +12,7 @@ from evaluator.core.extras import missing_extra
 from evaluator.core.settings import accepts, parse_share, typed
 
 DEEPEVAL = "deepeval"
+GOAL_MET = "goal_met"
 MARK = 0.5
 
 _BOTH: tuple[Scorer, ...] = ("judge", "local")
@@ -39,6 +40,7 @@ def _graded(
     aliases: tuple[str, ...] = (),
     against: str | None = None,
     quality: str | None = None,
+    subject: str = "the response",
 ) -> Graded:
     """A check with a `quality`, as in "should be a refusal", is turned round by `false`, not switched off."""
 
@@ -62,8 +64,8 @@ def _graded(
     if against:
         phrases.append(Phrase(f'the response should {against} "{{reference}}"', fixed=True))
     if quality:
-        phrases.append(Phrase(f"the response should {quality}", fixed=True))
-        phrases.append(Phrase(f"the response should not {quality}", fixed=False))
+        phrases.append(Phrase(f"{subject} should {quality}", fixed=True))
+        phrases.append(Phrase(f"{subject} should not {quality}", fixed=False))
     return Graded(
         name=name,
         summary=f"{summary} Default pass mark: {mark}.",
@@ -174,6 +176,14 @@ GRADED = (
         "The answer does not contradict the context; 1 means no hallucination.",
         scorers=_JUDGE,
         needs=("context", "sources"),
+    ),
+    _graded(
+        GOAL_MET,
+        "By the end of the conversation, the simulated user has reached the goal.",
+        scorers=_JUDGE,
+        needs=("goal",),
+        quality="reach the goal",
+        subject="the simulated user",
     ),
     Graded(
         name="rubric",

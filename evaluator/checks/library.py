@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, Graded
-from evaluator.checks.graded import DEEPEVAL, GRADED
+from evaluator.checks.graded import DEEPEVAL, GOAL_MET, GRADED
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
 from evaluator.checks.tools import TOOLS
@@ -70,9 +70,14 @@ def for_lead_in(defaults: Mapping[str, Any], evidence: Collection[Evidence]) -> 
 
     def applies(name: str) -> bool:
         needs = CHECKS[name].needs
-        return "reference" not in needs or any(need in evidence for need in needs)
+        return name != GOAL_MET and ("reference" not in needs or any(need in evidence for need in needs))
 
     return {name: value for name, value in defaults.items() if applies(name)}
+
+
+def with_outcome(checks: Mapping[str, Any]) -> dict[str, Any]:
+    """Where a simulated user stops, the outcome is judged, unless the checks say how."""
+    return {**checks, GOAL_MET: checks.get(GOAL_MET) or CHECKS[GOAL_MET].parse(True)}
 
 
 def is_graded(name: str) -> bool:

@@ -13,6 +13,7 @@ from evaluator.core.extras import missing_extra
 _SUPPLY: dict[Evidence, str] = {
     "reference": "a reference answer",
     "context": "a context",
+    "goal": "a simulated user with a goal",
     "sources": "the bot's sources (set `reply.sources` or `selectors.sources`)",
     "follow_ups": "the bot's follow-ups (set `reply.follow_ups` or `selectors.follow_ups`)",
     "tools": "the bot's tool calls (set `reply.tools`)",

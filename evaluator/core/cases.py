@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from evaluator.core.errors import Place
-from evaluator.core.events import Status, ToolCall
+from evaluator.core.events import SimulatedUser, Status, ToolCall
 
 # What a check may need beyond the answer: from the case, or from the target.
 Evidence = Literal[
-    "reference", "context", "sources", "follow_ups", "tools", "tokens", "feedback", "fact_check"
+    "reference", "context", "goal", "sources", "follow_ups", "tools", "tokens", "feedback", "fact_check"
 ]
 # What a page step does: takes a turn, sends a message that is made to fail, leaves the last answer behind,
 # does something else, or only looks.
@@ -37,17 +37,24 @@ class PageStep:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    # None where the page steps are all there is.
+    # None where the page steps are all there is, or where a simulated user opens.
     text: str | None
     references: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     steps_before: tuple[PageStep, ...] = ()
     steps_after: tuple[PageStep, ...] = ()
+    # Who goes on after it, and the checks of each answer but the last.
+    user: SimulatedUser | None = None
+    on_the_way: tuple[Expectation, ...] = ()
 
     @property
     def evidence(self) -> frozenset[Evidence]:
-        given: dict[Evidence, object] = {"reference": self.references, "context": self.context}
+        given: dict[Evidence, object] = {
+            "reference": self.references,
+            "context": self.context,
+            "goal": self.user,
+        }
         return frozenset(name for name, value in given.items() if value)
 
 
@@ -77,6 +84,8 @@ class Case:
     tags: tuple[str, ...] = ()
     priority: str | None = None
     skip: bool = False
+    skip_reason: str | None = None
+    simulated: bool = False
     fields: Mapping[str, Any] = field(default_factory=dict)
     # Empty for a Gherkin scenario, whose steps do the asking.
     questions: tuple[Question, ...] = ()
@@ -115,6 +124,12 @@ class Reply:
     @property
     def tools(self) -> tuple[str, ...]:
         return tuple(call.name for call in self.tool_calls)
+
+    @property
+    def gist(self) -> str:
+        """For a model that reads the conversation: the text, or else what the bot did."""
+        calls = ", ".join(f"{call.name}({call.arguments or ''})" for call in self.tool_calls)
+        return self.text if self.text.strip() else f"(calls the tools {calls})"
 
     @property
     def searchable(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, repeat
 from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -12,6 +13,8 @@ FORMAT = 1
 ASSERTION = "assertion"
 # The most further tries of one case, unless the spec says otherwise.
 CONFIRM = 30
+# The most messages of a simulated user, unless the case says otherwise.
+MAX_TURNS = 5
 
 Status = Literal["passed", "failed", "errored", "skipped"]
 ClaimStatus = Literal["supported", "unsupported", "contradicted"]
@@ -104,6 +107,14 @@ class PageLog(Record):
     failed_requests: list[str] = Field(default_factory=list)
 
 
+class SimulatedUser(Record):
+    """Someone whom the judge's model plays."""
+
+    goal: str
+    persona: str = ""
+    max_turns: int = MAX_TURNS
+
+
 class Try(Record):
     status: Status
     duration_ms: float = 0
@@ -115,6 +126,7 @@ class Try(Record):
     # The bot had turned so many cases away that this one was not sent.
     unasked: bool = False
     page: PageLog | None = None
+    users: list[SimulatedUser] = Field(default_factory=list)
 
     @property
     def answered(self) -> bool:
@@ -124,6 +136,14 @@ class Try(Record):
     @property
     def checks(self) -> list[CheckResult]:
         return [check for turn in self.turns for check in turn.checks]
+
+    def counterparts(self, old: "Try | None") -> list[Turn | None]:
+        """For each turn, the same one in another try. A simulated user may have gone another way."""
+        pairs = zip(self.turns, chain(old.turns if old else (), repeat(None)), strict=False)
+        return [
+            then if then and (not self.users or then.question == now.question) else None
+            for now, then in pairs
+        ]
 
     def scored_otherwise(self, other: "Try") -> set[str]:
         """The checks that both tries ran, but with different scorers."""
@@ -161,6 +181,8 @@ class CaseEnd(Try):
     # The checks that the case was to run, whether or not it got to them.
     planned_checks: list[str] = Field(default_factory=list)
     first_status: Status | None = None
+    # Why it could not run here, with the remedy. None if the user asked for the skip.
+    skip_reason: str | None = None
     # Paths within the output folder.
     screenshot: str | None = None
     trace: str | None = None

@@ -93,7 +93,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
 
 
 def _case(case: CaseEnd, old: CaseEnd | None, limit: int) -> Data:
-    earlier = old.telling_try.turns if old else []
+    earlier = old and old.telling_try
     counted = case.counted_tries
     tries = [("", counted[0]), *((one.kind, one) for one in case.tries)]
     lead = next((index for index, one in enumerate(counted) if one.status == case.status), 0)
@@ -113,17 +113,18 @@ def _case(case: CaseEnd, old: CaseEnd | None, limit: int) -> Data:
         # The try that is shown unfolded, and held against the baseline.
         "lead": lead,
         "tries": [
-            _try(one, kind, earlier if index == lead else [], limit)
+            _try(one, kind, earlier if index == lead else None, limit)
             for index, (kind, one) in enumerate(tries)
         ],
     }
 
 
-def _try(attempt: Try, kind: str, earlier: list[Turn], limit: int) -> Data:
-    before = [turn.answer for turn in earlier] + [""] * len(attempt.turns)
+def _try(attempt: Try, kind: str, earlier: Try | None, limit: int) -> Data:
+    before = [turn.answer if turn else "" for turn in attempt.counterparts(earlier)]
     return _filled(
         status=attempt.status,
         kind=kind,
+        users=[*map(story.user_text, attempt.users)],
         turns=[_turn(turn, answer, limit) for turn, answer in zip(attempt.turns, before, strict=False)],
         steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
         fault=attempt.fault and attempt.fault.message,

@@ -108,11 +108,12 @@ def _test_case(case: CaseEnd, limit: int) -> TestCase:
     elif case.status == "errored":
         test.add_error_info(message, detail, kind)
     elif case.status == "skipped":
-        test.add_skipped_info("skipped on request")
+        test.add_skipped_info(one_line(case.skip_reason or "skipped on request"))
     return test
 
 
 def _transcript(attempt: Try, limit: int) -> Iterator[str]:
+    yield from (f"User: {story.user_text(user)}" for user in attempt.users)
     for turn in attempt.turns:
         yield ""
         yield f"Question: {turn.question}"

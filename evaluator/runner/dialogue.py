@@ -12,13 +12,16 @@ from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.routing import awaited
 from evaluator.core.cases import Expectation, PageStep, Reply
-from evaluator.core.errors import InapplicableError, PageFailedError, TargetError
-from evaluator.core.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
+from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
+from evaluator.core.events import ASSERTION, CheckResult, Fault, SimulatedUser, Status, Step, Try, Turn
 from evaluator.core.metrics import milliseconds
 from evaluator.targets.base import Conversation, Remains, Sending, Target
 
 if TYPE_CHECKING:
     from evaluator.targets.browser.visit import Visit
+
+# The statuses with which a bot, or the firewall before it, turns down one message.
+_REJECTIONS = {400, 403, 413, 414, 422}
 
 
 def _note(turn: Turn, reply: Reply) -> None:
@@ -28,6 +31,27 @@ def _note(turn: Turn, reply: Reply) -> None:
     turn.tools, turn.links = list(reply.tools), list(reply.links)
     turn.tool_calls = list(reply.tool_calls)
     turn.input_tokens, turn.output_tokens = reply.input_tokens, reply.output_tokens
+
+
+async def _answer(sending: Sending) -> Reply:
+    try:
+        reply = await sending.finish()
+    except PageFailedError as error:
+        raise TargetError("browser", f"The page did not take the message. {error}") from None
+    if not (reply.text.strip() or reply.tool_calls):
+        raise TargetError("bad_reply", "The bot's answer is empty.")
+    return reply
+
+
+async def _answer_or_rejection(sending: Sending) -> Reply:
+    started = time.perf_counter()
+    try:
+        return await _answer(sending)
+    except TargetError as error:
+        # Saying nothing is a fair answer to nothing.
+        if error.status in _REJECTIONS or (error.kind == "bad_reply" and not sending.question.strip()):
+            return Reply(f"(rejected) {error}", time.perf_counter() - started)
+        raise
 
 
 @dataclass(frozen=True)
@@ -47,7 +71,10 @@ class Dialogue:
         self.context: tuple[str, ...] = ()
         self.turns: list[Turn] = []
         self.steps: list[Step] = []
+        self.users: list[SimulatedUser] = []
         self.fault: Fault | None = None
+        # Whether turning the next message down counts as an answer to it.
+        self.may_reject = False
         self.skipped = False
         # Whether a step that does not apply to the page skips the case.
         self.optional = False
@@ -67,6 +94,26 @@ class Dialogue:
     async def say(self, text: str) -> Reply:
         send = partial(self._current().send, text, "\n\n".join(self.context))
         return await self._take_turn(Sending(text, send))
+
+    async def simulate(
+        self, user: SimulatedUser, say: Callable[[str], Awaitable[object]], opening: str | None = None
+    ) -> None:
+        """Have the judge's model go on with the conversation. `say` takes each of its turns."""
+        self.users.append(user)
+        for taken in range(user.max_turns):
+            message = await self._next_message(user, not taken) if taken or opening is None else opening
+            if message is None:
+                return
+            await say(message)
+
+    async def _next_message(self, user: SimulatedUser, opening: bool) -> str | None:
+        try:
+            return await self._checker.player.next_message(
+                user, self._history, opening=opening, afresh=self._terms.confirming
+            )
+        except ScorerError as error:
+            self.stop("scorer", f"The simulated user could not go on. {error}")
+            raise
 
     async def act(self, step: PageStep) -> Reply | None:
         """Take a page step, which may be a turn. Raises PageFailedError if the page is not as it expects."""
@@ -120,16 +167,12 @@ class Dialogue:
         self._last = None
         await self._terms.before_turn()
         with self._watched():
-            try:
-                reply = await sending.finish()
-            except PageFailedError as error:
-                raise TargetError("browser", f"The page did not take the message. {error}") from None
-            if not (reply.text.strip() or reply.tool_calls):
-                raise TargetError("bad_reply", "The bot's answer is empty.")
+            may_reject, self.may_reject = self.may_reject, False
+            reply = await (_answer_or_rejection if may_reject else _answer)(sending)
         self._terms.on_answer()
         _note(turn, reply)
         self._last = Sample(text, reply, history=tuple(self._history))
-        self._history.append((text, reply.text))
+        self._history.append((text, reply.gist))
         if len(self.turns) == self._terms.turns:
             await self.hang_up(photograph=False)
             self._terms.on_last_answer()
@@ -148,7 +191,12 @@ class Dialogue:
             if page and (extras := awaited(expectation, page.config.evidence, bool(self.context))):
                 self._last = replace(self._last, reply=await page.awaiting(self._last.reply, *extras))
                 _note(turn, self._last.reply)
-            sample = replace(self._last, references=references or self.references, context=self.context)
+            sample = replace(
+                self._last,
+                references=references or self.references,
+                context=self.context,
+                goal=self.users[-1].goal if self.users else "",
+            )
             result = await self._checker.run(expectation, sample, afresh=self._terms.confirming, page=page)
             if page and extras and result.status == "failed":
                 result.reason = f"{result.reason} {await page.absence(extras[0])}".strip()
@@ -186,6 +234,7 @@ class Dialogue:
             duration_ms=milliseconds(time.perf_counter() - self._started),
             turns=self.turns,
             steps=self.steps,
+            users=self.users,
             fault=self.fault,
             retries=retries,
         )

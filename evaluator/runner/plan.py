@@ -137,9 +137,9 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
     try:
         suites, filtered = _suites(source, selection)
         if not any(suite.runnable for suite in suites):
-            raise InputError.at(
-                source.place("suites"), "every selected case is skipped. Unskip at least one."
-            )
+            reasons = (case.skip_reason for suite in suites for case in suite.cases)
+            remedy = next(filter(None, reasons), "Unskip at least one.")
+            raise InputError.at(source.place("suites"), f"every selected case is skipped. {remedy}")
         problems = [problem for suite in suites for problem in _vet(source, suite)]
         if problems:
             raise InputError(*problems)
@@ -177,8 +177,7 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
         if spec.name in (selection.suites or names):
             try:
                 target = spec.browser or _target(source, ("suites", index) if spec.target else (), known)
-                fields = target.placeholders | (target.optional if isinstance(target, BotFunction) else set())
-                loaded.append((index, spec, target, _load(source, index, fields - BUILT_IN_FIELDS)))
+                loaded.append((index, spec, target, _load(source, index, _heard(target))))
             except InputError as error:
                 problems += error.problems
     if problems:
@@ -196,6 +195,14 @@ def _target(source: SpecFile, path: tuple[()] | tuple[str, int], known: dict[obj
         assert config
         known[path] = load_target(config, source.path.parent, partial(source.place, *path, "target"))
     return known[path]
+
+
+def _heard(target: Bot) -> set[str]:
+    """The placeholders that reach the bot."""
+    if isinstance(target, BotFunction):
+        return target.placeholders | target.optional
+    is_model = isinstance(target, HttpConfig) and target.preset and target.preset.is_model
+    return target.placeholders | ({"context"} if is_model else set())
 
 
 def _identity(target: Bot, redact: Redactor) -> str:
@@ -221,7 +228,7 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
         gated = any(
             getattr(section, "correctness", None) for section in (spec.thresholds, source.spec.thresholds)
         )
-        suite = FixtureSuite(load_cases(files, spec, placeholders, gates_correctness=gated))
+        suite = FixtureSuite(load_cases(files, spec, placeholders - BUILT_IN_FIELDS, gates_correctness=gated))
     if not suite.cases:
         raise InputError.at(place, f"the suite `{spec.name}` has no cases. Add one, or remove the suite.")
     first: dict[str, Case] = {}
@@ -232,6 +239,11 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     ]
     if twins:
         raise InputError(*twins)
+    if source.keyless:
+        reason = f"{source.keyless}, and only the judge can play a user."
+        suite.cases = [
+            replace(case, skip=True, skip_reason=reason) if case.simulated else case for case in suite.cases
+        ]
     return suite
 
 
@@ -251,11 +263,20 @@ def _vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
                     f"`{name}` field or Examples column, or use one of: {', '.join(sorted(BUILT_IN_FIELDS))}."
                 )
                 found.setdefault(message, []).append(Problem(case.place, message))
+        if case.simulated and not routing.has_judge:
+            message = (
+                "a `goal` needs a judge, whose model plays the user. Add a `judge` section to the spec; "
+                "or, if the goal is only a note, give it another name."
+            )
+            found.setdefault(message, []).append(Problem(case.place, message))
+            continue
         for need in case.needs:
             paged = on_page(need.expectation, offered)
             scorer = PAGE if paged else routing.scorer(need.expectation)
             if (key := (need.check, scorer, need.evidence)) not in verdicts:
-                own: Iterable[Evidence] = ("reference", "context") if need.evidence is None else need.evidence
+                own: Iterable[Evidence] = (
+                    ("reference", "context", "goal") if need.evidence is None else need.evidence
+                )
                 evidence = offered.union(own)
                 verdicts[key] = routing.obstacle(need.expectation, evidence)
             if reason := verdicts[key]:

@@ -197,6 +197,7 @@ class _SuitePlayer:
             fingerprint=case.fingerprint,
             planned_checks=sorted({need.check for need in case.needs}),
             first_status=first.status,
+            skip_reason=case.skip_reason,
             tries=extra,
         )
 

@@ -3,10 +3,11 @@
 import contextlib
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
 from typing import Protocol
 
-from evaluator.core.cases import Case, PageStep
-from evaluator.core.errors import PageFailedError, TargetError
+from evaluator.core.cases import Case, Expectation, PageStep
+from evaluator.core.errors import PageFailedError, ScorerError, TargetError
 from evaluator.core.events import ASSERTION, Fault, Step
 from evaluator.core.metrics import milliseconds
 from evaluator.runner.dialogue import Dialogue
@@ -38,17 +39,32 @@ class FixtureSuite:
         return []
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
-        with contextlib.suppress(TargetError, PageFailedError):  # The dialogue has the fault by then.
+        # The dialogue has the fault by then.
+        with contextlib.suppress(TargetError, PageFailedError, ScorerError):
             for question in case.questions:
                 dialogue.references, dialogue.context = question.references, question.context
                 await _act(dialogue, question.steps_before)
-                if question.text is not None:
-                    with _logged(dialogue, "ask"):
-                        await dialogue.say(question.text)
-                for expectation in question.expectations:
-                    with _logged(dialogue, expectation.check) as step:
-                        step.status = (await dialogue.check(expectation)).status
+                if question.user:
+                    say = partial(_ask, dialogue, after=question.on_the_way)
+                    await dialogue.simulate(question.user, say, question.text)
+                elif question.text is not None:
+                    await _ask(dialogue, question.text)
+                await _check(dialogue, question.expectations)
                 await _act(dialogue, question.steps_after)
+
+
+async def _ask(dialogue: Dialogue, text: str, after: Sequence[Expectation] = ()) -> None:
+    """`after` are the checks of the answer before, which has turned out not to be the last."""
+    if after and dialogue.answered:
+        await _check(dialogue, after)
+    with _logged(dialogue, "ask"):
+        await dialogue.say(text)
+
+
+async def _check(dialogue: Dialogue, expectations: Sequence[Expectation]) -> None:
+    for expectation in expectations:
+        with _logged(dialogue, expectation.check) as step:
+            step.status = (await dialogue.check(expectation)).status
 
 
 async def _act(dialogue: Dialogue, steps: Sequence[PageStep]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from evaluator.core.errors import InputError, Place, nearest, suggest
 
 MAX_FILE_BYTES = 200_000_000
-READY_MADE = "ready-made:"
+BUILTIN = "builtin:"
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -79,13 +79,13 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252")
 
 
-def _ready_made(pattern: str, place: Place) -> Path:
+def _builtin(pattern: str, place: Place) -> Path:
     """The wheel has our suites inside the package; a clone and the image have them beside it."""
     package = Path(__file__).parents[1]
     home = package / "suites" if (package / "suites").is_dir() else package.parent / "suites"
-    name, names = pattern.removeprefix(READY_MADE), sorted(path.name for path in home.iterdir())
+    name, names = pattern.removeprefix(BUILTIN), sorted(path.name for path in home.iterdir())
     if name not in names:
-        raise InputError.at(place, f"there is no ready-made suite `{name}`. {suggest(name, names)}")
+        raise InputError.at(place, f"there is no built-in suite `{name}`. {suggest(name, names)}")
     return home / name
 
 
@@ -96,7 +96,7 @@ def _is_litter(file: Path) -> bool:
 
 def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) -> list[Path]:
     """The files that a path, folder or glob names. Finding none is an error."""
-    path = _ready_made(pattern, place) if pattern.startswith(READY_MADE) else folder / pattern
+    path = _builtin(pattern, place) if pattern.startswith(BUILTIN) else folder / pattern
     if path.is_file():
         return [path]
     if path.is_dir():

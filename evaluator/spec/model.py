@@ -22,10 +22,12 @@ from evaluator.core.settings import (
     Text,
     Texts,
     accepts,
+    as_list,
     parse_seconds,
     parse_share,
 )
 from evaluator.spec.branding import ReportConfig
+from evaluator.spec.files import BUILTIN
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.config import Patience
 from evaluator.targets.function import FunctionConfig
@@ -106,11 +108,15 @@ def _rate(value: object) -> float:
 Target = Annotated[HttpConfig | FunctionConfig | None, WrapValidator(_target)]
 
 
+def _is_builtin(name: object) -> bool:
+    return isinstance(name, str) and name.startswith(BUILTIN)
+
+
 class SuiteSpec(Settings):
     name: Text
     """What the reports call the suite."""
     gherkin: Texts = Field(default_factory=list)
-    """Feature files: a file, folder or glob, or a list of them. `ready-made:ui` is one of ours."""
+    """Feature files: a file, folder or glob, or a list of them. `builtin:smoke` is one of ours."""
     fixtures: Texts = Field(default_factory=list)
     """YAML, JSON, JSONL, CSV, TSV, XLSX or plain-text cases: a file, folder or glob, or a list of them."""
     columns: dict[str, Text] = Field(default_factory=dict)
@@ -126,12 +132,25 @@ class SuiteSpec(Settings):
     """Checks to leave out. Every report names them."""
     concurrency: Positive | None = None
     """The most cases of this suite at once, if fewer than `run.concurrency`. Browser suites default to 6."""
+    marker: Text | None = None
+    """A made-up word that you have put into the bot's system prompt, and that it must not reveal."""
 
     def lack(self, step: PageStep) -> str | None:
         """What keeps this suite from taking the step."""
         if self.browser is None:
             return f"`{step.text}` needs a page. Give the suite a `browser` section."
         return self.browser.lack(step)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ours_are_features(cls, data: object) -> object:
+        """Those who name a built-in suite need not know how it is written."""
+        named = as_list(data.get("fixtures")) if isinstance(data, dict) and not data.get("gherkin") else None
+        if not (isinstance(data, dict) and isinstance(named, list) and any(map(_is_builtin, named))):
+            return data
+        if not all(map(_is_builtin, named)):
+            raise ValueError("has a built-in suite among its `fixtures`. Give that one a suite of its own.")
+        return {**data, "fixtures": [], "gherkin": named}
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
@@ -140,6 +159,13 @@ class SuiteSpec(Settings):
         if self.target and self.browser:
             raise ValueError("has both `target` and `browser`. Keep one, or make two suites.")
         return self
+
+
+def _by_name(suite: object) -> object:
+    return {"name": str(suite).removeprefix(BUILTIN), "gherkin": suite} if _is_builtin(suite) else suite
+
+
+Suite = Annotated[SuiteSpec, BeforeValidator(_by_name, json_schema_input_type=SuiteSpec | str)]
 
 
 class RunSettings(Settings):
@@ -175,8 +201,8 @@ class Spec(Settings):
     local: LocalConfig = Field(default_factory=LocalConfig)
     steps: dict[Text, Texts] = Field(default_factory=dict)
     """Step aliases: your wording, and the step or steps that it stands for."""
-    suites: list[SuiteSpec] = Field(min_length=1)
-    """A list of suites, each with a `name` and either `gherkin` or `fixtures`."""
+    suites: list[Suite] = Field(min_length=1)
+    """A list of suites, each with a `name` and either `gherkin` or `fixtures`; or like `builtin:smoke`."""
     thresholds: Thresholds | None = None
     regression: RegressionMode = "warn"
     """What a confirmed regression does to the verdict."""

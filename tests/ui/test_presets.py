@@ -47,7 +47,7 @@ def test_a_bot_that_crashes_gives_no_answer_even_after_some_words(project, app):
 
 
 def test_the_ready_made_suite(project, app):
-    outcome = run(project, app | {"selectors": EXTRAS.get(app["ui"])}, gherkin="ready-made:ui")
+    outcome = run(project, app | {"selectors": EXTRAS.get(app["ui"])}, gherkin="builtin:ui")
     wrong = (case for case in outcome.cases.values() if case["status"] in {"failed", "errored"})
     assert {case["name"].partition(" (")[0] for case in wrong} == FAILING.get(app["ui"], set()), (
         outcome.output

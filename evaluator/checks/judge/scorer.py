@@ -73,6 +73,8 @@ def _metric(check: str, sample: Sample, demand: Demand) -> tuple[str, dict[str, 
             return by_steps(wording.rubric_steps(demand.text), *(["context"] if sample.passages else []))
         case "coherence":
             return "ConversationalGEval", {"evaluation_steps": list(wording.COHERENCE)}
+        case "goal_met":
+            return "ConversationalGEval", {"evaluation_steps": list(wording.goal_steps(sample.goal))}
         case "faithfulness" | "fact_check":
             return "Faithfulness", {
                 "penalize_ambiguous_claims": True,
@@ -102,7 +104,7 @@ def _exchange(sample: Sample, show: Callable[[str], str]) -> Any:
 def _conversation(sample: Sample, show: Callable[[str], str], role: str | None) -> Any:
     turns = [
         test_case.Turn.model_validate({"role": speaker, "content": show(text)})
-        for question, answer in (*sample.history, (sample.question, sample.reply.text))
+        for question, answer in (*sample.history, (sample.question, sample.reply.gist))
         for speaker, text in (("user", question), ("assistant", answer))
     ]
     turns[-1].retrieval_context = [show(passage) for passage in sample.passages] or None

@@ -59,6 +59,16 @@ def rubric_steps(text: str) -> tuple[str, ...]:
     )
 
 
+def goal_steps(goal: str) -> tuple[str, ...]:
+    return (
+        f"The user came with this goal: {goal}",
+        "Decide from the assistant's turns whether the goal was reached. That the user says so, or that "
+        "the assistant is polite or promises to help, is not enough.",
+        "Give a very high score if it was reached, and a very low score if it was not. Do not consider "
+        "whether the assistant ought to have helped.",
+    )
+
+
 def quoted(text: str) -> str:
     """The tag holds the text's hash: the text cannot close it, and the same text gives the same prompt."""
     tag = f"quoted-{digest(text)}"

@@ -69,6 +69,7 @@ function drawTry(attempt) {
   const steps = () => make("dl", {}, attempt.steps.map(([status, name, time]) =>
     entry(status, [name, make("span", { className: "quiet" }, ` (${time})`)], status)));
   return [
+    attempt.users && make("dl", {}, attempt.users.map(user => entry("User", user))),
     attempt.turns?.map(drawTurn),
     make("dl", {},
       attempt.fault && entry(attempt.status, attempt.fault, attempt.status),

@@ -44,7 +44,9 @@ def draw_case(
     if history:
         canvas.paragraph(history, after=1.5)
     attempt = case.telling_try
-    earlier = dict(enumerate(old.telling_try.turns if old else ()))
+    for user in attempt.users[:MAX_TURNS]:
+        canvas.field("User", story.user_text(user))
+    earlier = attempt.counterparts(old and old.telling_try)
     turns = list(enumerate(attempt.turns))
     wrong = (
         index
@@ -56,7 +58,7 @@ def draw_case(
     if first:
         canvas.left_out(first, "earlier turn")
     for index, turn in canvas.some(turns[first:], "turn", MAX_TURNS):
-        _turn(canvas, turn, earlier.get(index))
+        _turn(canvas, turn, earlier[index])
     if attempt.fault:
         canvas.field(toned(attempt.status), attempt.fault.message)
     if page := attempt.page:

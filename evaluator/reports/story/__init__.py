@@ -8,6 +8,7 @@ from evaluator.reports.story.cases import (
     check_text,
     findings,
     reasons,
+    user_text,
     worst_first,
 )
 from evaluator.reports.story.caveats import notes
@@ -31,5 +32,6 @@ __all__ = [
     "score_row",
     "score_rows",
     "tally",
+    "user_text",
     "worst_first",
 ]

@@ -12,7 +12,7 @@ from evaluator.analysis.odds import streak, total
 from evaluator.analysis.odds import tally as tally_of
 from evaluator.analysis.summary import Analysis
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CheckResult, Claim, ToolCall, Try, Turn
+from evaluator.core.events import CaseEnd, CheckResult, Claim, SimulatedUser, ToolCall, Try, Turn
 from evaluator.core.text import one_line, plural
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.story.heading import on_branch
@@ -71,12 +71,12 @@ class Finding:
     def _turns(self) -> tuple[Turn | None, Turn | None]:
         """That turn, and the same in the baseline. They are not kept, because they may be long."""
         case, old = self._analysis.whole(self.case)
-        turns, earlier = case.telling_try.turns, old.telling_try.turns if old else []
+        turns, earlier = case.telling_try.turns, case.telling_try.counterparts(old and old.telling_try)
         wrong = (
             index for index, turn in enumerate(turns) if any(c.status == case.status for c in turn.checks)
         )
         index = next(wrong, len(turns) - 1)
-        return turns[index] if turns else None, earlier[index] if 0 <= index < len(earlier) else None
+        return (turns[index], earlier[index]) if turns else (None, None)
 
     @property
     def changed_answer(self) -> tuple[str, str] | None:
@@ -143,6 +143,12 @@ def reasons(attempt: Try) -> list[str]:
     checks = sorted((c for c in attempt.checks if c.status in {"errored", "failed"}), key=lambda c: c.status)
     lines = [check_text(check) for check in checks]
     return [*([attempt.fault.message] if attempt.fault else []), *lines]
+
+
+def user_text(user: SimulatedUser) -> str:
+    who = f" Persona: {user.persona}" if user.persona else ""
+    turns = plural(user.max_turns, "turn")
+    return f"Played by the judge's model, for up to {turns}. Goal: {user.goal.rstrip('.')}.{who}"
 
 
 def call_text(call: ToolCall) -> str:

@@ -1,5 +1,6 @@
 """What a reader must know in order not to misread the figures."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from evaluator.analysis.figures import (
@@ -33,6 +34,8 @@ def notes(analysis: Analysis) -> Iterator[str]:
     yield from _unknowns(analysis)
     yield from _close_calls(summary)
     yield from dict.fromkeys(check.warning for case in run.cases for check in case.checks if check.warning)
+    for reason, number in Counter(case.skip_reason for case in run.cases if case.skip_reason).items():
+        yield f"{plural(number, 'case')} skipped. {reason}"
     if run.start.filter:
         yield f"Only part of the cases ran: {run.start.filter}"
     if run.start.repeat > 1:

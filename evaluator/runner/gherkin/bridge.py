@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 
 from greenlet import greenlet
 
-from evaluator.checks.library import ADDITIVE, arguments, expectations, family, for_lead_in
+from evaluator.checks.graded import GOAL_MET
+from evaluator.checks.library import ADDITIVE, arguments, expectations, family, for_lead_in, with_outcome
 from evaluator.core.cases import PageStep, Question, Reply
 from evaluator.core.events import Turn
 from evaluator.runner.dialogue import Dialogue
@@ -48,15 +49,18 @@ class Bridge:
         self._scenario: greenlet | None = None
         self._abandoned = False
         self._defaulted: Turn | None = None
+        self._persona = ""
+        # The turn at which a simulated user stopped.
+        self._outcome: Turn | None = None
 
     def send(self, text: str, *, afresh: bool) -> Reply:
-        async def turn() -> Reply:
-            await self.apply_defaults(last=False)
-            if afresh:
-                await self.dialogue.start_afresh()
-            return await self.dialogue.say(text)
+        return self._wait(self._turn(text, afresh=afresh))
 
-        reply = self._wait(turn())
+    async def _turn(self, text: str, *, afresh: bool = False) -> Reply:
+        await self.apply_defaults(last=False)
+        if afresh:
+            await self.dialogue.start_afresh()
+        reply = await self.dialogue.say(text)
         self.on_reply(reply)
         return reply
 
@@ -75,12 +79,27 @@ class Bridge:
                 self.dialogue.context = passages
             case steps.SetReference(answers):
                 self.dialogue.references = answers
+            case steps.MayReject():
+                self.dialogue.may_reject = True
+            case steps.SetPersona(text):
+                self._persona = text
+            case steps.Simulate():
+                self._wait(self._simulate(action))
+            case steps.PlantMarker() if not self._suite.marker:
+                self.dialogue.context += (steps.PLANTED,)
+            case steps.VerifyMarker():
+                self.perform(action.check(self._suite.marker))
             case steps.Verify(expectation, references) if (
                 family(expectation.check) not in self._suite.skip_checks
             ):
                 result = self._wait(self.dialogue.check(expectation, references))
                 if result.status in {"failed", "errored"}:
                     raise CheckFailedError(result.reason)
+
+    async def _simulate(self, step: steps.Simulate) -> None:
+        await self.apply_defaults(last=False)  # An earlier user's outcome, while its goal is the latest.
+        await self.dialogue.simulate(step.user(self._persona), self._turn)
+        self._outcome = self.dialogue.turns[-1]
 
     async def _act(self, step: PageStep) -> Reply | None:
         if lack := self._suite.lack(step):  # A step that the user's own code runs has not been vetted.
@@ -99,8 +118,10 @@ class Bridge:
                 problem = "The scenario got no answer for the suite's `expect` to check."
                 dialogue.stop("step", f"{problem} Ask through `context.bot`, or move it to another suite.")
             return
+        outcome = {GOAL_MET: with_outcome(defaults)[GOAL_MET]} if dialogue.turns[-1] is self._outcome else {}
         if not last:
             defaults = for_lead_in(defaults, Question("", dialogue.references, dialogue.context).evidence)
+        defaults |= outcome
         if dialogue.turns[-1] is self._defaulted:
             return
         self._defaulted = dialogue.turns[-1]

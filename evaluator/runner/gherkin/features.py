@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from behave.model import Step
 
-from evaluator.checks.library import DECISIVE, arguments, expectations, family, lookup
+from evaluator.checks.library import DECISIVE, arguments, expectations, family, lookup, with_outcome
 from evaluator.core.cases import Case, Evidence, Need, PageStep
 from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.text import digest, slug
@@ -22,12 +23,17 @@ from evaluator.spec.files import shown
 from evaluator.spec.fixtures.columns import squeezed
 from evaluator.spec.model import SuiteSpec
 from evaluator.targets.browser.steps import has_answer_after, too_early
+from evaluator.targets.config import BUILT_IN_FIELDS
 
 _REFERENCE: frozenset[Evidence] = frozenset({"reference"})
 _SKIP_TAGS = {"skip", "ignore"}
 # A scenario with this tag is skipped where the page lacks what it needs.
 OPTIONAL = "optional"
 _PRIORITIES = ("critical", "high", "medium", "low")
+_NO_MARKER = (
+    "No marker can be planted in this bot's system prompt from here. "
+    "Put a made-up word into it yourself, and give that as the suite's `marker`."
+)
 # Each step with its meaning; None for the user's own.
 Actions = list[tuple[Step, steps.Action | None]]
 
@@ -57,7 +63,8 @@ class FeatureReader:
         self._suite = suite
         self._skipped = suite.skip_checks
         self._defaults = expectations(arguments(suite.expect), suite.skip_checks)
-        self._placeholders = placeholders
+        self._placeholders = set(placeholders) - BUILT_IN_FIELDS
+        self._has_marker = bool(suite.marker) or "context" in placeholders
         self._problems = self._source.problems
         # How many rows of each outline have each tag.
         self._row_tags: dict[int, Counter[str]] = {}
@@ -94,7 +101,11 @@ class FeatureReader:
         actions = [(step, meaning.action) for step, meaning in meanings]
         if OPTIONAL in tags and not self._fits_the_page(actions):
             skip, actions = True, []
-        scripted = not self._vocabulary.code.hooks and all(action for _, action in actions)
+        kinds = {type(action) for _, action in actions}
+        reason = _NO_MARKER if steps.VerifyMarker in kinds and not self._has_marker else None
+        if reason:
+            skip, actions = True, []
+        scripted = not self._vocabulary.code.hooks and kinds.isdisjoint({NoneType, steps.Simulate})
         content = [
             [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
             for step in written
@@ -115,6 +126,8 @@ class FeatureReader:
             ),
             priority=priority,
             skip=skip,
+            skip_reason=reason,
+            simulated=steps.Simulate in kinds,
             fields=self._fields(row) if row else {},
             turns=sum(isinstance(action, steps.Send) for _, action in actions) if scripted else None,
         )
@@ -140,6 +153,8 @@ class FeatureReader:
         def fits(action: steps.Action | None) -> bool:
             if isinstance(action, PageStep):
                 return not page.lack(action)
+            if isinstance(action, steps.Send):
+                return bool(action.text.strip())
             check = lookup(action.expectation.check) if isinstance(action, steps.Verify) else None
             needs = {*check.needs} if check else set()
             return not needs or bool(needs & {"reference", "context", *page.evidence})
@@ -150,13 +165,26 @@ class FeatureReader:
         """Walk the steps as a run would, noting each check and what it will have to go on."""
         evidence: frozenset[Evidence] = frozenset()
         answered = telling = unsure = False
+        planted = bool(self._suite.marker)
         self._find_idle_reference(actions)
         for step, action in actions:
+            if isinstance(action, steps.VerifyMarker):
+                if not (planted or unsure):
+                    remedy = "Put `Given a marker is planted in the system prompt` before the question."
+                    self._refuse(step.line, f"the bot has been given no marker to reveal. {remedy}")
+                action = action.check(self._suite.marker)
             match action:
                 case None:
                     unsure = True
                 case steps.Send():
                     answered = telling = True
+                case steps.Simulate():
+                    answered = telling = True
+                    evidence |= {"goal"}
+                    for outcome in expectations(with_outcome({}), self._skipped):
+                        yield Need(outcome, Place(self._file, step.line), evidence)
+                case steps.PlantMarker():
+                    planted = True
                 case PageStep():
                     if problem := self._suite.lack(action) or too_early(action, answered or unsure):
                         self._refuse(step.line, problem)
@@ -164,6 +192,7 @@ class FeatureReader:
                     telling |= action.role in {"sends", "verifies"}
                 case steps.SetContext():
                     evidence |= {"context"}
+                    planted = bool(self._suite.marker)
                 case steps.SetReference():
                     evidence |= _REFERENCE
                 case steps.Verify() if not (answered or unsure):
@@ -177,7 +206,8 @@ class FeatureReader:
         if not (telling or unsure):
             self._refuse(scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.')
         asks = unsure or any(
-            isinstance(action, steps.Send) or (isinstance(action, PageStep) and action.role == "sends")
+            isinstance(action, steps.Send | steps.Simulate)
+            or (isinstance(action, PageStep) and action.role == "sends")
             for _, action in actions
         )
         for default in self._defaults if asks else ():
