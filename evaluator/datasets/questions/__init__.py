@@ -1,0 +1,1 @@
+"""From a folder of documentation to a file of questions."""

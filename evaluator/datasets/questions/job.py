@@ -1,0 +1,111 @@
+"""What `questions` does, and what it tells the user."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from evaluator.core.errors import Exit, InputError, Place, Problem
+from evaluator.core.secrets import Redactor
+from evaluator.core.text import plural
+from evaluator.datasets.questions.book import Book
+from evaluator.datasets.questions.filling import Counts, Filling
+from evaluator.datasets.questions.sections import Section, read_sections
+from evaluator.datasets.sheet import ID, QUESTION, Sheet, read_sheet
+from evaluator.reports.console import inert, make_console, print_problems
+from evaluator.spec.files import shown
+from evaluator.spec.review import ReviewSettings
+
+
+def write_questions(
+    docs: Path, path: Path, settings: ReviewSettings, counts: Counts, *, roles: bool, force: bool
+) -> Exit:
+    redact, console, judge = Redactor(settings.secrets), make_console(), settings.judge
+
+    def say(text: str) -> None:
+        console.print(inert(redact(text), 1000), soft_wrap=True)
+
+    sections = read_sections(docs, roles=roles)
+    _vet(path, force=force)
+    if isinstance(judge, str) and counts.unanswerable:
+        raise InputError.at(None, f"--unanswerable needs a judge. {redact(judge)}")
+    book = Book(_old_sheet(path, say), sections, redact.identifier)
+    filling = Filling(book, sections, counts)
+    say(f"Read {plural(len(sections), 'section')} in {plural(len({one.file for one in sections}), 'file')}.")
+    if isinstance(judge, str):
+        say(f"{judge} Without one, the questions are plain ones, derived from headings and FAQ entries.")
+        filling.from_headings()
+    else:
+        say(f"Asking {judge.model}. The questions are model-written: read them before you rely on them.")
+        filling.from_judge(judge)
+    sheet = book.sheet()
+    if sheet.rows:
+        sheet.write()
+    for line in (*_costs(filling), *(_changes(book, sections, path, counts) if sheet.rows else ())):
+        say(line)
+    problems = [
+        Problem(Place(redact(section.place)), f"the judge failed on this section. {redact(reason)}")
+        for section, reason in filling.failed.items()
+    ]
+    if not sheet.rows:
+        remedy = "Add a judge." if isinstance(judge, str) else "Check the judge, or try a stronger model."
+        problems.insert(0, Problem(Place(shown(path)), f"was not written, as there is no question. {remedy}"))
+    elif problems:
+        say(
+            f"The judge failed on {plural(len(problems), 'section')}. Run again with --force to fill them in."
+        )
+    print_problems(make_console(stderr=True), problems)
+    return Exit.NOT_EVALUATED if problems else Exit.PASSED
+
+
+def _vet(path: Path, *, force: bool) -> None:
+    """Before the judge is paid."""
+    place, folder = Place(shown(path)), next(filter(os.path.exists, path.resolve().parents))
+    if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):  # noqa: PTH112
+        raise InputError.at(place, "cannot be written. Name another file with --file-name.")
+    if os.path.lexists(path) and not force:
+        raise InputError.at(place, "exists. Update it with --force, or name another with --file-name.")
+
+
+def _old_sheet(path: Path, say: Callable[[str], None]) -> Sheet:
+    try:
+        if path.exists() and path.stat().st_size:
+            return read_sheet(path)
+    except InputError as error:
+        copy = next(one for n in count(1) if not (one := path.with_name(f"{path.name}.{n}.bak")).exists())
+        try:
+            shutil.copy(path, copy)
+        except OSError:
+            raise error from None
+        say(f"No row can be kept, and the old file is saved as {shown(copy)}. {error}")
+    return Sheet(path, [], [])
+
+
+def _costs(filling: Filling) -> Iterator[str]:
+    if (usage := filling.usage).calls:
+        cost = "" if usage.cost is None else f", ${usage.cost:.2f}"
+        tokens = usage.input_tokens + usage.output_tokens
+        yield f"Judge: {plural(usage.calls, 'call')}, {plural(tokens, 'token')}{cost}."
+    if rejected := +filling.rejected:
+        yield f"Left out: {', '.join(f'{number:,} {reason}' for reason, number in rejected.most_common())}."
+
+
+def _changes(book: Book, sections: Sequence[Section], path: Path, counts: Counts) -> Iterator[str]:
+    for row in book.stale:
+        verb = "Rewrote" if book.has(row.cells[ID]) else "Dropped"
+        loss = ", without its other cells" if verb == "Rewrote" else ", with its other cells"
+        yield (
+            f"{verb} {row.cells[ID]}{loss * book.has_other_cells(row)}, "
+            f"as {row.former} has changed or gone: {row.cells[QUESTION]}"
+        )
+    rows = [*book.kept, *book.added]
+    covered = len({row.section for row in rows} - {None})
+    yield (
+        f"Wrote {plural(len(rows), 'question')} to {shown(path)}: {len(book.added):,} new, "
+        f"{len(book.kept):,} kept. They cover {covered:,} of {plural(len(sections), 'section')}."
+    )
+    if counts.unanswerable:
+        found = sum(row.unanswerable for row in rows)
+        yield f"Unanswerable: {found:,} of the {counts.unanswerable:,} that were asked for."
+    yield f"To run them, give a suite of your spec `fixtures: {shown(path)}`."
