@@ -1,8 +1,73 @@
 """The `init` command."""
 
+import os
+import sys
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
 import click
 
 
-@click.command()
-def init() -> None:
-    """Write a first spec."""
+class _Init(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """All that follows an unquoted `curl` is curl's."""
+        at = next((at for at, word in enumerate(args) if word in {"curl", "curl.exe"}), None)
+        if at is not None and "--" not in args[:at]:
+            args = [*args[:at], "--", *args[at:]]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Init)
+@click.argument("source", nargs=-1, metavar="SOURCE")
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="Where to write. Default: the working directory.",
+)
+@click.option(
+    "-H", "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Send this header too."
+)
+@click.option("--model", metavar="NAME", help="The model, for an API that needs one.")
+@click.option(
+    "--question", metavar="TEXT", help="What to ask. Default: the command's question, or a greeting."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=60,
+    metavar="SECONDS",
+    help="How long to wait for the answer. Default: 60.",
+)
+def init(source: tuple[str, ...], **flags: Any) -> None:
+    """Ask the bot once, and write a spec, a first feature and a workflow.
+
+    SOURCE is the URL of an endpoint or a chat page, a curl command, or a file that holds such a command or
+    the config.json of the EEA chatbot tests. Without it, or with -, it is read from stdin. A curl command
+    is never run, and needs no quotes if it comes last. No file is overwritten.
+    """
+    from evaluator.cli.guard import guarded
+    from evaluator.core.errors import Exit
+    from evaluator.reports.console import inert, make_console
+    from evaluator.scaffold.draft import Options
+    from evaluator.scaffold.start import start
+
+    console = make_console()
+
+    def run(secrets: set[str]) -> Exit:
+        words = [_pasted()] if source in {(), ("-",)} else source
+        start(words, Options(**flags), os.environ, secrets, lambda line: console.print(inert(line)))
+        return Exit.PASSED
+
+    sys.exit(guarded(run))
+
+
+def _pasted() -> str:
+    stdin = click.get_text_stream("stdin", errors="replace")
+    if not stdin.isatty():
+        return stdin.read()
+    click.echo("Paste the bot's URL or a curl command, and then an empty line:", err=True)
+    return "".join(takewhile(str.strip, stdin))

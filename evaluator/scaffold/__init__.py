@@ -1,1 +1,1 @@
-"""What `init` works out and writes."""
+"""`init`: from a URL, a curl command or the EEA tests' settings to a project's first files."""

@@ -1,0 +1,130 @@
+"""The texts of the spec, the feature and the workflow."""
+
+import math
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from evaluator.core.text import one_line, printable, well_formed
+from evaluator.scaffold.draft import Draft, Section
+from evaluator.scaffold.trees import mapped, spots, texts
+from evaluator.scaffold.variables import REFERENCE, Variables, spelled
+from evaluator.targets.gateway import LOCAL_HOSTS
+
+SCHEMA = "chatbot-eval.schema.json"
+
+_PLAIN = re.compile(
+    r"(?!(true|false|null|yes|no|on|off|y|n)$)([a-z$][\w$./:*\[\]-]*(?<!:)|\d+m?s)", re.IGNORECASE
+)
+_COMMENTS = {
+    "url": "Write ${BOT_URL} in it to ask another deployment in CI.",
+    "api": "A preset, which knows this API's requests and replies.",
+    "body": "{{message}} is the question, {{history}} the conversation, and {{session_id}} its id.",
+    "reply": "JSONPaths into the reply.",
+    "ui": "A preset, which knows the parts of this page.",
+    "selectors": "Add `busy`, for what shows while the bot answers, to make each turn faster.",
+    "skip_checks": "These ran only with enable_llm_analysis. Add a `judge` to have them.",
+}
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Quoted unless plainly a word, as the spec's reader sees more numbers than PyYAML does."""
+        lines = "\n" in text.strip() and text.replace("\n", "").isprintable() and not text.endswith("\n\n")
+        style = "|" if lines else None if _PLAIN.fullmatch(text) else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", well_formed(text), style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def _yaml(section: Section, indent: int = 0) -> str:
+    lines = []
+    for key, value in section.items():
+        if key in _COMMENTS and indent:
+            own = key == "body" and "api" in section
+            if not (key == "url" and "${" in value):
+                lines.append(
+                    "# Added to the preset's request. null takes a key out." if own else f"# {_COMMENTS[key]}"
+                )
+        text = yaml.dump({key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
+        lines += text.removesuffix("\n").split("\n")
+    return "\n".join(line and " " * indent + line for line in lines)
+
+
+def _render(name: str, **values: Any) -> str:
+    """With other brackets than Jinja's, which the spec and the workflow use themselves."""
+    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    jinja = Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        loader=loader,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    jinja.filters["yaml"] = _yaml
+    return jinja.get_template(f"{name}.jinja").render(values)
+
+
+def _parts(draft: Draft) -> Section:
+    target = draft.target and {
+        key: value for key, value in draft.target.items() if value != {} or key == "body"
+    }
+    return {
+        "target": target,
+        "browser": draft.browser,
+        "fixtures": draft.fixtures,
+        "sections": draft.sections,
+    }
+
+
+def needed(draft: Draft) -> list[str]:
+    """The variables that must be set."""
+    found = (match for spot in texts(_parts(draft)) for match in REFERENCE.finditer(spot.value))
+    return sorted({match[1] for match in found if match[2] is None})
+
+
+def spec(draft: Draft, features: str, folder: Path) -> str:
+    parts = mapped(_parts(draft), spelled)
+    for spot in spots(parts):
+        if isinstance(spot.value, Path):
+            spot.put(spelled(Path(os.path.relpath(spot.value.resolve(), folder.resolve())).as_posix()))
+    return _render("spec.yml", schema=SCHEMA, features=features, **parts)
+
+
+def feature(draft: Draft, variables: Variables) -> str:
+    question, answer = printable(variables.redact(draft.question)), (draft.answer or "").strip()
+    simple = question.isprintable() and not re.search(r"[\"\\“”„«»]", question)
+    return _render(
+        "first.feature",
+        question=question if simple else None,
+        lines=question.splitlines(),
+        fence="'''" if '"""' in question else '"""',
+        answer=one_line(variables.redact(answer), 200),
+        length=max(1, min(10, len(answer) // 4)) if answer else 2,
+        seconds=max(30, math.ceil(draft.latency / 2) * 10),
+    )
+
+
+def workflow(draft: Draft, variables: Variables, spec_path: str, branch: str) -> str:
+    url = variables.expanded((draft.target or draft.browser or {})["url"])
+    return _render(
+        "workflow.yml",
+        variables=needed(draft),
+        local=any(re.match(rf"\w+://\[?{re.escape(host)}\b", url) for host in LOCAL_HOSTS),
+        inputs={} if spec_path == "chatbot-eval.yml" else {"with": {"spec": spec_path}},
+        push={"branches": [branch]},
+    )

@@ -1,0 +1,388 @@
+"""`init` as its users meet it: two commands, and the files that the first one leaves."""
+
+import json
+import shlex
+import subprocess
+
+import jsonschema
+import pytest
+import yaml
+from click.testing import CliRunner
+from dotenv import dotenv_values
+from pages import html
+from project import ROOT
+from servers import Response, sse
+from vendors import VENDORS, lines, named
+
+from evaluator.cli.main import init as command
+from evaluator.cli.main import main
+from evaluator.scaffold.draft import QUESTION
+
+SAID = "We sell kettles."
+KEY = "k3y-0f-the-shop-42"
+SPEC, WORKFLOW = "chatbot-eval.yml", ".github/workflows/chatbot.yml"
+
+
+@pytest.fixture
+def init(project):
+    """Runs the command, which must succeed. Returns the spec, and keeps the output."""
+
+    def run(*arguments):
+        outcome = project.cli("init", *arguments)
+        assert outcome.code == 0, outcome.output
+        run.output = outcome.output
+        return yaml.safe_load((project.folder / SPEC).read_text(encoding="utf-8"))
+
+    return run
+
+
+@pytest.fixture
+def refusal(project):
+    """Runs the command, which must fail and change nothing. Returns its message."""
+
+    def run(*arguments, code=2):
+        before = contents(project)
+        outcome = project.cli("init", *arguments)
+        assert (outcome.code, contents(project)) == (code, before), outcome.output
+        return " ".join(outcome.output.split())
+
+    return run
+
+
+@pytest.fixture
+def bot(serve):
+    return serve(lambda request: SAID)
+
+
+@pytest.fixture
+def no_extras(monkeypatch):
+    monkeypatch.setattr("evaluator.core.extras.find_spec", lambda name: None)
+
+
+def contents(project):
+    paths = (path for path in project.folder.rglob("*") if ".git" not in path.parts)
+    return {
+        path.relative_to(project.folder).as_posix(): path.is_file() and path.read_bytes() for path in paths
+    }
+
+
+def curl(url, body, *flags):
+    return shlex.join(["curl", url, *flags, "-d", json.dumps(body)])
+
+
+def answers(outcome):
+    assert outcome.code == 0, outcome.output
+    return [turn["answer"] for case in outcome.cases.values() for turn in case["turns"]]
+
+
+def git(*arguments):
+    return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def test_two_commands_give_a_passing_run_on_the_base_install(project, init, example_bot, no_extras):
+    spec = init(f"{example_bot}/chat/stream")
+    assert (spec["regression"], spec["target"]["stream"]) == ("fail", "sse")
+    assert answers(project.run())[0].startswith("Sorry, I don't know about that.")
+    line = (project.folder / SPEC).read_text().splitlines()[0]
+    schema = json.loads((project.folder / line.removeprefix("# yaml-language-server: $schema=")).read_text())
+    assert schema == json.loads(project.cli("schema").output)
+    assert list(jsonschema.Draft202012Validator(schema).iter_errors(spec)) == []
+    assert not (project.folder / ".env").exists()
+
+
+@pytest.mark.parametrize("vendor", VENDORS)
+def test_a_preset_is_known_by_one_request_to_its_address(init, serve, vendor):
+    api, path, make = VENDORS[vendor]
+    server = serve(make())
+    assert init(server.url + path)["target"] == {"url": server.url + path, "api": api}
+    assert [request.path for request in server.requests].count(path) == 1
+    assert f"heard {QUESTION}" in init.output
+
+
+TURNS = [{"role": "user", "content": "Why?"}]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "flags", "body", "expected"),
+    [
+        (
+            "openai",
+            ["-H", f"Authorization: Bearer {KEY}"],
+            {"model": "m", "messages": [{"role": "system", "content": "Be ${brief}."}, *TURNS], "seed": 1},
+            {"system": "Be $${brief}.", "api_key": "${BOT_TOKEN}", "body": {"seed": 1}, "stream": False},
+        ),
+        (
+            "anthropic",
+            ["-H", f"x-api-key: {KEY}", "-H", "anthropic-version: 2023-06-01"],
+            {"model": "m", "max_tokens": 99, "messages": TURNS, "stream": True},
+            {"api_key": "${BOT_API_KEY}", "body": {"max_tokens": 99}},
+        ),
+        ("responses", [], {"model": "m", "input": "Why?", "stream": True}, {}),
+    ],
+)
+def test_a_vendors_command_becomes_its_preset(project, init, serve, vendor, flags, body, expected):
+    api, path, make = VENDORS[vendor]
+    url = serve(make()).url + path
+    assert init(curl(url, body, *flags))["target"] == {"url": url, "api": api, "model": "m"} | expected
+    assert answers(project.run())[-1].endswith("heard Why? | Can you tell me more?.")
+
+
+def text(body):
+    return Response(body, headers={"content-type": "text/plain"})
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ({"status": "ok", "message": "Request processed", "data": {"reply": SAID}}, {"text": "$.data.reply"}),
+        ({"message": QUESTION, "id": "a81f-22c0-77", "antwort": SAID}, {"text": "$.antwort"}),
+        ({"docs": [{"text": "A page."}], "output": SAID}, {"text": "$.output", "sources": "$.docs[*]"}),
+        ([{"text": "We sell"}, {"text": "kettles."}], {"text": "$[*].text"}),
+        (text(SAID), None),
+        (
+            sse(
+                {"type": "status", "text": "Searching"},
+                *({"type": "token", "text": one} for one in ("We sell", " kettles.")),
+                {"type": "done"},
+            ),
+            {"text": "$.text", "when": {"type": "token"}, "until": {"type": "done"}},
+        ),
+        (sse("We sell", " kettles.", "[DONE]"), {"until": "[DONE]"}),
+        (
+            named({"type": "part", "v": "We sell"}, {"type": "part", "v": " kettles."}, {"type": "end"}),
+            {"text": "$.v", "until": {"event": "end"}},
+        ),
+        (
+            lines({"response": "We"}, {"response": "We sell"}, {"response": SAID, "done": True}),
+            {"text": "$.response", "cumulative": True, "until": {"done": "true"}},
+        ),
+    ],
+)
+def test_the_answer_is_found_in_a_home_made_reply(init, serve, reply, expected):
+    server = serve(lambda request: reply)
+    assert init(server.url)["target"].get("reply") == expected
+    assert f"It answered: {SAID}\n" in init.output
+    assert len(server.requests) == 1
+
+
+def test_an_id_that_the_bot_hands_out_goes_back_with_the_next_turn(project, init, serve):
+    server = serve(lambda request: {"answer": SAID, "conversationId": "c-1"})
+    init(curl(server.url, {"q": "Why?", "conversationId": None}))
+    assert answers(project.run()) == [SAID] * 3
+    assert [request.json.get("conversationId") for request in server.requests[1:]].count("c-1") == 1
+    assert server.requests[-1].json == {"q": "Can you tell me more?", "conversationId": "c-1"}
+
+
+@pytest.mark.parametrize(
+    ("field", "complaint"),
+    [
+        ("frage", Response({"detail": [{"type": "missing", "loc": ["body", "frage"]}]}, 422)),
+        ("userInput", Response({"error": "userInput is required"}, 400)),
+        ("prompt", html("<html><h1>Internal Server Error</h1></html>", 500)),
+    ],
+)
+def test_a_rejected_guess_is_mended(init, serve, field, complaint):
+    server = serve(lambda request: SAID if field in request.json else complaint)
+    assert init(server.url)["target"]["body"][field] == "{{message}}"
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "message", "requests"),
+    [
+        (Response({"error": "No"}, 400), "Give `init` a curl command that works", 2),
+        (Response({"error": "No"}, 401), "-H 'Authorization: Bearer $TOKEN'", 1),
+        (Response({"error": "model is required"}, 400), "with --model", 1),
+        ({"status": "queued", "id": "a81f-22c0-77"}, "The reply holds no answer", 1),
+        ({"message": QUESTION}, "The reply holds no answer", 1),
+        ({"success": False, "message": "The index is down."}, "The index is down.", 2),
+    ],
+)
+def test_no_spec_is_written_without_an_answer(refusal, serve, reply, message, requests):
+    server = serve(lambda request: reply)
+    assert message in refusal(server.url, code=3)
+    assert len(server.requests) == requests
+
+
+def test_an_unreachable_bot_gives_exit_code_3(refusal, nowhere):
+    assert f"Nothing was written. Could not connect to {nowhere}" in refusal(nowhere, code=3)
+
+
+@pytest.mark.parametrize("way", ["unquoted", "file", "stdin"])
+def test_a_command_may_come_in_any_way(project, bot, way):
+    line = curl(bot.url, {"query": "What's on?", "session": "abc", "history": TURNS}, "-H", "X-Shop: 7")
+    project.write("ask.sh", f"#!/bin/sh\n{line}\n".encode("utf-16"))
+    arguments = {"unquoted": shlex.split(line), "file": ["ask.sh"], "stdin": []}[way]
+    result = CliRunner().invoke(main, ["init", "--dir", "evals", *arguments], input=line)
+    assert "Next: chatbot-eval run evals\n" in result.output
+    target = yaml.safe_load((project.folder / "evals" / SPEC).read_text())["target"]
+    assert target["body"] == {"query": "{{message}}", "session": "{{session_id}}", "history": "{{history}}"}
+    [request] = bot.requests
+    assert (request.json["query"], request.headers["x-shop"]) == ("What's on?", "7")
+
+
+def test_secrets_go_only_into_dotenv(project, init, serve, monkeypatch):
+    secrets = {"BOT_TOKEN": KEY, "BOT_KEY": "in-the-query", "BOT_PASSWORD": "it's #1 $\\"}
+    secrets["BOT_COOKIE_SECRET"] = "sid=in-the-cookie"
+    server = serve(lambda request: f"Welcome, {request.headers['authorization']} in-the-cookie.")
+    git("init", "--initial-branch", "trunk")
+    project.write(".env", "OTHER=1")
+    monkeypatch.setenv("SHOP", "of-the-environment")
+    body = {"message": "Why?", "password": secrets["BOT_PASSWORD"]}
+    flags = [
+        "-b",
+        "_ga=1; sid=in-the-cookie",
+        "-H",
+        "Origin: https://shop.example",
+        "-H",
+        "sec-fetch-mode: cors",
+    ]
+    line = curl(f"{server.url}/?key=in-the-query", body, *flags)
+    target = init(f'{line} -H "Authorization: Bearer ${{UNSET:-{KEY}}}" -H "X-Shop: $SHOP"')["target"]
+    assert list(target["headers"]) == ["Cookie", "Authorization", "X-Shop"]
+    assert dotenv_values(".env", interpolate=False) == {"OTHER": "1"} | secrets
+    assert ((project.folder / ".env").stat().st_mode & 0o777, git("check-ignore", ".env")) == (
+        0o600,
+        ".env\n",
+    )
+    written = "".join(data.decode() for name, data in contents(project).items() if data and name != ".env")
+    hidden = [KEY, "in-the-", "s #1", "of-the-environment"]
+    assert [one for one in hidden if one in written + init.output] == []
+    assert project.run().code == 0
+    last = server.requests[-1]
+    assert (last.query, last.json["password"]) == ({"key": "in-the-query"}, secrets["BOT_PASSWORD"])
+    assert (last.headers["authorization"], last.headers["cookie"]) == (f"Bearer {KEY}", "sid=in-the-cookie")
+    workflow = yaml.safe_load((project.folder / WORKFLOW).read_text())
+    assert workflow[True]["push"] == {"branches": ["trunk"]}
+    assert workflow["jobs"]["evaluate"]["steps"][-1]["env"] == {
+        name: f"${{{{ secrets.{name} }}}}" for name in [*secrets, "SHOP"]
+    }
+    linted = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True, check=False)
+    assert (linted.returncode, linted.stdout) == (0, "")
+
+
+def test_a_refusal_shows_no_secret(refusal, serve):
+    server = serve(lambda request: Response({"error": f"{request.headers['x-api-key']} is wrong"}, 401))
+    assert "*** is wrong" in refusal(server.url, "-H", f"X-Api-Key: {KEY}", code=3)
+
+
+def test_a_dotenv_that_git_tracks_gets_no_secret(project, refusal, bot):
+    git("init")
+    git("add", project.write(".env", "OTHER=1\n"))
+    assert ".env: is tracked by git" in refusal(bot.url, "-H", f"X-Api-Key: {KEY}")
+
+
+def test_questions_and_answers_stay_text(project, init, serve):
+    question = 'Is "${HOME}" {{here}} <b>\\n?\n"""\n# Scenario: no'
+    server = serve(lambda request: "[red]<< 1 >>\x1b[2J\n  Scenario: planted\u2028 Then ${HOME}")
+    init(curl(server.url, {"message": question}))
+    assert "It answered: [red]<< 1 >> Scenario: planted Then ${HOME}\n" in init.output
+    assert project.run().statuses == ["passed", "passed"]
+    assert server.messages.count(question) == 3
+
+
+def test_nothing_is_overwritten(project, init, refusal, bot):
+    git("init")
+    project.write(WORKFLOW, "name: Ours\n")
+    project.write("features/other.feature", "Feature: Another tool's\n")
+    assert init(bot.url)["suites"] == [{"name": "first", "gherkin": "chatbot-features/"}]
+    assert f"Kept {WORKFLOW}" in init.output
+    assert (project.folder / WORKFLOW).read_text() == "name: Ours\n"
+    assert f"{SPEC}: already exists" in refusal(bot.url)
+    assert len(bot.requests) == 1
+
+
+def test_a_spec_in_a_folder_has_its_workflow_at_the_root(project, bot):
+    git("init")
+    assert project.cli("init", "--dir", "evals", bot.url).code == 0
+    workflow = yaml.safe_load((project.folder / WORKFLOW).read_text())
+    assert workflow["jobs"]["evaluate"]["steps"][-1]["with"] == {"spec": f"evals/{SPEC}"}
+
+
+def test_a_file_that_cannot_be_written_takes_the_others_back(project, refusal, bot):
+    project.write(".github", "in the way")
+    assert f"{WORKFLOW}: cannot be written" in refusal(bot.url, "-H", f"X-Api-Key: {KEY}")
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("", "holds no curl command"),
+        ("missing.json", "missing.json: is no file, URL or curl command"),
+        ("ftp://127.0.0.1/", "is not a web address"),
+        ("http://[", "The address is malformed"),
+        ('curl URL -d \'{"a": "x y", "b": "y z"}\'', "--question"),
+        ('curl URL -d \'{"q": "Why?", "lang": "{{lang}}"}\'', "holds {{lang}}"),
+        ('curl URL -H "X-Api-Key: $NOT_SET_KEY" -d q=Why', "NOT_SET_KEY is not set"),
+        ('curl URL -d "q=$(touch ran)"', "`init` runs nothing"),
+        ('{"name": "a package"}', "is not a config.json of the EEA"),
+    ],
+)
+def test_bad_input_sends_nothing(refusal, bot, source, message):
+    assert message in refusal(source.replace("URL", bot.url))
+    assert bot.requests == []
+
+
+def test_a_chat_page_gives_a_browser_suite(init, example_bot, monkeypatch):
+    monkeypatch.setattr("evaluator.scaffold.pages.REST", 0.3)
+    [suite] = init(example_bot)["suites"]
+    selectors = {"input": "#message", "send": "#send", "message": ".assistant"}
+    assert suite["browser"] == {"url": example_bot, "selectors": selectors}
+
+
+def test_a_chat_page_needs_the_extra(refusal, example_bot, no_extras):
+    assert "chatbot-evaluator[browser]" in refusal(example_bot)
+
+
+EEA_PAGE = """<!doctype html><div id=log></div><form>
+<div class=textarea-wrapper><textarea id=box></textarea></div>
+<div class=chat-right-actions><button aria-label=Send>Send</button></div></form>
+<script>
+  box.form.onsubmit = async event => {
+    event.preventDefault();
+    box.disabled = true;
+    await new Promise(done => setTimeout(done, 300));
+    const reply = await (await fetch("/ask", { method: "POST", body: box.value })).json();
+    log.innerHTML += `<div class=comment><i class="circle assistant"></i>
+      <div class=answer-tab><p class=answer-content>${reply.answer}</p></div></div>`;
+    box.disabled = false;
+  };
+</script>"""
+
+
+def test_the_page_of_the_eea_settings_is_asked(project, init, serve):
+    server = serve(lambda request: SAID if request.method == "POST" else html(EEA_PAGE))
+    project.write("config.json", json.dumps({"chatbot_base_url": server.url, "chatbot_path": "/en/chat"}))
+    [suite] = init("config.json")["suites"]
+    assert suite["browser"]["url"] == f"${{CHATBOT_BASE_URL:-{server.url}}}${{CHATBOT_PATH:-/en/chat}}"
+    assert f"It answered: {SAID}" in init.output
+    assert [request.body.decode() for request in server.requests if request.body] == [QUESTION]
+
+
+def test_the_eea_settings_become_a_spec(project, init, bot, nowhere, monkeypatch, no_extras):
+    settings = {"chatbot_base_url": nowhere, "browser": "firefox", "timeout": 90500}
+    settings |= {"enable_llm_analysis": True, "llm_url": nowhere, "llm_model": "m", "llm_api_key": KEY}
+    project.write("old/config.json", json.dumps(settings))
+    project.write("old/fixtures/golden.json", '{"test_cases": [{"question": "Why?"}]}')
+    monkeypatch.setenv("CHATBOT_BASE_URL", bot.url)
+    monkeypatch.setenv("BROWSER", "xdg-open")
+    spec = init("old/config.json")
+    _, questions = spec["suites"]
+    assert (questions["fixtures"], questions["browser"]["engine"]) == ("old/fixtures", "firefox")
+    assert (spec["run"], spec["judge"]["api_key"]) == ({"timeout": "90500ms"}, "${LLM_API_KEY}")
+    assert dotenv_values(".env") == {"LLM_API_KEY": KEY}
+    assert [request.path for request in bot.requests] == ["/chatbot"]
+    assert "chatbot-evaluator[browser]" in init.output
+
+
+def test_bad_eea_settings_and_a_page_that_is_down_are_refused(project, refusal, nowhere):
+    project.write("config.json", json.dumps({"chatbot_base_url": nowhere, "timeout": "soon"}, indent=2))
+    assert "config.json: `timeout`" in refusal("config.json")
+    project.write("config.json", json.dumps({"chatbot_base_url": nowhere}))
+    assert f"Could not open {nowhere}/chatbot" in refusal("config.json", code=3)
+
+
+def test_the_manual_names_every_flag():
+    manual = (ROOT / "docs/init.md").read_text(encoding="utf-8")
+    flags = [flag for option in command.params for flag in option.opts if flag.startswith("-")]
+    assert [flag for flag in flags if f"`{flag}`" not in manual] == []
