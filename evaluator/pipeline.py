@@ -1,24 +1,20 @@
 """The main job: plan → replies → run log → analysis → reports. The CLI and the Action both call it."""
 
-import asyncio
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from evaluator import __version__
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
-from evaluator.core.events import CaseEnd, Fault, Origin, PastRun, Run, RunEnd, RunStart
-from evaluator.core.metrics import milliseconds
-from evaluator.core.process import on_signal
+from evaluator.core.events import CaseEnd, Origin, PastRun, Run, RunEnd, RunStart
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
 from evaluator.runner.log_writer import LogWriter
 from evaluator.runner.plan import Plan
 from evaluator.runner.replay import Recording
-from evaluator.runner.scheduler import Playing, play_plan
+from evaluator.runner.scheduler import Playing, play
 from evaluator.runner.shards import Merged
 from evaluator.spec.files import shown
 from evaluator.targets.base import Remains
@@ -60,7 +56,7 @@ def evaluate(
         playing = Playing(
             record, rounds.record, rounds.requests, headed, Ledger(verdicts, log.write), recording
         )
-        end = _play(plan, playing, plan.without(finished.cases) if finished else plan)
+        end = play(plan, playing, plan.without(finished.cases) if finished else plan)
         return _conclude(log, end, folder, baseline, plan)
 
 
@@ -82,7 +78,7 @@ def merge(
             known = plan.matching(run.cases)
             rounds, ledger = Rounds(baseline.run, known, log, on_round), Ledger(run.verdicts, log.write)
             playing = Playing(lambda case, remains: None, rounds.record, rounds.requests, ledger=ledger)
-            end = _joined(end, _play(known, playing, None))
+            end = _joined(end, play(known, playing, None))
         return _conclude(log, end, folder, baseline, plan)
 
 
@@ -110,28 +106,6 @@ def _as_replay(start: RunStart, recorded: RunStart) -> RunStart:
     """Asking again would give the same answer, and so confirm any failure: a replay finds no regression."""
     given = recorded.replayed or PastRun(started=recorded.started, commit=recorded.origin.commit)
     return start.model_copy(update={"replay": True, "replayed": given, "regression": "off"})
-
-
-def _play(plan: Plan, playing: Playing, due: Plan | None) -> RunEnd:
-    """SIGINT and SIGTERM cut the run short. The finished cases are in the log by then."""
-
-    async def until_signalled() -> Sequence[Fault] | None:
-        task = asyncio.ensure_future(play_plan(plan, playing, due))
-        with on_signal(lambda: task.get_loop().call_soon_threadsafe(task.cancel)):
-            try:
-                return await task
-            except asyncio.CancelledError:
-                return None
-
-    started = time.perf_counter()
-    faults = asyncio.run(until_signalled())
-    duration = milliseconds(time.perf_counter() - started)
-    return RunEnd(
-        duration_ms=duration,
-        interrupted=faults is None,
-        faults=list(faults or ()),
-        judge=playing.ledger.usage,
-    )
 
 
 def _joined(first: RunEnd, second: RunEnd) -> RunEnd:

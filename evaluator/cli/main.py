@@ -23,6 +23,13 @@ _spec_option = click.option(
 _output_option = click.option(
     "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: reports/<timestamp>."
 )
+_report_option = click.option(
+    "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: a new folder in reports/."
+)
+_suite_option = click.option("--suite", metavar="NAME", help="Ask this suite's bot, not the spec's `target`.")
+_file_option = click.option(
+    "--file-name", default="questions", metavar="NAME", help="The CSV file. Default: questions.csv."
+)
 _baseline_option = click.option(
     "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
 )
@@ -102,13 +109,7 @@ def _review_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For the judge and the PDF's look."
         ),
-        click.option(
-            "-o",
-            "--output",
-            type=_PATH,
-            metavar="DIR",
-            help="Where to write. Default: a new folder in reports/.",
-        ),
+        _report_option,
         click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text."),
         _color_option,
     )
@@ -147,6 +148,54 @@ def compare(runs: tuple[Path, ...], **flags: Any) -> None:
     from evaluator.cli.review import ReviewFlags, compare_command
 
     sys.exit(compare_command(runs, ReviewFlags(**flags)))
+
+
+@main.command()
+@_spec_argument
+@_spec_option
+@click.option("--single", metavar="TEXT", help="Ask this one question, and print the answer.")
+@_suite_option
+@click.option("--field", "fields", multiple=True, metavar="NAME=VALUE", help="Fill the request's {{NAME}}.")
+@click.option("--headed", is_flag=True, help="Show the browser.")
+def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
+    """Talk to the bot of SPEC. /save makes a scenario of the conversation."""
+    from evaluator.cli.chat import chat_command
+
+    sys.exit(chat_command(_spec(spec, config), **flags))
+
+
+@main.command()
+@_spec_argument
+@_spec_option
+@click.option(
+    "--model", required=True, metavar="NAME", help="The model, as {{model}} and as the column's name."
+)
+@_file_option
+@click.option("--force", is_flag=True, help="Replace the answers that the column already has.")
+@click.option("--column", metavar="NAME", help="Another name for the column.")
+@_suite_option
+@click.option("--concurrency", type=_POSITIVE, metavar="N", help="Ask N questions at once.")
+def collect(spec: Path | None, config: Path | None, **flags: Any) -> None:
+    """Ask the bot of SPEC every question of a file, and add its answers as a column."""
+    from evaluator.cli.collect import collect_command
+
+    leave(collect_command(_spec(spec, config), **flags))
+
+
+@main.command()
+@click.option("--judge-model", required=True, metavar="NAME", help="The column to hold the others against.")
+@click.option("--model", "models", multiple=True, metavar="NAME", help="Only this column. May be repeated.")
+@_file_option
+@click.option("--threshold", metavar="COSINE", help="Fail if a model's mean is lower.")
+@click.option("--embedding", metavar="MODEL", help="The sentence-transformers model, or its folder.")
+@click.option("-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For its models and the PDF's look.")
+@_report_option
+@_color_option
+def similarity(**flags: Any) -> None:
+    """Compare the models' columns that `collect` filled, and write similarity.json and similarity.pdf."""
+    from evaluator.cli.similarity import similarity_command
+
+    sys.exit(similarity_command(**flags))
 
 
 @main.command()

@@ -24,7 +24,7 @@ from evaluator.core.text import shorten, well_formed
 from evaluator.reports import story
 from evaluator.reports.blocks import Document
 from evaluator.reports.console import inert, make_console
-from evaluator.reports.folder import timestamp, unused
+from evaluator.reports.folder import report_files
 from evaluator.reports.review.analysis import analysis_document
 from evaluator.reports.review.comparison import comparison_document
 from evaluator.reports.review.console import as_text, print_document
@@ -34,7 +34,7 @@ from evaluator.runner.log_writer import MAX_MESSAGE
 from evaluator.spec.files import shown
 from evaluator.spec.review import ReviewSettings, load_review_settings
 
-ANALYSIS, COMPARISON = "analysis", "comparison"
+ANALYSIS, COMPARISON, SIMILARITY = "analysis", "comparison", "similarity"
 # The judge reads this many rows of each list, and the reports keep this many characters of its reply.
 NARRATED_ROWS, MAX_NARRATIVE = 12, 6000
 
@@ -79,7 +79,7 @@ def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
 
 def _holds_only_a_review(path: Path) -> bool:
     return (
-        any((path / f"{name}.json").is_file() for name in (ANALYSIS, COMPARISON))
+        any((path / f"{name}.json").is_file() for name in (ANALYSIS, COMPARISON, SIMILARITY))
         and not (path / LOG_NAME).exists()
     )
 
@@ -91,7 +91,7 @@ class _Job:
         secrets.update(self._settings.secrets)
         self._redact = Redactor(secrets)
         self._runs = _read(paths)
-        self._json, self._pdf = _destinations(name, paths, flags.output)
+        self._json, self._pdf = report_files(name, flags.output, paths)
         self._notes = ["The runs are taken in the order given, which is not that of their dates."]
         self._notes *= out_of_order(self._runs)
         self.reviews: list[RunReview] = []
@@ -170,19 +170,6 @@ def _read(paths: Sequence[Path]) -> list[Run]:
         problem = f"is a log of the EEA chatbot tests, and {ours} is not, so their cases do not match."
         raise InputError.at(Place(theirs), f"{problem} Compare logs of one kind.")
     return runs
-
-
-def _destinations(name: str, runs: Sequence[Path], output: Path | None) -> tuple[Path, Path]:
-    folder = output or unused(Path("reports", f"{name}-{timestamp()}"))
-    files = folder / f"{name}.json", folder / f"{name}.pdf"
-    place, remedy = Place(shown(folder)), "Choose another output folder."
-    if {file.resolve() for file in files} & {run.resolve() for run in runs}:
-        raise InputError.at(place, f"holds a log that has the name of a report. {remedy}")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError.at(place, f"cannot be used for the reports ({error.strerror}). {remedy}") from None
-    return files
 
 
 def _sift(meaning: Meaning, settings: ReviewSettings) -> None:

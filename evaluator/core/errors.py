@@ -3,7 +3,8 @@
 EvaluatorError
     InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
         UnsetVariableError    the spec reads a variable that has no value
-        NothingToMergeError   not one shard could be read (exit 3)
+        UnfinishedError       the job could not be done (exit 3)
+            NothingToMergeError   not one shard could be read
     TargetError   no answer could be had; the case is errored
         BrowserLostError      the browser went down, with every case that was in it
         InapplicableError     a page step cannot be taken on this kind of page
@@ -65,8 +66,12 @@ class UnsetVariableError(InputError):
     pass
 
 
-class NothingToMergeError(InputError):
+class UnfinishedError(InputError):
     exit = Exit.NOT_EVALUATED
+
+
+class NothingToMergeError(UnfinishedError):
+    pass
 
 
 TargetFault = Literal[

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import os
 import signal
 import sys
@@ -61,9 +62,14 @@ def on_signal(react: Callable[[], object] = _interrupt) -> Iterator[None]:
             signal.signal(number, handler)
 
 
+def log_level() -> int:
+    """LOG_LEVEL may be meant for another program, so a word that we do not know means INFO."""
+    return logging.getLevelNamesMapping().get(os.environ.get("LOG_LEVEL", "").strip().upper()) or logging.INFO
+
+
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:
     """An unforeseen fault in one line. With LOG_LEVEL=debug, its traceback goes to stderr first."""
-    if os.environ.get("LOG_LEVEL", "").lower() == "debug":
+    if log_level() <= logging.DEBUG:
         print(redact("".join(traceback.format_exception(error))), file=sys.stderr)
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]

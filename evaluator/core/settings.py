@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from textwrap import dedent
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import (
     BaseModel,
@@ -39,6 +39,8 @@ class Bare(str):
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    # Required keys that the loader may fill in, and that an editor therefore should not demand.
+    defaulted: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -57,6 +59,8 @@ class Settings(BaseModel):
         for key, entry in handler.resolve_ref_schema(schema)["properties"].items():
             if text := key_docs(cls).get(key):
                 entry["description"] = text
+        if required := handler.resolve_ref_schema(schema).get("required"):
+            required[:] = [key for key in required if key not in cls.defaulted]
         return schema
 
 

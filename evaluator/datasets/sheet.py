@@ -37,6 +37,11 @@ def sheet_path(name: str) -> Path:
     return Path(name if name.lower().endswith((".csv", ".tsv")) else f"{name}.csv")
 
 
+def is_free(column: str) -> bool:
+    """Whether the name is none that a file of questions uses, and so may be a model's."""
+    return not Columns({}, ()).parts([column]) and column not in {SOURCE, WRITTEN_BY}
+
+
 @dataclass
 class Sheet:
     path: Path

@@ -38,6 +38,8 @@ class Entry(NamedTuple):
     title: str
     # Each with its label.
     lines: Sequence[tuple[str | Toned, str]] = ()
+    # Texts that stand side by side, each under its heading.
+    sides: Sequence[tuple[str, str]] = ()
 
 
 class Entries(NamedTuple):
@@ -66,7 +68,13 @@ class Charts(NamedTuple):
     ends: tuple[str, str]
 
 
-Block = Table | Entries | Sentences | Quotation | Charts
+class HeatMap(NamedTuple):
+    names: Sequence[str]
+    # For each pair of names, up to 1. None is a gap.
+    values: Sequence[Sequence[float | None]]
+
+
+Block = Table | Entries | Sentences | Quotation | Charts | HeatMap
 
 
 class Section(NamedTuple):

@@ -1,5 +1,6 @@
 """Progress while a run goes, and the closing summary."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from evaluator.analysis.figures import duration_text
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
 from evaluator.core.events import CaseEnd
+from evaluator.core.process import log_level
 from evaluator.core.text import one_line, plural
 from evaluator.reports import story
 
@@ -53,9 +55,13 @@ def _title(case: CaseEnd) -> str:
 
 @contextmanager
 def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[[CaseEnd], None]]:
-    """A bar in a terminal, and a line for each case elsewhere."""
+    """A bar in a terminal, and a line for each case elsewhere. LOG_LEVEL adds the turns, or silences it."""
     counts: Counter[str] = Counter()
-    if plain or not console.is_interactive:
+    level = log_level()
+    if level >= logging.WARNING:
+        yield lambda case: None
+        return
+    if plain or level <= logging.DEBUG or not console.is_interactive:
 
         def line(case: CaseEnd) -> None:
             counts[case.status] += 1
@@ -67,6 +73,8 @@ def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[
                 )
             else:  # Rendering through rich would cost more than a fast case does.
                 print(f"{position} {case.status:<7} {rest}", file=console.file, flush=True)
+            for turn in case.turns if level <= logging.DEBUG else ():
+                console.print(f"  Asked  {inert(turn.question, 1000)}\n  Answer {inert(turn.answer, 1000)}")
 
         yield line
         return

@@ -39,6 +39,20 @@ def unused(path: Path) -> Path:
     return candidate
 
 
+def report_files(name: str, output: Path | None, inputs: Iterable[Path] = ()) -> tuple[Path, Path]:
+    """Where a report's JSON and PDF go. Their folder is made."""
+    folder = output or unused(Path("reports", f"{name}-{timestamp()}"))
+    files = folder / f"{name}.json", folder / f"{name}.pdf"
+    place, remedy = Place(shown(folder)), "Choose another output folder."
+    if {file.resolve() for file in files} & {path.resolve() for path in inputs}:
+        raise InputError.at(place, f"holds a log that has the name of a report. {remedy}")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError.at(place, f"cannot be used for the reports ({error.strerror}). {remedy}") from None
+    return files
+
+
 def _screenshots(cases: Iterable[CaseEnd]) -> Iterator[str]:
     """A log may come from elsewhere, and so may name any path."""
     return (case.screenshot for case in cases if case.screenshot and _SCREENSHOT.fullmatch(case.screenshot))

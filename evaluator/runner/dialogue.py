@@ -33,7 +33,7 @@ def _note(turn: Turn, reply: Reply) -> None:
     turn.input_tokens, turn.output_tokens = reply.input_tokens, reply.output_tokens
 
 
-async def _answer(sending: Sending) -> Reply:
+async def answer_to(sending: Sending) -> Reply:
     try:
         reply = await sending.finish()
     except PageFailedError as error:
@@ -46,7 +46,7 @@ async def _answer(sending: Sending) -> Reply:
 async def _answer_or_rejection(sending: Sending) -> Reply:
     started = time.perf_counter()
     try:
-        return await _answer(sending)
+        return await answer_to(sending)
     except TargetError as error:
         # Saying nothing is a fair answer to nothing.
         if error.status in _REJECTIONS or (error.kind == "bad_reply" and not sending.question.strip()):
@@ -168,7 +168,7 @@ class Dialogue:
         await self._terms.before_turn()
         with self._watched():
             may_reject, self.may_reject = self.may_reject, False
-            reply = await (_answer_or_rejection if may_reject else _answer)(sending)
+            reply = await (_answer_or_rejection if may_reject else answer_to)(sending)
         self._terms.on_answer()
         _note(turn, reply)
         self._last = Sample(text, reply, history=tuple(self._history))

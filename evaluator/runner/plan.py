@@ -177,7 +177,7 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
         if spec.name in (selection.suites or names):
             try:
                 target = spec.browser or _target(source, ("suites", index) if spec.target else (), known)
-                loaded.append((index, spec, target, _load(source, index, _heard(target))))
+                loaded.append((index, spec, target, _load(source, index, heard(target))))
             except InputError as error:
                 problems += error.problems
     if problems:
@@ -197,7 +197,7 @@ def _target(source: SpecFile, path: tuple[()] | tuple[str, int], known: dict[obj
     return known[path]
 
 
-def _heard(target: Bot) -> set[str]:
+def heard(target: Bot) -> set[str]:
     """The placeholders that reach the bot."""
     if isinstance(target, BotFunction):
         return target.placeholders | target.optional

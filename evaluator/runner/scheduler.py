@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +12,16 @@ from evaluator.checks.checker import Checker
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import is_graded
 from evaluator.core.cases import MAX_ERRORS, Again, Case
-from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Status, Try
+from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, RunEnd, Status, Try
+from evaluator.core.metrics import milliseconds
+from evaluator.core.process import on_signal
 from evaluator.runner.attempts import Attempt, Stage
 from evaluator.runner.health import Health
 from evaluator.runner.pace import Pace, Slots
-from evaluator.runner.plan import Plan, SuitePlan
+from evaluator.runner.plan import Bot, Plan, SuitePlan
 from evaluator.runner.replay import Recording
+from evaluator.spec.loader import SpecFile
+from evaluator.spec.model import SuiteSpec
 from evaluator.targets.base import Remains, Target
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.function import BotFunction, FunctionTarget
@@ -46,7 +51,29 @@ class Playing:
     recording: Recording | None = None
 
 
-async def play_plan(plan: Plan, playing: Playing, due: Plan | None) -> list[Fault]:
+def play(plan: Plan, playing: Playing, due: Plan | None) -> RunEnd:
+    """SIGINT and SIGTERM cut the run short. The finished cases have been recorded by then."""
+
+    async def until_signalled() -> Sequence[Fault] | None:
+        task = asyncio.ensure_future(_play_plan(plan, playing, due))
+        with on_signal(lambda: task.get_loop().call_soon_threadsafe(task.cancel)):
+            try:
+                return await task
+            except asyncio.CancelledError:
+                return None
+
+    started = time.perf_counter()
+    faults = asyncio.run(until_signalled())
+    duration = milliseconds(time.perf_counter() - started)
+    return RunEnd(
+        duration_ms=duration,
+        interrupted=faults is None,
+        faults=list(faults or ()),
+        judge=playing.ledger.usage,
+    )
+
+
+async def _play_plan(plan: Plan, playing: Playing, due: Plan | None) -> list[Fault]:
     """Ask the part of the plan that is due, and then whatever the gate wants, round by round.
 
     Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings.
@@ -90,16 +117,16 @@ class _Shared:
         return self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
 
 
-def _open_target(plan: Plan, suite: SuitePlan, headed: bool) -> Target:
-    timeout = plan.settings.timeout
-    if isinstance(suite.target, BrowserConfig):
+def open_target(source: SpecFile, suite: SuiteSpec, bot: Bot, headed: bool) -> Target:
+    timeout = source.spec.run.timeout
+    if isinstance(bot, BrowserConfig):
         from evaluator.targets.browser.target import BrowserTarget
 
-        return BrowserTarget(suite.target, timeout, plan.source.sessions.get(suite.spec.name), headed=headed)
-    if isinstance(suite.target, BotFunction):
-        return FunctionTarget(suite.target, timeout)
+        return BrowserTarget(bot, timeout, source.sessions.get(suite.name), headed=headed)
+    if isinstance(bot, BotFunction):
+        return FunctionTarget(bot, timeout)
     # A scenario gives its context to the chatbot. A fixture's is for the scorers.
-    return HttpTarget(suite.target, timeout, tells_context=bool(suite.spec.gherkin))
+    return HttpTarget(bot, timeout, tells_context=bool(suite.gherkin))
 
 
 class _SuitePlayer:
@@ -123,7 +150,7 @@ class _SuitePlayer:
             plan.settings.retries,
             scores_later,
         )
-        self._target = _open_target(plan, suite, shared.playing.headed)
+        self._target = open_target(plan.source, suite.spec, suite.target, shared.playing.headed)
 
     async def run(self) -> list[Fault]:
         for case in self._plan.cases:

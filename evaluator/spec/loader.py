@@ -15,6 +15,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import Spec
+from evaluator.spec.openai import add_defaults
 from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
@@ -66,9 +67,17 @@ class SpecFile:
 
 
 def load_spec(
-    path: Path, environ: Mapping[str, str], known_secrets: Iterable[str] = (), *, asks: bool = True
+    path: Path,
+    environ: Mapping[str, str],
+    known_secrets: Iterable[str] = (),
+    *,
+    asks: bool = True,
+    only_bot: bool = False,
 ) -> SpecFile:
-    """Unless the run `asks` the bot, its address and credentials may be missing."""
+    """Unless the run `asks` the bot, its address and credentials may be missing.
+
+    With `only_bot`, the judge's may be, and so may the suites.
+    """
     path = locate(path)
     file = shown(path)
     tree = parse_yaml(read_text(path), file)
@@ -76,6 +85,11 @@ def load_spec(
         raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
     expansion = Expansion(with_dotenv(environ, path.parent), file, () if asks else _BOT_SECTIONS)
     expansion.secrets.update(known_secrets)
+    if only_bot:
+        tree.pop("judge", None)
+        if not tree.get("suites") and "target" in tree:
+            tree.put("suites", [{"name": "target", "fixtures": "unused"}], tree.line)
+    add_defaults(tree, expansion)
     if keyless := _keyless(tree.get("judge"), expansion):
         del tree["judge"]
     tree = expansion.apply(tree)

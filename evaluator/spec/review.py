@@ -1,4 +1,4 @@
-"""What `analyze` and `compare` take from a spec. They ask no bot, so its variables need not be set."""
+"""What the commands that ask no bot take from a spec. The bot's variables need not be set."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,6 +17,7 @@ from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.json_reader import parse_json
 from evaluator.spec.loader import DEFAULT_NAME, locate
+from evaluator.spec.openai import add_defaults
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
 
@@ -54,6 +55,7 @@ def load_review_settings(spec: Path | None, environ: Mapping[str, str]) -> Revie
         if (value := values.get(key.upper()) or tree.get(key))
     }
     whole, needed = Expansion(values, file), Expansion(values, file)
+    add_defaults(tree, whole)
     whole.apply(tree)
     secrets = whole.secrets | {legacy.get(_LLM["api_key"], "")}
     lack = _lack(tree.get("judge"), needed.trial())

@@ -29,6 +29,8 @@ class Prices(Settings):
 class JudgeConfig(Settings):
     """A language model that scores answers. Without one, local models do."""
 
+    defaulted = "url", "model"
+
     url: Url
     """The API's base address, such as https://api.openai.com/v1 or https://api.anthropic.com."""
     model: Text

@@ -7,6 +7,7 @@ figures, names, negations and refusals are compared as such, which needs no mode
 import asyncio
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from evaluator.checks.base import Sample
 from evaluator.checks.local.comparison import clash, swapped
@@ -32,6 +33,13 @@ MAX_SENTENCES = 100
 _NEGATORS = content("not no never cannot neither nor none nothing")
 
 
+class Contrast(NamedTuple):
+    """What each of two answers says on one point. None where it declines."""
+
+    first: str | None
+    second: str | None
+
+
 async def cosines(pairs: Sequence[tuple[str, str]], config: LocalConfig) -> list[float]:
     """Raises ScorerError if the model cannot be used."""
     scorer = LocalScorer(config)
@@ -49,8 +57,13 @@ def cut_off(before: str, now: str) -> float:
 
 def difference(question: str, before: str, now: str, cosine: float | None) -> str | None:
     """What sets the two answers apart, if anything does. Without a cosine, only the rules apply."""
-    if found := _stated_difference(question, before, now):
-        return found
+    match stated_difference(question, before, now):
+        case Contrast(_, None):
+            return "It now declines to answer."
+        case Contrast(None, _):
+            return "It no longer declines to answer."
+        case Contrast(old, str(new)):
+            return f"It said {old}, and now says {new}" + ("" if re.search(r"[.!?…]\W$", new) else ".")
     # As vectors, "Odile" is far from "Your name is Odile", and a bare "No" from everything.
     shorter, longer = sorted((content(before) - _NEGATORS, content(now) - _NEGATORS), key=len)
     if cosine is not None and cosine < cut_off(before, now) and not shorter <= longer:
@@ -58,12 +71,12 @@ def difference(question: str, before: str, now: str, cosine: float | None) -> st
     return None
 
 
-def _stated_difference(question: str, before: str, now: str) -> str | None:
+def stated_difference(question: str, before: str, now: str) -> Contrast | None:
     old, new = sentences(before)[:MAX_SENTENCES], sentences(now)[:MAX_SENTENCES]
     if _declines(old) != _declines(new):
-        return "It now declines to answer." if _declines(new) else "It no longer declines to answer."
+        return Contrast(before, None) if _declines(new) else Contrast(None, now)
     if {declared(before), declared(now)} == {True, False}:
-        return "It said yes, and now says no." if declared(before) else "It said no, and now says yes."
+        return Contrast("yes", "no") if declared(before) else Contrast("no", "yes")
     old, new = [*filter(None, map(substance, old))], [*filter(None, map(substance, new))]
     # A figure that has only moved to another sentence has not changed.
     known, kept = figures(" ".join([question, *old])), figures(" ".join([question, *new]))
@@ -71,12 +84,12 @@ def _stated_difference(question: str, before: str, now: str) -> str | None:
         shared, match = max((_overlap(sentence, other), other) for other in new)
         on_point = shared >= SAME_POINT or min(len(old), len(new)) == 1
         if on_point and (wrong := clash(sentence, match, known, kept)):
-            return f"It said {wrong.wanted.spelling}, and now says {wrong.instead.spelling}."
+            return Contrast(wrong.wanted.spelling, wrong.instead.spelling)
         if shared >= NEAR_COPY and _denies(sentence) != _denies(match):
-            return f"It said {quoted(sentence)}, and now says {quoted(match)}"
+            return Contrast(quoted(sentence), quoted(match))
         names = swapped(sentence, match, question) if shared >= SAME_POINT else None
         if names and _is_own_name(names[0], sentence, now) and _is_own_name(names[1], match, before):
-            return f"It said {quoted(names[0])}, and now says {quoted(names[1])}."
+            return Contrast(quoted(names[0]), quoted(names[1]))
     return None
 
 

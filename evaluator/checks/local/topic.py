@@ -26,12 +26,13 @@ _FOLLOW_UP = re.compile(r"(?:and|what about|how about)\b", re.IGNORECASE)
 
 async def similarity(engine: Engine, sample: Sample) -> Finding:
     texts = (sample.reply.text, *sample.references)
-    answer, *references = await asyncio.gather(*(_direction(engine, text) for text in texts))
+    answer, *references = await asyncio.gather(*(direction(engine, text) for text in texts))
     cosine, reference = max(zip((float(answer @ one) for one in references), sample.references, strict=True))
     return Finding(min(1.0, max(0.0, cosine)), f"The cosine with {quoted(reference)} is {cosine:.2f}.")
 
 
-async def _direction(engine: Engine, text: str) -> Vector:
+async def direction(engine: Engine, text: str) -> Vector:
+    """A unit vector for the whole text, of which the model would read only the start."""
     pieces = chunks(text)
     total = [len(piece) or 1 for piece in pieces] @ await engine.embed(pieces)
     return total / math.sqrt(total @ total)

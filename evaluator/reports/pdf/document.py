@@ -17,13 +17,26 @@ from evaluator.reports.blocks import (
     Document,
     Entries,
     Entry,
+    HeatMap,
     Quotation,
     Section,
     Sentences,
     Table,
 )
-from evaluator.reports.pdf.canvas import BODY, COLOURS, GREY, SMALL, WASH, Canvas, Style, tint
+from evaluator.reports.pdf.canvas import (
+    BODY,
+    COLOURS,
+    GREY,
+    LABEL,
+    SMALL,
+    WASH,
+    Canvas,
+    Style,
+    reads_leftwards,
+    tint,
+)
 from evaluator.reports.pdf.charts import HEIGHT, draw_charts
+from evaluator.reports.pdf.heat_map import draw_heat_map
 from evaluator.reports.pdf.markdown import draw_markdown
 from evaluator.reports.pdf.pictures import Picture, fitted
 
@@ -127,16 +140,37 @@ def _block(canvas: Canvas, block: Block) -> None:
             draw_markdown(canvas, block.markdown, BODY)
         case Charts():
             draw_charts(canvas, block)
+        case HeatMap():
+            draw_heat_map(canvas, block)
 
 
 def _entry(canvas: Canvas, entry: Entry) -> None:
-    canvas.keep(min(35, 8 + 6 * len(entry.lines)))
+    width = (canvas.epw - LABEL + 3) / max(1, len(entry.sides)) - 3
+    height = max((canvas.height_of(text, width - 5, _ROW) + 9 for _, text in entry.sides), default=0)
+    canvas.keep(min(35, 8 + 6 * len(entry.lines)) + height)
     canvas.rule()
     canvas.ln(1.5)
     canvas.field(entry.badge, entry.title, replace(BODY, weight="B"))
     for label, text in entry.lines:
         canvas.field(label, text)
+    if entry.sides:
+        _sides(canvas, entry.sides, width, height)
     canvas.ln(0.5)
+
+
+def _sides(canvas: Canvas, sides: Sequence[tuple[str, str]], width: float, height: float) -> None:
+    canvas.keep(height)
+    top = canvas.y
+    for index, (heading, text) in enumerate(sides):
+        left = canvas.l_margin + LABEL + index * (width + 3)
+        canvas.set_y(top)
+        canvas.box(left, width, height, WASH)
+        canvas.set_xy(left + 2.5, top + 2)
+        canvas.label(heading, width - 5, replace(SMALL, weight="B"))
+        canvas.set_xy(left + 2.5, top + 6.5)
+        align = "R" if reads_leftwards(text) else "L"
+        canvas.multi_cell(width - 5, _ROW.line, canvas.styled(text, _ROW), align=align)
+    canvas.set_y(top + height + 2)
 
 
 def draw_table(canvas: Canvas, table: Table, most: int = MAX_ROWS) -> None:

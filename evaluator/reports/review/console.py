@@ -3,12 +3,24 @@
 import io
 from collections.abc import Collection
 
+from rich import box
 from rich import table as tables
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from evaluator.reports.blocks import Block, Cell, Document, Entries, Entry, Quotation, Sentences, Table
+from evaluator.reports.blocks import (
+    Block,
+    Cell,
+    Column,
+    Document,
+    Entries,
+    Entry,
+    HeatMap,
+    Quotation,
+    Sentences,
+    Table,
+)
 from evaluator.reports.console import inert
 
 # For what no flag has asked for.
@@ -57,11 +69,19 @@ def _block(console: Console, block: Block, most: int | None) -> None:
             table = tables.Table(box=None, pad_edge=False, header_style="dim")
             for column in block.columns:
                 table.add_column(
-                    column.title, justify="left" if column.align == "L" else "right", overflow="fold"
+                    Text(inert(column.title)),
+                    justify="left" if column.align == "L" else "right",
+                    overflow="fold",
                 )
             for row in block.rows[:most]:
                 table.add_row(*(_text(cell, 90) for cell in row))
             console.print(table)
+        case HeatMap():
+            rows = [
+                [name, *("–" if value is None else f"{value:.3f}" for value in row)]
+                for name, row in zip(block.names, block.values, strict=True)
+            ]
+            _block(console, Table([Column("", align="L"), *map(Column, block.names)], rows), None)
         case Entries():
             for entry in block.rows[:most]:
                 _entry(console, entry)
@@ -80,6 +100,12 @@ def _entry(console: Console, entry: Entry) -> None:
         console.print(
             Text(" " * indent) + line if console.soft_wrap else Padding(line, (0, 0, 0, indent), expand=False)
         )
+    if entry.sides:
+        table = tables.Table(box=box.SQUARE, border_style="dim", width=min(console.width, 120))
+        for heading, _ in entry.sides:
+            table.add_column(Text(inert(heading)), ratio=1, overflow="fold")
+        table.add_row(*(Text(inert(text, 600)) for _, text in entry.sides))
+        console.print(table, soft_wrap=False)
 
 
 def _text(cell: Cell, limit: int = 300) -> Text:

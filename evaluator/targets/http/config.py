@@ -98,6 +98,8 @@ class SetupRequest(Request):
 class HttpConfig(Request):
     """A bot behind an HTTP endpoint."""
 
+    defaulted = ("url",)
+
     url: Url
     """The endpoint, such as http://localhost:8000/chat."""
     api: Annotated[str, AfterValidator(_api), Field(json_schema_extra={"enum": [*APIS]})] | None = None

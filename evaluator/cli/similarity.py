@@ -1,0 +1,62 @@
+"""What `similarity` does."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from evaluator.cli.guard import guarded
+from evaluator.core.errors import Exit, InputError
+from evaluator.core.events import Branding
+from evaluator.core.secrets import Redactor
+from evaluator.core.settings import parse_share
+from evaluator.datasets.sheet import read_sheet, sheet_path
+from evaluator.datasets.similarity.answers import read_answers
+from evaluator.datasets.similarity.comparing import Comparer
+from evaluator.datasets.similarity.document import similarity_document
+from evaluator.reports.console import inert, make_console
+from evaluator.reports.folder import report_files
+from evaluator.reports.review.console import print_document
+from evaluator.spec.files import shown
+from evaluator.spec.review import load_review_settings
+
+CONSOLE_ROWS = 12
+_EXITS = {"failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
+
+
+def similarity_command(
+    judge_model: str,
+    models: Sequence[str],
+    file_name: str,
+    threshold: str | None,
+    embedding: str | None,
+    spec: Path | None,
+    output: Path | None,
+    color: bool,
+) -> Exit:
+    def similarity(secrets: set[str]) -> Exit:
+        from evaluator.reports.pdf.document import render_document
+
+        mark, sheet = _threshold(threshold), read_sheet(sheet_path(file_name))
+        settings = load_review_settings(spec, os.environ)
+        secrets.update(settings.secrets)
+        local = settings.local.model_copy(update={"embedding": embedding} if embedding else {})
+        answers = read_answers(sheet, judge_model.strip(), models)
+        comparer = Comparer(sheet, answers, local, named_embedding="embedding" in local.model_fields_set)
+        report = comparer.compare(mark, Redactor(secrets))
+        document = similarity_document(report)
+        json, pdf = report_files("similarity", output)
+        json.write_bytes(report.model_dump_json(indent=2).encode() + b"\n")
+        pdf.write_bytes(render_document(document, settings.branding or Branding(), settings.font, json.name))
+        console = make_console(color=color)
+        print_document(console, document, (), CONSOLE_ROWS)
+        console.print(f"\nReports: {inert(shown(pdf))} and {json.name}", soft_wrap=True)
+        return _EXITS.get(report.verdict or "", Exit.PASSED)
+
+    return guarded(similarity)
+
+
+def _threshold(text: str | None) -> float | None:
+    try:
+        return None if text is None else parse_share(text)
+    except ValueError as error:
+        raise InputError.at(None, f"--threshold: {error}") from None

@@ -1,0 +1,132 @@
+"""Asking one model every question of a sheet that it has not answered yet."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from evaluator.core import templates
+from evaluator.core.cases import Case, Question, Reply
+from evaluator.core.errors import InputError, Place, UnfinishedError
+from evaluator.core.events import CaseEnd
+from evaluator.core.secrets import Redactor
+from evaluator.datasets.column import GrowingColumn, row_keys
+from evaluator.datasets.sheet import Sheet, is_free
+from evaluator.reports.folder import unused
+from evaluator.runner.bare import BareBot
+from evaluator.runner.plan import heard
+from evaluator.runner.scheduler import Playing, play
+from evaluator.spec.files import shown
+from evaluator.spec.fixtures.columns import Columns
+from evaluator.targets.config import BUILT_IN_FIELDS
+from evaluator.targets.http.config import HttpConfig
+
+# Failures in a row after which the bot counts as down. With fewer, the rows that always fail would
+# stop every later run before it came to the others.
+PATIENCE = 100
+
+
+@dataclass
+class Collected:
+    answered: int = 0
+    # Each row that got no answer, with the reason.
+    failures: list[tuple[Place, str]] = field(default_factory=list)
+    interrupted: bool = False
+
+
+class Collection:
+    """Whatever can be refused is refused when this is made."""
+
+    def __init__(self, sheet: Sheet, bot: BareBot, model: str, column: str, *, force: bool) -> None:
+        if not is_free(column):
+            problem = f"a column called `{column}` would be read as a part of the questions."
+            raise InputError.at(sheet.place(), f"{problem} Give it another name with --column.")
+        if not all(os.access(path, os.W_OK) for path in (sheet.path, sheet.path.resolve().parent)):
+            raise InputError.at(Place(shown(sheet.path)), "cannot be written. Check its permissions.")
+        self._sheet, self._bot = sheet, _with_model(bot, model)
+        self._column = GrowingColumn(sheet.path, column, replace=force)
+        known = sheet.column(column) if column in sheet.header and not force else [""] * len(sheet.rows)
+        cases = self._cases(model)
+        self.due = {row: case for row, case in cases.items() if not known[row].strip()}
+        self.kept = len(cases) - len(self.due)
+        if not self.due:
+            problem = f"already has every answer of `{column}`."
+            raise InputError.at(sheet.place(), f"{problem} Add --force to replace them.")
+
+    @property
+    def names_model(self) -> bool:
+        """Whether the model's name reaches the bot."""
+        return "model" in heard(self._bot.target)
+
+    def run(self, concurrency: int | None, on_case: Callable[[CaseEnd], None]) -> Collected:
+        own, redact = self._bot.source.spec.run, Redactor(self._bot.source.secrets)
+        settings = own.model_copy(
+            update={"concurrency": concurrency or own.concurrency, "repeat": 1, "max_errors": PATIENCE}
+        )
+        rows, keys, collected = [*self.due], row_keys(self._sheet), Collected()
+
+        def record(case: CaseEnd, remains: object) -> None:
+            row = rows[case.order]
+            if case.fault:
+                collected.failures.append((self._sheet.place(row), redact(case.fault.message)))
+            else:
+                [turn] = case.turns
+                answer = Reply(turn.answer, tool_calls=tuple(turn.tool_calls)).gist
+                self._column.add(keys[row], redact(answer))
+                collected.answered += 1
+            on_case(case.model_copy(update={"name": redact(case.name), "turns": []}))
+
+        plan = self._bot.plan([*self.due.values()], settings)
+        try:
+            collected.interrupted = play(plan, Playing(record, lambda *_: None, dict), plan).interrupted
+        finally:
+            self._save()
+        collected.failures.sort(key=lambda failure: failure[0].line or 0)
+        return collected
+
+    def _save(self) -> None:
+        try:
+            self._column.save()
+        except InputError as error:
+            path = self._sheet.path
+            rescue = replace(self._sheet, path=unused(path.with_stem(f"{path.stem}-rescued")))
+            self._column.fill(rescue)
+            rescue.write()
+            problem = f"{error.problems[0]} The answers are in {shown(rescue.path)} instead."
+            raise UnfinishedError.at(None, problem) from None
+
+    def _cases(self, model: str) -> dict[int, Case]:
+        sheet, target = self._sheet, self._bot.target
+        wanted = heard(target) - BUILT_IN_FIELDS - {"model"}
+        columns = Columns({}, wanted).fields(sheet.header)
+        if missing := sorted(target.placeholders & wanted - columns.keys()):
+            problem = f"has no column for {{{{{missing[0]}}}}}, which the request uses."
+            raise InputError.at(sheet.place(), f"{problem} Add one called `{missing[0]}`.")
+        values = {name: sheet.column(column) for name, column in columns.items()}
+        parts = zip(sheet.part("id"), sheet.part("question"), sheet.part("context"), strict=True)
+        cases, ids = {}, set()
+        for row, (given, question, context) in enumerate(parts):
+            if question.strip():
+                ids.add(name := given if given and given not in ids else f"{given}#{row + 1}")
+                cases[row] = Case(
+                    id=name,
+                    derived_id=False,
+                    needs=(),
+                    name=question,
+                    place=sheet.place(row),
+                    fingerprint="",
+                    fields={"model": model} | {key: cells[row] for key, cells in values.items()},
+                    questions=(Question(question, context=(context,) if context else ()),),
+                )
+        return cases
+
+
+def _with_model(bot: BareBot, model: str) -> BareBot:
+    """The name takes the place of the spec's, or the column would hold another model's answers."""
+    target = bot.target
+    if not isinstance(target, HttpConfig) or templates.names(target.model):
+        return bot
+    if not (target.model or (target.preset and target.preset.is_model)):
+        return bot
+    if isinstance(target.body, dict) and "model" in target.body and not templates.names(target.body["model"]):
+        return bot
+    return replace(bot, target=target.model_copy(update={"model": "{{model}}"}))

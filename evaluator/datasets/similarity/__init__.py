@@ -1,0 +1,1 @@
+"""How alike several models answer the same questions."""
