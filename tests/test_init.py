@@ -138,6 +138,7 @@ def text(body):
         ({"message": QUESTION, "id": "a81f-22c0-77", "antwort": SAID}, {"text": "$.antwort"}),
         ({"docs": [{"text": "A page."}], "output": SAID}, {"text": "$.output", "sources": "$.docs[*]"}),
         ([{"text": "We sell"}, {"text": "kettles."}], {"text": "$[*].text"}),
+        ({"turns": [*TURNS, {"role": "assistant", "content": SAID}]}, {"text": "$.turns[-1].content"}),
         (text(SAID), None),
         (
             sse(
@@ -163,6 +164,15 @@ def test_the_answer_is_found_in_a_home_made_reply(init, serve, reply, expected):
     assert init(server.url)["target"].get("reply") == expected
     assert f"It answered: {SAID}\n" in init.output
     assert len(server.requests) == 1
+
+
+def test_a_bot_that_passes_on_a_models_reply_keeps_the_body_that_it_accepted(init, serve):
+    server = serve(lambda request: {"choices": [{"message": {"content": SAID}, "finish_reason": "stop"}]})
+    target = init(f"{server.url}/api/chat")["target"]
+    assert (target["body"]["message"], target["reply"]["text"]) == (
+        "{{message}}",
+        "$.choices[0].message.content",
+    )
 
 
 def test_an_id_that_the_bot_hands_out_goes_back_with_the_next_turn(project, init, serve):
@@ -194,6 +204,7 @@ def test_a_rejected_guess_is_mended(init, serve, field, complaint):
         (Response({"error": "No"}, 401), "-H 'Authorization: Bearer $TOKEN'", 1),
         (Response({"error": "model is required"}, 400), "with --model", 1),
         ({"status": "queued", "id": "a81f-22c0-77"}, "The reply holds no answer", 1),
+        (Response('{"answer": "We sell'), "The reply holds no answer", 1),
         ({"message": QUESTION}, "The reply holds no answer", 1),
         ({"success": False, "message": "The index is down."}, "The index is down.", 2),
     ],

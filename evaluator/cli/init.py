@@ -33,7 +33,10 @@ class _Init(click.Command):
 )
 @click.option("--model", metavar="NAME", help="The model, for an API that needs one.")
 @click.option(
-    "--question", metavar="TEXT", help="What to ask. Default: the command's question, or a greeting."
+    "--question",
+    metavar="TEXT",
+    callback=lambda ctx, param, text: (text or "").strip() or None,
+    help="What to ask. Default: the command's question, or a greeting.",
 )
 @click.option(
     "--timeout",

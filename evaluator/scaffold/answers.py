@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from evaluator.scaffold.placeholders import QUESTION_NAMES
+from evaluator.scaffold.placeholders import QUESTION_NAMES, speaker
 from evaluator.scaffold.trees import Spot, spots, texts
 from evaluator.targets.http.shapes import NAMES, guess
 
@@ -46,11 +46,15 @@ def is_answer(text: str, question: str) -> bool:
 def text_path(documents: Sequence[Any], question: str, *, whole: bool) -> str | None:
     """Unless they are `whole`, the documents are a stream's, where any word may be a piece of the answer."""
     left = copy.deepcopy(list(documents))
+    lists = [spot.value for spot in spots(left) if isinstance(spot.value, list) and len(spot.value) > 1]
+    conversations = [one for one in lists if speaker(one[0]) in {"user", "human", "system"}]
     for spot in spots(left):
         if isinstance(spot.slot, str) and _is_aside(spot):
             spot.put(None)
         elif isinstance(spot.value, str) and whole and not _may_answer(spot, question):
             spot.put("")
+    for turns in conversations:
+        turns[0] = {"role": "user"}  # By this, `guess` knows to take the last turn.
     # A list beside the answer is more likely what was retrieved, whatever its texts are called.
     outside = copy.deepcopy(left)
     for spot in spots(outside):

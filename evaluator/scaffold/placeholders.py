@@ -57,10 +57,7 @@ def mark_question(request: Section, wanted: str | None, draft: Draft) -> bool:
     tree = [request.get("body"), query]
     lists = [spot for spot in spots(tree) if _is_conversation(spot)]
     inner = [
-        spot
-        for one in lists
-        for spot in texts(one.value[-1:])
-        if _speaker(one.value[-1]) in {"user", "human"}
+        spot for one in lists for spot in texts(one.value[-1:]) if speaker(one.value[-1]) in {"user", "human"}
     ]
     outer = [spot for spot in texts(tree) if not any(spot.path[: len(one.path)] == one.path for one in lists)]
 
@@ -106,7 +103,7 @@ def _joined(address: str, query: dict[str, str]) -> str:
     return f"{address}?{'&'.join(map('='.join, query.items()))}" if query else address
 
 
-def _speaker(message: Any) -> str | None:
+def speaker(message: Any) -> str | None:
     names = (str(message.get(key)).lower() for key in _SPEAKER) if isinstance(message, dict) else ()
     known = {"user", "human", "assistant", "ai", "bot", "model", "system", "developer", "tool"}
     return next((name for name in names if name in known), None)
@@ -117,7 +114,7 @@ def _is_conversation(spot: Spot) -> bool:
         return False
     earlier = HISTORY_NAME.fullmatch(spot.name) and isinstance(spot.slot, str) and spot.name != "messages"
     empty = spot.name == "messages" and not spot.value
-    return HISTORY not in spot.value and bool(earlier or empty or any(map(_speaker, spot.value)))
+    return HISTORY not in spot.value and bool(earlier or empty or any(map(speaker, spot.value)))
 
 
 def _named(found: list[Spot]) -> list[Spot]:
@@ -140,7 +137,7 @@ def _worded(found: list[Spot]) -> list[Spot]:
 
 
 def _with_history(spot: Spot, draft: Draft) -> Any:
-    rules = [one for one in spot.value if _speaker(one) in {"system", "developer"}]
+    rules = [one for one in spot.value if speaker(one) in {"system", "developer"}]
     turns = [one for one in spot.value if one not in rules]
     asking = [one for one in turns[-1:] if "message" in templates.names(one)]
     if all(

@@ -1,6 +1,5 @@
 """The files of a new project, checked as a run would check them before they are written."""
 
-import json
 import os
 import tempfile
 from collections.abc import Callable
@@ -18,7 +17,6 @@ from evaluator.scaffold.variables import Variables
 from evaluator.scaffold.writing import dotenv_lines, ignore_line, write
 from evaluator.spec.files import shown
 from evaluator.spec.loader import DEFAULT_NAME, load_spec
-from evaluator.spec.model import Spec
 
 FEATURE, WORKFLOW = "chatbot.feature", ".github/workflows/chatbot.yml"
 
@@ -47,11 +45,10 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
     # The workflow belongs at the root, but nothing is written above the working directory.
     home = root if root.is_relative_to(Path.cwd()) else folder
     inside = (folder.resolve() / DEFAULT_NAME).relative_to(root).as_posix()
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Spec.model_json_schema()}
     files = {
         folder / DEFAULT_NAME: rendering.spec(draft, features, folder),
         **{folder / name: text for name, text in own.items()},
-        folder / rendering.SCHEMA: json.dumps(schema, indent=2) + "\n",
+        folder / rendering.SCHEMA: rendering.schema(),
         home / WORKFLOW: rendering.workflow(draft, variables, inside, git.base_branch),
     }
     added = {}

@@ -1,8 +1,10 @@
 """The texts of the spec, the feature and the workflow."""
 
+import json
 import math
 import os
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from evaluator.core.text import one_line, printable, well_formed
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import mapped, spots, texts
 from evaluator.scaffold.variables import REFERENCE, Variables, spelled
+from evaluator.spec.model import Spec
 from evaluator.targets.gateway import LOCAL_HOSTS
 
 SCHEMA = "chatbot-eval.schema.json"
@@ -62,21 +65,25 @@ def _yaml(section: Section, indent: int = 0) -> str:
     return "\n".join(line and " " * indent + line for line in lines)
 
 
+# With other brackets than Jinja's, which the spec and the workflow use themselves.
+_JINJA = Environment(
+    *("<%", "%>", "<<", ">>"),
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_JINJA.filters["yaml"] = _yaml
+
+
 def _render(name: str, **values: Any) -> str:
-    """With other brackets than Jinja's, which the spec and the workflow use themselves."""
-    loader = FileSystemLoader(Path(__file__).with_name("templates"))
-    jinja = Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        loader=loader,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    jinja.filters["yaml"] = _yaml
-    return jinja.get_template(f"{name}.jinja").render(values)
+    return _JINJA.get_template(f"{name}.jinja").render(values)
+
+
+@cache
+def schema() -> str:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | Spec.model_json_schema(), indent=2) + "\n"
 
 
 def _parts(draft: Draft) -> Section:

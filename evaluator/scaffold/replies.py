@@ -17,6 +17,9 @@ from evaluator.scaffold.trees import spots
 from evaluator.targets.http.jsonpaths import dig, storable
 from evaluator.targets.http.reader import parse, reported
 
+# Broken JSON, or binary data.
+_NO_TEXT = re.compile(r'\A\s*(\{\s*"|\[\s*[\[{"])|\x00')
+
 
 def settle(probe: Probe, request: Section, sent: Section, heard: Heard, *, exact: bool) -> Section:
     """`sent` is the request, perhaps by a preset. Raises TargetError if the reply holds no answer."""
@@ -38,7 +41,7 @@ def settle(probe: Probe, request: Section, sent: Section, heard: Heard, *, exact
     said = one_line(probe.variables.redact(heard.text), 400)
     raise fault or TargetError(
         "bad_reply",
-        "The reply holds no answer, only the question, a status or an id. "
+        "The reply holds no answer that can be read. "
         f"Check that this is the request that gets the answer. It was: {said or 'empty'}",
     )
 
@@ -52,6 +55,8 @@ def _candidates(
     for name in presets.fitting(request):
         # These take any plain text, `answer` or `text` for their own.
         doubtful = (name == "vercel-ai" and not heard.events) or name in {"dify", "rasa"}
+        # A bot that passes on a model's reply may need the guessed `message`, which no preset sends.
+        doubtful |= not exact and "message" in request["body"] and name not in {"ollama", "vercel-ai"}
         if not doubtful:
             yield presets.with_preset(name, request, url, exact=exact)
     question = probe.draft.question
@@ -72,7 +77,7 @@ def _candidates(
         if path := text_path([document], question, whole=True):
             reply = {"text": path} | extras([document])
             yield _with_session(request | {"reply": reply}, [document], probe.session_id)
-    else:
+    elif not _NO_TEXT.search(heard.text):
         plain = heard.kind.startswith("text/plain") and "content-length" in heard.headers
         yield request | ({} if plain or isinstance(document, str) else {"stream": "text"})
 

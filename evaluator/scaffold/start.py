@@ -70,7 +70,7 @@ def _draft(
         raise InputError.at(
             Place(name), "is no file, URL or curl command. Write a URL like http://localhost:8000."
         )
-    if text.lstrip().startswith(("{", "[")):
+    if file.endswith(".json") or text.lstrip().startswith(("{", "[")):
         return discovery.of_page(eea.from_config(text, file, folder, environ, variables))
     if _ADDRESS.fullmatch(text.strip()):
         url = re.sub(r"\$\{(\w+)\}|^\$(\w+)", lambda one: reference(one[1] or one[2]), text.strip())
