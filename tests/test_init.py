@@ -321,6 +321,7 @@ def test_a_file_that_cannot_be_written_takes_the_others_back(project, refusal, b
         ("", "holds no curl command"),
         ("missing.json", "missing.json: is no file, URL or curl command"),
         ("ftp://127.0.0.1/", "is not a web address"),
+        ("http://\ufffd", "The address is malformed"),
         ("http://[", "The address is malformed"),
         ('curl URL -d \'{"a": "x y", "b": "y z"}\'', "--question"),
         ('curl URL -d \'{"q": "Why?", "lang": "{{lang}}"}\'', "holds {{lang}}"),

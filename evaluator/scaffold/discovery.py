@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+import httpx
+
 from evaluator.core.errors import InputError, Place, TargetError
 from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line
@@ -104,8 +106,8 @@ class Discovery:
         if "://" not in self._variables.expanded(url):
             url = f"http://{url}"
         try:
-            urlsplit(self._variables.expanded(url))
-        except ValueError:
+            httpx.URL(urlsplit(self._variables.expanded(url)).geturl())
+        except (ValueError, httpx.InvalidURL):
             raise InputError.at(
                 None, "The address is malformed. Write it like http://localhost:8000/chat."
             ) from None
