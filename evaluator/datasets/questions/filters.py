@@ -26,6 +26,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _CHARACTER = regex.compile(rf"[{_UNSPACED}]")
 _WORD = regex.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _BOUNDARY = re.compile(r"(?<=[.!?])(?<!^\d\.) |(?<=[。！？])|\n|\A|\Z", re.MULTILINE)
+# The list, code or table that a colon leads to.
+_ANNOUNCED = re.compile(r"(?<=:)(?:\n\n```(?s:.*?)```|\n\n.+\|.*(?:\n.+)*|(?:\n\n(?:-|\d+\.) .*)+)")
 _NEGATORS = content("not no never cannot neither nor none nothing")
 _ASKING = re.compile(r"\b(?:who|when|where|why|how)\b")
 _POINTING = re.compile(
@@ -53,7 +55,9 @@ def located(quotation: str, text: str) -> str:
         return ""
     start, end = found[runs[0].a].start(), found[runs[-1].a + runs[-1].size - 1].end()
     bounds = [bound.start() for bound in _BOUNDARY.finditer(text)]
-    return text[max(at for at in bounds if at <= start) : min(at for at in bounds if at >= end)].strip()
+    start, end = max(at for at in bounds if at <= start), min(at for at in bounds if at >= end)
+    announced = _ANNOUNCED.match(text, end)
+    return text[start : announced.end() if announced else end].strip()
 
 
 def supports(passage: str, question: str, reference: str) -> bool:
@@ -65,8 +69,9 @@ def supports(passage: str, question: str, reference: str) -> bool:
     given = figures(plain(passage))
     if any(figure.firm and not is_given(figure, given) for figure in figures(statement)):
         return False
-    # A yes may only repeat the question. Any other reference must add to it.
-    added = _stems(statement) - _stems(question) or _stems("" if says_yes is None else statement)
+    # Only where the question asks for a yes or a no may the reference add nothing to it.
+    closed = says_yes is not None or affirmed(plain(question))
+    added = _stems(statement) - _stems(question) or _stems(statement if closed else "")
     if coverage(added, _stems(passage)) < SUPPORTED:
         return False
     stated = [clause for sentence in _BOUNDARY.split(passage) for clause in clauses(sentence)]

@@ -11,9 +11,6 @@ REFERENCE = 40
 OPENING = "What can you tell me about"
 
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*[.)] +")
-_NO_TOPIC = re.compile(
-    r"(?:table of )?contents|see also|related(?: \w+)?|references|further reading|next steps|links", re.I
-)
 _END = re.compile(r"(?<=[.!。])(?<!\d\.)(?<!e\.g\.)(?<!i\.e\.)(?: |(?<=。))|(?<!:)\n\n(?!- |\d+\. )")
 
 
@@ -21,7 +18,7 @@ def from_heading(section: Section) -> list[Draft]:
     """The reference is how the section opens."""
     page = _page(section)
     heading = _NUMBERING.sub("", section.headings[-1]).rstrip(":.") if section.headings else page
-    if section.number > 1 or _NO_TOPIC.fullmatch(heading):
+    if section.number > 1:
         return []
     if asks(heading):
         question = heading

@@ -49,7 +49,7 @@ def write_questions(
         for section, reason in filling.failed.items()
     ]
     if not sheet.rows:
-        remedy = "Add a judge." if isinstance(judge, str) else "Check the judge, or try a stronger model."
+        remedy = "Check the judge, or try a stronger model."
         problems.insert(0, Problem(Place(shown(path)), f"was not written, as there is no question. {remedy}"))
     elif problems:
         say(

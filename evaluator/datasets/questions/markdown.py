@@ -17,10 +17,9 @@ _FRONT_MATTER = re.compile(
 )
 # For the site's generator: MDX's imports and comments, admonitions' fences, and headings' anchors.
 _DIRECTIVE = re.compile(
-    r"^(?:import .* from ['\"].*|export const .*|:::.*|!!! .*)$|\{/\*.*?\*/\}|\{:? ?#[\w-]+ ?\}$",
-    re.MULTILINE,
+    r"^(?:import .* from ['\"].*|export const .*|:::.*|!!! .*)$|\{/\*.*?\*/\}|\{:? ?#[\w-]+ ?\}$"
 )
-_UNSEEN = {"script", "style", "template", "svg", "video", "audio", "iframe", "object", "nav"}
+_UNSEEN = re.compile(r"<(script|style|template|svg|video|audio|iframe|object|nav)\b.*?</\1>", re.S | re.I)
 _BREAKS = {"br": "\n", "tr": "\n", "li": "\n", "td": " | ", "th": " | "} | dict.fromkeys(
     ("p", "div", "table", "summary", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6"), "\n\n"
 )
@@ -78,20 +77,20 @@ def _blocks(tokens: list[Token]) -> Iterator[tuple[int, str]]:
 
 
 def _paragraph(words: str, bullet: str, *, set_off: bool) -> Iterator[tuple[int, str]]:
-    """A question that is set off, or follows `Q:`, opens an FAQ entry."""
+    """Joins the lines, unless they are a table's. A question that is set off or follows `Q:` is a heading."""
     for piece in re.split(r"\n(?=Q\d*[:.] )", words):
         first, _, rest = piece.partition("\n")
         if asks(first) and (set_off or _Q.match(first)):
             yield _ENTRY, first
             piece, bullet = rest, ""
-        yield 0, bullet + piece.replace("\n", " ")
+        yield 0, bullet + re.sub(r"(?m)^([^|\n]*)\n", r"\1 ", piece)
 
 
 def _inline(token: Token) -> str:
     """Rendered first, so that inline HTML loses what a block of it does."""
     children = token.children or []
     shown = [
-        child
+        child.copy(content=_DIRECTIVE.sub("", child.content)) if child.type == "text" else child
         for before, child in zip([token, *children], children, strict=False)
         if not (before.type == "link_open" and re.match(r"\w+://", child.content))
     ]
@@ -100,9 +99,9 @@ def _inline(token: Token) -> str:
 
 def _visible(html: str) -> str:
     reader = _Visible()
-    reader.feed(html)
+    reader.feed(re.sub(r">\s+(?=</?t[rdh]\b)", ">", _UNSEEN.sub("", html)))
     reader.close()
-    lines = _DIRECTIVE.sub("", "".join(reader.pieces)).split("\n")
+    lines = "".join(reader.pieces).split("\n")
     return "\n".join(re.sub(r"^\| ", "", " ".join(line.split())) for line in lines).strip()
 
 
@@ -110,16 +109,12 @@ class _Visible(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
-        self._unseen = 0
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._unseen += tag in _UNSEEN
         self.pieces.append(_BREAKS.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
-        self._unseen = max(0, self._unseen - (tag in _UNSEEN))
         self.pieces.append("\n\n" if _BREAKS.get(tag) == "\n\n" else "")
 
     def handle_data(self, data: str) -> None:
-        if not self._unseen:
-            self.pieces.append(data)
+        self.pieces.append(data)

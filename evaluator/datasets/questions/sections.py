@@ -21,6 +21,8 @@ MAX_SECTION = 3000
 # Less than this says nothing to ask about, unless it answers an FAQ entry.
 MIN_SECTION = 15
 
+_ONLY_LINKS = re.compile(r"(?:table of )?contents|see also|related (?:links|pages)|further reading", re.I)
+
 
 @dataclass(frozen=True)
 class Section:
@@ -104,11 +106,15 @@ def _files(docs: Path) -> list[Path]:
 
 
 def _sections(text: str, file: str, role: str) -> Iterator[Section]:
-    for part in parts(unicodedata.normalize("NFC", printable(text))):
+    # A no-break space after `#` is a common slip.
+    for part in parts(unicodedata.normalize("NFC", printable(text)).replace("\xa0", " ")):
         headings = tuple(map(one_line, part.headings))
-        for number, piece in enumerate(_packed(part.blocks), 1):
-            if len(piece) >= MIN_SECTION or any(map(asks, headings[-1:])):
-                yield Section(file, role, headings, piece, number)
+        own = "".join(headings[-1:])
+        pieces = [piece for piece in _packed(part.blocks) if len(piece) >= MIN_SECTION or asks(own)]
+        if not _ONLY_LINKS.fullmatch(own):
+            yield from (
+                Section(file, role, headings, piece, number) for number, piece in enumerate(pieces, 1)
+            )
 
 
 def _packed(blocks: list[str]) -> list[str]:
