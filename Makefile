@@ -14,10 +14,32 @@ export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin
 
-.PHONY: demo test test-ui image-test llama-test lint setup tools lock
+# `make run SPEC=mine.yml ARGS="-m smoke"`. Without a spec of yours, the example bot is started and asked.
+SPEC ?= $(wildcard chatbot-eval.yml)
+ASK = $(if $(SPEC),$(BIN)/chatbot-eval,$(BIN)/python examples/with_bot.py) $(1) "$(or $(SPEC),examples)" $(ARGS)
+# The last two runs in reports/, oldest first.
+RUNS ?= $(shell ls -d reports/[0-9]* 2>/dev/null | tail -n 2)
+RUN ?= $(lastword $(RUNS))
+
+.PHONY: run headed chat analyze compare demo test test-ui image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
+
+run: setup
+	$(call ASK,run)
+
+headed: setup
+	$(call ASK,run --headed)
+
+chat: $(INSTALLED)
+	$(call ASK,chat)
+
+analyze: $(INSTALLED)
+	$(BIN)/chatbot-eval analyze $(RUN) --all $(ARGS)
+
+compare: $(INSTALLED)
+	$(BIN)/chatbot-eval compare $(RUNS) $(ARGS)
 
 test: setup lint $(ORACLES)
 	$(BIN)/pytest --numprocesses 2

@@ -1,4 +1,4 @@
-"""How often `compare` says that an answer changed in meaning.
+"""How often `compare` says that an answer changed in meaning, and `similarity` that two contradict.
 
 python benchmarks/meaning.py [FILE] [--tuning]
 
@@ -19,6 +19,8 @@ from pathlib import Path
 from statistics import fmean
 
 from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.contradiction import contradiction
+from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.meaning import cosines, cut_off, difference
 
 # A question and two answers.
@@ -52,17 +54,24 @@ def mismatched(answers: list[tuple[str, str]]) -> Triples:
     return [(*own, other[1]) for own, other in zip(answers, answers[7:] + answers[:7], strict=True)]
 
 
+async def flagged(group: Triples, engine: Engine) -> float:
+    found = await asyncio.gather(*(contradiction(engine, *triple) for triple in group))
+    return fmean(bool(one and one.first and one.second) for one in found)
+
+
 def main(file: Path | None, tuning: bool) -> None:
     groups = dict([*from_pairs(tuning), *(from_file(file, tuning) if file else ())])
     pairs = [(before, now) for group in groups.values() for _, before, now in group]
     scores = dict(zip(pairs, asyncio.run(cosines(pairs, LocalConfig())), strict=True))
-    print("| The second answer | Pairs | Listed | By the cosine alone | Without the model |")
-    print("| --- |" + " ---: |" * 4)
+    print("| The second answer | Pairs | Listed | By the cosine alone | Without the model | Contradiction |")
+    print("| --- |" + " ---: |" * 5)
+    engine = Engine(LocalConfig())
     for name, group in groups.items():
         shares = (
             fmean(bool(difference(question, old, new, scores[old, new])) for question, old, new in group),
             fmean(scores[old, new] < cut_off(old, new) for _, old, new in group),
             fmean(bool(difference(question, old, new, None)) for question, old, new in group),
+            asyncio.run(flagged(group, engine)),
         )
         print(f"| {name} | {len(group)} | {' | '.join(f'{share:.0%}' for share in shares)} |")
 

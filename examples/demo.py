@@ -3,31 +3,16 @@
 python examples/demo.py [OUTPUT_FOLDER]
 """
 
-import os
-import subprocess
 import sys
 from pathlib import Path
+
+from with_bot import with_bot
 
 HERE = Path(__file__).parent
 
 
 def evaluate(docs: str, output: Path, *flags: str) -> int:
-    start = [
-        sys.executable,
-        str(HERE / "bot" / "server.py"),
-        "--docs",
-        str(HERE / "bot" / docs),
-        "--port",
-        "0",
-    ]
-    with subprocess.Popen(start, stdout=subprocess.PIPE, text=True) as bot:
-        try:
-            assert bot.stdout
-            url = bot.stdout.readline().split()[-1]
-            run = [sys.executable, "-m", "evaluator", "run", str(HERE), "-o", str(output), *flags]
-            return subprocess.run(run, env=os.environ | {"BOT_URL": url}, check=False).returncode
-        finally:
-            bot.terminate()
+    return with_bot("run", str(HERE), "-o", str(output), *flags, docs=docs)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from project import ROOT
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import NAMES
 from evaluator.checks.local.config import LocalConfig
-from evaluator.cli.main import analyze, compare, merge, run
+from evaluator.cli.main import analyze, chat, collect, compare, init, merge, questions, run, similarity
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.spec.branding import ReportConfig
 from evaluator.spec.fixtures.model import FixtureCase
@@ -35,20 +35,21 @@ def examples(language):
 
 @pytest.mark.parametrize("text", [one for one in examples("yaml") if "\njobs:" not in one.values[0]])
 def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
-    for name in ("BOT_URL", "BOT_TOKEN", "BOT_PASSWORD", "OPENAI_API_KEY"):
+    for name in ("BOT_URL", "BOT_TOKEN", "BOT_PASSWORD", "OPENAI_API_KEY", "OPENAI_MODEL"):
         monkeypatch.setenv(name, nowhere)
     [feature] = blocks(ROOT / "docs/gherkin.md", "gherkin")
     project.write("features/a.feature", feature)
     project.write("ui/a.feature", feature)
     project.write("faq.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
     project.write("bot.py", *blocks(ROOT / "docs/targets.md", "python"))
+    project.write("questions.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
     project.write("prompt.txt", "You answer for a kettle shop.")
     project.write("golden_dataset.json", '{"test_cases": [{"question": "Why?"}]}')
-    project.cases({"question": "Why?", "reference": "Because."})
+    project.cases({"question": "Why?", "reference": "Because.", "role": "guest", "model": "any"})
     example = yaml.safe_load(text)
     if "cases" in example:
         project.cases(*example.pop("cases"))
-    judge = {"judge": {"url": nowhere, "model": "any"}} if "rubric" in text else {}
+    judge = {"judge": {"url": nowhere, "model": "any"}} if re.search("rubric|goal", text) else {}
     page = {"browser": {"url": nowhere, "selectors": EXAMPLE}} if "steps_before" in text else {}
     suites = [{"name": "a", "fixtures": "cases.yml"} | page]
     project.write("chatbot-eval.yml", judge | {"target": {"url": nowhere}, "suites": suites} | example)
@@ -87,6 +88,10 @@ def fields(*models):
         ("spec", fields(Spec, SuiteSpec, RunSettings)),
         ("spec", flags(run, merge)),
         ("analyze", flags(analyze, compare)),
+        ("models", flags(collect, similarity)),
+        ("conversations", flags(chat)),
+        ("init", flags(init)),
+        ("questions", flags(questions)),
         ("reports", fields(ReportConfig)),
         ("targets", fields(HttpConfig, ReplyPaths, SetupRequest, FunctionConfig)),
         ("browser", fields(BrowserConfig, Selectors)),

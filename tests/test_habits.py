@@ -68,8 +68,8 @@ def test_what_is_not_guessed(project, target, env, message):
 @pytest.mark.parametrize(
     ("level", "lines", "answers"), [("DEBUG", 4, 4), ("info", 4, 0), ("chatty", 4, 0), ("WARNING", 0, 0)]
 )
-def test_log_level(project, shop, monkeypatch, level, lines, answers):
-    monkeypatch.setenv("LOG_LEVEL", level)
+def test_log_level(project, shop, level, lines, answers):
+    project.write(".env", f"LOG_LEVEL={level}")
     output = project.run().output
     assert (output.count("/4] passed"), output.count("  Answer "), "PASSED" in output) == (
         lines,

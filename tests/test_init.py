@@ -398,3 +398,8 @@ def test_the_manual_names_every_flag():
     manual = (ROOT / "docs/init.md").read_text(encoding="utf-8")
     flags = [flag for option in command.params for flag in option.opts if flag.startswith("-")]
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []
+
+
+def test_a_reply_whose_keys_are_not_ascii(project, serve, init):
+    init(serve(lambda request: {"数据": {"内容": SAID}}).url)
+    assert project.run().code == 0

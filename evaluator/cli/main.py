@@ -1,6 +1,5 @@
 """Commands and their flags. Everything else is imported on use, so that --help is instant."""
 
-import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -226,8 +225,8 @@ def steps() -> None:
 @click.option("--fixtures", is_flag=True, help="Print the schema of fixture files instead.")
 def schema(fixtures: bool) -> None:
     """Print the spec's JSON Schema, for editors."""
+    from evaluator.core.settings import schema_text
     from evaluator.spec.fixtures.model import fixture_schema
     from evaluator.spec.model import Spec
 
-    body = fixture_schema() if fixtures else Spec.model_json_schema()
-    click.echo(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **body}, indent=2))
+    click.echo(schema_text(fixture_schema() if fixtures else Spec.model_json_schema()), nl=False)

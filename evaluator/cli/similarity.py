@@ -42,6 +42,10 @@ def similarity_command(
         local = settings.local.model_copy(update={"embedding": embedding} if embedding else {})
         answers = read_answers(sheet, judge_model.strip(), models)
         comparer = Comparer(sheet, answers, local, named_embedding="embedding" in local.model_fields_set)
+        if comparer.has_text:
+            make_console(stderr=True).print(
+                f"Reading the answers of {len(answers)} models with local models…"
+            )
         report = comparer.compare(mark, Redactor(secrets))
         document = similarity_document(report)
         json, pdf = report_files("similarity", output)

@@ -9,7 +9,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from evaluator.core.errors import Exit, describe
@@ -64,7 +64,16 @@ def on_signal(react: Callable[[], object] = _interrupt) -> Iterator[None]:
 
 def log_level() -> int:
     """LOG_LEVEL may be meant for another program, so a word that we do not know means INFO."""
-    return logging.getLevelNamesMapping().get(os.environ.get("LOG_LEVEL", "").strip().upper()) or logging.INFO
+    word = os.environ.get("LOG_LEVEL") or _from_dotenv("LOG_LEVEL")
+    return logging.getLevelNamesMapping().get(word.strip().upper()) or logging.INFO
+
+
+def _from_dotenv(name: str) -> str:
+    from dotenv import dotenv_values
+
+    with suppress(OSError, ValueError):  # Loading the spec says what is wrong with the file.
+        return dotenv_values(".env", interpolate=False, encoding="utf-8-sig").get(name) or ""
+    return ""
 
 
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:

@@ -10,6 +10,8 @@ from urllib.parse import quote, quote_plus
 MASK = "***"
 # A shorter secret, such as `256` from MAX_TOKENS, is masked only where it stands as a whole word.
 LONG = 8
+# What makes a variable a secret, wherever it is used.
+SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 
 
 class Redactor:

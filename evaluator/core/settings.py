@@ -6,6 +6,7 @@ it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
 
 import ast
 import inspect
+import json
 import math
 import re
 from contextlib import suppress
@@ -85,6 +86,10 @@ def key_docs(model: type[BaseModel]) -> dict[str, str]:
 @cache
 def _keys(model: type[Settings]) -> tuple[str, ...]:
     return tuple(field.alias or name for name, field in model.model_fields.items())
+
+
+def schema_text(schema: dict[str, Any]) -> str:
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=2) + "\n"
 
 
 def typed(value: Any) -> Any:

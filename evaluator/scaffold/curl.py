@@ -8,10 +8,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from evaluator.core.errors import InputError, Place
+from evaluator.core.secrets import SECRET_NAME
 from evaluator.scaffold import bodies
 from evaluator.scaffold.draft import Section
 from evaluator.scaffold.shell import Command, commands
-from evaluator.scaffold.variables import REFERENCE, SECRET_NAME, Variables, reference
+from evaluator.scaffold.variables import REFERENCE, Variables, reference
 from evaluator.spec.files import read_text
 
 PROGRAM = re.compile(r"(?:\S*[/\\])?curl(?:\.exe)?", re.IGNORECASE)

@@ -8,6 +8,7 @@ from typing import get_args
 
 from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.extras import Extra, missing_extra
+from evaluator.core.settings import schema_text
 from evaluator.runner.plan import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.scaffold import rendering
@@ -17,6 +18,7 @@ from evaluator.scaffold.variables import Variables
 from evaluator.scaffold.writing import dotenv_lines, ignore_line, write
 from evaluator.spec.files import shown
 from evaluator.spec.loader import DEFAULT_NAME, load_spec
+from evaluator.spec.model import Spec
 
 FEATURE, WORKFLOW = "chatbot.feature", ".github/workflows/chatbot.yml"
 
@@ -48,7 +50,7 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
     files = {
         folder / DEFAULT_NAME: rendering.spec(draft, features, folder),
         **{folder / name: text for name, text in own.items()},
-        folder / rendering.SCHEMA: rendering.schema(),
+        folder / rendering.SCHEMA: schema_text(Spec.model_json_schema()),
         home / WORKFLOW: rendering.workflow(draft, variables, inside, git.base_branch),
     }
     added = {}

@@ -1,6 +1,5 @@
 """The texts of the spec, the feature and the workflow."""
 
-import json
 import math
 import os
 import re
@@ -15,7 +14,6 @@ from evaluator.core.text import one_line, printable, well_formed
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import mapped, spots, texts
 from evaluator.scaffold.variables import REFERENCE, Variables, spelled
-from evaluator.spec.model import Spec
 from evaluator.targets.gateway import LOCAL_HOSTS
 
 SCHEMA = "chatbot-eval.schema.json"
@@ -81,11 +79,6 @@ def _render(name: str, **values: Any) -> str:
 
 
 @cache
-def schema() -> str:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | Spec.model_json_schema(), indent=2) + "\n"
-
-
 def _parts(draft: Draft) -> Section:
     target = draft.target and {
         key: value for key, value in draft.target.items() if value != {} or key == "body"

@@ -6,10 +6,9 @@ from itertools import count
 from typing import Any
 
 from evaluator.core.errors import UnsetVariableError
-from evaluator.core.secrets import LONG, Redactor
+from evaluator.core.secrets import LONG, SECRET_NAME, Redactor
 from evaluator.scaffold.trees import mapped
 
-SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 # Until the spec is written, a reference stands between two non-characters, so that no text passes for one.
 REFERENCE = re.compile("\ufdd0(\\w+)(?::-([^\ufdd1]*))?\ufdd1")
 

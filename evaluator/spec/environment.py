@@ -9,11 +9,11 @@ from typing import Any
 from dotenv import dotenv_values
 
 from evaluator.core.errors import Place, Problem
+from evaluator.core.secrets import SECRET_NAME
 from evaluator.spec.files import read_text
 from evaluator.spec.tree import KeyPath, Map, Seq, dotted
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _SECRET_PLACES = {"headers", "api_key", "setup"}
 _IDLE_VALUES = dict.fromkeys(("url", "proxy"), "http://unused.invalid")
 
@@ -77,7 +77,7 @@ class Expansion:
                 hidden = bool(re.match(r"[^/]*@", match.string[match.end() :]))
             else:
                 hidden = not _SECRET_PLACES.isdisjoint(path)
-            if hidden or _SECRET_NAME.search(name):
+            if hidden or SECRET_NAME.search(name):
                 self.secrets.add(value)
             return value
         if default is not None:

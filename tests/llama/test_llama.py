@@ -70,6 +70,16 @@ def test_metrics_of_several_steps_get_a_score(project, llama):
     ] == []
 
 
+def test_it_plays_a_user(project, llama):
+    project.cases({"persona": "A hurried customer", "goal": "Learn how to return a kettle", "max_turns": 2})
+    write_spec(project, llama, judge={"url": f"{llama}/v1"})
+    outcome = project.run()
+    assert [(one["name"], one["score"] is None) for one in outcome.checks] == [("goal_met", False)], (
+        outcome.output
+    )
+    assert all(turn["question"].strip() for turn in outcome.case["turns"])
+
+
 @pytest.mark.parametrize("stream", [True, False])
 @pytest.mark.parametrize(
     ("api", "path"),

@@ -68,7 +68,7 @@ def _summary(report: Similarity, flagged: int) -> str:
         below = [name for name, mean in means.items() if mean < report.threshold]
         parts.append(f"Below the threshold of {report.threshold:g}: {', '.join(below) or 'none'}.")
     if flagged:
-        parts.append(f"The cosine does not show the {plural(flagged, 'contradiction')} listed below.")
+        parts.append(f"Read the {plural(flagged, 'likely contradiction')}, which the cosine does not show.")
     return " ".join(parts)
 
 

@@ -74,7 +74,11 @@ def _values(value: Any, path: str, key: str, depth: int = 0) -> Iterator[tuple[s
     yield path, key, value
     if isinstance(value, dict) and depth < _MAX_DEPTH:
         for name, item in value.items():
-            step = f".{name}" if name.isidentifier() else f"[{json.dumps(name)}]"
+            step = (
+                f".{name}"
+                if name.isascii() and name.isidentifier()
+                else f"[{json.dumps(name, ensure_ascii=False)}]"
+            )
             yield from _values(item, path + step, name.lower(), depth + 1)
     elif isinstance(value, list) and value and depth < _MAX_DEPTH:
         at = -1 if _is_ours(value[0]) else 0

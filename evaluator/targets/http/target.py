@@ -1,7 +1,6 @@
 """Holding conversations with a bot over HTTP."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from evaluator.core import templates
 from evaluator.core.cases import Reply
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.events import ToolCall
-from evaluator.core.secrets import LONG, Redactor
+from evaluator.core.secrets import LONG, SECRET_NAME, Redactor
 from evaluator.targets import gateway
 from evaluator.targets.config import url_part
 from evaluator.targets.http.apis.base import Api, Asking
@@ -27,7 +26,6 @@ from evaluator.targets.http.requests import build, filled_headers, overlaid
 from evaluator.targets.http.shapes import miss
 from evaluator.targets.transport import tls_context
 
-_SECRET_NAME = re.compile("key|token|secret|password", re.IGNORECASE)
 # The fields of a reply that a path of the spec can give in a preset's place.
 _FIELDS = {"tools": "tool_calls"} | {
     name: name for name in ("text", "sources", "follow_ups", "input_tokens", "output_tokens")
@@ -188,7 +186,7 @@ class HttpConversation:
             value
             for name, value in self._saved.items()
             if isinstance(value, str) and len(value) >= LONG
-            if _SECRET_NAME.search(name) or (name in self._target.in_headers and name != "session_id")
+            if SECRET_NAME.search(name) or (name in self._target.in_headers and name != "session_id")
         ]
 
     def _cleared(self, reply: Reply) -> Reply:
