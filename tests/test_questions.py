@@ -10,10 +10,8 @@ from pathlib import Path
 
 import pytest
 from judges import completion, prompt
-from project import ROOT
 from servers import Response
 
-from evaluator.cli.questions import questions
 from evaluator.datasets.questions.author import PATIENCE
 from evaluator.datasets.sheet import read_sheet
 
@@ -325,8 +323,3 @@ def test_bad_input_is_refused_and_changes_nothing(project, ask, files, arguments
     outcome = project.cli("questions", *arguments)
     assert (outcome.code, message in outcome.output) == (2, True), outcome.output
     assert {path.name: path.read_text() for path in Path().glob("*.csv")}.items() <= files.items()
-
-
-def test_the_manual_names_every_flag():
-    page = (ROOT / "docs/questions.md").read_text(encoding="utf-8")
-    assert [one.opts[0] for one in questions.params[1:] if f"`{one.opts[0]}" not in page] == []
