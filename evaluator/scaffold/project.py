@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
@@ -50,7 +51,7 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
     files = {
         folder / DEFAULT_NAME: rendering.spec(draft, features, folder),
         **{folder / name: text for name, text in own.items()},
-        folder / rendering.SCHEMA: schema_text(Spec.model_json_schema()),
+        folder / rendering.SCHEMA: _schema(),
         home / WORKFLOW: rendering.workflow(draft, variables, inside, git.base_branch),
     }
     added = {}
@@ -100,3 +101,8 @@ def _check(draft: Draft, features: str, files: dict[str, str], variables: Variab
             ]
             if problems:
                 raise InputError(*problems) from None
+
+
+@cache
+def _schema() -> str:
+    return schema_text(Spec.model_json_schema())

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +77,6 @@ def _render(name: str, **values: Any) -> str:
     return _JINJA.get_template(f"{name}.jinja").render(values)
 
 
-@cache
 def _parts(draft: Draft) -> Section:
     target = draft.target and {
         key: value for key, value in draft.target.items() if value != {} or key == "body"
