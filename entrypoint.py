@@ -3,11 +3,10 @@
 import os
 import sys
 
-from evaluator.core.process import collect_rarely, leave, on_signal, tolerate_any_text
+from evaluator.core.process import leave, on_signal, own_process
 
 if __name__ == "__main__":
-    tolerate_any_text()
-    collect_rarely()
+    own_process()
     # The runner reads two streams in no fixed order, so text on one could escape a pause on the other.
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     with on_signal():

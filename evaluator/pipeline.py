@@ -1,7 +1,9 @@
-"""The main job: plan → replies → run log → analysis → reports. The CLI and the Action both call it."""
+"""The main job: plan → replies → run log → analysis → reports. Every door calls it."""
 
+import subprocess
 from collections.abc import Callable
 from datetime import UTC, datetime
+from pathlib import Path
 
 from evaluator import __version__
 from evaluator.analysis.gate import Gate
@@ -11,11 +13,13 @@ from evaluator.core.events import CaseEnd, Origin, PastRun, Run, RunEnd, RunStar
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
+from evaluator.runner.log import read_run
 from evaluator.runner.log_writer import LogWriter
 from evaluator.runner.plan import Plan
 from evaluator.runner.replay import Recording
 from evaluator.runner.scheduler import Playing, play
 from evaluator.runner.shards import Merged
+from evaluator.runner.shelf import Shelf
 from evaluator.spec.files import shown
 from evaluator.targets.base import Remains
 
@@ -80,6 +84,20 @@ def merge(
             playing = Playing(lambda case, remains: None, rounds.record, rounds.requests, ledger=ledger)
             end = _joined(end, play(known, playing, None))
         return _conclude(log, end, folder, baseline, plan)
+
+
+def stored_baseline(path: Path | None) -> Baseline:
+    return Baseline(read_run(path, shelf=Shelf()), shown(path)) if path else Baseline()
+
+
+def git_origin(folder: Path) -> Origin:
+    command = ["git", "rev-parse", "HEAD", "--abbrev-ref", "HEAD"]
+    try:
+        found = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=5)
+        commit, branch = found.stdout.decode(errors="replace").split()
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return Origin()
+    return Origin(commit=commit, branch=None if branch == "HEAD" else branch)
 
 
 def opening(plan: Plan, origin: Origin) -> RunStart:

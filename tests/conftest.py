@@ -23,6 +23,8 @@ settings.load_profile("seeded")
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("LOG_LEVEL", raising=False)
+    for name in ("CHECKS", "STEPS", "TARGETS"):
+        monkeypatch.setattr(f"evaluator.core.plugins.{name}", {})
     return Project(tmp_path)
 
 

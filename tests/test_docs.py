@@ -43,6 +43,7 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     project.write("faq.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
     project.write("bot.py", *blocks(ROOT / "docs/targets.md", "python"))
     project.write("questions.csv", *blocks(ROOT / "docs/fixtures.md", "csv"))
+    project.write("mine.py", blocks(ROOT / "docs/python.md", "python")[1])
     project.write("prompt.txt", "You answer for a kettle shop.")
     project.write("golden_dataset.json", '{"test_cases": [{"question": "Why?"}]}')
     project.cases({"question": "Why?", "reference": "Because.", "role": "guest", "model": "any"})

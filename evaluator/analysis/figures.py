@@ -8,10 +8,12 @@ from evaluator.core.metrics import LATENCIES, PASS_RATE, TIMES
 NONE = "–"
 MINUS = "−"
 
+_FAMILIES = {"deepeval": " (DeepEval)", "custom": " (custom)"}
+
 
 def metric_name(metric: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", metric.rpartition(".")[2])
-    return words.capitalize() + (" (DeepEval)" if "." in metric else "")
+    return words.capitalize() + _FAMILIES.get(metric.rpartition(".")[0], "")
 
 
 def value_text(metric: str, value: float | None) -> str:

@@ -35,6 +35,7 @@ from evaluator.core.text import plural
 
 Verdict = Literal["passed", "failed", "error"]
 
+EXITS = {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
 MAX_CAUSES = 10
 
 
@@ -129,7 +130,7 @@ class Summary(Record):
 
     @property
     def exit_code(self) -> Exit:
-        return {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}[self.verdict]
+        return EXITS[self.verdict]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from evaluator.core.cases import Evidence, Expectation, Reply
 from evaluator.core.events import Claim
 
-Scorer = Literal["judge", "local"]
+Scorer = Literal["judge", "local", "python"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,10 @@ class Sample:
     goal: str = ""
 
     @property
+    def answer(self) -> str:
+        return self.reply.text
+
+    @property
     def passages(self) -> tuple[str, ...]:
         """What the answer should rest on: the case's context, else the bot's own sources."""
         return self.context or self.reply.passages
@@ -34,6 +38,8 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A score from 0 to 1, and why."""
+
     score: float
     reason: str
     claims: tuple[Claim, ...] = ()
@@ -49,7 +55,7 @@ class Demand:
     scorer: Scorer | None = None
     # A rubric's.
     text: str = ""
-    # For a DeepEval metric's class.
+    # For a DeepEval metric's class, or a user's function.
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod

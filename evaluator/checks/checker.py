@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from evaluator.checks import custom
 from evaluator.checks.base import Check, Demand, Finding, Graded, Rule, Sample
 from evaluator.checks.graded import GOAL_MET
 from evaluator.checks.judge.config import JudgeConfig
@@ -92,6 +93,10 @@ class Checker:
             result.status, result.scorer = "skipped", "nobody"
             result.reason = "Only the judge can score it."
             result.warning = f"{keyless}, so `{name}` was skipped: only the judge can score it."
+            return
+        if route == "python":
+            result.scorer = route
+            _settle(result, await custom.score(name.partition(".")[2], sample, demand.options), demand)
             return
         result.scorer = self._local.name(name) if route == "local" else self._judge.name
         foregone = wordless or _ungrounded(name, sample)

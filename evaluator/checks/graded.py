@@ -1,19 +1,24 @@
 """The checks that a model scores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from evaluator.checks import custom
 from evaluator.checks.base import Graded, Phrase, Scorer
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.errors import suggest
 from evaluator.core.extras import missing_extra
 from evaluator.core.settings import accepts, parse_share, typed
 
-DEEPEVAL = "deepeval"
+# The keys that hold further checks by name.
+DEEPEVAL, CUSTOM = "deepeval", "custom"
 GOAL_MET = "goal_met"
 MARK = 0.5
+
+# Gives the name in its own spelling. Raises ValueError if the check cannot run, or not with these options.
+Namer = Callable[[str, dict[str, Any] | None], str]
 
 _BOTH: tuple[Scorer, ...] = ("judge", "local")
 _JUDGE: tuple[Scorer, ...] = ("judge",)
@@ -96,8 +101,8 @@ def _rubrics(value: object) -> list[dict[str, Any]] | None:
     return rubrics
 
 
-def _metrics(value: object) -> dict[str, dict[str, Any] | None] | None:
-    """DeepEval's metrics by name, each with `min` and the arguments of its class. None switches one off."""
+def _metrics(vetted: Namer, value: object) -> dict[str, dict[str, Any] | None] | None:
+    """Checks by name, each with `min` and its options. None switches one off."""
     if str(value).lower() in _NO:
         return None
     named = (
@@ -106,15 +111,15 @@ def _metrics(value: object) -> dict[str, dict[str, Any] | None] | None:
         else dict.fromkeys(map(str, value if isinstance(value, list) else [value]), True)
     )
     if not named:
-        raise ValueError("is empty. Name a metric, such as Toxicity, or remove it.")
+        raise ValueError("is empty. Give it a name, or remove it.")
     metrics: dict[str, dict[str, Any] | None] = {}
     for name, given in named.items():
         options = typed(given) if isinstance(given, dict) else {"min": given}
         wanted = options.pop("min", True)
         if wanted is None or str(wanted).lower() in _NO:
-            metrics[metric_name(name)] = None
+            metrics[vetted(name, None)] = None
         else:
-            metrics[metric_name(name, options)] = {"min": _mark(wanted, MARK), "options": options}
+            metrics[vetted(name, options)] = {"min": _mark(wanted, MARK), "options": options}
     return metrics
 
 
@@ -127,8 +132,25 @@ def metric_name(name: str, options: dict[str, Any] | None = None) -> str:
     return catalogue.vetted(name, options)
 
 
-def _each_metric(metrics: dict[str, Any]) -> Iterator[Expectation]:
-    return (Expectation(f"{DEEPEVAL}.{name}", demand) for name, demand in metrics.items() if demand)
+NAMERS: dict[str, Namer] = {DEEPEVAL: metric_name, CUSTOM: custom.vetted_name}
+
+
+def _family(key: str, summary: str, noun: str, scorer: Scorer) -> Graded:
+    def each(metrics: dict[str, Any]) -> Iterator[Expectation]:
+        return (Expectation(f"{key}.{name}", demand) for name, demand in metrics.items() if demand)
+
+    return Graded(
+        name=key,
+        summary=f"{summary} Default pass mark: {MARK}.",
+        argument=Annotated[
+            dict[str, Any] | None,
+            BeforeValidator(lambda value: _metrics(NAMERS[key], value)),
+            accepts("string", "array", "object", "boolean"),
+        ],
+        phrases=(Phrase(f'the response should pass the {noun} "{{value}}"'),),
+        scorers=(scorer,),
+        parts=each,
+    )
 
 
 GRADED = (
@@ -200,14 +222,6 @@ GRADED = (
         scorers=_JUDGE,
         parts=lambda rubrics: (Expectation("rubric", rubric) for rubric in rubrics),
     ),
-    Graded(
-        name=DEEPEVAL,
-        summary=f"Any other of DeepEval's metrics, by name. Default pass mark: {MARK}.",
-        argument=Annotated[
-            dict[str, Any] | None, BeforeValidator(_metrics), accepts("string", "array", "object", "boolean")
-        ],
-        phrases=(Phrase('the response should pass the DeepEval metric "{value}"'),),
-        scorers=_JUDGE,
-        parts=_each_metric,
-    ),
+    _family(DEEPEVAL, "Any other of DeepEval's metrics, by name.", "DeepEval metric", "judge"),
+    _family(CUSTOM, "Your own checks, by name.", "custom check", "python"),
 )

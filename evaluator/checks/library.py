@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, Graded
-from evaluator.checks.graded import DEEPEVAL, GOAL_MET, GRADED
+from evaluator.checks.graded import GOAL_MET, GRADED, NAMERS
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
 from evaluator.checks.tools import TOOLS
@@ -17,7 +17,7 @@ CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *TOOLS, *GRA
 NAMES = tuple(CHECKS)
 
 # Forbidding one more word does not allow the others, and one more rubric does not lift the rest.
-ADDITIVE = frozenset({"not_contains", "tools_not_called", "rubric", DEEPEVAL})
+ADDITIVE = frozenset({"not_contains", "tools_not_called", "rubric", *NAMERS})
 # The checks that tell a right answer from a wrong one. Beside one of them, a reference may be a mere note.
 DECISIVE = frozenset({"contains_any", "contains_all", "equals", "matches", "correctness", "similarity"})
 

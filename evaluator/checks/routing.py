@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evaluator.checks.base import Demand, Graded, Scorer
+from evaluator.checks.graded import DEEPEVAL
 from evaluator.checks.library import family, lookup
 from evaluator.checks.page import on_page
 from evaluator.core.cases import Evidence, Expectation
@@ -34,7 +35,7 @@ class Routing:
             return "rule"
         chosen = Demand.of(expectation.value).scorer
         possible = (chosen,) if chosen else check.scorers
-        return next((one for one in possible if one == "local" or self.has_judge), "nobody")
+        return next((one for one in possible if one != "judge" or self.has_judge), "nobody")
 
     def obstacle(self, expectation: Expectation, evidence: Collection[Evidence]) -> str | None:
         """Why the check cannot run with this evidence, and what to do about it."""
@@ -51,14 +52,14 @@ class Routing:
                 if self.keyless
                 else f"`{name}` needs a judge. Add a `judge` section to the spec, or {skip}."
             )
-        remedy = None if scorer == "rule" else missing_extra(scorer)
+        remedy = missing_extra(scorer) if scorer == "judge" or scorer == "local" else None
         return f"`{name}` {remedy}" if remedy else None
 
 
 def requirements(name: str) -> list[tuple[Evidence, ...]]:
     """The check can run when any one out of each of these is there."""
     check, metric = lookup(name), name.partition(".")[2]
-    if metric and not missing_extra("judge"):
+    if family(name) == DEEPEVAL and metric and not missing_extra("judge"):
         from evaluator.checks.judge import catalogue
 
         return catalogue.requirements(metric)

@@ -1,7 +1,6 @@
 """What `run`, `merge` and `validate` do."""
 
 import os
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,14 +8,14 @@ from pathlib import Path
 
 from rich.console import Console
 
-from evaluator.analysis.summary import Analysis, Baseline
+from evaluator.analysis.summary import Analysis
 from evaluator.cli.guard import guarded
 from evaluator.core.errors import Exit, InputError, Place
-from evaluator.core.events import Origin, Run
+from evaluator.core.events import Run
 from evaluator.core.process import skip_last_collection
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
-from evaluator.pipeline import evaluate, merge, opening
+from evaluator.pipeline import evaluate, git_origin, merge, opening, stored_baseline
 from evaluator.reports.console import (
     inert,
     make_console,
@@ -24,7 +23,7 @@ from evaluator.reports.console import (
     print_summary,
     progress,
 )
-from evaluator.reports.folder import PDF, OutputFolder, timestamp, unused
+from evaluator.reports.folder import PDF, OutputFolder
 from evaluator.runner.log import LOG_NAME, read_run
 from evaluator.runner.plan import make_plan
 from evaluator.runner.resume import finished_part
@@ -61,8 +60,8 @@ def run_command(spec: Path, flags: RunFlags) -> Exit:
         plan = make_plan(source, selection, repeat=repeat, concurrency=flags.concurrency)
         if not plan.has_users_code:
             skip_last_collection()
-        baseline, origin = _baseline(flags.baseline), _origin(source.path.parent)
-        folder = _unfinished(flags) if flags.resume else _folder(flags.output)
+        baseline, origin = stored_baseline(flags.baseline), git_origin(source.path.parent)
+        folder = _unfinished(flags) if flags.resume else OutputFolder(flags.output)
         finished = finished_part(folder.log, plan, opening(plan, origin)) if flags.resume else None
         folder.prepare(flags.baseline, flags.replay, kept=finished)
         console, due = make_console(color=flags.color), plan.size - len(finished.cases if finished else ())
@@ -92,7 +91,7 @@ def merge_command(
 ) -> Exit:
     def run(secrets: set[str]) -> Exit:
         plan = make_plan(_load(spec, secrets), Selection()) if spec else None
-        merged, earlier, folder = merge_logs(runs), _baseline(baseline), _folder(output)
+        merged, earlier, folder = merge_logs(runs), stored_baseline(baseline), OutputFolder(output)
         if any(map(folder.holds, runs)):
             raise InputError.at(Place(shown(folder.path)), "holds one of the shards. Choose another folder.")
         folder.prepare(baseline)
@@ -106,10 +105,6 @@ def _load(spec: Path, secrets: set[str], *, asks: bool = True) -> SpecFile:
     source = load_spec(spec, os.environ, asks=asks)
     secrets.update(source.secrets)
     return source
-
-
-def _baseline(path: Path | None) -> Baseline:
-    return Baseline(read_run(path, shelf=Shelf()), shown(path)) if path else Baseline()
 
 
 def _replayed(flags: RunFlags) -> Run | None:
@@ -129,15 +124,11 @@ def _replayed(flags: RunFlags) -> Run | None:
 def _unfinished(flags: RunFlags) -> OutputFolder:
     """Without -o, the folder of the latest run."""
     logs = [] if flags.output else sorted(Path("reports").glob(f"[0-9]*/{LOG_NAME}"), key=os.path.getmtime)
-    folder = _folder(logs[-1].parent if logs else flags.output)
+    folder = OutputFolder(logs[-1].parent if logs else flags.output)
     if flags.baseline and folder.holds(flags.baseline):
         remedy = "Give the baseline-<timestamp>.jsonl beside it, which is the earlier run's."
         raise InputError.at(Place(shown(folder.log)), f"cannot be resumed and be its own baseline. {remedy}")
     return folder
-
-
-def _folder(output: Path | None) -> OutputFolder:
-    return OutputFolder(output or unused(Path("reports", timestamp())))
 
 
 def _report(console: Console, analysis: Analysis, folder: OutputFolder) -> Exit:
@@ -161,13 +152,3 @@ def validate_command(spec: Path) -> Exit:
         return Exit.PASSED
 
     return guarded(validate)
-
-
-def _origin(folder: Path) -> Origin:
-    command = ["git", "rev-parse", "HEAD", "--abbrev-ref", "HEAD"]
-    try:
-        found = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=5)
-        commit, branch = found.stdout.decode(errors="replace").split()
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return Origin()
-    return Origin(commit=commit, branch=None if branch == "HEAD" else branch)

@@ -10,7 +10,7 @@ import click
 from evaluator import __version__
 from evaluator.cli.init import init
 from evaluator.cli.questions import questions
-from evaluator.core.process import collect_rarely, leave, tolerate_any_text
+from evaluator.core.process import leave, own_process
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -53,8 +53,7 @@ def main() -> None:
       2  bad spec, file or usage; nothing was sent to the bot
       3  could not evaluate
     """
-    tolerate_any_text()
-    collect_rarely()
+    own_process()
 
 
 for _command in (init, questions):

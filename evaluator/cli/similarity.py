@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from evaluator.analysis.summary import EXITS
 from evaluator.cli.guard import guarded
 from evaluator.core.errors import Exit, InputError
 from evaluator.core.events import Branding
@@ -20,7 +21,6 @@ from evaluator.spec.files import shown
 from evaluator.spec.review import load_review_settings
 
 CONSOLE_ROWS = 12
-_EXITS = {"failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
 
 
 def similarity_command(
@@ -54,7 +54,7 @@ def similarity_command(
         console = make_console(color=color)
         print_document(console, document, (), CONSOLE_ROWS)
         console.print(f"\nReports: {inert(shown(pdf))} and {json.name}", soft_wrap=True)
-        return _EXITS.get(report.verdict or "", Exit.PASSED)
+        return EXITS[report.verdict or "passed"]
 
     return guarded(similarity)
 

@@ -51,6 +51,8 @@ class EvaluatorError(Exception):
 
 
 class InputError(EvaluatorError):
+    """A bad spec, file or argument. Its text has a line for each problem, with the place and the remedy."""
+
     exit = Exit.BAD_INPUT
 
     def __init__(self, *problems: Problem) -> None:

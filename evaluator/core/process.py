@@ -17,16 +17,17 @@ from evaluator.core.errors import Exit, describe
 # Seconds from a signal to the end of the process. GitHub's runner loses patience after 7.5.
 GRACE = 6.0
 
+_OWN_PROCESS = threading.Event()
 
-def tolerate_any_text() -> None:
-    """Printing an answer must not crash where the locale is not UTF-8."""
+
+def own_process() -> None:
+    """Set up what a program may, and a library may not. After a signal, it now ends within GRACE."""
+    _OWN_PROCESS.set()
+    # Printing an answer must not crash where the locale is not UTF-8.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-
-
-def collect_rarely() -> None:
-    """Nearly all that a run makes lives to its end, and walking that took a sixth of the time."""
+    # Nearly all that a run makes lives to its end, and walking that would take a sixth of the time.
     gc.set_threshold(20_000, 10, 50)
 
 
@@ -41,15 +42,13 @@ def _interrupt() -> NoReturn:
 
 @contextmanager
 def on_signal(react: Callable[[], object] = _interrupt) -> Iterator[None]:
-    """React to SIGINT and SIGTERM, and then end within GRACE, whatever is still being written or sent.
-
-    A container's first process would otherwise ignore SIGTERM.
-    """
+    """React to SIGINT and SIGTERM. A container's first process would otherwise ignore the latter."""
 
     def handle(*_: object) -> None:
-        deadline = threading.Timer(GRACE, os._exit, [Exit.NOT_EVALUATED])
-        deadline.daemon = True
-        deadline.start()
+        if _OWN_PROCESS.is_set():
+            deadline = threading.Timer(GRACE, os._exit, [Exit.NOT_EVALUATED])
+            deadline.daemon = True
+            deadline.start()
         react()
 
     # Only the main thread may have handlers.

@@ -59,9 +59,9 @@ def _screenshots(cases: Iterable[CaseEnd]) -> Iterator[str]:
 
 
 class OutputFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.log = path / LOG_NAME
+    def __init__(self, path: Path | None) -> None:
+        self.path = path or unused(Path("reports", timestamp()))
+        self.log = self.path / LOG_NAME
 
     def holds(self, run: Path) -> bool:
         return self.log.exists() and self.log.resolve() in (run.resolve(), run.resolve() / LOG_NAME)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evaluator.checks.library import lookup
 from evaluator.checks.page import PAGE, on_page
+from evaluator.core import plugins
 from evaluator.core.cases import Case, Evidence, Expectation, Need
 from evaluator.core.errors import InputError, Problem, suggest
 from evaluator.core.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
@@ -99,7 +100,8 @@ class Plan:
 
     @property
     def has_users_code(self) -> bool:
-        return any(one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
+        own = (one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
+        return bool(plugins.CHECKS) or any(own)
 
     def only(self, keys: Container[CaseKey]) -> "Plan":
         return self._narrowed(lambda suite, case: (suite, case.id) in keys)

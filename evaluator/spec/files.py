@@ -32,6 +32,12 @@ def shown(path: Path) -> str:
     return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
 
 
+def existing(path: Path, place: Place) -> Path:
+    if not path.is_file():
+        raise InputError.at(place, f"there is no file `{shown(path)}`. Paths are relative to the spec.")
+    return path
+
+
 def read_bytes(path: Path) -> bytes:
     place = Place(shown(path))
     try:

@@ -12,6 +12,8 @@ from evaluator.checks.routing import Routing
 from evaluator.core import templates
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.secrets import Redactor
+from evaluator.core.settings import as_list
+from evaluator.spec.code import load_module
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import Spec
@@ -95,6 +97,7 @@ def load_spec(
     tree = expansion.apply(tree)
     if expansion.problems:
         raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
+    _load_plugins(tree, path, Redactor(expansion.secrets))
     spec = validate(Spec, tree, file, Redactor(expansion.secrets))
     # Credentials that are typed into the spec deserve the same care as those from the environment.
     secrets = expansion.secrets | _written_credentials(spec)
@@ -108,6 +111,18 @@ def load_spec(
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded
+
+
+def _load_plugins(tree: Map, path: Path, redact: Redactor) -> None:
+    """Before the spec is validated, since it may name their checks."""
+    named = as_list(tree.get("plugins"))
+    for index, source in enumerate(named if isinstance(named, list) else ()):
+        place = Place(shown(path), line_of(tree, ("plugins", index)))
+        try:
+            if isinstance(source, str):
+                load_module(source, path.parent, place)
+        except InputError as error:
+            raise InputError.at(place, redact(error.problems[0].message)) from None
 
 
 def _keyless(judge: object, expansion: Expansion) -> str | None:

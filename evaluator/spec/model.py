@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model, model_validator
 
-from evaluator.checks.graded import DEEPEVAL, metric_name
+from evaluator.checks.graded import NAMERS, Namer
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
 from evaluator.checks.local.config import LocalConfig
@@ -51,6 +51,12 @@ def _bound(model: type[Settings]) -> Any:
     return Annotated[model | None, shorthand, accepts("number", "string", "object")], None
 
 
+def _bounds_by_name(namer: Namer) -> Any:
+    name: Any = Annotated[str, AfterValidator(lambda text: namer(text, None))]
+    floor: Any = _bound(Floor)[0]
+    return dict[name, floor] | None, None
+
+
 if TYPE_CHECKING:
     Expect = Settings
     Thresholds = Settings
@@ -61,8 +67,8 @@ else:
         "Thresholds",
         __base__=Settings,
         __doc__="The lowest acceptable mean of each score, and the highest acceptable latency.",
-        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name != DEEPEVAL},
-        **{DEEPEVAL: (dict[Annotated[str, AfterValidator(metric_name)], _bound(Floor)[0]] | None, None)},
+        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name not in NAMERS},
+        **{key: _bounds_by_name(namer) for key, namer in NAMERS.items()},
         **{name: _bound(Ceiling) for name in LATENCIES},
     )
 
@@ -70,7 +76,8 @@ else:
 def bounds(thresholds: Settings) -> dict[str, dict[str, float]]:
     """Each metric's `min` or `max`."""
     found = thresholds.model_dump(exclude_none=True)
-    return {f"{DEEPEVAL}.{name}": bound for name, bound in found.pop(DEEPEVAL, {}).items() if bound} | found
+    named = {f"{key}.{name}": bound for key in NAMERS for name, bound in found.pop(key, {}).items() if bound}
+    return named | found
 
 
 def _check_names(names: list[str]) -> list[str]:
@@ -199,6 +206,8 @@ class Spec(Settings):
     """The target of every suite that has none of its own."""
     judge: JudgeConfig | None = None
     local: LocalConfig = Field(default_factory=LocalConfig)
+    plugins: Texts = Field(default_factory=list)
+    """Python files or modules that add checks, steps or targets."""
     steps: dict[Text, Texts] = Field(default_factory=dict)
     """Step aliases: your wording, and the step or steps that it stands for."""
     suites: list[Suite] = Field(min_length=1)

@@ -1,20 +1,18 @@
 """A `target` section's files: its system prompt, its certificates or its Python code."""
 
-import importlib
-import importlib.util
 import inspect
 import ssl
-import sys
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from types import ModuleType
+from types import SimpleNamespace
 from typing import Any
 
-from evaluator.core.errors import InputError, Place, describe, suggest
+from evaluator.core import plugins
+from evaluator.core.errors import InputError, Place, suggest
 from evaluator.core.templates import Verbatim
-from evaluator.core.text import digest
-from evaluator.spec.files import read_text, shown
+from evaluator.spec.code import load_module
+from evaluator.spec.files import existing, read_text, shown
 from evaluator.targets.function import BotFunction, FunctionConfig
 from evaluator.targets.http.config import HttpConfig
 
@@ -29,12 +27,12 @@ def load_target(
         return _function(config, folder, locate("python"))
     loaded: dict[str, Any] = {}
     if config.system_file:
-        path = _existing(folder / config.system_file, locate("system_file"))
+        path = existing(folder / config.system_file, locate("system_file"))
         loaded["system"] = Verbatim(read_text(path).strip())
         if not loaded["system"]:
             raise InputError.at(locate("system_file"), f"`{shown(path)}` is empty. Write the prompt into it.")
     if config.ca_file:
-        path = _existing(folder / config.ca_file, locate("ca_file"))
+        path = existing(folder / config.ca_file, locate("ca_file"))
         try:
             ssl.create_default_context(cafile=path)
         except OSError:
@@ -44,17 +42,12 @@ def load_target(
     return config.model_copy(update=loaded)
 
 
-def _existing(path: Path, place: Place) -> Path:
-    if not path.is_file():
-        raise InputError.at(place, f"there is no file `{shown(path)}`. Paths are relative to the spec.")
-    return path
-
-
 def _function(config: FunctionConfig, folder: Path, place: Place) -> BotFunction:
     source, _, name = config.python.rpartition(":")
-    if not (source and name):
-        raise InputError.at(place, f"`{config.python}` names no function. Write it like bot.py:answer.")
-    module = _module(source, folder, place)
+    if not (name and (source or name in plugins.TARGETS)):
+        remedy = "Write it like bot.py:answer, or give the name of an @evaluator.target."
+        raise InputError.at(place, f"`{config.python}` names no function. {remedy}")
+    module = load_module(source, folder, place) if source else SimpleNamespace(**plugins.TARGETS)
     try:
         function: Any = reduce(getattr, name.split("."), module)
         parameters = list(inspect.signature(function).parameters.values())
@@ -70,24 +63,3 @@ def _function(config: FunctionConfig, folder: Path, place: Place) -> BotFunction
     named = [one for one in parameters[1:] if one.kind in {one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY}]
     required = {one.name for one in named if one.default is one.empty}
     return BotFunction(config, function, required, {one.name for one in named} - required)
-
-
-def _module(source: str, folder: Path, place: Place) -> ModuleType:
-    """The folder stays importable, because a function may import more when it is called."""
-    path = _existing(folder / source, place).resolve() if source.endswith(".py") else None
-    for home in (folder.resolve(), *([path.parent] if path else [])):
-        if str(home) not in sys.path:
-            sys.path.insert(0, str(home))
-    try:
-        if path is None:
-            return importlib.import_module(source)
-        # Under a name of its own, so that a file called like a library does not replace it.
-        name = f"bot_{digest(str(path))}"
-        spec = importlib.util.spec_from_file_location(name, path)
-        assert spec and spec.loader
-        module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        remedy = "Install what it imports." if isinstance(error, ImportError) else "Correct the code."
-        raise InputError.at(place, f"`{source}` could not be loaded ({describe(error)}). {remedy}") from None
-    return module

@@ -11,6 +11,7 @@ from typing import Any
 from behave import matchers, step_registry
 from behave.runner_util import PathManager, exec_file, load_step_modules
 
+from evaluator.core import plugins
 from evaluator.core.errors import InputError, Place, describe
 from evaluator.spec.files import shown
 
@@ -92,6 +93,11 @@ class UserCode:
                 exec_file(str(self._home / "environment.py"), environment)
             if (self._home / "steps").is_dir():
                 load_step_modules([str(self._home / "steps")])
+            # Last, and past behave's test for ambiguity, so that a folder's own steps win.
+            shared.steps["step"] += [
+                matchers.ParseMatcher(function, wording, "step").compile()
+                for wording, function in plugins.STEPS.items()
+            ]
         except (Exception, SystemExit) as error:
             remedy = "Install what it imports." if isinstance(error, ImportError) else "Correct the code."
             place = self.place_of(error) or Place(shown(self._home))

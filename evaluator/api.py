@@ -1,0 +1,112 @@
+"""Running a spec and reading a run, from Python."""
+
+import asyncio
+import json
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from evaluator import pipeline
+from evaluator.analysis.summary import EXITS, Analysis, analyse
+from evaluator.core.errors import InputError
+from evaluator.core.events import CaseEnd
+from evaluator.reports.folder import SUMMARY, OutputFolder
+from evaluator.runner import log
+from evaluator.runner.plan import make_plan
+from evaluator.runner.selection import Selection
+from evaluator.spec.loader import load_spec
+
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A finished run. It is true if it passed, so `assert evaluator.run()` can fail."""
+
+    path: Path
+    verdict: Literal["passed", "failed", "error"]
+    reasons: list[str]
+    # The content of summary.json.
+    summary: dict[str, Any] = field(repr=False)
+    # Each has the fields of the log's `case_end` as attributes.
+    cases: list[CaseEnd] = field(repr=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+    @property
+    def exit_code(self) -> int:
+        return int(EXITS[self.verdict])
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def run(
+    spec: Location = ".",
+    *,
+    output: Location | None = None,
+    baseline: Location | None = None,
+    tags: str | None = None,
+    suites: str | Iterable[str] = (),
+    limit: int | None = None,
+    repeat: int | None = None,
+    concurrency: int | None = None,
+) -> Result:
+    """Do what `chatbot-eval run` does, without printing. Raises InputError before anything is sent."""
+    for name, number in {"limit": limit, "repeat": repeat, "concurrency": concurrency}.items():
+        if number is not None and not (isinstance(number, int) and number > 0):
+            raise InputError.at(None, f"`{name}` is {number!r}. Give a whole number from 1, or None.")
+    source = load_spec(Path(spec), os.environ)
+    selection = Selection(tags, (suites,) if isinstance(suites, str) else tuple(suites), limit)
+    plan = make_plan(source, selection, repeat=repeat, concurrency=concurrency)
+    earlier = Path(baseline) if baseline else None
+    stored, origin = pipeline.stored_baseline(earlier), pipeline.git_origin(source.path.parent)
+    folder = OutputFolder(Path(output) if output else None)
+    folder.prepare(earlier)
+    end = _outside_a_loop(partial(pipeline.evaluate, plan, folder, stored, origin, lambda case: None)).run.end
+    if end and end.interrupted:
+        raise KeyboardInterrupt
+    return read_run(folder.path)
+
+
+def read_run(path: Location, *, baseline: Location | None = None) -> Result:
+    """Open a run's folder, results.jsonl or artifact zip. Raises InputError.
+
+    The verdict is the run's own, unless there is a `baseline` to judge it by, or only the log is left.
+    """
+    path = Path(path)
+    found = log.read_run(path)
+    summary = None if baseline else _stored_summary(path)
+    if summary is None:
+        earlier = pipeline.stored_baseline(Path(baseline) if baseline else None)
+        summary = analyse(found, earlier).summary.model_dump(mode="json")
+    return Result(path, summary["verdict"], summary["reasons"], summary, found.cases)
+
+
+def _stored_summary(path: Path) -> dict[str, Any] | None:
+    """A log under another name, such as a kept baseline, is not the one that the summary is about."""
+    if path.suffix != ".jsonl" or path.name == log.LOG_NAME:
+        with suppress(ValueError):
+            match json.loads(log.read_beside_log(path, SUMMARY) or b""):
+                case {"verdict": "passed" | "failed" | "error", "reasons": list()} as summary:
+                    return dict(summary)
+    return None
+
+
+def _outside_a_loop(work: Callable[[], Analysis]) -> Analysis:
+    """A notebook or an async test already has an event loop, and a run needs its own."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(work).result()
+    return work()

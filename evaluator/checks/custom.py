@@ -1,0 +1,46 @@
+"""Users' own checks. They stand under a key of their own, so that no later check of ours can take a name."""
+
+import asyncio
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from evaluator.checks.base import Finding, Sample
+from evaluator.core import plugins
+from evaluator.core.errors import ScorerError, describe, suggest
+
+
+def vetted_name(name: str, options: Mapping[str, Any] | None = None) -> str:
+    """Raises ValueError if there is no such check, or it does not take these options."""
+    if name not in plugins.CHECKS:
+        remedy = "Mark a function with @evaluator.check, in a file that the spec lists under `plugins`."
+        raise ValueError(
+            f"there is no check `{name}`. {suggest(name, plugins.CHECKS) if plugins.CHECKS else remedy}"
+        )
+    if options is not None:
+        try:
+            inspect.signature(plugins.CHECKS[name]).bind(None, **options)
+        except TypeError as error:
+            raise ValueError(f"`{name}` cannot be called so ({error}). Correct its options.") from None
+    return name
+
+
+async def score(name: str, sample: Sample, options: Mapping[str, Any]) -> Finding:
+    """On a thread, where a slow check does not count as the bot's latency."""
+
+    def call() -> object:
+        try:
+            result = plugins.CHECKS[name](sample, **options)
+            return asyncio.run(result) if inspect.iscoroutine(result) else result
+        except AssertionError as error:
+            return Finding(0, str(error) or f"An assertion of `{name}` failed.")
+        except (Exception, SystemExit) as error:
+            raise ScorerError(f"`{name}` raised {describe(error)}") from None
+
+    given = await asyncio.to_thread(call)
+    finding = given if isinstance(given, Finding) else Finding(given, f"`{name}` gave {given}.")  # type: ignore[arg-type]
+    # numpy's numbers and booleans are no floats, and a text such as "1" is no number.
+    if not hasattr(finding.score, "__float__"):
+        raise ScorerError(f"`{name}` gave {finding.score!r}. Return True or False, a score or a Finding.")
+    return replace(finding, score=float(finding.score), reason=str(finding.reason))
