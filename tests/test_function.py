@@ -118,6 +118,6 @@ def test_an_async_function_that_blocks_or_quits_is_an_error(project, bot, body, 
     project.cases("Hi")
     outcome = project.run()
     for name, module in [*sys.modules.items()]:
-        if name.startswith("bot_") and hasattr(module, "RELEASE"):
+        if name.startswith("own_") and hasattr(module, "RELEASE"):
             module.RELEASE.set()
     assert (outcome.code, words in outcome.case["fault"]["message"]) == (3, True)
