@@ -70,6 +70,8 @@ def test_without_models_the_figures_are_demanded_and_nothing_is_overwritten(proj
     )
     assert "--field role=VALUE" in chat("Hi").stderr
     chat("/save", "How long?", "/save", "Thanks", "/save", flags=["--field", "role=a|b"])
+    answers["<role>?"] = "Yes"
+    assert "would take <role>" in chat("<role>?", "/save", flags=["--field", "role=a|b"]).stderr
     assert project.run(into="same").statuses == ["passed"] * 2
     assert {request.json["role"] for request in bot.requests} == {"a|b"}
     answers["How long?"] = "It takes 14 days, and costs 2,500."

@@ -122,6 +122,18 @@ def test_the_other_tools_columns_and_separator_are_kept(project, bot):
     ]
 
 
+def test_a_row_asks_what_run_would_and_its_numbers_stay_numbers(project, bot):
+    messages = '"[{""role"": ""user"", ""content"": ""Hi""}]"'
+    project.write("questions.csv", f"sep=,\nmessages,role,expected,skip\n{messages},x,-18,\nOld?,x,,true\n")
+    assert project.cli("collect", "--model", "a").code == 0
+    assert (project.folder / "questions.csv").read_text().splitlines() == [
+        "sep=,",
+        "messages,role,expected,skip,a",
+        f"{messages},x,-18,,a x Hi",
+        "Old?,x,,true,",
+    ]
+
+
 def test_the_name_replaces_the_specs_model_and_secrets_stay_out(project, serve, monkeypatch):
     def respond(request):
         said = f"{request.json['model']} {request.headers['authorization']}"

@@ -272,7 +272,8 @@ def test_a_judge_that_is_down_is_not_asked_about_every_section(project, ask, jud
     assert (ask().code, len(server.requests), Path("questions.csv").exists()) == (3, PATIENCE, False)
 
 
-def test_an_interruption_keeps_what_was_written(ask, judge):
+def test_an_interruption_keeps_what_was_written(ask, judge, monkeypatch):
+    monkeypatch.setattr("evaluator.core.process.GRACE", 86_400)  # Or the signal would end the tests too.
     over = threading.Event()
 
     def respond(request):
@@ -323,3 +324,14 @@ def test_bad_input_is_refused_and_changes_nothing(project, ask, files, arguments
     outcome = project.cli("questions", *arguments)
     assert (outcome.code, message in outcome.output) == (2, True), outcome.output
     assert {path.name: path.read_text() for path in Path().glob("*.csv")}.items() <= files.items()
+
+
+def test_roles_can_be_added_later_and_lost_answers_are_backed_up(project, echo):
+    project.write("docs/buyer/shop.md", SHOP)
+    project.spec(echo.url)
+    for command in ("questions docs", "collect --model a", "questions docs --roles --force"):
+        assert project.cli(*command.split()).code == 0
+    assert (column("user_role"), column("a")) == (["buyer"] * 2, column("question_text"))
+    project.write("docs/buyer/shop.md", SHOP.replace("30", "14"))
+    project.cli("questions", "docs", "--roles", "--force")
+    assert all(read_sheet(Path("questions.csv.1.bak")).column("a")) and not all(column("a"))

@@ -28,7 +28,10 @@ def read(text):
         ("<script>a()</script>\n\n<!-- note -->\n\n<div class='x'>Tea &amp; cups</div>", "Tea & cups"),
         ("Press <kbd>On</kbd><video src='v'>Old browser</video>.", "Press On."),
         ("Use `<b>` and `a  {#b}`", "Use <b> and a {#b}"),
-        ("Run npm install <package> now, or <object> later.", "Run npm install now, or later."),
+        (
+            "Run npm install <package> now, or <object> later.",
+            "Run npm install <package> now, or <object> later.",
+        ),
         ("```html\n# no heading\n  <b>[a](b)</b>\n```", "```\n# no heading\n  <b>[a](b)</b>\n```"),
         ("| Plan | Price |\n| --- | --- |\n| [Pro](p) | `5` |", "Plan | Price\nPro | 5"),
         ("<table><tr><th>Plan<th>Price<tr><td>Pro<td>5</table>", "Plan | Price\nPro | 5"),
@@ -157,3 +160,8 @@ def test_near_duplicates(role, question, passage, new):
 def test_a_question_must_not_point_at_its_section():
     asked = ("What is this section about?", "According to the text, why?", "…", "Where is the text editor?")
     assert [*map(stands_alone, asked)] == [False, False, False, True]
+
+
+def test_placeholders_stay_and_a_generators_markup_goes():
+    text = 'Send Bearer <token> as List<String>.<br>\n\n{% include a.html %}\n\n=== "Linux"\n\n    Run [it](https://a.invalid).'
+    assert [part.blocks for part in parts(text)] == [["Send Bearer <token> as List<String>.", "Run it."]]

@@ -58,6 +58,16 @@ def test_the_threshold_and_missing_answers(project, rows, flags, code):
     assert compare(project, rows, *flags).code == code
 
 
+def test_notes_are_no_model_and_a_skipped_row_is_not_missing(project):
+    rows = [
+        ["question", "Notes", "skip", "a", "b"],
+        ["A?", "Ask Bo", "", "[1]", "[1]"],
+        ["B?", "", "true", "", ""],
+    ]
+    outcome = compare(project, rows, "--threshold", "1")
+    assert (outcome.code, [*outcome.report["models"]]) == (0, ["b"])
+
+
 def test_a_missing_answer_is_no_zero(project):
     outcome = compare(project, changed(""))
     b = outcome.report["models"]["b"]

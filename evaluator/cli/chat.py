@@ -113,6 +113,11 @@ class _Talk:
         if not self._turns:
             print("There is nothing to save yet. Ask something first.")
             return
+        said = " ".join(text for turn in self._turns for text in (turn.question, turn.answer))
+        if clash := next((name for name in self._fields if f"<{name}>" in said), None):
+            problem = f"Gherkin would take <{clash}> for the field. Start /new, and word it otherwise."
+            self._complain(Problem(None, problem))
+            return
         folder, listed = _features(self._bot)
         named = title.endswith(".feature")
         wanted = (

@@ -44,7 +44,7 @@ def similarity_command(
         comparer = Comparer(sheet, answers, local, named_embedding="embedding" in local.model_fields_set)
         if comparer.has_text:
             make_console(stderr=True).print(
-                f"Reading the answers of {len(answers)} models with local models…"
+                f"Reading the columns {inert(', '.join(answers))}. --model chooses among them."
             )
         report = comparer.compare(mark, Redactor(secrets))
         document = similarity_document(report)

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from evaluator.checks.library import NAMES
 from evaluator.core import templates
-from evaluator.core.cases import Case, Question, Reply
+from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import InputError, Place, UnfinishedError
 from evaluator.core.events import CaseEnd
 from evaluator.core.secrets import Redactor
@@ -16,7 +17,8 @@ from evaluator.runner.bare import BareBot
 from evaluator.runner.plan import heard
 from evaluator.runner.scheduler import Playing, play
 from evaluator.spec.files import shown
-from evaluator.spec.fixtures.columns import Columns
+from evaluator.spec.fixtures.cases import load_cases
+from evaluator.spec.model import SuiteSpec
 from evaluator.targets.config import BUILT_IN_FIELDS
 from evaluator.targets.http.config import HttpConfig
 
@@ -62,14 +64,15 @@ class Collection:
         settings = own.model_copy(
             update={"concurrency": concurrency or own.concurrency, "repeat": 1, "max_errors": PATIENCE}
         )
-        rows, keys, collected = [*self.due], row_keys(self._sheet), Collected()
+        keys, collected = row_keys(self._sheet), Collected()
+        rows = {case.place.line: row for row, case in self.due.items()}
 
         def record(case: CaseEnd, remains: object) -> None:
-            row = rows[case.order]
+            row = rows[case.line]
             if case.fault:
                 collected.failures.append((self._sheet.place(row), redact(case.fault.message)))
             else:
-                [turn] = case.turns
+                turn = case.turns[-1]
                 answer = Reply(turn.answer, tool_calls=tuple(turn.tool_calls)).gist
                 self._column.add(keys[row], redact(answer))
                 collected.answered += 1
@@ -95,28 +98,21 @@ class Collection:
             raise UnfinishedError.at(None, problem) from None
 
     def _cases(self, model: str) -> dict[int, Case]:
+        """By row. They ask what `run` would ask, and check nothing."""
         sheet, target = self._sheet, self._bot.target
+        suite = SuiteSpec(name="collect", fixtures=[str(sheet.path)], skip_checks=[*NAMES])
         wanted = heard(target) - BUILT_IN_FIELDS - {"model"}
-        columns = Columns({}, wanted).fields(sheet.header)
-        if missing := sorted(target.placeholders & wanted - columns.keys()):
-            problem = f"has no column for {{{{{missing[0]}}}}}, which the request uses."
-            raise InputError.at(sheet.place(), f"{problem} Add one called `{missing[0]}`.")
-        values = {name: sheet.column(column) for name, column in columns.items()}
-        parts = zip(sheet.part("id"), sheet.part("question"), sheet.part("context"), strict=True)
-        cases, ids = {}, set()
-        for row, (given, question, context) in enumerate(parts):
-            if question.strip():
-                ids.add(name := given if given and given not in ids else f"{given}#{row + 1}")
-                cases[row] = Case(
-                    id=name,
-                    derived_id=False,
-                    needs=(),
-                    name=question,
-                    place=sheet.place(row),
-                    fingerprint="",
-                    fields={"model": model} | {key: cells[row] for key, cells in values.items()},
-                    questions=(Question(question, context=(context,) if context else ()),),
-                )
+        rows = {line: row for row, line in enumerate(sheet.lines)}
+        cases = {}
+        for case in load_cases([sheet.path], suite, wanted, gates_correctness=False):
+            if case.skip or case.place.line not in rows:
+                continue
+            if missing := sorted(target.placeholders & wanted - case.fields.keys()):
+                problem = f"has no column for {{{{{missing[0]}}}}}, which the request uses."
+                raise InputError.at(sheet.place(), f"{problem} Add one called `{missing[0]}`.")
+            if case.simulated:
+                raise InputError.at(case.place, "has a `goal`, which only `run` can pursue. Skip the row.")
+            cases[rows[case.place.line]] = replace(case, fields={**case.fields, "model": model})
         return cases
 
 

@@ -6,6 +6,7 @@ It is written back, so unlike a fixture file it is read strictly, and every cell
 import codecs
 import csv
 import io
+import re
 import shutil
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from evaluator.core.errors import InputError, Place
 from evaluator.core.replacing import replacing
 from evaluator.core.text import one_line, well_formed
 from evaluator.spec.files import MAX_FILE_BYTES, read_bytes, read_verbatim, shown
-from evaluator.spec.fixtures.columns import Columns
+from evaluator.spec.fixtures.columns import Columns, sounds_like_a_check
 
 DEFAULT_NAME = "questions"
 # The columns that `questions` writes. The fixture reader knows the first six.
@@ -31,6 +32,17 @@ ID, ROLE, QUESTION, REFERENCE, CONTEXT, TAGS = (
 SOURCE, WRITTEN_BY = "source", "written_by"
 
 _DELIMITERS = ",;\t|"
+_SIGNED = re.compile(r"[+-]\d+(?:[.,]\d+)?%?")
+# Columns that people keep beside their questions, and that are not models.
+_NOTES = re.compile(
+    r"(note|comment|remark|owner|author|status|language|lang|topic|date|url|difficulty|source)s?"
+)
+
+
+class _Number(str):
+    """A number that the file had without an apostrophe, and that therefore stays one."""
+
+    __slots__ = ()
 
 
 def sheet_path(name: str) -> Path:
@@ -39,7 +51,9 @@ def sheet_path(name: str) -> Path:
 
 def is_free(column: str) -> bool:
     """Whether the name is none that a file of questions uses, and so may be a model's."""
-    return not Columns({}, ()).parts([column]) and column not in {SOURCE, WRITTEN_BY}
+    columns = Columns({}, ())
+    taken = columns.parts([column]) or columns.misspelt(column, ()) or sounds_like_a_check(column)
+    return not (taken or column == WRITTEN_BY or _NOTES.fullmatch(column.lower()))
 
 
 @dataclass
@@ -53,6 +67,8 @@ class Sheet:
     delimiter: str = ","
     # Without a BOM, Excel garbles all but ASCII. None adds one when that matters.
     marked: bool | None = None
+    # Excel's `sep=;` line.
+    preamble: str = ""
 
     def place(self, row: int | None = None) -> Place:
         return Place(shown(self.path), 1 if row is None else self.lines[row])
@@ -68,10 +84,10 @@ class Sheet:
 
     def write(self) -> None:
         text = io.StringIO()
+        text.write(self.preamble)
         delimiter = "\t" if self.path.suffix.lower() == ".tsv" else self.delimiter
         csv.writer(text, delimiter=delimiter).writerows(
-            [guarded(well_formed(cell).replace("\0", "\ufffd")) for cell in row]
-            for row in (self.header, *self.rows)
+            map(_written, row) for row in (self.header, *self.rows)
         )
         data, path = text.getvalue().encode(), self.path.resolve()
         marked = not data.isascii() if self.marked is None else self.marked
@@ -92,8 +108,10 @@ def read_sheet(path: Path) -> Sheet:
         remedy = "Write it with `chatbot-eval questions DOCS`, or name another with --file-name."
         raise InputError.at(Place(file), f"there is no such file. {remedy}")
     text, data = read_verbatim(path), read_bytes(path)
-    delimiter = _delimiter(text, file)
-    (_, header), *body = _rows(text, delimiter, file)
+    preamble = found[0] if (found := re.match(r"sep=.\r?\n", text, re.IGNORECASE)) else ""
+    table = "\n" * bool(preamble) + text.removeprefix(preamble)
+    delimiter = _delimiter(table, file)
+    (_, header), *body = _rows(table, delimiter, file)
     header = [name.strip() for name in header]
     for name, uses in Counter(filter(None, header)).items():
         if uses > 1:
@@ -106,10 +124,18 @@ def read_sheet(path: Path) -> Sheet:
     rows = [(cells + [""] * len(header))[: len(header)] for _, cells in body]
     bare = not data.isascii() and data.startswith(text[:4000].encode())
     marked = True if data.startswith(codecs.BOM_UTF8) else False if bare else None
-    sheet = Sheet(path, header, rows, [line for line, _ in body], delimiter, marked)
+    sheet = Sheet(path, header, rows, [line for line, _ in body], delimiter, marked, preamble)
     if not any(map(str.strip, sheet.part("question"))):
         raise InputError.at(sheet.place(), "holds no questions. Add a row with one.")
     return sheet
+
+
+def _read(cell: str) -> str:
+    return _Number(cell) if _SIGNED.fullmatch(cell) else unguarded(cell)
+
+
+def _written(cell: str) -> str:
+    return cell if isinstance(cell, _Number) else guarded(well_formed(cell).replace("\0", "\ufffd"))
 
 
 def _delimiter(text: str, file: str) -> str:
@@ -129,7 +155,7 @@ def _rows(text: str, delimiter: str, file: str) -> list[tuple[int, list[str]]]:
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                rows.append((line, [*map(unguarded, cells)]))
+                rows.append((line, [*map(_read, cells)]))
             line = reader.line_num + 1
     except csv.Error:
         remedy = 'Close it, and write a quote inside quotes as "".'

@@ -5,11 +5,17 @@ Feature: Smoke
     When I ask "<message>"
     Then the response should not mention:
       | Traceback (most recent call last) |
-      | Internal Server Error             |
+      | object has no attribute           |
       | [object Object]                   |
+      | Internal Server Error             |
+      | Service Unavailable               |
+      | An error occurred                 |
+      | Error code:                       |
       | Incorrect API key                 |
+      | authentication_error              |
+      | exceeded your current quota       |
       | insufficient_quota                |
-      | rate_limit_exceeded               |
+      | rate_limit                        |
       | {{message}}                       |
 
     Examples:
@@ -20,4 +26,17 @@ Feature: Smoke
   Scenario: The conversation goes on after the first answer
     When I ask "Hello"
     And I continue with "Thank you. What else can you do?"
-    Then the response should not mention "Traceback (most recent call last), Internal Server Error, [object Object]"
+    Then the response should not mention:
+      | Traceback (most recent call last) |
+      | object has no attribute           |
+      | [object Object]                   |
+      | Internal Server Error             |
+      | Service Unavailable               |
+      | An error occurred                 |
+      | Error code:                       |
+      | Incorrect API key                 |
+      | authentication_error              |
+      | exceeded your current quota       |
+      | insufficient_quota                |
+      | rate_limit                        |
+      | {{message}}                       |

@@ -55,12 +55,15 @@ class Book:
 
     def _sort_out(self, sections: Sequence[Section]) -> None:
         current = {(section.role, section.version): section for section in sections}
-        roles = any(section.role for section in sections)
+        anywhere = {section.version: section for section in reversed(sections)}
+        roles = {section.role for section in sections} - {""}
         for cells in self._old.rows:
             row = Row(defaultdict(str, zip(self._keys, cells, strict=True)))
             role = row.cells[ROLE].strip()
             if source := _SOURCE.fullmatch(row.cells[SOURCE].strip()):
-                row.section = current.get((role if roles else "", source["version"]))
+                row.section = current.get((role, source["version"]))
+                if not row.section and role not in roles and (moved := anywhere.get(source["version"])):
+                    row.section, row.cells[ROLE] = moved, (role := moved.role or role)
                 if not row.section:
                     row.former = source["place"]
                     self.stale.append(row)

@@ -41,6 +41,8 @@ def write_questions(
         filling.from_judge(judge)
     sheet = book.sheet()
     if sheet.rows:
+        if any(map(book.has_other_cells, book.stale)):
+            say(f"Some rows lose their collected answers, so the old file is saved as {_backed_up(path)}.")
         sheet.write()
     for line in (*_costs(filling), *(_changes(book, sections, path, counts) if sheet.rows else ())):
         say(line)
@@ -73,13 +75,18 @@ def _old_sheet(path: Path, say: Callable[[str], None]) -> Sheet:
         if path.exists() and path.stat().st_size:
             return read_sheet(path)
     except InputError as error:
-        copy = next(one for n in count(1) if not (one := path.with_name(f"{path.name}.{n}.bak")).exists())
-        try:
-            shutil.copy(path, copy)
-        except OSError:
-            raise error from None
-        say(f"No row can be kept, and the old file is saved as {shown(copy)}. {error}")
+        say(f"No row can be kept, and the old file is saved as {_backed_up(path)}. {error}")
     return Sheet(path, [], [])
+
+
+def _backed_up(path: Path) -> str:
+    copy = next(one for n in count(1) if not (one := path.with_name(f"{path.name}.{n}.bak")).exists())
+    try:
+        shutil.copy(path, copy)
+    except OSError as error:
+        problem = f"cannot be copied ({error.strerror}). Check its permissions and the disk."
+        raise InputError.at(Place(shown(path)), problem) from None
+    return shown(copy)
 
 
 def _costs(filling: Filling) -> Iterator[str]:

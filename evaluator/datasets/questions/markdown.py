@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,10 +16,12 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+[\w\"'.-]+ ?[:=](?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-# For the site's generator: MDX's imports and comments, admonitions' fences, and headings' anchors.
+# For the site's generator: MDX's imports and comments, template tags, admonitions' fences, and anchors.
 _DIRECTIVE = re.compile(
-    r"^(?:import .* from ['\"].*|export const .*|:::.*|!!! .*)$|\{/\*.*?\*/\}|\{:? ?#[\w-]+ ?\}$"
+    r"^(?:import .* from ['\"].*|export const .*|:::.*|!!! .*)$|\{/\*.*?\*/\}|\{%.*?%\}|\{:? ?#[\w-]+ ?\}$"
 )
+# The body of a MkDocs tab or admonition is indented, but is no code.
+_INDENTED = re.compile(r"^(?:===|!!!|\?\?\?\+?) +\S.*\n((?:(?: {4}.*)?\n)*)", re.MULTILINE)
 _UNSEEN = re.compile(r"<(script|style|template|svg|video|audio|iframe|object|nav)\b.*?</\1>", re.S | re.I)
 _BREAKS = {"br": "\n", "tr": "\n", "li": "\n", "td": " | ", "th": " | "} | dict.fromkeys(
     ("p", "div", "table", "summary", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6"), "\n\n"
@@ -37,7 +40,8 @@ class Part:
 
 def parts(text: str) -> list[Part]:
     found, trail = [Part(())], dict[int, str]()
-    for level, words in _blocks(_PARSER.parse(_FRONT_MATTER.sub("", text))):
+    text = _INDENTED.sub(lambda box: f"\n{dedent(box[1])}\n", _FRONT_MATTER.sub("", f"{text}\n"))
+    for level, words in _blocks(_PARSER.parse(text)):
         if level and words:
             trail = {above: title for above, title in trail.items() if above < level}
             trail[level] = _Q.sub("", " ".join(words.split()))
@@ -88,13 +92,23 @@ def _paragraph(words: str, bullet: str, *, set_off: bool) -> Iterator[tuple[int,
 
 def _inline(token: Token) -> str:
     """Rendered first, so that inline HTML loses what a block of it does."""
-    children = token.children or []
+    children = [
+        child.copy(type="text") if _is_placeholder(child, token) else child for child in token.children or []
+    ]
     shown = [
         child.copy(content=_DIRECTIVE.sub("", child.content)) if child.type == "text" else child
         for before, child in zip([token, *children], children, strict=False)
         if not (before.type == "link_open" and re.match(r"\w+://", child.content))
     ]
     return _visible(_PARSER.renderer.render(shown, _PARSER.options, {}))
+
+
+def _is_placeholder(child: Token, parent: Token) -> bool:
+    """Markdown takes `<token>` and `List<String>` for HTML, though nothing closes them."""
+    tag = child.type == "html_inline" and re.fullmatch(r"<([\w-]+)>", child.content)
+    return bool(
+        tag and tag[1].lower() not in {*_BREAKS, "hr", "wbr"} and f"</{tag[1]}>" not in parent.content
+    )
 
 
 def _visible(html: str) -> str:

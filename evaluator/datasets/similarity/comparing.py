@@ -21,6 +21,7 @@ from evaluator.spec.files import shown
 
 # Rows whose answers go to the models together.
 BATCH = 64
+_YES = {"true", "yes", "1"}
 
 Answers = Mapping[str, Sequence[Answer]]
 
@@ -30,16 +31,16 @@ class Comparer:
         """The first of `answers` is the reference."""
         self._sheet, self._answers, self._engine = sheet, answers, Engine(config)
         self._reference, *self._others = answers
-        self._asked = [row for row, text in enumerate(sheet.part("question")) if text.strip()]
+        rows = enumerate(zip(sheet.part("question"), sheet.part("skip"), strict=True))
+        self._asked = [row for row, (text, skip) in rows if text.strip() and skip.strip().lower() not in _YES]
         self._notes: dict[str, None] = {}
         kinds = {(name, isinstance(one, str)) for name, column in answers.items() for one in column if one}
-        self.has_text = any(is_text for _, is_text in kinds)
+        texts = sorted(name for name, is_text in kinds if is_text)
+        self.has_text = bool(texts)
         vectors = sorted(name for name, is_text in kinds if not is_text)
         if self.has_text and vectors and not named_embedding:
-            problem = f"has both texts and vectors, such as those of `{vectors[0]}`."
-            remedy = (
-                "Name the model that made the vectors with --embedding, or collect them again with --force."
-            )
+            problem = f"has texts under `{texts[0]}` and vectors under `{vectors[0]}`."
+            remedy = "Choose columns with --model, or name the model that made the vectors with --embedding."
             raise InputError.at(sheet.place(), f"{problem} {remedy}")
         if self.has_text and (remedy := missing_extra("local") or ""):
             raise InputError.at(None, f"Comparing texts {remedy}")
