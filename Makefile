@@ -21,7 +21,7 @@ ASK = $(if $(SPEC),$(BIN)/chatbot-eval,$(BIN)/python examples/with_bot.py) $(1) 
 RUNS ?= $(shell ls -d reports/[0-9]* 2>/dev/null | tail -n 2)
 RUN ?= $(lastword $(RUNS))
 
-.PHONY: run headed chat analyze compare demo test test-ui image-test llama-test lint setup tools lock
+.PHONY: run headed chat analyze compare demo docs test test-ui image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
@@ -65,6 +65,10 @@ lint: tools
 	$(BIN)/zizmor --offline --quiet --strict-collection action.yml $(WORKFLOWS)
 	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions action.yml
 	$(BIN)/check-jsonschema --builtin-schema vendor.gitlab-ci examples/workflows/gitlab-ci.yml
+
+docs: demo
+	$(BIN)/python scripts/write_steps.py
+	$(BIN)/python scripts/draw_comment.py
 
 setup: $(INSTALLED)
 	$(BIN)/python scripts/ensure_chromium.py

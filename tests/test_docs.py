@@ -1,16 +1,19 @@
 """The manual's examples are valid, and it names every key, check, flag and input."""
 
 import re
+import runpy
+import shlex
 
 import pytest
 import yaml
 from pages import EXAMPLE
 from project import ROOT
 
+from evaluator.analysis.summary import Summary
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import NAMES
 from evaluator.checks.local.config import LocalConfig
-from evaluator.cli.main import analyze, chat, collect, compare, init, merge, questions, run, similarity
+from evaluator.cli.main import analyze, chat, collect, compare, init, main, merge, questions, run, similarity
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.spec.branding import ReportConfig
 from evaluator.spec.fixtures.model import FixtureCase
@@ -20,7 +23,7 @@ from evaluator.targets.function import FunctionConfig
 from evaluator.targets.http.config import HttpConfig, SetupRequest
 from evaluator.targets.http.paths import ReplyPaths
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -58,6 +61,34 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     assert outcome.code == 0, outcome.output
 
 
+@pytest.mark.parametrize("text", examples("gherkin"))
+def test_features_are_valid(project, nowhere, text):
+    project.write("a.feature", text)
+    page = {"url": nowhere, "selectors": EXAMPLE}
+    project.spec(
+        nowhere, suite={"gherkin": "a.feature", "browser": page}, judge={"url": nowhere, "model": "any"}
+    )
+    outcome = project.cli("validate")
+    assert outcome.code == 0, outcome.output
+
+
+@pytest.mark.parametrize("text", examples("sh"))
+def test_commands_have_the_flags_that_are_shown(text):
+    for line in re.findall(r"^chatbot-eval (.*)", text, re.MULTILINE):
+        name, *arguments = shlex.split(line, comments=True)
+        assert main.commands[name].make_context(name, arguments).args == []
+
+
+def test_the_list_of_steps_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts/write_steps.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "Run `make docs`."
+
+
+def test_the_readme_links_every_page():
+    linked = re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text(encoding="utf-8"))
+    assert set(linked) == {page.name for page in PAGES[2:]}
+
+
 def test_the_readmes_first_suite_passes_on_the_example_bot(project, monkeypatch, example_bot):
     _, spec = blocks(PAGES[0], "yaml")
     project.write("chatbot-eval.yml", spec)
@@ -93,6 +124,7 @@ def fields(*models):
         ("conversations", flags(chat)),
         ("init", flags(init)),
         ("questions", flags(questions)),
+        ("formats", fields(Summary)),
         ("reports", fields(ReportConfig)),
         ("targets", fields(HttpConfig, ReplyPaths, SetupRequest, FunctionConfig)),
         ("browser", fields(BrowserConfig, Selectors)),
