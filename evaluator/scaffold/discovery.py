@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from evaluator.core.errors import InputError, Place, TargetError
+from evaluator.core.errors import InputError, Place, TargetError, UnfinishedError
 from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line
 from evaluator.scaffold import guesses, presets
 from evaluator.scaffold.cleaning import hide_secrets, without_noise
 from evaluator.scaffold.curl import headers_of
-from evaluator.scaffold.draft import QUESTION, Draft, Options, ProbeError, Section
+from evaluator.scaffold.draft import QUESTION, Draft, Options, Section
 from evaluator.scaffold.placeholders import mark_question, mark_sessions, refuse_braces
 from evaluator.scaffold.probe import Heard, Probe
 from evaluator.scaffold.replies import settle
@@ -78,7 +78,7 @@ class Discovery:
             else:
                 draft.target = self._guess(request)
         except TargetError as error:
-            raise ProbeError.at(None, self._explained(error, exact=exact)) from None
+            raise UnfinishedError.at(None, self._explained(error, exact=exact)) from None
         return draft
 
     def of_page(self, draft: Draft) -> Draft:
@@ -87,7 +87,7 @@ class Discovery:
         draft.question = self._draft.question
         self._announce(draft.browser)
         if error := self._probe.fetch(draft.browser["url"]).error:
-            raise ProbeError.at(None, f"Nothing was written. {error}")
+            raise UnfinishedError.at(None, f"Nothing was written. {error}")
         if not missing_extra("browser"):
             from evaluator.scaffold.pages import try_preset
 

@@ -4,16 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from evaluator.core.errors import Exit, InputError
-
 QUESTION = "Hello, what can you help me with?"
 
 # A part of the spec.
 Section = dict[str, Any]
-
-
-class ProbeError(InputError):
-    exit = Exit.NOT_EVALUATED
 
 
 @dataclass(frozen=True)
