@@ -15,7 +15,10 @@ from evaluator.runner.shelf import Shelf
 MAX_MESSAGE = 2000
 
 _IDENTIFIERS = {"event", "suite", "id", "status", "first_status", "kind", "metric", "regression"}
-_IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version", "trace", "bot"}
+_IDENTIFIERS |= {"started", "fingerprint", "screenshot", "priority", "version", "trace", "bot", "filter"}
+_IDENTIFIERS |= {"planned_checks"}
+# The lists whose items' `name` is an identifier: cases and thresholds refer to it, and must still match.
+_NAMED = {"suites", "checks"}
 # Made by us from an image or a number, and useless once a chance match with a secret is masked.
 _OPAQUE = {"logo", "color"}
 _MESSAGES = {"message", "reason", "console_errors", "failed_requests"}
@@ -140,7 +143,10 @@ class LogWriter:
             return value
         if foreign or key in {"sources", "expected", "verdict", "arguments"}:
             return {self._scrubbed(k, ""): self._scrubbed(v, k, foreign=True) for k, v in value.items()}
-        return {name: self._scrubbed(item, name) for name, item in value.items()}
+        return {
+            name: self._scrubbed(item, "id" if name == "name" and key in _NAMED else name)
+            for name, item in value.items()
+        }
 
 
 def _line(event: Record) -> bytes:
