@@ -15,7 +15,7 @@ from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
 from evaluator.runner.log import read_run
 from evaluator.runner.log_writer import LogWriter
-from evaluator.runner.plan import Plan
+from evaluator.runner.plan_model import Plan
 from evaluator.runner.replay import Recording
 from evaluator.runner.scheduler import Playing, play
 from evaluator.runner.shards import Merged

@@ -6,7 +6,7 @@ from evaluator.analysis.gate import Gate
 from evaluator.core.events import CaseKey, ExtraTry, Fault, Run
 from evaluator.core.secrets import Redactor
 from evaluator.runner.log_writer import LogWriter
-from evaluator.runner.plan import Plan
+from evaluator.runner.plan_model import Plan
 from evaluator.runner.scheduler import Requests
 
 _OTHER_SCORER = Fault(

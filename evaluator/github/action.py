@@ -25,7 +25,8 @@ from evaluator.github.workspace import Workspace
 from evaluator.reports.console import make_console, print_round, print_summary, progress
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.log import read_run
-from evaluator.runner.plan import Plan, make_plan
+from evaluator.runner.plan import make_plan
+from evaluator.runner.plan_model import Plan
 from evaluator.runner.selection import Selection
 from evaluator.runner.shards import merge_logs
 from evaluator.runner.shelf import Shelf

@@ -116,6 +116,6 @@ def _flaw(run: Run, own_filter: str | None) -> str | None:
         return "was cut short"
     if run.start.filter not in (None, own_filter):
         return f"ran only part of the cases ({run.start.filter})"
-    if not any(case.status in {"passed", "failed"} for case in run.cases):
+    if not any(case.answered for case in run.cases):
         return "could not evaluate any case"
     return None

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from evaluator.core.cases import Case
-from evaluator.core.errors import InputError, suggest
+from evaluator.core.errors import InputError
 from evaluator.core.events import Branding
 from evaluator.core.extras import missing_extra
-from evaluator.runner.plan import Bot, Plan, SuitePlan
+from evaluator.runner.plan import suite_index, target_of
+from evaluator.runner.plan_model import Bot, Plan, SuitePlan
 from evaluator.runner.suite import FixtureSuite
 from evaluator.spec.loader import SpecFile, load_spec
 from evaluator.spec.model import RunSettings, SuiteSpec
-from evaluator.spec.targets import load_target
 
 
 @dataclass(frozen=True)
@@ -33,19 +32,10 @@ class BareBot:
 def load_bot(path: Path, environ: Mapping[str, str], suite: str | None) -> BareBot:
     """That of the suite, if one is named; else the spec's `target`, or its first suite's."""
     source = load_spec(path, environ, only_bot=True)
-    spec, names = source.spec, [one.name for one in source.spec.suites]
-    if suite is not None and suite not in names:
-        raise InputError.at(source.place("suites"), f"has no suite `{suite}`. {suggest(suite, names)}")
-    index = names.index(suite) if suite else 0
-    chosen = spec.suites[index]
-    if spec.target and not suite:
+    index = 0 if suite is None else suite_index(source, suite)
+    chosen = source.spec.suites[index]
+    if source.spec.target and not suite:
         chosen = chosen.model_copy(update={"target": None, "browser": None, "concurrency": None})
-    if chosen.browser:
-        if remedy := missing_extra("browser"):
-            raise InputError.at(source.place("suites", index, "browser"), f"`browser` {remedy}")
-        return BareBot(source, chosen, chosen.browser)
-    config, keys = (chosen.target, ("suites", index)) if chosen.target else (spec.target, ())
-    assert config
-    return BareBot(
-        source, chosen, load_target(config, source.path.parent, partial(source.place, *keys, "target"))
-    )
+    if chosen.browser and (remedy := missing_extra("browser")):
+        raise InputError.at(source.place("suites", index, "browser"), f"`browser` {remedy}")
+    return BareBot(source, chosen, chosen.browser or target_of(source, index if chosen.target else None))

@@ -58,13 +58,8 @@ class Playback:
         self._try = self._try or self._recording.find(*self._which, message)
         turns = self._try.turns[self._position :] if self._try else []
         self._position += 1
-        fault = self._try and self._try.fault
-        if (
-            fault
-            and self._try
-            and self._try.status == "errored"
-            and (not turns or turns[0].latency_ms is None)
-        ):
+        fault = self._try.fault if self._try and self._try.status == "errored" else None
+        if fault and (not turns or turns[0].latency_ms is None):
             raise TargetError("replay", f"The replayed run got no answer: {fault.message}")
         if not turns or turns[0].question not in (message, self._recording.masked(message)):
             raise TargetError("replay", f"The replayed run did not ask this question here. {_REMEDY}")

@@ -7,7 +7,7 @@ from evaluator.core.errors import InputError, Place
 from evaluator.core.events import CaseEnd, Run, RunStart
 from evaluator.core.secrets import Redactor
 from evaluator.runner.log import read_run
-from evaluator.runner.plan import Plan
+from evaluator.runner.plan_model import Plan
 from evaluator.runner.shelf import Shelf
 from evaluator.spec.files import shown
 
@@ -21,16 +21,14 @@ def finished_part(log: Path, plan: Plan, start: RunStart) -> Run | None:
     run, place = read_run(log, shelf=Shelf(log.parent)), Place(shown(log))
     mask = Redactor(plan.source.secrets).identifier
     order = {
-        (mask(suite.spec.name), mask(case.id), case.fingerprint, case.skip): plan.order[
-            suite.spec.name, case.id
-        ]
+        (mask(suite.spec.name), mask(case.id), case.fingerprint): plan.order[suite.spec.name, case.id]
         for suite in plan.suites
-        for case in suite.cases
+        for case in suite.runnable
     }
     kept = [
-        case.model_copy(update={"order": position})
+        case.model_copy(update={"order": order[case.identity]})
         for case in run.cases
-        if _reached_the_bot(case) and (position := order.get((*case.identity, False))) is not None
+        if case.identity in order and _reached_the_bot(case)
     ]
     if difference := _difference(run.start, start, {case.suite for case in kept}):
         raise InputError.at(place, f"cannot be resumed: {difference}. {_REMEDY}")

@@ -18,14 +18,13 @@ from evaluator.core.process import on_signal
 from evaluator.runner.attempts import Attempt, Stage
 from evaluator.runner.health import Health
 from evaluator.runner.pace import Pace, Slots
-from evaluator.runner.plan import Bot, Plan, SuitePlan
+from evaluator.runner.plan_model import Bot, Plan, SuitePlan
 from evaluator.runner.replay import Recording
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import SuiteSpec
 from evaluator.targets.base import Remains, Target
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.function import BotFunction, FunctionTarget
-from evaluator.targets.http.config import HttpConfig
 from evaluator.targets.http.target import HttpTarget
 
 # The answered cases that may wait for a model's score while the next ones are being asked.
@@ -109,10 +108,7 @@ class _Shared:
     _healths: dict[int, Health] = field(default_factory=dict)
 
     def health(self, suite: SuitePlan) -> Health:
-        settings, own = (
-            self.plan.settings,
-            suite.target.wait_for if isinstance(suite.target, HttpConfig) else None,
-        )
+        settings, own = self.plan.settings, suite.http.wait_for if suite.http else None
         wait_for = None if self.playing.recording else own or settings.wait_for
         return self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
 
@@ -157,9 +153,7 @@ class _SuitePlayer:
             if case.skip:
                 self._playing.record(self._ended(case, Try(status="skipped"), "skipped", []), None)
         try:
-            await self._stage.health.wait(
-                self._plan.target if isinstance(self._plan.target, HttpConfig) else None
-            )
+            await self._stage.health.wait(self._plan.http)
             return await self._plan.suite.run(self._plan.runnable, self._play, self._workers)
         finally:
             await self._target.close()

@@ -10,9 +10,9 @@ from greenlet import greenlet
 from evaluator.checks.graded import GOAL_MET
 from evaluator.checks.library import ADDITIVE, arguments, expectations, family, for_lead_in, with_outcome
 from evaluator.core.cases import PageStep, Question, Reply
-from evaluator.core.events import Turn
+from evaluator.core.events import SimulatedUser, Turn
 from evaluator.runner.dialogue import Dialogue
-from evaluator.runner.gherkin import steps
+from evaluator.runner.gherkin import actions
 from evaluator.spec.model import SuiteSpec
 
 Result = TypeVar("Result")
@@ -64,41 +64,42 @@ class Bridge:
         self.on_reply(reply)
         return reply
 
-    def perform(self, action: steps.Action) -> None:
+    def perform(self, action: actions.Action) -> None:
         match action:
-            case steps.Send(text, afresh):
+            case actions.Send(text, afresh):
                 self.send(text, afresh=afresh)
             case PageStep():
                 if reply := self._wait(self._act(action)):
                     self.on_reply(reply)
-            case steps.Restart():
+            case actions.Restart():
                 if self._suite.browser:  # Some checks need the page.
                     self._wait(self.apply_defaults(last=False))
                 self._wait(self.dialogue.hang_up())
-            case steps.SetContext(passages):
+            case actions.SetContext(passages):
                 self.dialogue.context = passages
-            case steps.SetReference(answers):
+            case actions.SetReference(answers):
                 self.dialogue.references = answers
-            case steps.MayReject():
+            case actions.MayReject():
                 self.dialogue.may_reject = True
-            case steps.SetPersona(text):
+            case actions.SetPersona(text):
                 self._persona = text
-            case steps.Simulate():
+            case actions.Simulate():
                 self._wait(self._simulate(action))
-            case steps.PlantMarker() if not self._suite.marker:
-                self.dialogue.context += (steps.PLANTED,)
-            case steps.VerifyMarker():
+            case actions.PlantMarker() if not self._suite.marker:
+                self.dialogue.context += (actions.PLANTED,)
+            case actions.VerifyMarker():
                 self.perform(action.check(self._suite.marker))
-            case steps.Verify(expectation, references) if (
+            case actions.Verify(expectation, references) if (
                 family(expectation.check) not in self._suite.skip_checks
             ):
                 result = self._wait(self.dialogue.check(expectation, references))
                 if result.status in {"failed", "errored"}:
                     raise CheckFailedError(result.reason)
 
-    async def _simulate(self, step: steps.Simulate) -> None:
+    async def _simulate(self, step: actions.Simulate) -> None:
         await self.apply_defaults(last=False)  # An earlier user's outcome, while its goal is the latest.
-        await self.dialogue.simulate(step.user(self._persona), self._turn)
+        user = SimulatedUser(goal=step.goal, persona=self._persona, max_turns=step.max_turns)
+        await self.dialogue.simulate(user, self._turn)
         self._outcome = self.dialogue.turns[-1]
 
     async def _act(self, step: PageStep) -> Reply | None:

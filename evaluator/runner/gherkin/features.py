@@ -12,14 +12,14 @@ from behave.model import Step
 
 from evaluator.checks.library import DECISIVE, arguments, expectations, family, lookup, with_outcome
 from evaluator.core.cases import Case, Evidence, Need, PageStep
-from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.errors import InputError, Place
 from evaluator.core.text import digest, slug
-from evaluator.runner.gherkin import steps
+from evaluator.runner.gherkin import actions
 from evaluator.runner.gherkin.quotes import without_secret
-from evaluator.runner.gherkin.source import FeatureFile
+from evaluator.runner.gherkin.source import FeatureFile, rows_of
+from evaluator.runner.gherkin.steps import BadStepError
 from evaluator.runner.gherkin.user_code import UserCode
 from evaluator.runner.gherkin.vocabulary import Meaning, Vocabulary
-from evaluator.spec.files import shown
 from evaluator.spec.fixtures.columns import squeezed
 from evaluator.spec.model import SuiteSpec
 from evaluator.targets.browser.steps import has_answer_after, too_early
@@ -35,7 +35,7 @@ _NO_MARKER = (
     "Put a made-up word into it yourself, and give that as the suite's `marker`."
 )
 # Each step with its meaning; None for the user's own.
-Actions = list[tuple[Step, steps.Action | None]]
+Taken = list[tuple[Step, actions.Action | None]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,6 @@ class FeatureReader:
     def __init__(
         self, path: Path, vocabulary: Vocabulary, suite: SuiteSpec, placeholders: Collection[str]
     ) -> None:
-        self._file = shown(path)
         self._source = FeatureFile(path, vocabulary)
         self._vocabulary = vocabulary
         self._suite = suite
@@ -65,7 +64,6 @@ class FeatureReader:
         self._defaults = expectations(arguments(suite.expect), suite.skip_checks)
         self._placeholders = set(placeholders) - BUILT_IN_FIELDS
         self._has_marker = bool(suite.marker) or "context" in placeholders
-        self._problems = self._source.problems
         # How many rows of each outline have each tag.
         self._row_tags: dict[int, Counter[str]] = {}
 
@@ -78,59 +76,56 @@ class FeatureReader:
             for template in (rule.run_items if rule else [item])
             for scenario in self._source.scenarios(template)
         ]
-        if not scripts and not self._problems:
-            self._refuse(feature.line, "has no scenario. Add one, or remove the file.")
-        if self._problems:
-            raise InputError(*self._problems)
+        if not scripts and not self._source.problems:
+            self._source.refuse(feature.line, "has no scenario. Add one, or remove the file.")
+        if self._source.problems:
+            raise InputError(*self._source.problems)
         return scripts
 
     def _case(self, scenario: Any, feature: Any) -> Case:
         row = scenario._row
-        own = scenario.parent if row else scenario
         tags = sorted(map(str, scenario.effective_tags))
         explicit = next((tag[3:] for tag in scenario.tags if tag.startswith("id:")), None)
-        identity = explicit or f"{_part(feature.name)}/{_part(own.name)}"
-        # A tag such as `@id:refund-<days>`, or one on an Examples table of one row, is unique already.
-        if row and not (explicit and self._on_one_row(f"id:{explicit}", own)):
-            identity += f"/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
         lowered = {tag.lower() for tag in tags}
         priority = next((name for name in _PRIORITIES if {name, f"priority:{name}"} & lowered), None)
         skip = bool(_SKIP_TAGS & lowered)
         written = list(scenario.all_steps)
         meanings = [] if skip else [(step, one) for step in written for one in self._meanings(step)]
-        actions = [(step, meaning.action) for step, meaning in meanings]
-        if OPTIONAL in tags and not self._fits_the_page(actions):
-            skip, actions = True, []
-        kinds = {type(action) for _, action in actions}
-        reason = _NO_MARKER if steps.VerifyMarker in kinds and not self._has_marker else None
+        taken = [(step, meaning.action) for step, meaning in meanings]
+        if OPTIONAL in tags and not self._fits_the_page(taken):
+            skip, taken = True, []
+        kinds = {type(action) for _, action in taken}
+        reason = _NO_MARKER if actions.VerifyMarker in kinds and not self._has_marker else None
         if reason:
-            skip, actions = True, []
-        scripted = not self._vocabulary.code.hooks and kinds.isdisjoint({NoneType, steps.Simulate})
-        content = [
-            [step.name, step.text, step.table and [step.table.headings, *(row.cells for row in step.table)]]
-            for step in written
-        ]
+            skip, taken = True, []
+        scripted = not self._vocabulary.code.hooks and kinds.isdisjoint({NoneType, actions.Simulate})
+        content = [[step.name, step.text, rows_of(step)] for step in written]
         # What aliases stand for, so that a change to one is a change to its scenarios.
         content += [[without_secret(one.step.name)] for step, one in meanings if one.step is not step]
         return Case(
-            id=identity,
+            id=self._id(scenario, feature, explicit),
             derived_id=not explicit or bool(row),
             name=f"{scenario.name.rpartition(' -- @')[0]} ({', '.join(row.cells)})" if row else scenario.name,
-            place=Place(self._file, scenario.line),
+            place=Place(self._source.name, scenario.line),
             fingerprint=digest([content, self._defaults, self._skipped]),
-            needs=() if skip else tuple(self._needs(scenario, actions)),
-            tags=tuple(
-                dict.fromkeys(
-                    [*(tag for tag in tags if not tag.startswith("id:")), *filter(None, [priority])]
-                )
-            ),
+            needs=() if skip else tuple(self._needs(scenario, taken)),
+            tags=tuple(tag for tag in dict.fromkeys([*tags, priority]) if tag and not tag.startswith("id:")),
             priority=priority,
             skip=skip,
             skip_reason=reason,
-            simulated=steps.Simulate in kinds,
+            simulated=actions.Simulate in kinds,
             fields=self._fields(row) if row else {},
-            turns=sum(isinstance(action, steps.Send) for _, action in actions) if scripted else None,
+            turns=sum(isinstance(action, actions.Send) for _, action in taken) if scripted else None,
         )
+
+    def _id(self, scenario: Any, feature: Any, explicit: str | None) -> str:
+        row = scenario._row
+        own = scenario.parent if row else scenario
+        base = explicit or f"{_part(feature.name)}/{_part(own.name)}"
+        # A tag such as `@id:refund-<days>`, or one on an Examples table of one row, is unique already.
+        if not row or (explicit and self._on_one_row(f"id:{explicit}", own)):
+            return base
+        return f"{base}/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
 
     def _fields(self, row: Any) -> dict[str, str]:
         headings = {squeezed(heading): heading for heading in row.headings}
@@ -145,95 +140,92 @@ class FeatureReader:
             self._row_tags[id(outline)] = Counter(tag for row in outline.scenarios for tag in {*row.tags})
         return self._row_tags[id(outline)][tag] == 1 < len(outline.scenarios)
 
-    def _fits_the_page(self, actions: Actions) -> bool:
+    def _fits_the_page(self, taken: Taken) -> bool:
         page = self._suite.browser
         if page is None:
             return True
 
-        def fits(action: steps.Action | None) -> bool:
+        def fits(action: actions.Action | None) -> bool:
             if isinstance(action, PageStep):
                 return not page.lack(action)
-            if isinstance(action, steps.Send):
+            if isinstance(action, actions.Send):
                 return bool(action.text.strip())
-            check = lookup(action.expectation.check) if isinstance(action, steps.Verify) else None
+            check = lookup(action.expectation.check) if isinstance(action, actions.Verify) else None
             needs = {*check.needs} if check else set()
             return not needs or bool(needs & {"reference", "context", *page.evidence})
 
-        return all(fits(action) for _, action in actions)
+        return all(fits(action) for _, action in taken)
 
-    def _needs(self, scenario: Any, actions: Actions) -> Iterator[Need]:
+    def _needs(self, scenario: Any, taken: Taken) -> Iterator[Need]:
         """Walk the steps as a run would, noting each check and what it will have to go on."""
         evidence: frozenset[Evidence] = frozenset()
-        answered = telling = unsure = False
+        answered = asks = verifies = unsure = False
         planted = bool(self._suite.marker)
-        self._find_idle_reference(actions)
-        for step, action in actions:
-            if isinstance(action, steps.VerifyMarker):
+        self._find_idle_reference(taken)
+        for step, action in taken:
+            if isinstance(action, actions.VerifyMarker):
                 if not (planted or unsure):
                     remedy = "Put `Given a marker is planted in the system prompt` before the question."
-                    self._refuse(step.line, f"the bot has been given no marker to reveal. {remedy}")
+                    self._source.refuse(step.line, f"the bot has been given no marker to reveal. {remedy}")
                 action = action.check(self._suite.marker)
             match action:
                 case None:
                     unsure = True
-                case steps.Send():
-                    answered = telling = True
-                case steps.Simulate():
-                    answered = telling = True
+                case actions.Send():
+                    answered = asks = True
+                case actions.Simulate():
+                    answered = asks = True
                     evidence |= {"goal"}
                     for outcome in expectations(with_outcome({}), self._skipped):
-                        yield Need(outcome, Place(self._file, step.line), evidence)
-                case steps.PlantMarker():
+                        yield Need(outcome, Place(self._source.name, step.line), evidence)
+                case actions.PlantMarker():
                     planted = True
                 case PageStep():
                     if problem := self._suite.lack(action) or too_early(action, answered or unsure):
-                        self._refuse(step.line, problem)
+                        self._source.refuse(step.line, problem)
                     answered = has_answer_after(action, answered)
-                    telling |= action.role in {"sends", "verifies"}
-                case steps.SetContext():
+                    asks |= action.role == "sends"
+                    verifies |= action.role == "verifies"
+                case actions.SetContext():
                     evidence |= {"context"}
                     planted = bool(self._suite.marker)
-                case steps.SetReference():
+                case actions.SetReference():
                     evidence |= _REFERENCE
-                case steps.Verify() if not (answered or unsure):
-                    self._refuse(
+                case actions.Verify() if not (answered or unsure):
+                    self._source.refuse(
                         step.line, 'there is no answer to check yet. Put `When I ask "…"` before this step.'
                     )
                     unsure = True
-                case steps.Verify(expectation, references) if family(expectation.check) not in self._skipped:
+                case actions.Verify(expectation, references) if (
+                    family(expectation.check) not in self._skipped
+                ):
                     known = evidence | _REFERENCE if references else evidence
-                    yield Need(expectation, Place(self._file, step.line), None if unsure else known)
-        if not (telling or unsure):
-            self._refuse(scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.')
-        asks = unsure or any(
-            isinstance(action, steps.Send | steps.Simulate)
-            or (isinstance(action, PageStep) and action.role == "sends")
-            for _, action in actions
-        )
-        for default in self._defaults if asks else ():
-            yield Need(default, Place(self._file, scenario.line), None if unsure else evidence)
+                    yield Need(expectation, Place(self._source.name, step.line), None if unsure else known)
+        if not (asks or verifies or unsure):
+            self._source.refuse(
+                scenario.line, 'this scenario never asks the bot anything. Add `When I ask "…"`.'
+            )
+        for default in self._defaults if asks or unsure else ():
+            yield Need(default, Place(self._source.name, scenario.line), None if unsure else evidence)
 
-    def _find_idle_reference(self, actions: Actions) -> None:
+    def _find_idle_reference(self, taken: Taken) -> None:
         """A reference that nothing looks at would let a wrong answer pass."""
-        checks = {action.expectation.check for _, action in actions if isinstance(action, steps.Verify)}
+        checks = {action.expectation.check for _, action in taken if isinstance(action, actions.Verify)}
         checks |= {*self._skipped, *(default.check for default in self._defaults)}
-        if checks & DECISIVE or any(action is None for _, action in actions):
+        if checks & DECISIVE or any(action is None for _, action in taken):
             return
-        for step, action in actions:
-            if isinstance(action, steps.SetReference):
+        for step, action in taken:
+            if isinstance(action, actions.SetReference):
                 remedy = "Add `Then the response should be evaluated with correctness score of at least 0.5`."
-                self._refuse(step.line, f"no step checks the answer against this reference. {remedy}")
+                self._source.refuse(step.line, f"no step checks the answer against this reference. {remedy}")
 
     def _meanings(self, step: Step) -> list[Meaning]:
         """For a step that is refused, one that stands for code which might do anything."""
         try:
             return self._vocabulary.vetted(step)
-        except steps.BadStepError as error:
-            self._refuse(step.line, str(error))
+        except BadStepError as error:
+            self._source.refuse(step.line, str(error))
             return [Meaning(step, None, None)]
-
-    def _refuse(self, line: int, message: str) -> None:
-        self._problems.append(Problem(Place(self._file, line), message))
 
 
 def _part(name: str) -> str:

@@ -40,14 +40,8 @@ _STATUSES: dict[str, Status] = {
 @cache
 def _configuration() -> Configuration:
     # Capturing swaps sys.stdout, which concurrent scenarios cannot share.
-    switches = [
-        "--no-capture",
-        "--no-capture-stdout",
-        "--no-capture-stderr",
-        "--no-capture-log",
-        "--no-capture-hooks",
-    ]
-    return Configuration(switches, load_config=False)
+    kinds = "", "-stdout", "-stderr", "-log", "-hooks"
+    return Configuration([f"--no-capture{kind}" for kind in kinds], load_config=False)
 
 
 class _Context(Context):  # type: ignore[misc]
@@ -254,9 +248,6 @@ def _fresh(original: Any) -> Scenario:
         original.background,
         copies(original.background_steps),
     )
-    scenario.feature, scenario._row, scenario.should_skip = (
-        original.feature,
-        original._row,
-        original.should_skip,
-    )
+    scenario.feature, scenario._row = original.feature, original._row
+    scenario.should_skip = original.should_skip
     return scenario

@@ -51,14 +51,14 @@ class _Parser(Parser):  # type: ignore[misc]
 
 class FeatureFile:
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
-        self._file = shown(path)
+        self.name = shown(path)
         self._text = read_text(path)
         self._vocabulary = vocabulary
         self.problems: list[Problem] = []
 
     def parse(self) -> Any:
         try:
-            feature = _Parser().parse(self._text, self._file)
+            feature = _Parser().parse(self._text, self.name)
         except InputError:
             raise
         except ParserError as error:
@@ -68,15 +68,15 @@ class FeatureFile:
                 remedy = "The line holds a no-break space. Type its spaces again."
             elif "No feature found" in detail:
                 remedy = "Start with `Feature:`, or name the keywords' language first: `# language: de`."
-            place = Place(self._file, error.line)
+            place = Place(self.name, error.line)
             raise InputError.at(place, f"is not valid Gherkin ({detail}). {remedy}") from None
         except Exception as error:  # behave fails in many ways on a line that is out of place.
             problem = f"is not valid Gherkin ({describe(error)}). Check the keywords and the tables."
-            raise InputError.at(Place(self._file), problem) from None
+            raise InputError.at(Place(self.name), problem) from None
         if feature is None:
-            raise InputError.at(Place(self._file, 1), "has no `Feature:` line. Add one, or remove the file.")
+            raise InputError.at(Place(self.name, 1), "has no `Feature:` line. Add one, or remove the file.")
         if feature.parser.state is State.MULTILINE_TEXT:
-            place = Place(self._file, feature.parser.multiline_start)
+            place = Place(self.name, feature.parser.multiline_start)
             raise InputError.at(place, 'has a doc string that never ends. Close it with """.')
         self._find_stray_steps(feature)
         return feature
@@ -98,29 +98,33 @@ class FeatureFile:
             step_like = text.endswith(('"', "”", "'", ":")) or nearest(first.lower(), keywords, 0.65)
             if step_like and self._vocabulary.knows(text):
                 remedy = "Check the spelling of its first word and of the `Scenario:` line above it."
-                self._refuse(
-                    lines.index(line) + 1, f"`{line}` is read as a description, not a step. {remedy}"
-                )
+                self.refuse(lines.index(line) + 1, f"`{line}` is read as a description, not a step. {remedy}")
 
     def scenarios(self, template: Any) -> list[Any]:
         """The scenario, or one for each row of an outline."""
         if not isinstance(template, ScenarioOutline):
             return [template]
         if not template.examples or not all(one.table and one.table.rows for one in template.examples):
-            self._refuse(
+            self.refuse(
                 template.line, "this outline has no examples. Give it an `Examples:` table with rows."
             )
             return []
         for headings in (example.table.headings for example in template.examples):
             for step in template.steps:
-                rows = [step.table.headings, *(row.cells for row in step.table)] if step.table else []
-                for name in re.findall(r"<([\w -]+)>", f"{step.name} {step.text or ''} {rows}"):
+                for name in re.findall(
+                    r"<([\w -]+)>", f"{step.name} {step.text or ''} {rows_of(step) or ''}"
+                ):
                     if name not in headings and (meant := _column_meant(name, headings)):
-                        self._refuse(step.line, f"`<{name}>` is not a column. Did you mean `<{meant}>`?")
+                        self.refuse(step.line, f"`<{name}>` is not a column. Did you mean `<{meant}>`?")
         return list(template.scenarios)
 
-    def _refuse(self, line: int, message: str) -> None:
-        self.problems.append(Problem(Place(self._file, line), message))
+    def refuse(self, line: int, message: str) -> None:
+        self.problems.append(Problem(Place(self.name, line), message))
+
+
+def rows_of(step: Any) -> Any:
+    """The cells of the step's table, if it has one."""
+    return step.table and [step.table.headings, *(row.cells for row in step.table)]
 
 
 def _column_meant(name: str, headings: list[str]) -> str | None:

@@ -11,6 +11,7 @@ from behave.model import Step
 
 from evaluator.core.errors import InputError, Problem, describe, nearest
 from evaluator.runner.gherkin import steps
+from evaluator.runner.gherkin.actions import Action, Verify
 from evaluator.runner.gherkin.aliases import Alias, Aliases, Use
 from evaluator.runner.gherkin.quotes import filled_in, masked
 from evaluator.runner.gherkin.steps import BadStepError
@@ -36,7 +37,7 @@ class Meaning(NamedTuple):
 
     step: Step
     own: Any
-    action: steps.Action | None
+    action: Action | None
 
 
 class Vocabulary:
@@ -194,8 +195,8 @@ def _steps_of(use: Use, step: Step) -> Iterator[Step]:
         yield inner
 
 
-def _is_free_text(action: steps.Action | None) -> bool:
-    return isinstance(action, steps.Verify) and action.free_text
+def _is_free_text(action: Action | None) -> bool:
+    return isinstance(action, Verify) and action.free_text
 
 
 def _shape(step: str) -> str:

@@ -1,0 +1,124 @@
+"""The cases that will run, each with its suite and its bot."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from evaluator.checks.page import on_page
+from evaluator.core import plugins
+from evaluator.core.cases import Case, Expectation, Need
+from evaluator.core.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
+from evaluator.core.text import digest
+from evaluator.runner.selection import in_shard
+from evaluator.runner.suite import Suite
+from evaluator.spec.loader import SpecFile
+from evaluator.spec.model import RunSettings, SuiteSpec
+from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.presets import UNTRIED
+from evaluator.targets.config import address
+from evaluator.targets.function import BotFunction
+from evaluator.targets.http.config import HttpConfig
+
+BROWSER_CONCURRENCY = 6
+
+Bot = HttpConfig | BotFunction | BrowserConfig
+
+
+@dataclass(frozen=True)
+class SuitePlan:
+    # The suite's position in the spec.
+    index: int
+    spec: SuiteSpec
+    target: Bot
+    suite: Suite
+    cases: list[Case]
+
+    @property
+    def http(self) -> HttpConfig | None:
+        return self.target if isinstance(self.target, HttpConfig) else None
+
+    @property
+    def runnable(self) -> list[Case]:
+        return [case for case in self.cases if not case.skip]
+
+    @property
+    def needs(self) -> Iterator[Need]:
+        return (need for case in self.runnable for need in case.needs)
+
+    @property
+    def for_scorers(self) -> Iterator[Expectation]:
+        evidence = self.target.evidence
+        return (need.expectation for need in self.needs if not on_page(need.expectation, evidence))
+
+    @property
+    def checks(self) -> set[str]:
+        return {need.check for need in self.needs}
+
+    @property
+    def info(self) -> SuiteInfo:
+        kind, browser, bot = "gherkin" if self.spec.gherkin else "fixtures", self.spec.browser, self.target
+        return SuiteInfo(
+            name=self.spec.name,
+            kind=f"{kind}, {browser.engine}" if browser else kind,
+            target=bot.config.python if isinstance(bot, BotFunction) else address(bot.url),
+            cases=len(self.cases),
+            skip_checks=self.spec.skip_checks,
+            untried_preset=browser.ui if browser and browser.ui in UNTRIED else None,
+        )
+
+    def concurrency(self, overall: int) -> int:
+        return min(overall, self.spec.concurrency or (BROWSER_CONCURRENCY if self.spec.browser else overall))
+
+
+@dataclass(frozen=True)
+class Plan:
+    source: SpecFile
+    suites: list[SuitePlan]
+    thresholds: list[Threshold]
+    settings: RunSettings
+    # The flags that left cases out, if any did.
+    filter: str | None
+    # These two describe the whole run, also where only a part of it is played.
+    whole: list[SuiteInfo]
+    order: dict[CaseKey, int]
+    branding: Branding
+    font: Path | None
+    shard: Shard | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(len(suite.cases) for suite in self.suites)
+
+    @property
+    def has_users_code(self) -> bool:
+        own = (one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
+        return bool(plugins.CHECKS) or any(own)
+
+    def only(self, keys: Container[CaseKey]) -> "Plan":
+        return self._narrowed(lambda suite, case: (suite, case.id) in keys)
+
+    def without(self, done: Iterable[CaseEnd]) -> "Plan":
+        positions = {case.order for case in done}
+        return self._narrowed(lambda suite, case: self.order[suite, case.id] not in positions)
+
+    def matching(self, cases: Iterable[CaseEnd]) -> "Plan":
+        """Those of these cases that the spec still has as they were."""
+        wanted = {case.identity for case in cases}
+        return self._narrowed(
+            lambda suite, case: not case.skip and (suite, case.id, case.fingerprint) in wanted
+        )
+
+    def sharded(self, shard: Shard) -> "Plan":
+        part = self._narrowed(lambda suite, case: in_shard(shard, suite, case))
+        cases = [[(case.id, case.fingerprint, case.skip) for case in suite.cases] for suite in self.suites]
+        counts = self.settings.model_dump(include={"max_errors", "repeat", "confirm", "confirm_budget"})
+        gate = [self.thresholds, self.source.spec.regression, counts]
+        plan = digest([[info.name for info in self.whole], cases, gate])
+        return replace(part, shard=shard.model_copy(update={"cases": part.size, "plan": plan}))
+
+    def _narrowed(self, keep: Callable[[str, Case], bool]) -> "Plan":
+        suites = (
+            replace(suite, cases=[case for case in suite.cases if keep(suite.spec.name, case)])
+            for suite in self.suites
+        )
+        return replace(self, suites=[suite for suite in suites if suite.cases])
