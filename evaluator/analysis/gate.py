@@ -4,14 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from evaluator.analysis.comparison import (
-    Changes,
-    Trial,
-    classify,
-    find_broken,
-    is_steady,
-    pair_up,
-)
+from evaluator.analysis.comparison import Changes, Trial, classify, find_broken, is_steady, pair_up
 from evaluator.analysis.history import history_of
 from evaluator.analysis.metrics import Metric, Pair, measure, metric_names
 from evaluator.analysis.noise import risk_of
@@ -52,13 +45,13 @@ class Gate:
     @cached_property
     def unasked(self) -> list[str]:
         """The new failures that further tries could confirm, had there been a budget, a spec and answers."""
-
-        def open_(one: Trial) -> bool:
-            if self.steady and (one.now[1] < 2 or rounds_made(self.trials) < PROBES):
-                return True
-            return self._needed(one, len(self._broken) + 1) is not None
-
-        return [one.case.label for one in self._suspects if one.case.label not in self._broken and open_(one)]
+        unprobed, named = self.steady and rounds_made(self.trials) < PROBES, len(self._broken) + 1
+        return [
+            one.case.label
+            for one in self._suspects
+            if one.case.label not in self._broken
+            and (unprobed or self._plain(one) or self._needed(one, named) is not None)
+        ]
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

@@ -37,12 +37,7 @@ def last_results(run: Run) -> list[CaseEnd]:
                 for one in past.series
                 if one.scorer
             ]
-            turns = [Turn(question="", checks=checks)]
-            results.append(
-                CaseEnd(
-                    suite=past.suite, id=past.id, fingerprint=past.fingerprint, status=status, turns=turns
-                )
-            )
+            results.append(_stand_in(past, status, [Turn(question="", checks=checks)]))
     return results
 
 
@@ -70,17 +65,14 @@ def extended(
     cases = [_case(case, earlier.get(case.identity), case.label in broke) for case in run.cases]
     if run.partial:
         present = {case.key for case in run.cases}
-        absent = (_left_out(one) for one in earlier.values() if (one.suite, one.id) not in present)
-        cases += [one for one in absent if one.series]
-    return History(
-        cases=cases,
-        runs=[*(past.runs if past else ()), this][-MAX_RUNS:],
-    )
+        absent = (one for one in earlier.values() if (one.suite, one.id) not in present)
+        carried = (_case(_stand_in(one, "errored", []), one, broke=False) for one in absent)
+        cases += [one for one in carried if one.series]
+    return History(cases=cases, runs=[*(past.runs if past else ()), this][-MAX_RUNS:])
 
 
-def _left_out(past: CaseHistory) -> CaseHistory:
-    case = CaseEnd(suite=past.suite, id=past.id, fingerprint=past.fingerprint, status="errored")
-    return _case(case, past, broke=False)
+def _stand_in(past: CaseHistory, status: Status, turns: list[Turn]) -> CaseEnd:
+    return CaseEnd(suite=past.suite, id=past.id, fingerprint=past.fingerprint, status=status, turns=turns)
 
 
 def _case(case: CaseEnd, past: CaseHistory | None, broke: bool) -> CaseHistory:

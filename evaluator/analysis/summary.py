@@ -1,22 +1,20 @@
 """The verdict on a run, with everything it rests on. This is `summary.json`."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
 from evaluator.analysis.comparison import Changes
 from evaluator.analysis.drift import Drift, find_drift
-from evaluator.analysis.figures import metric_name, value_text
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.history import extended
 from evaluator.analysis.metrics import Counts, Metric, Pair, count, measure
 from evaluator.analysis.odds import runs_needed
-from evaluator.analysis.thresholds import ThresholdResult, clause, judge_thresholds, misses
+from evaluator.analysis.thresholds import ThresholdResult, judge_thresholds
 from evaluator.analysis.usage import BotUsage, bot_usage
+from evaluator.analysis.verdict import Verdict, decide
 from evaluator.core.errors import Exit
 from evaluator.core.events import (
     FORMAT,
@@ -31,9 +29,6 @@ from evaluator.core.events import (
     Shard,
 )
 from evaluator.core.metrics import LATENCIES
-from evaluator.core.text import plural
-
-Verdict = Literal["passed", "failed", "error"]
 
 EXITS = {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
 MAX_CAUSES = 10
@@ -195,7 +190,7 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         bot=bot_usage(run.cases),
         replay=start.replay,
     )
-    summary.verdict, summary.reasons = _verdict(run, summary)
+    summary.verdict, summary.reasons = decide(run, summary)
     return Analysis(run, summary, {case.key: old for case, old in pairs}, history, baseline.run)
 
 
@@ -246,58 +241,3 @@ def _described(run: Run, baseline: Baseline, gate: Gate | None) -> BaselineInfo 
         runs_needed=runs_needed(run.whole_size, run.start.repeat, run.start.confirm),
         deterministic=gate.steady,
     )
-
-
-def _verdict(run: Run, summary: Summary) -> tuple[Verdict, list[str]]:
-    if errors := list(_errors(run, summary)):
-        return "error", errors
-    if summary.shard:
-        return "passed", []
-    found = [f"{plural(len(summary.regressions), 'case')} broke"] if summary.regressions else []
-    found += _got_worse(summary.worse)
-    critical = sum(case.priority == "critical" and case.status in {"failed", "errored"} for case in run.cases)
-    missed = [f"{plural(critical, 'critical case')} did not pass"] if critical else []
-    missed += misses(summary.thresholds, summary.counts)
-    failed = missed or (summary.regressed and run.start.regression == "fail")
-    reasons = found + missed
-    if run.start.regression != "off":
-        reasons += ["latency got worse"] if summary.slower else []
-        if not (failed or summary.regressed) and summary.changes and summary.changes.unconfirmed:
-            reasons.append(
-                f"{plural(len(summary.changes.unconfirmed), 'new failure')} cannot be confirmed yet"
-            )
-    return "failed" if failed else "passed", reasons + list(_drift(summary))
-
-
-def _got_worse(metrics: list[str]) -> list[str]:
-    names = [metric_name(name).lower() for name in metrics]
-    return [clause(names, "got worse", "got worse")] if names else []
-
-
-def _drift(summary: Summary) -> Iterator[str]:
-    if lasting := len(set(summary.drift.broken) - set(summary.regressions)):
-        yield f"{plural(lasting, 'case')} broke earlier and did not recover"
-    for slide in summary.drift.slides:
-        if slide.metric in summary.worse:
-            continue
-        before, now = (value_text(slide.metric, value) for value in (slide.before, slide.now))
-        yield f"{metric_name(slide.metric).lower()} has drifted from {before} to {now}"
-
-
-def _errors(run: Run, summary: Summary) -> Iterator[str]:
-    whole, counts = run.start.shard is None, summary.counts
-    if run.end and (missing := run.end.missing_shards):
-        listed = ", ".join(map(str, missing[:MAX_CAUSES])) + (", …" if len(missing) > MAX_CAUSES else "")
-        subject, verb = ("shard", "is") if len(missing) == 1 else ("shards", "are")
-        yield f"{subject} {listed} of {run.end.shards} {verb} missing"
-    elif not run.complete:
-        yield f"the run was cut short after {len(run.cases):,} of {plural(run.planned, 'case')}"
-    elif whole and not counts.evaluated:
-        yield "no case was run"
-    if counts.errored > run.start.max_errors or (whole and 0 < counts.errored == counts.evaluated):
-        yield f"{counts.errored:,} of {plural(counts.evaluated, 'case')} could not be evaluated"
-    if run.end and any(fault.kind != "shard" for fault in run.end.faults):
-        yield "a tear-down hook failed"
-    if whole and summary.undecided.cases and run.start.regression == "fail" and not summary.regressed:
-        # The comparison may be all that guards these cases.
-        yield f"{plural(len(summary.undecided.cases), 'new failure')} could not be asked again"

@@ -24,6 +24,10 @@ class ThresholdResult(Threshold):
     noise: float = 0
     within_noise: bool = False
 
+    @property
+    def title(self) -> str:
+        return metric_name(self.metric) + (f" in {self.suite}" if self.suite else "")
+
 
 def judge_thresholds(
     run: Run, scopes: Mapping[str | None, Mapping[str, Metric]], comparable: set[str], history: History

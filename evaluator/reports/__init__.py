@@ -1,1 +1,1 @@
-"""A run as JUnit, Markdown, HTML, PDF and console text. Only `folder` and `console` write anything."""
+"""A run as JUnit, Markdown, HTML, PDF and console text. Only `folder` writes files."""

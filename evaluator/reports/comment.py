@@ -20,7 +20,6 @@ MAX_ROWS = 40
 NAMED = 5
 
 _ICONS = {"passed": "✅", "failed": "❌", "error": "⚠️"}
-_TRENDS = {"worse": "🔻 ", "better": "", "same": ""}
 _BLAMED = {"broke": "Also broken", "unconfirmed": "Newly failing, not confirmed"}
 _SECTIONS = {
     "broke": "broken",
@@ -108,8 +107,8 @@ def _scores(analysis: Analysis) -> str:
         rows = sorted(rows, key=lambda row: row.met is not False)
     table = []
     for row in rows[:MAX_ROWS]:
-        value = f"{row.value} ({row.caveat})" if row.caveat else row.value
-        figures = [row.baseline, value, _TRENDS[row.trend] + row.worded_change] if compared else [value]
+        change = f"🔻 {row.change}" if row.trend == "worse" else row.change
+        figures = [row.baseline, row.qualified_value, change] if compared else [row.qualified_value]
         threshold = "" if row.met is None else f"{'✅' if row.met else '❌'} {row.threshold}"
         table.append([escape(row.name, 60), *figures, threshold])
     if len(rows) > MAX_ROWS:
@@ -119,16 +118,10 @@ def _scores(analysis: Analysis) -> str:
 
 
 def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
-    case, turn = finding.case, finding.turn
+    case, baseline = finding.case, escape(story.column_names(analysis)[0], 40)
     yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}** {escape(finding.group_history)}"
-    if turn and not finding.alike:
-        yield f"- Asked: {code(turn.question)}"
-        if changed := finding.changed_answer:
-            old, new = changed
-            yield f"- {escape(story.column_names(analysis)[0], 40)} said: {code(old)}"
-            yield f"- Now: {code(new)}"
-        elif turn.answer:
-            yield f"- Answer: {code(turn.answer)}"
+    for label, text in finding.quotes().items():
+        yield f"- {f'{baseline} said' if label == 'Before' else label}: {code(text)}"
     itemised = {story.check_text(check): check for check in case.telling_try.checks if len(check.claims) > 1}
     for reason in finding.reasons[:3]:
         yield f"- {'⚠️' if case.status == 'errored' else '❌'} {escape(reason)}"
@@ -178,7 +171,7 @@ def _suites(summary: Summary, *, compared: bool) -> str:
     for name, suite in summary.suites.items():
         rate = suite.metrics[PASS_RATE]
         passed = f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
-        change = [story.score_row(PASS_RATE, name, rate, None).worded_change] if compared else []
+        change = [story.change_text(PASS_RATE, rate)] if compared else []
         rows.append([escape(name, 60), passed, value_text(PASS_RATE, rate.value), *change])
     return _table(["Suite", "Passed", "Pass rate", *(["Change"] if compared else [])], rows, range(1, 4))
 

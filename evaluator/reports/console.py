@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.padding import Padding
@@ -26,15 +27,12 @@ _TRENDS = {"better": "green", "worse": "red", "same": ""}
 
 
 def make_console(*, color: bool = False, stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    literal = partial(Console, stderr=stderr, markup=False, highlight=False, emoji=False)
+    console = literal()
     if console.is_terminal and not color:
         return console
     # A log is never wrapped, so that no line of it can start with a bot's words.
-    return Console(
-        stderr=stderr,
-        markup=False,
-        highlight=False,
-        emoji=False,
+    return literal(
         force_terminal=color or None,
         force_interactive=console.is_interactive,
         no_color=False if color else None,
@@ -131,25 +129,23 @@ def print_summary(console: Console, analysis: Analysis) -> None:
 
 
 def _print_finding(console: Console, finding: story.Finding) -> None:
-    case, turn = finding.case, finding.turn
+    case = finding.case
     console.print(
         Text.assemble(
             ("✗ ", _STYLES[case.status]), (_title(case), "bold"), f" {inert(finding.group_history)}"
         )
     )
-    rows = [("At", f"{case.file}:{case.line}")]
-    if turn and not finding.alike:
-        rows.append(("Asked", turn.question))
-        if changed := finding.changed_answer:
-            rows += zip(("Before", "Now"), changed, strict=True)
-        elif turn.answer:
-            rows.append(("Answer", turn.answer))
+    rows = [("At", f"{case.file}:{case.line}"), *finding.quotes().items()]
     rows += [("Why", reason) for reason in finding.reasons[:5]]
     rows += [("Screen", case.screenshot)] if case.screenshot else []
     rows += [("Trace", case.trace)] if case.trace else []
     for label, text in rows:
-        line = Text.assemble((f"{label:<7}", "dim"), inert(text, 500))
-        console.print(Text("  ") + line if console.soft_wrap else Padding(line, (0, 0, 0, 2), expand=False))
+        print_indented(console, Text.assemble((f"{label:<7}", "dim"), inert(text, 500)), 2)
+
+
+def print_indented(console: Console, line: Text, indent: int) -> None:
+    padded = Padding(line, (0, 0, 0, indent), expand=False)
+    console.print(Text(" " * indent) + line if console.soft_wrap else padded)
 
 
 def _scores(analysis: Analysis) -> Table:
@@ -160,10 +156,8 @@ def _scores(analysis: Analysis) -> Table:
         table.add_column(name, justify="right")
     table.add_column("Threshold")
     for row in story.score_rows(analysis.summary):
-        value = Text(f"{row.value} ({row.caveat})" if row.caveat else row.value)
-        figures = (
-            [Text(row.baseline), value, Text(row.worded_change, _TRENDS[row.trend])] if compared else [value]
-        )
+        value = Text(row.qualified_value)
+        figures = [Text(row.baseline), value, Text(row.change, _TRENDS[row.trend])] if compared else [value]
         outcome = "" if row.met is None else f"{row.threshold} {'met' if row.met else 'MISSED'}"
         table.add_row(Text(inert(row.name)), *figures, Text(outcome, "green" if row.met else "red"))
     return table

@@ -99,9 +99,9 @@ def run_risks(run: RunReview) -> Iterator[Risk]:
         risk = f"{plural(len(critical), 'critical case')} did not pass: {_named(critical)}."
         yield _risk("high", risk, "Put the critical cases right before a release.")
     for one in run.missed_thresholds:
-        name = metric_name(one.metric) + (f" in {one.suite}" if one.suite else "")
         value = "has no score" if one.value is None else f"is {value_text(one.metric, one.value)}"
-        risk = f"{name} {value}, against a threshold of {bound_text(one.metric, one.min or one.max or 0)}."
+        bound = bound_text(one.metric, one.min or one.max or 0)
+        risk = f"{one.title} {value}, against a threshold of {bound}."
         yield _risk("high", risk, "Start with the cases that do worst on it.")
     for group in run.failures[:MAX_CATEGORIES]:
         labels = set(group.cases)

@@ -90,17 +90,16 @@ class Cause(Record):
 
 def causes(case: CaseEnd) -> list[Cause]:
     """A case that passed can have some too: a repeat that was outvoted, or a step that may fail."""
-    found: dict[tuple[str, str], None] = {}
+    found: list[tuple[str, str]] = []
     for attempt in sorted(case.counted_tries, key=lambda one: one.status != case.status):
         steps = (step.fault for step in attempt.steps if isinstance(step, LoggedStep))
         for fault in filter(None, (attempt.fault, *steps)):
-            found[fault.kind if fault.kind in CATEGORIES else "other", fault.message] = None
+            found.append((fault.kind if fault.kind in CATEGORIES else "other", fault.message))
         for check in attempt.checks:
             if check.status in {"failed", "errored"}:
                 failure = _OF_CHECK.get(family(check.name), "other_check")
-                found["scorer" if check.status == "errored" else failure, f"{check.name}: {check.reason}"] = (
-                    None
-                )
+                category = "scorer" if check.status == "errored" else failure
+                found.append((category, f"{check.name}: {check.reason}"))
     if not found and case.status in {"failed", "errored"}:
-        found["other", "No reason was logged."] = None
-    return [Cause(category=category, message=message) for category, message in found]
+        found.append(("other", "No reason was logged."))
+    return [Cause(category=category, message=message) for category, message in dict.fromkeys(found)]

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from evaluator.analysis.metrics import observe
 from evaluator.analysis.odds import FIX_TRIES, Tally, lapse, odds, odds_needed, tally, total, wavers
+from evaluator.analysis.review.groups import average
 from evaluator.core.events import CaseEnd, CaseHistory, CaseKey, Record, Run, Status
 from evaluator.core.metrics import PASS_RATE
 
@@ -129,11 +130,8 @@ def _kind(track: Track, before: list[Result], streak: list[Result], confirmed: b
         return "flaky" if flaky else "regression"
     if before:
         earlier, broken = _tallies(before), before[-1].history and before[-1].history.broken
-        return (
-            "fix"
-            if not mixed and (broken or lapse(earlier) >= FIX_TRIES or not total(earlier)[0])
-            else "flaky"
-        )
+        was_down = broken or lapse(earlier) >= FIX_TRIES or not total(earlier)[0]
+        return "fix" if was_down and not mixed else "flaky"
     if mixed:
         return "flaky"
     if len(streak) > 1:
@@ -149,7 +147,7 @@ def flip_rate(found: Sequence[Track]) -> float | None:
         shares = [[observe(PASS_RATE, one.case)[""][0] for one in pair] for pair in pairwise(track.answered)]
         if shares:
             rates.append(fmean(one * (1 - other) + other * (1 - one) for one, other in shares))
-    return round(fmean(rates), 9) if rates else None
+    return average(rates)
 
 
 def stability(flips: float) -> int:

@@ -37,6 +37,6 @@ def grouped(cases: Iterable[CaseEnd], names: Callable[[CaseEnd], Iterable[str]])
     )
 
 
-def average(values: Iterable[float]) -> float | None:
-    found = list(values)
+def average(values: Iterable[float | None]) -> float | None:
+    found = [value for value in values if value is not None]
     return round(fmean(found), 9) if found else None

@@ -1,13 +1,13 @@
 """What `analyze` and `compare` report. These are `analysis.json` and `comparison.json`."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Literal
 
 from pydantic import Field
 
 from evaluator.analysis.review import advice
 from evaluator.analysis.review.advice import Risk
+from evaluator.analysis.review.groups import average
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
 from evaluator.core.events import FORMAT, Record
@@ -64,7 +64,6 @@ def analysis_report(
 
 
 def comparison_report(runs: Sequence[Outline], comparison: Comparison) -> ComparisonReport:
-    rates = [run.pass_rate for run in runs if run.pass_rate is not None]
     short = [str(number) for number, run in enumerate(runs, 1) if not run.complete]
     warning = [f"Cut short, and so only in part here: run {', '.join(short)}."] if short else []
     if errored := len(comparison.changes["errored"]):
@@ -73,6 +72,6 @@ def comparison_report(runs: Sequence[Outline], comparison: Comparison) -> Compar
         summary=[*warning, *advice.summarise_comparison(comparison)],
         risks=advice.ranked([*advice.comparison_risks(comparison), *advice.series_risks(runs, comparison)]),
         runs=list(runs),
-        mean_pass_rate=round(fmean(rates), 9) if rates else None,
+        mean_pass_rate=average(run.pass_rate for run in runs),
         comparison=comparison,
     )

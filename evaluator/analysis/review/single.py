@@ -199,7 +199,7 @@ def _dimensions(cases: Sequence[CaseEnd]) -> list[Dimension]:
                 if check.status != "skipped":
                     checks[check.name, check.scorer].append(check)
         for key, own in checks.items():
-            scores = (check.score for check in own if check.score is not None)
+            scores = (check.score for check in own)
             results[key].append((fmean(check.status == "passed" for check in own), average(scores)))
     return [
         Dimension(
@@ -207,7 +207,7 @@ def _dimensions(cases: Sequence[CaseEnd]) -> list[Dimension]:
             scorer=scorer,
             cases=len(own),
             pass_rate=average(rate for rate, _ in own),
-            mean_score=average(score for _, score in own if score is not None),
+            mean_score=average(score for _, score in own),
             unscored=sum(score is None for _, score in own),
         )
         for (name, scorer), own in results.items()

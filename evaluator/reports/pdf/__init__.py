@@ -1,4 +1,4 @@
-"""The PDFs: a run's report, and those of `analyze` and `compare`."""
+"""The PDFs: a run's report, and those of `analyze`, `compare` and `similarity`."""
 
 from evaluator.core.extras import import_without
 

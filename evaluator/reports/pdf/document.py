@@ -175,17 +175,11 @@ def _sides(canvas: Canvas, sides: Sequence[tuple[str, str]], width: float, heigh
 
 def draw_table(canvas: Canvas, table: Table, most: int = MAX_ROWS) -> None:
     """Rows of one line, whose header is repeated on each page."""
-    height = _ROW.line + 1.8
+    height, titles = _ROW.line + 1.8, [one.title for one in table.columns]
     for index, row in enumerate(canvas.some(table.rows, "row", most)):
         if not index or canvas.will_page_break(height):
             canvas.keep((1 + min(3, len(table.rows) - index)) * height)
-            _row(
-                canvas,
-                table.columns,
-                [one.title for one in table.columns],
-                replace(SMALL, weight="B"),
-                height,
-            )
+            _row(canvas, table.columns, titles, replace(SMALL, weight="B"), height)
         _row(canvas, table.columns, row, _ROW, height)
     canvas.ln(2 if table.rows else 0)
 

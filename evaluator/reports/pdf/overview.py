@@ -68,7 +68,7 @@ def _scores(analysis: Analysis, rows: list[story.ScoreRow]) -> Table:
     cells: list[list[Cell]] = [
         [
             f"{row.name} ({row.caveat})" if row.caveat else row.name,
-            *([row.baseline, row.value, toned(row.trend, row.worded_change)] if compared else [row.value]),
+            *([row.baseline, row.value, toned(row.trend, row.change)] if compared else [row.value]),
             row.threshold,
             _outcome(row),
         ]

@@ -19,9 +19,7 @@ MAX_CLAIMS = 15
 MAX_LISTED = 200
 
 
-def render_pdf(
-    analysis: Analysis, screenshot: Callable[[str], bytes | None], font: Path | None = None
-) -> bytes:
+def render_pdf(analysis: Analysis, screenshot: Callable[[str], bytes | None], font: Path | None) -> bytes:
     """`screenshot` returns the image for a path that the log names."""
     canvas = begin(first_page(analysis), analysis.run.start.branding, font, "report.html")
     _findings(canvas, analysis, screenshot)

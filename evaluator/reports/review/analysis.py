@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evaluator.analysis.figures import NONE, duration_text, metric_name, value_text
 from evaluator.analysis.review.causes import CATEGORIES
 from evaluator.analysis.review.report import AnalysisReport
-from evaluator.analysis.review.single import CaseResult, Dimension, RunReview, Spread
+from evaluator.analysis.review.single import CaseResult, Dimension, RunReview, Spread, StepResult
 from evaluator.checks.library import is_graded
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import plural
@@ -19,6 +19,7 @@ from evaluator.reports.blocks import (
     Section,
     Sentences,
     Table,
+    Toned,
     count_columns,
     counted,
     group_table,
@@ -113,19 +114,14 @@ def _timing(run: RunReview) -> Iterator[Block]:
         if rows
         else Sentences(["Nothing was timed."])
     )
-    timed = sorted(
-        (case for case in run.cases if case.status != "skipped" and case.duration_ms), key=_duration
-    )
+    timed = [case for case in run.cases if case.status != "skipped" and case.duration_ms]
+    timed.sort(key=lambda case: case.duration_ms)
     slowest, fastest = timed[::-1][:EXTREMES], timed[:-EXTREMES][:EXTREMES]
     for title, cases in (("Slowest cases", slowest), ("Fastest cases", fastest)):
         listed: list[list[Cell]] = [
             [one.title, toned(one.status), duration_text(one.duration_ms)] for one in cases
         ]
         yield Table([Column(title, 9.5, "L"), Column("Result"), Column("Time")], listed)
-
-
-def _duration(case: CaseResult) -> float:
-    return case.duration_ms
 
 
 def _times(spread: Spread) -> list[str]:
@@ -139,23 +135,18 @@ def _steps(run: RunReview) -> Iterator[Section]:
         for one in run.steps
     ]
     table = Table([Column("Step", 8, "L"), *count_columns(), Column("Mean time")], rows)
-    yield Section(
-        "Steps",
-        [Sentences([f"{counts.passed:,} of {plural(counts.evaluated, 'step')} passed."]), table],
-        "steps",
-    )
+    tally = Sentences([f"{counts.passed:,} of {plural(counts.evaluated, 'step')} passed."])
+    yield Section("Steps", [tally, table], "steps")
     entries = [
-        Entry(
-            toned(case.status),
-            f"{case.title} ({duration_text(case.duration_ms)})",
-            [
-                (
-                    toned(one.status),
-                    one.name + ("" if one.duration_ms is None else f" ({duration_text(one.duration_ms)})"),
-                )
-                for one in case.steps
-            ],
-        )
+        Entry(toned(case.status), _timed(case.title, case.duration_ms), [*map(_step, case.steps)])
         for case in run.cases
     ]
     yield Section("Each case's steps", [Entries(entries)], "steps", in_pdf=False)
+
+
+def _step(step: StepResult) -> tuple[Toned, str]:
+    return toned(step.status), _timed(step.name, step.duration_ms)
+
+
+def _timed(name: str, milliseconds: float | None) -> str:
+    return name if milliseconds is None else f"{name} ({duration_text(milliseconds)})"

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from rich import box
 from rich import table as tables
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from evaluator.reports.blocks import (
@@ -21,7 +20,7 @@ from evaluator.reports.blocks import (
     Sentences,
     Table,
 )
-from evaluator.reports.console import inert
+from evaluator.reports.console import inert, print_indented
 
 # For what no flag has asked for.
 MAX_ROWS = 30
@@ -96,10 +95,7 @@ def _entry(console: Console, entry: Entry) -> None:
     for indent, label, text in ((0, entry.badge, entry.title), *((9, *line) for line in entry.lines)):
         lead = _text((label, "quiet") if isinstance(label, str) else label)
         lead.align("left", max(9, len(lead) + 1))
-        line = lead + Text(inert(text, 600))
-        console.print(
-            Text(" " * indent) + line if console.soft_wrap else Padding(line, (0, 0, 0, indent), expand=False)
-        )
+        print_indented(console, lead + Text(inert(text, 600)), indent)
     if entry.sides:
         table = tables.Table(box=box.SQUARE, border_style="dim", width=min(console.width, 120))
         for heading, _ in entry.sides:

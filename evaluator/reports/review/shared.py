@@ -20,7 +20,7 @@ from evaluator.reports.blocks import (
     toned,
 )
 from evaluator.reports.excerpts import contrast
-from evaluator.reports.story import score_row
+from evaluator.reports.story import change_text
 
 # The most runs whose results are shown for a case.
 MAX_MARKS = 16
@@ -81,7 +81,7 @@ def _trend_row(trend: Trend) -> list[Cell]:
         f"{change.shared:,}",
         value_text(name, change.baseline),
         value_text(name, now),
-        toned(change.judgement or "", score_row(name, name, change, None).worded_change),
+        toned(change.judgement or "", change_text(name, change)),
     ]
 
 

@@ -13,7 +13,7 @@ from evaluator.reports.story.cases import (
 )
 from evaluator.reports.story.caveats import notes
 from evaluator.reports.story.heading import column_names, footnotes, headline, run_facts, tally
-from evaluator.reports.story.scores import ScoreRow, score_row, score_rows
+from evaluator.reports.story.scores import ScoreRow, change_text, score_rows
 
 __all__ = [
     "CHANGES",
@@ -21,6 +21,7 @@ __all__ = [
     "Finding",
     "ScoreRow",
     "call_text",
+    "change_text",
     "check_text",
     "column_names",
     "findings",
@@ -29,7 +30,6 @@ __all__ = [
     "notes",
     "reasons",
     "run_facts",
-    "score_row",
     "score_rows",
     "tally",
     "user_text",

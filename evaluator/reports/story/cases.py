@@ -3,16 +3,11 @@
 import json
 from dataclasses import dataclass, field
 
-from evaluator.analysis.figures import (
-    NONE,
-    bound_text,
-    value_text,
-)
-from evaluator.analysis.odds import streak, total
-from evaluator.analysis.odds import tally as tally_of
+from evaluator.analysis.figures import NONE, bound_text, value_text
+from evaluator.analysis.odds import streak, tally, total
 from evaluator.analysis.summary import Analysis
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, CheckResult, Claim, SimulatedUser, ToolCall, Try, Turn
+from evaluator.core.events import CaseEnd, CheckResult, Claim, SimulatedUser, ToolCall, Try
 from evaluator.core.text import one_line, plural
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.story.heading import on_branch
@@ -63,28 +58,19 @@ class Finding:
             return f"and {plural(len(self.alike), 'more case')} could not be evaluated."
         return self.history
 
-    @property
-    def turn(self) -> Turn | None:
-        """The first turn that went wrong."""
-        return self._turns()[0]
-
-    def _turns(self) -> tuple[Turn | None, Turn | None]:
-        """That turn, and the same in the baseline. They are not kept, because they may be long."""
+    def quotes(self) -> dict[str, str]:
+        """From the first turn that went wrong. They are not kept, because they may be long."""
+        if self.alike or not self.case.telling_try.turns:
+            return {}
         case, old = self._analysis.whole(self.case)
-        turns, earlier = case.telling_try.turns, case.telling_try.counterparts(old and old.telling_try)
-        wrong = (
-            index for index, turn in enumerate(turns) if any(c.status == case.status for c in turn.checks)
-        )
-        index = next(wrong, len(turns) - 1)
-        return (turns[index], earlier[index]) if turns else (None, None)
-
-    @property
-    def changed_answer(self) -> tuple[str, str] | None:
-        """Excerpts of the baseline's answer and of this one, if they differ."""
-        now, before = self._turns()
-        if now and now.answer and before and before.answer not in {"", now.answer}:
-            return contrast(before.answer, now.answer)
-        return None
+        turns = case.telling_try.turns
+        wrong = (at for at, turn in enumerate(turns) if any(c.status == case.status for c in turn.checks))
+        index = next(wrong, -1)
+        turn, earlier = turns[index], case.telling_try.counterparts(old and old.telling_try)[index]
+        if turn.answer and earlier and earlier.answer not in {"", turn.answer}:
+            before, now = contrast(earlier.answer, turn.answer)
+            return {"Asked": turn.question, "Before": before, "Now": now}
+        return {"Asked": turn.question, "Answer": turn.answer} if turn.answer else {"Asked": turn.question}
 
 
 def findings(analysis: Analysis) -> list[Finding]:
@@ -98,7 +84,8 @@ def findings(analysis: Analysis) -> list[Finding]:
     for case in analysis.run.cases:
         if case.status not in {"failed", "errored"}:
             continue
-        finding = _finding(analysis, case, kinds.get(case.label, case.status))
+        kind = kinds.get(case.label, case.status)
+        finding = Finding(case, kind, _history(analysis, case, kind), reasons(case.telling_try), analysis)
         first = errors.setdefault(tuple(finding.reasons), finding) if case.status == "errored" else finding
         if first is finding:
             found.append(finding)
@@ -110,15 +97,11 @@ def findings(analysis: Analysis) -> list[Finding]:
     return sorted(found, key=lambda one: (order.index(one.kind), one.case.priority != "critical"))
 
 
-def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
-    return Finding(case, kind, _history(analysis, case, kind), reasons(case.telling_try), analysis)
-
-
 def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
     branch = on_branch(analysis)
     there = branch.strip() or "in the baseline"
     tries = 1 + len(case.tries)
-    failed = f"failed {tally_of(case)[1]} of {tries} tries" if tries > 1 else "failed"
+    failed = f"failed {tally(case)[1]} of {tries} tries" if tries > 1 else "failed"
     runs = analysis.pasts[case.key].tries[:-1]
     clean, (passes, fails) = len(streak(runs)), total(runs)
     if clean > 1 and (clean == len(runs) or kind != "flaky"):
@@ -160,10 +143,10 @@ def call_text(call: ToolCall) -> str:
 
 
 def check_text(check: CheckResult) -> str:
-    return f"{check_title(check)}: {check.reason}"
+    return f"{_check_title(check)}: {check.reason}"
 
 
-def check_title(check: CheckResult) -> str:
+def _check_title(check: CheckResult) -> str:
     if not is_graded(check.name):
         return check.name
     demand = check.expected if isinstance(check.expected, dict) else {"min": check.expected}

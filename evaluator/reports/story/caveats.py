@@ -3,11 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import (
-    delta_text,
-    metric_name,
-    size_text,
-)
+from evaluator.analysis.figures import delta_text, metric_name, size_text
 from evaluator.analysis.odds import MAX_RUNS
 from evaluator.analysis.summary import Analysis, Summary
 from evaluator.core.events import CaseEnd, Origin, PastRun, Run
@@ -114,12 +110,8 @@ def _unknowns(analysis: Analysis) -> Iterator[str]:
 
 def _close_calls(summary: Summary) -> Iterator[str]:
     for one in [threshold for threshold in summary.thresholds if threshold.within_noise][:3]:
-        name = metric_name(one.metric) + (f" in {one.suite}" if one.suite else "")
-        noise = size_text(one.metric, one.noise)
-        yield (
-            f"{name} is within noise (± {noise}) of its threshold: "
-            f"another run could {'miss' if one.met else 'meet'} it."
-        )
+        noise, verb = size_text(one.metric, one.noise), "miss" if one.met else "meet"
+        yield f"{one.title} is within noise (± {noise}) of its threshold: another run could {verb} it."
 
 
 def _outvoted(run: Run) -> Iterator[str]:

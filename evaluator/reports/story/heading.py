@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from evaluator.analysis.figures import (
-    duration_text,
-)
+from evaluator.analysis.figures import duration_text
 from evaluator.analysis.summary import Analysis, Summary
 from evaluator.core.events import Origin
 from evaluator.core.text import one_line, plural
@@ -60,7 +58,7 @@ def run_facts(started: datetime | None, origin: Origin, duration_ms: float | Non
     return [one_line(str(fact), 60) for fact in facts if fact]
 
 
-def baseline_text(analysis: Analysis) -> str | None:
+def _baseline_text(analysis: Analysis) -> str | None:
     baseline, started = analysis.summary.baseline, analysis.run.start.started
     if baseline is None:
         return None
@@ -69,7 +67,7 @@ def baseline_text(analysis: Analysis) -> str | None:
     return f"{baseline.source}{commit}{age}"
 
 
-def judge_text(summary: Summary) -> str | None:
+def _judge_text(summary: Summary) -> str | None:
     usage = summary.judge
     if usage is None:
         return None
@@ -82,7 +80,7 @@ def judge_text(summary: Summary) -> str | None:
     return ", ".join(parts)
 
 
-def bot_text(summary: Summary) -> str | None:
+def _bot_text(summary: Summary) -> str | None:
     usage = summary.bot
     if usage is None:
         return None
@@ -95,7 +93,7 @@ def bot_text(summary: Summary) -> str | None:
 
 def footnotes(analysis: Analysis) -> Iterator[str]:
     summary = analysis.summary
-    texts = {"Baseline": baseline_text(analysis), "Bot": bot_text(summary), "Judge": judge_text(summary)}
+    texts = {"Baseline": _baseline_text(analysis), "Bot": _bot_text(summary), "Judge": _judge_text(summary)}
     return (f"{title}: {text}" for title, text in texts.items() if text)
 
 

@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from evaluator.analysis.figures import (
-    bound_text,
-    delta_text,
-    metric_name,
-    value_text,
-)
+from evaluator.analysis.figures import bound_text, delta_text, metric_name, value_text
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Summary
 from evaluator.analysis.thresholds import ThresholdResult
@@ -21,9 +16,7 @@ class ScoreRow:
     name: str
     baseline: str
     value: str
-    # The delta with its interval, and "better", "worse", "within noise" or nothing.
     change: str
-    word: str
     trend: Literal["better", "worse", "same"]
     threshold: str
     # Whether the value lies within noise of the threshold.
@@ -34,15 +27,15 @@ class ScoreRow:
     caveat: str
 
     @property
-    def worded_change(self) -> str:
-        return f"{self.change} ({self.word})" if self.word else self.change
+    def qualified_value(self) -> str:
+        return f"{self.value} ({self.caveat})" if self.caveat else self.value
 
 
 def score_rows(summary: Summary) -> list[ScoreRow]:
     """The pass rate, the model scores and latency; then whatever else has a threshold."""
     bounds = {(threshold.suite, threshold.metric): threshold for threshold in summary.thresholds}
     rows = [
-        score_row(name, metric_name(name), metric, bounds.get((None, name)))
+        _row(name, metric, bounds.get((None, name)))
         for name, metric in summary.metrics.items()
         if name == PASS_RATE
         or is_graded(name)
@@ -53,14 +46,19 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
     for (suite, name), threshold in bounds.items():
         metrics = summary.metrics if suite is None else summary.suites[suite].metrics
         if suite is not None or name not in metrics:
-            label = metric_name(name) + (f" in {suite}" if suite else "")
-            rows.append(score_row(name, label, metrics.get(name, Metric(value=None, n=0, of=0)), threshold))
+            rows.append(_row(name, metrics.get(name, Metric(value=None, n=0, of=0)), threshold))
     return rows
 
 
-def score_row(name: str, label: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
+def change_text(name: str, metric: Metric) -> str:
+    """The delta with its interval, and then "better", "worse", "within noise" or nothing."""
     incomparable = metric.scorer_changed and not metric.shared
     change = "scorer changed" if incomparable else delta_text(name, metric.delta, metric.margin)
+    plain = metric.judgement is None or (change == "no change" and metric.judgement == "within noise")
+    return change if plain else f"{change} ({metric.judgement})"
+
+
+def _row(name: str, metric: Metric, threshold: ThresholdResult | None) -> ScoreRow:
     judgement = metric.judgement or "within noise"
     bound = ""
     if threshold and threshold.max is not None:
@@ -68,11 +66,10 @@ def score_row(name: str, label: str, metric: Metric, threshold: ThresholdResult 
     elif threshold and threshold.min is not None:
         bound = bound_text(name, threshold.min)
     return ScoreRow(
-        name=label,
+        name=threshold.title if threshold else metric_name(name),
         baseline=value_text(name, metric.baseline),
         value=value_text(name, metric.value),
-        change=change,
-        word="" if change == "no change" and judgement == "within noise" else metric.judgement or "",
+        change=change_text(name, metric),
         trend="same" if judgement == "within noise" else judgement,
         threshold=bound,
         near=bool(threshold and threshold.within_noise),
