@@ -138,8 +138,7 @@ class Reply:
     @property
     def passages(self) -> tuple[str, ...]:
         """The text of the sources, for those that have any."""
-        texts = (source_field(source, _TEXT_KEYS) for source in self.sources)
-        return tuple(text for text in texts if text)
+        return tuple(filter(None, map(source_text, self.sources)))
 
 
 _TEXT_KEYS = ("text", "content", "page_content", "snippet", "passage", "excerpt", "cited_text", "blurb")
@@ -150,6 +149,10 @@ def source_field(source: Any, keys: tuple[str, ...]) -> str:
     if not isinstance(source, dict):
         return str(source)
     return next((source[key] for key in keys if isinstance(source.get(key), str) and source[key]), "")
+
+
+def source_text(source: Any) -> str:
+    return source_field(source, _TEXT_KEYS)
 
 
 def source_label(source: Any) -> str:

@@ -15,6 +15,7 @@ ASSERTION = "assertion"
 CONFIRM = 30
 # The most messages of a simulated user, unless the case says otherwise.
 MAX_TURNS = 5
+COLOR = "#1f5fbf"
 
 Status = Literal["passed", "failed", "errored", "skipped"]
 ClaimStatus = Literal["supported", "unsupported", "contradicted"]
@@ -268,7 +269,7 @@ class Shard(Record):
 
 class Branding(Record):
     title: str | None = None
-    color: str = Field(default="#1f5fbf", pattern="^#[0-9a-f]{6}$")
+    color: str = Field(default=COLOR, pattern="^#[0-9a-f]{6}$")
     # A PNG, in base64.
     logo: str | None = Field(default=None, pattern="^[A-Za-z0-9+/=]+$")
 

@@ -4,7 +4,8 @@ import ast
 import json
 import re
 import warnings
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
@@ -35,14 +36,19 @@ def _items(text: str) -> list[str]:
 def _unquoted(item: str) -> str:
     if "\\" not in item:
         return item[1:-1] if item[0] in "\"'" else item
+    with suppress(ValueError):
+        return str(literal(item))
+    return item[1:-1]
+
+
+def literal(text: str) -> Any:
+    """A value as JSON or Python writes it. Raises ValueError for anything else."""
     # Python warns of an escape that it does not know, and keeps it.
     with warnings.catch_warnings(action="ignore"):
         for parse in (json.loads, ast.literal_eval):
-            try:
-                return str(parse(item))
-            except (ValueError, SyntaxError):
-                continue
-    return item[1:-1]
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(text)
+    raise ValueError("neither JSON nor a Python literal")
 
 
 def split_list(text: str) -> list[str]:
