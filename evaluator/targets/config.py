@@ -1,12 +1,14 @@
 """The values that the spec's `target`, `browser` and `judge` sections share."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated
 from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, model_validator
 
 from evaluator.core.cases import Evidence
+from evaluator.core.errors import suggest
 from evaluator.core.settings import Seconds, Settings, accepts
 from evaluator.core.text import well_formed
 
@@ -37,6 +39,15 @@ def _headers(headers: dict[str, str]) -> dict[str, str]:
 
 Url = Annotated[str, AfterValidator(web_address)]
 Headers = Annotated[dict[str, Annotated[str, accepts("string", "number")]], AfterValidator(_headers)]
+
+
+def preset_among(names: Collection[str]) -> AfterValidator:
+    def known(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"`{name}` is not a preset. {suggest(name, names)}")
+        return name
+
+    return AfterValidator(known)
 
 
 def address(url: str) -> str:

@@ -18,13 +18,12 @@ from pydantic_core import to_jsonable_python
 from evaluator.core.cases import Evidence, Reply
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.settings import Settings, Text
-from evaluator.targets.http.exchange import MAX_REPLY_BYTES
-from evaluator.targets.http.paths import PathReader, ReplyPaths
+from evaluator.targets.http.exchange import vet_size
+from evaluator.targets.http.paths import PARTS, PathReader, ReplyPaths
+from evaluator.targets.transport import too_late
 
 # The keys of a mapping that a function returns, unless the spec names others.
-_PATHS = {
-    name: f"$.{name}" for name in ("text", "sources", "follow_ups", "tools", "input_tokens", "output_tokens")
-}
+_PATHS = {name: f"$.{name}" for name in PARTS}
 
 
 class FunctionConfig(Settings):
@@ -91,8 +90,7 @@ class FunctionConversation:
             raise
         except (Exception, SystemExit) as error:
             if deadline.expired():
-                problem = f"No complete answer within {timeout:g}s. Raise `run.timeout` if it needs longer."
-                raise TargetError("timeout", problem, retry=call.first_text is None) from None
+                raise too_late(timeout, call.first_text) from None
             problem = f"`{function.config.python}` raised {describe(error)}"
             raise TargetError(
                 "function", problem, retry=isinstance(error, ConnectionError | TimeoutError)
@@ -176,8 +174,7 @@ class _Call:
     def _take(self, value: Any) -> None:
         document = value if isinstance(value, str) else to_jsonable_python(value, fallback=_attributes)
         self._size += len(value if isinstance(value, str) else json.dumps(document))
-        if self._size > MAX_REPLY_BYTES:
-            raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+        vet_size(self._size)
         self.gave |= isinstance(document, str | dict | list)
         if isinstance(document, str):
             self.reader.add_text(document)

@@ -41,6 +41,12 @@ def retry_after(header: str | None) -> float | None:
     return max(0.0, seconds)
 
 
+def too_late(timeout: float, first_text: float | None, detail: str = "") -> TargetError:
+    """An answer that goes on for ever would do so again, so only a silent bot is asked again."""
+    problem = f"No complete answer within {timeout:g}s{detail}. Raise `run.timeout` if it needs longer."
+    return TargetError("timeout", problem, retry=first_text is None)
+
+
 def status_error(who: str, status: int, body: str = "", wait: float | None = None) -> TargetError:
     message = f"{who} answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".rstrip() + "."
     detail = f" It said: {body.strip()}" if body.strip() else ""

@@ -7,11 +7,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
 from evaluator.core.cases import Evidence, PageStep
-from evaluator.core.errors import suggest
 from evaluator.core.settings import Seconds, Settings, Text, Texts, accepts
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.presets import PRESETS
-from evaluator.targets.config import Url, given
+from evaluator.targets.config import Url, given, preset_among
 
 Engine = Literal["chromium", "firefox", "webkit"]
 
@@ -81,18 +80,12 @@ def _locale(value: str) -> str:
     return value.replace("_", "-")
 
 
-def _preset(name: str) -> str:
-    if name not in PRESETS:
-        raise ValueError(f"`{name}` is not a preset. {suggest(name, PRESETS)}")
-    return name
-
-
 class BrowserConfig(Settings):
     """A bot behind a chat page."""
 
     url: Url
     """The page, such as http://localhost:8000/."""
-    ui: Annotated[str, AfterValidator(_preset), Field(json_schema_extra={"enum": [*PRESETS]})] | None = None
+    ui: Annotated[str, preset_among(PRESETS), Field(json_schema_extra={"enum": [*PRESETS]})] | None = None
     """The kind of page, which gives the selectors."""
     selectors: Selectors = Field(default_factory=Selectors)
     """Where the parts of the page are, such as {input: textarea, message: .bot}."""

@@ -9,12 +9,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
 from evaluator.core.cases import Evidence
-from evaluator.core.errors import suggest
 from evaluator.core.settings import Json, Settings, Text, accepts
-from evaluator.targets.config import Headers, Patience, Url, web_address
+from evaluator.targets.config import Headers, Patience, Url, preset_among, web_address
 from evaluator.targets.http.apis import APIS
 from evaluator.targets.http.apis.base import Api
 from evaluator.targets.http.paths import ReplyPaths, Saves
+from evaluator.targets.http.streams import Framing
 
 Format = Literal["json", "form", "multipart", "text"]
 
@@ -31,12 +31,6 @@ def _structured(body: Any) -> Any:
     except ValueError as error:
         remedy = 'Write it as YAML, with each placeholder in quotes: {history: "{{history}}"}.'
         raise ValueError(f"looks like JSON, but is not ({error}). {remedy}") from None
-
-
-def _api(name: str) -> str:
-    if name not in APIS:
-        raise ValueError(f"`{name}` is not a preset. {suggest(name, APIS)}")
-    return name
 
 
 def _stream(value: object) -> object:
@@ -73,9 +67,8 @@ class Request(Settings):
     def _body_fits(self) -> Self:
         if self.body is None:
             return self
-        if (self.method == "GET" or self.encoding in {"form", "multipart"}) and not isinstance(
-            self.body, dict
-        ):
+        as_fields = self.method == "GET" or self.encoding in {"form", "multipart"}
+        if as_fields and not isinstance(self.body, dict):
             raise ValueError(
                 'needs a `body` of fields for a query or form. Write it like {q: "{{message}}"}.'
             )
@@ -94,6 +87,10 @@ class SetupRequest(Request):
     once: bool = False
     """Whether all cases share one result, as for a login. Otherwise each conversation has its own."""
 
+    @property
+    def placeholders(self) -> set[str]:
+        return templates.names([self.url, self.headers, self.body])
+
 
 class HttpConfig(Request):
     """A bot behind an HTTP endpoint."""
@@ -102,7 +99,7 @@ class HttpConfig(Request):
 
     url: Url
     """The endpoint, such as http://localhost:8000/chat."""
-    api: Annotated[str, AfterValidator(_api), Field(json_schema_extra={"enum": [*APIS]})] | None = None
+    api: Annotated[str, preset_among(APIS), Field(json_schema_extra={"enum": [*APIS]})] | None = None
     """A preset for the request and the reply. `body` then adds to the preset's."""
     model: Text | None = None
     """The model's name, for a preset."""
@@ -113,11 +110,7 @@ class HttpConfig(Request):
     system_file: Text | None = None
     """A file that holds the system prompt, which is sent as it is."""
     reply: ReplyPaths = Field(default_factory=ReplyPaths)
-    stream: Annotated[
-        Literal["sse", "ndjson", "text", True, False] | None,
-        BeforeValidator(_stream),
-        accepts("string", "boolean"),
-    ] = None
+    stream: Annotated[Framing, BeforeValidator(_stream), accepts("string", "boolean")] = None
     """How a streamed reply is framed; true goes by its first line. false asks a preset for whole replies."""
     setup: Annotated[
         list[SetupRequest],
@@ -147,11 +140,15 @@ class HttpConfig(Request):
                 raise ValueError(
                     f'has a `{name}`, but {taker}. Remove it, or put "{{{{{name}}}}}" in `body`.'
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _setup_can_run(self) -> Self:
         for request in self.setup:
             web_address(urljoin(self.url, request.url))
         known: set[str] = set()
         for request in sorted(self.setup, key=lambda one: not one.once):
-            if request.once and (own := sorted(_names(request) - known)):
+            if request.once and (own := sorted(request.placeholders - known)):
                 raise ValueError(
                     f"has a `setup` for all cases that uses one's {{{{{own[0]}}}}}. Remove `once`."
                 )
@@ -195,13 +192,9 @@ class HttpConfig(Request):
     def placeholders(self) -> set[str]:
         """Those that the conversation or the case must fill."""
         saved = set(self.reply.save).union(*(one.save for one in self.openings))
-        named = self._named.union(*map(_names, self.openings))
+        named = self._named.union(*(one.placeholders for one in self.openings))
         return (named - saved - self._own_values) | (templates.names(self.model) - saved)
 
     @property
     def evidence(self) -> frozenset[Evidence]:
         return self.reply.evidence | (self.preset.evidence if self.preset else frozenset())
-
-
-def _names(request: Request) -> set[str]:
-    return templates.names([request.url, request.headers, request.body])

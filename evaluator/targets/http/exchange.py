@@ -6,7 +6,6 @@ import contextlib
 import ssl
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from typing import Literal
 
 import httpx
 import sniffio
@@ -16,8 +15,8 @@ from evaluator.targets import gateway
 from evaluator.targets.config import address
 from evaluator.targets.http.paths import COOKIE, HEADER, PathReader, Saves
 from evaluator.targets.http.reader import Reader
-from evaluator.targets.http.streams import Event, LineDecoder, SniffingDecoder, SseDecoder
-from evaluator.targets.transport import retry_after, status_error
+from evaluator.targets.http.streams import Event, Framing, LineDecoder, SniffingDecoder, SseDecoder
+from evaluator.targets.transport import retry_after, status_error, too_late
 
 MAX_REPLY_BYTES = 25_000_000
 MAX_ERROR_BYTES = 64_000
@@ -25,8 +24,6 @@ MAX_ERROR_BYTES = 64_000
 CONNECT_SECONDS = 10
 # How long a stream that has said it is complete may stay open, for the usage and such that come last.
 LINGER = 1.0
-
-Framing = Literal["sse", "ndjson", "text", True, False] | None
 
 
 class Exchange:
@@ -118,15 +115,9 @@ class Exchange:
         except TimeoutError:
             if self._finished is not None and self._deadline.when() != self._limit:
                 return
-            if self._events > 1 or self.first_text is not None:
-                problem = f"No complete answer within {timeout:g}s: the stream began, but did not end."
-            else:
-                problem = f"No complete answer within {timeout:g}s."
-            # An answer that goes on for ever would do so again.
-            retry = self.first_text is None
-            raise TargetError(
-                "timeout", f"{problem} Raise `run.timeout` if it needs longer.", retry=retry
-            ) from None
+            began = self._events > 1 or self.first_text is not None
+            detail = ": the stream began, but did not end" if began else ""
+            raise too_late(timeout, self.first_text, detail) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise _unreachable(str(url), error) from None
         except httpx.HTTPError as error:
@@ -188,6 +179,10 @@ async def _chunks(response: httpx.Response) -> AsyncIterator[bytes]:
     size = 0
     async for chunk in response.aiter_bytes():
         size += len(chunk)
-        if size > MAX_REPLY_BYTES:
-            raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+        vet_size(size)
         yield chunk
+
+
+def vet_size(size: int) -> None:
+    if size > MAX_REPLY_BYTES:
+        raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")

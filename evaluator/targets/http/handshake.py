@@ -58,7 +58,7 @@ class Handshake:
     async def _send(
         self, client: httpx.AsyncClient, request: SetupRequest, values: Mapping[str, Any]
     ) -> dict[str, Any]:
-        if lacking := sorted(templates.names([request.url, request.headers, request.body]) - values.keys()):
+        if lacking := sorted(request.placeholders - values.keys()):
             problem = f"A `setup` request uses {{{{{lacking[0]}}}}} before it is saved. Reorder the requests."
             raise TargetError("bad_reply", problem)
         url = templates.fill_text(request.url, values, url_part)
@@ -72,7 +72,7 @@ class Handshake:
         await exchange.perform(client, sent, self._timeout, request.save)
         for name, source in request.save.items():
             if name not in reader.saved:
-                problem = miss(f"setup.save.{name}", source, reader.samples)
+                problem = miss(f"setup.save.{name}", source, reader.samples).message
                 raise TargetError("bad_reply", f"The set-up request gave no `{name}`: {problem}")
         return reader.saved
 

@@ -16,12 +16,13 @@ from evaluator.targets.http.shapes import guess, miss
 from evaluator.targets.http.streams import Event
 
 HEADER, COOKIE = "header:", "cookie:"
+# What a path can pick out of a reply.
+PARTS = ("text", "sources", "follow_ups", "tools", "input_tokens", "output_tokens")
 
 _SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
 _WEB_PAGE = re.compile(r"\s*<(!doctype )?html", re.IGNORECASE)
 # The key of a filter that a bare word stands under.
 _EVENT = "event"
-_PARTS = ("sources", "follow_ups", "tools", "input_tokens", "output_tokens")
 
 
 def _source(text: str) -> str:
@@ -82,7 +83,7 @@ class PathReader(Reader):
         self._paths = paths
         self._streamed = streamed
         self._needs_text = needs_text
-        self._wanted = {part: path for part in _PARTS if (path := getattr(paths, part))}
+        self._wanted = {part: path for part in PARTS if (path := getattr(paths, part))}
         self._matched: set[str] = set()
         self._structured = False
 
@@ -98,6 +99,9 @@ class PathReader(Reader):
     def add_text(self, text: str) -> None:
         if not self.pieces and _WEB_PAGE.match(text):
             raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
+        self._take_text(text)
+
+    def _take_text(self, text: str) -> None:
         self._matched.add("text")
         if self._paths.cumulative and text:
             self.pieces.clear()
@@ -140,7 +144,8 @@ class PathReader(Reader):
         if not paths.when or _fits(paths.when, document, name):
             self._read_text(document)
         for part, path in self._wanted.items():
-            self._read_part(part, path, document)
+            if part != "text":
+                self._read_part(part, path, document)
         for placeholder, path in paths.save.items():
             if path.startswith("$") and (found := select(path, document, spread=False)) and found[0] != "":
                 self.saved[placeholder] = found[0]
@@ -152,12 +157,8 @@ class PathReader(Reader):
         else:
             texts = [document] if isinstance(document, str) else []
         if texts:
-            self._matched.add("text")
             self._structured |= any(isinstance(one, dict) for text in texts for one in items(text) or [text])
-            text = ("" if self._streamed else "\n\n").join(map(as_text, texts))
-            if self._paths.cumulative and text:
-                self.pieces.clear()
-            self.say(text)
+            self._take_text(("" if self._streamed else "\n\n").join(map(as_text, texts)))
 
     def _read_part(self, part: str, path: str, document: Any) -> None:
         if select(path.removesuffix("[*]"), document, spread=False):
@@ -176,25 +177,21 @@ class PathReader(Reader):
         paths = self._paths
         if self._needs_text and "text" not in self._matched and not self.calls:
             filtered = " No event that fits `reply.when` holds it." if paths.when else ""
-            raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples) + filtered)
+            raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples).message + filtered)
         if self._streamed and paths.until and not self.finished:
             raise truncated("the event of `reply.until`")
         if self._structured:
-            self._doubt("text", "gives JSON and not text, so the checks read all of that")
-        if paths.tools and "tools" not in self._matched:
-            self._doubt("tools", "matches nothing, although the reply seems to hold tool calls")
+            better = guess("text", self.samples, paths.text)
+            self._doubt("text", "gives JSON and not text, so the checks read all of that", better)
+        for part, path in self._wanted.items():
+            if part not in self._matched:
+                self.unmatched[part], better = miss(f"reply.{part}", path, self.samples)
+                if part == "tools":
+                    self._doubt(part, "matches nothing, although the reply seems to hold tool calls", better)
 
-    def _doubt(self, part: str, problem: str) -> None:
-        if better := guess(part, self.samples, getattr(self._paths, part)):
+    def _doubt(self, part: str, problem: str, better: str | None) -> None:
+        if better:
             self.doubts[part] = f"`reply.{part}` {problem}. Set it to `{better}`?"
-
-    def unmatched(self) -> dict[str, str]:
-        wanted = self._wanted | ({"text": self._paths.text} if self._paths.text else {})
-        return {
-            part: miss(f"reply.{part}", path, self.samples)
-            for part, path in wanted.items()
-            if part not in self._matched
-        }
 
 
 def _is_object(text: str) -> bool:

@@ -51,6 +51,7 @@ class Reader(ABC):
         self.saved: dict[str, Any] = {}
         # Whether the reply has said that it is complete.
         self.finished = False
+        self.unmatched: dict[str, str] = {}
         self.doubts: dict[str, str] = {}
         # One document of each kind, for messages.
         self._samples: dict[object, Any] = {}
@@ -127,9 +128,6 @@ class Reader(ABC):
         self.input_tokens = sent if type(sent) is int and sent >= 0 else self.input_tokens
         self.output_tokens = made if type(made) is int and made >= 0 else self.output_tokens
 
-    def unmatched(self) -> dict[str, str]:
-        return {}
-
     def reply(self, latency: float, first_text: float | None) -> Reply:
         self.conclude()
         sources = (storable(source) for source in self.sources if source)
@@ -142,7 +140,7 @@ class Reader(ABC):
             tool_calls=tuple(call.finished() for call in self.calls.values() if call.name),
             input_tokens=self.input_tokens,
             output_tokens=self.output_tokens,
-            unmatched=self.unmatched(),
+            unmatched=self.unmatched,
             doubts=self.doubts,
         )
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from evaluator.core.errors import nearest
 from evaluator.core.text import shorten
@@ -63,11 +63,17 @@ def guess(part: str, documents: Sequence[Any], wrong: str | None) -> str | None:
     return max(found, key=lambda one: len(one[2]))[0] if found and part == "text" else None
 
 
-def miss(setting: str, path: str | None, documents: Sequence[Any]) -> str:
+class Miss(NamedTuple):
+    message: str
+    # The path that it suggests.
+    better: str | None
+
+
+def miss(setting: str, path: str | None, documents: Sequence[Any]) -> Miss:
     problem = f"`{path}` matches nothing in the reply." if path else "The reply is not plain text."
     better = guess(setting.rpartition(".")[2], documents, path)
     remedy = f"Set `{setting}` to `{better}`?" if better else f"Check `{setting}`."
-    return f"{problem} {remedy} {shapes(documents)}" if documents else f"{problem} {remedy}"
+    return Miss(f"{problem} {remedy} {shapes(documents)}" if documents else f"{problem} {remedy}", better)
 
 
 def _values(value: Any, path: str, key: str, depth: int = 0) -> Iterator[tuple[str, str, Any]]:

@@ -3,6 +3,10 @@
 import codecs
 import re
 from dataclasses import dataclass
+from typing import Literal
+
+# True goes by the first line.
+Framing = Literal["sse", "ndjson", "text", True, False] | None
 
 # Not str.splitlines(), which also splits at U+2028 inside a JSON string.
 _LINE_END = re.compile(r"\r\n|\r|\n")

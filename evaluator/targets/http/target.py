@@ -20,16 +20,14 @@ from evaluator.targets.http.apis.base import Api, Asking
 from evaluator.targets.http.config import HttpConfig
 from evaluator.targets.http.exchange import CONNECT_SECONDS, Exchange
 from evaluator.targets.http.handshake import Handshake, Login
-from evaluator.targets.http.paths import PathReader
+from evaluator.targets.http.paths import PARTS, PathReader
 from evaluator.targets.http.reader import Reader
 from evaluator.targets.http.requests import build, filled_headers, overlaid
 from evaluator.targets.http.shapes import miss
 from evaluator.targets.transport import tls_context
 
 # The fields of a reply that a path of the spec can give in a preset's place.
-_FIELDS = {"tools": "tool_calls"} | {
-    name: name for name in ("text", "sources", "follow_ups", "input_tokens", "output_tokens")
-}
+_FIELDS = {part: part for part in PARTS} | {"tools": "tool_calls"}
 
 
 def make_client(config: HttpConfig) -> httpx.AsyncClient:
@@ -125,7 +123,7 @@ class HttpConversation:
             self._login.accepted = True
         for name, source in config.reply.save.items():
             if name not in self._saved:
-                self._unsaved = miss(f"reply.save.{name}", source, readers[-1].samples)
+                self._unsaved = miss(f"reply.save.{name}", source, readers[-1].samples).message
         # A model's API refuses an empty message, which is all that a mere tool call would leave.
         self._history = [*asked, *([{"role": "assistant", "content": reply.text}] if reply.text else [])]
         return reply

@@ -8,8 +8,8 @@ from evaluator.targets.http.reader import items
 
 # The API demands a limit.
 MAX_TOKENS = 4096
-
-_INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+# The counts that add up to a request's tokens.
+INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class Anthropic(Api):
@@ -24,6 +24,7 @@ class Anthropic(Api):
 
     @staticmethod
     def headers(url: str, key: str | None) -> dict[str, str]:
+        # The later version has no temperature, and fewer gateways know it.
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
 
     def take(self, document: Any) -> None:
@@ -56,5 +57,5 @@ class Anthropic(Api):
             self.sources += items(block.get("citations"))
 
     def _take_usage(self, usage: Json) -> None:
-        sent = None if usage.get("input_tokens") is None else sum(usage.get(key) or 0 for key in _INPUTS)
+        sent = None if usage.get("input_tokens") is None else sum(usage.get(key) or 0 for key in INPUTS)
         self.count(sent, usage.get("output_tokens"))

@@ -1,5 +1,6 @@
 """OpenAI's chat completions, which many other servers speak too, and its Responses API."""
 
+import re
 from typing import Any
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
@@ -10,7 +11,7 @@ from evaluator.targets.http.reader import Call, items, reported
 class _OpenAi(Api):
     @staticmethod
     def headers(url: str, key: str | None) -> dict[str, str]:
-        azure = "api-version=" in url or ".azure.com/" in url
+        azure = re.search(r"api-version=|\.azure\.com[:/]", url)
         return {"api-key": key} if key and azure else Api.headers(url, key)
 
 
