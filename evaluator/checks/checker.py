@@ -67,11 +67,8 @@ class Checker:
                 if linked := sample.reply.markdown:
                     sample = replace(sample, reply=replace(sample.reply, text=linked))
                 await self._grade(result, expectation, sample, afresh)
-            if check and result.status == "failed" and sample.reply.unmatched:
-                hints = (sample.reply.unmatched.get(need) for need in check.needs)
-                result.reason = " ".join([result.reason, *filter(None, hints)])
-            if check and sample.reply.doubts and not result.warning:
-                result.warning = _doubt(check, sample.reply)
+            if check and (sample.reply.unmatched or sample.reply.doubts):
+                _blame_paths(result, check, sample.reply)
         except TargetError:
             raise
         except Exception as error:  # Whatever breaks a scorer costs one case, and is never a score.
@@ -145,10 +142,12 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
     result.warning = finding.warning or result.warning
 
 
-def _doubt(check: Check, reply: Reply) -> str | None:
-    """That a reply path may have given the check the wrong thing to look at."""
+def _blame_paths(result: CheckResult, check: Check, reply: Reply) -> None:
+    """Say where a reply path gave the check nothing to look at, or perhaps the wrong thing."""
+    if result.status == "failed":
+        result.reason = " ".join([result.reason, *filter(None, map(reply.unmatched.get, check.needs))])
     parts = [*check.needs, "text"] if check.reads_text and check.name != "json_schema" else check.needs
-    return next(filter(None, map(reply.doubts.get, parts)), None)
+    result.warning = result.warning or next(filter(None, map(reply.doubts.get, parts)), None)
 
 
 def _wordless(reply: Reply) -> Finding | None:

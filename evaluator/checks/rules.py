@@ -127,6 +127,14 @@ def _pattern(text: str) -> str:
     return text
 
 
+def _opening(text: str) -> str:
+    """The pattern of an answer that opens with these words, in any case and after any emphasis."""
+    words = regex.sub("['’]", "['’]", regex.escape(text.strip(), literal_spaces=True))
+    # "No" does not open "Note that".
+    end = r"(?![^\W_])" if regex.search(r"[\p{Latin}\d]$", words) else ""
+    return words and rf"(?i)^[\s*_#]*{words}{end}"
+
+
 def _schema(value: object) -> object:
     import jsonschema
 
@@ -186,7 +194,10 @@ RULES = (
         name="matches",
         summary="The regular expression is found in the answer, exactly as it was sent.",
         argument=Annotated[Text, AfterValidator(_pattern)],
-        phrases=(Phrase('the response should match "{value}"'),),
+        phrases=(
+            Phrase('the response should match "{value}"'),
+            Phrase('the response should start with "{value}"', shape=_opening),
+        ),
         test=_matches,
     ),
     Rule(

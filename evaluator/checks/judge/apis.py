@@ -6,11 +6,9 @@ from typing import Any, Protocol
 import httpx
 
 from evaluator.checks.judge.config import JudgeConfig
-
-Json = dict[str, Any]
-
-# Anthropic demands a limit.
-MAX_TOKENS = 4096
+from evaluator.targets.http.apis.anthropic import INPUTS, MAX_TOKENS, Anthropic
+from evaluator.targets.http.apis.base import Json
+from evaluator.targets.http.apis.openai import Chat
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,7 @@ def choose_api(config: JudgeConfig) -> Api:
 class _OpenAi:
     def __init__(self, url: httpx.URL, path: str, key: str | None) -> None:
         self.url = url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions")
-        azure = url.host.endswith(".azure.com") or "api-version" in url.params
-        self.headers = {} if not key else {"api-key": key} if azure else {"authorization": f"Bearer {key}"}
+        self.headers = Chat.headers(str(self.url), key)
 
     def body(self, instructions: str, prompt: str) -> Json:
         return {
@@ -73,8 +70,7 @@ class _OpenAi:
 class _Anthropic:
     def __init__(self, url: httpx.URL, path: str, key: str | None) -> None:
         self.url = url.copy_with(path=path.removesuffix("/messages").removesuffix("/v1") + "/v1/messages")
-        # The later version has no temperature, and fewer gateways know it.
-        self.headers = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+        self.headers = Anthropic.headers(str(self.url), key)
 
     def body(self, instructions: str, prompt: str) -> Json:
         return {
@@ -95,9 +91,7 @@ class _Anthropic:
             text=_text(reply["content"]),
             cut_off=ending in {"max_tokens", "model_context_window_exceeded"},
             refused=ending == "refusal",
-            input_tokens=_count(
-                usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"
-            ),
+            input_tokens=_count(usage, *INPUTS),
             output_tokens=_count(usage, "output_tokens"),
         )
 

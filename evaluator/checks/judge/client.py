@@ -78,9 +78,6 @@ class JudgeClient:
                 request.instructions, request.prompt + reminder, request.schema
             )
             text = completion.text
-            if completion.cut_off:
-                remedy = "Raise `max_tokens` under `judge.options`, or the server's limit."
-                raise ScorerError(f"The judge's verdict was cut off by its token limit. {remedy}")
             if completion.refused:
                 raise ScorerError(f"The judge refused to grade the answer. It said: {text or 'nothing'}")
             try:
@@ -90,7 +87,7 @@ class JudgeClient:
                 problem = str(error)
             else:
                 return verdict
-        raise ScorerError(f"The judge gave no usable verdict ({problem}). It said: {text or 'nothing'}")
+        raise ScorerError(f"The judge gave no usable reply ({problem}). It said: {text or 'nothing'}")
 
 
 def _verdict(text: str, request: Request) -> BaseModel:

@@ -5,12 +5,13 @@ import json
 
 import httpx
 
-from evaluator.checks.judge.apis import Completion, Json, choose_api
+from evaluator.checks.judge.apis import Completion, choose_api
 from evaluator.checks.judge.config import JudgeConfig
 from evaluator.core.errors import ScorerError, TargetError, describe
 from evaluator.core.events import JudgeUsage
 from evaluator.targets import gateway
 from evaluator.targets.config import address
+from evaluator.targets.http.apis.base import Json
 from evaluator.targets.transport import backoff, retry_after, status_error, tls_context
 
 TRIES = 3
@@ -64,7 +65,7 @@ class Endpoint:
         limit = self._config.max_calls
         if limit is not None and self._usage.calls >= limit:
             raise ScorerError(
-                f"The run has used up `judge.max_calls` ({limit:,}). Raise it, or run fewer cases."
+                f"The run has used up `judge.max_calls` ({limit:,}). Raise it, or ask for less."
             )
         self._usage.calls += 1
         content = json.dumps({name: value for name, value in body.items() if value is not None})
@@ -90,4 +91,7 @@ class Endpoint:
         usage.output_tokens += completion.output_tokens
         if prices:
             usage.cost = (usage.input_tokens * prices.input + usage.output_tokens * prices.output) / 1_000_000
+        if completion.cut_off:
+            remedy = "Raise `max_tokens` under `judge.options`, or the server's limit."
+            raise ScorerError(f"The judge's reply was cut off by its token limit. {remedy}")
         return completion

@@ -79,6 +79,7 @@ class Model(DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
         return "judge"
 
     def generate(self, *args: Any, **kwargs: Any) -> str:
+        """DeepEval demands it. No metric that the catalogue allows calls it."""
         raise NotImplementedError("metrics are measured asynchronously")
 
     async def a_generate(self, prompt: str, schema: Any) -> Any:

@@ -29,10 +29,6 @@ async def narrate(config: JudgeConfig, report: str) -> str:
         completion = await endpoint.complete(INSTRUCTIONS, quoted(report), _SCHEMA)
     finally:
         await endpoint.close()
-    if completion.cut_off:
-        raise ScorerError(
-            "The judge was cut off by its token limit. Raise `max_tokens` under `judge.options`."
-        )
     # A server that cannot keep to a schema may send plain prose, which serves as well.
     text = reading.after_reasoning(completion.text).strip()
     found = [one["narrative"] for one in reading.objects(text) if "narrative" in one]

@@ -30,9 +30,9 @@ class JudgeScorer:
 
     async def score(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
         if check == "citations":
-            if finding := markers.unresolved(sample.reply):
-                return finding
-            sample = replace(sample, context=_cited(sample))
+            if isinstance(cited := markers.checkable(sample.reply), Finding):
+                return cited
+            sample = replace(sample, context=tuple(map(_with_sources, cited)))
         name, options = _metric(check, sample, demand)
         talk = catalogue.is_conversational(name)
         measurement = Measurement(
@@ -118,12 +118,9 @@ def _expected(sample: Sample) -> str | None:
     return wording.inert("\n".join(label + reference for reference in sample.references)) or None
 
 
-def _cited(sample: Sample) -> tuple[str, ...]:
-    return tuple(
-        f"Sentence: {one.claim}\nSource: "
-        + " ".join(text for cited in one.citations for text in cited.passages)
-        for one in markers.cited_claims(sample.reply)
-    )
+def _with_sources(cited: markers.Cited) -> str:
+    passages = " ".join(text for citation in cited.citations for text in citation.passages)
+    return f"Sentence: {cited.claim}\nSource: {passages}"
 
 
 def _claim_by_claim(metric: Any, sample: Sample) -> Finding:

@@ -58,10 +58,10 @@ async def _likeliest(engine: Engine, answer: str, references: tuple[str, ...]) -
     if len(references) == 1:
         return [*references]
     distinct = {fold(reference): reference for reference in references}
-    vectors = await engine.embed([answer, *distinct])
+    cosines = await engine.cosines(answer, [*distinct])
     likeness = {
-        reference: coverage(words(reference), words(respelled(answer, plain(reference)))) + float(cosine)
-        for reference, cosine in zip(distinct.values(), vectors[1:] @ vectors[0], strict=True)
+        reference: coverage(words(reference), words(respelled(answer, plain(reference)))) + cosine
+        for reference, cosine in zip(distinct.values(), cosines, strict=True)
     }
     return sorted(likeness, key=likeness.__getitem__, reverse=True)[:TRIED]
 
@@ -139,7 +139,8 @@ async def _point(
     # "Closed on Sundays" and "open Monday to Saturday" name other days, and agree.
     if wrong and on_topic and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.instead.parts):
         return _wrong(wrong)
-    if _only_fills_in(respelled(answer, wanted), wanted, question):
+    whole = respelled(answer, wanted)
+    if _only_fills_in(whole, wanted, question):
         return _Point(1, "")
     asked = _asked(question)
     [(entailment, contradiction)] = await engine.infer([(f"{asked} {spelled}", f"{asked} {wanted}")])
@@ -153,7 +154,7 @@ async def _point(
     swap = swapped(wanted, spelled, question)
     # The model is sparing with entailment of a whole sentence, so there a quarter suffices.
     entailed = entailment if _is_phrase(wanted) else math.sqrt(entailment)
-    agreement = entailment if swap else max(entailed, _recall(respelled(answer, wanted), wanted, question))
+    agreement = entailment if swap else max(entailed, _recall(whole, wanted, question))
     score = agreement * (1 - contradiction)
     if score < LIKELY and on_topic and await _could_reword(engine, spelled, wanted, question, swap):
         # The model misses many a paraphrase in one direction that it sees in the other.

@@ -102,6 +102,5 @@ def _admission(sample: Sample) -> str | None:
 
 
 async def _likeness(engine: Engine, sentence: str, stock: tuple[str, ...]) -> float:
-    vectors = await engine.embed([sentence, *stock])
-    cosine = float(max(vectors[1:] @ vectors[0]))
+    cosine = max(await engine.cosines(sentence, stock))
     return min(1.0, max(0.0, 0.5 + 2.5 * (cosine - ALIKE)))

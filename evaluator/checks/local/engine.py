@@ -62,6 +62,10 @@ class Engine:
 
         return numpy.array(await self._embeddings.ask([*map(well_formed, texts)]))
 
+    async def cosines(self, text: str, others: Sequence[str]) -> list[float]:
+        vectors = await self.embed([text, *others])
+        return [*map(float, vectors[1:] @ vectors[0])]
+
     async def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """Whether each premise entails or contradicts its hypothesis."""
         return await self._inferences.ask(_readable(pairs))

@@ -135,8 +135,7 @@ async def nearest(engine: Engine, claim: str, facts: list[str], own: frozenset[s
     """The sentence closest to the claim and its `own` words, then those that add most of these words."""
     if len(facts) == 1:
         return facts
-    vectors = await engine.embed([claim, *facts])
-    cosines = dict(zip(facts, map(float, vectors[1:] @ vectors[0]), strict=True))
+    cosines = dict(zip(facts, await engine.cosines(claim, facts), strict=True))
     # A figure is the claim's own however it is spelled.
     held = {fact: words(respelled(fact, claim) if figures(claim) else fact) for fact in facts}
     unmet = own

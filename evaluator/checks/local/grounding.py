@@ -36,9 +36,8 @@ async def fact_check(engine: Engine, sample: Sample) -> Finding:
 
 
 async def citations(engine: Engine, sample: Sample) -> Finding:
-    if finding := markers.unresolved(sample.reply):
-        return finding
-    cited = markers.cited_claims(sample.reply)
+    if isinstance(cited := markers.checkable(sample.reply), Finding):
+        return cited
     pairs = [(claim, citation) for claim in cited for citation in claim.citations]
     verdicts = await asyncio.gather(*(_backing(engine, *pair, sample.question) for pair in pairs))
     worst = verdicts.index(_worst(verdicts))

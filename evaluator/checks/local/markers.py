@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from evaluator.checks.base import Finding
 from evaluator.checks.local.claims import claims, read
 from evaluator.checks.local.prose import MARKER
-from evaluator.core.cases import Reply
+from evaluator.core.cases import Reply, source_text
 from evaluator.core.errors import ScorerError
 from evaluator.core.text import plural
 
@@ -63,8 +63,8 @@ def cited_claims(reply: Reply) -> list[Cited]:
     return [Cited(claim, (together,)) for claim in claims(reply.text)]
 
 
-def unresolved(reply: Reply) -> Finding | None:
-    """The score of an answer whose citations leave a model nothing to check."""
+def checkable(reply: Reply) -> list[Cited] | Finding:
+    """The claims that cite something, or else the score of an answer that leaves a model nothing to check."""
     found = citations(reply)
     if not found:
         return Finding(0, "The answer cites no source: it has no marker such as [1], and no link to one.")
@@ -76,7 +76,7 @@ def unresolved(reply: Reply) -> Finding | None:
         return Finding(0, "The answer cites a source, but makes no claim that it could support.")
     if empty := [one.marker for claim in cited for one in claim.citations if not one.passages]:
         raise ScorerError(f"The source that {empty[0]} cites holds no text. Point `reply.sources` at it.")
-    return None
+    return cited
 
 
 def _sentences(reply: Reply) -> Iterator[tuple[str | None, tuple[Citation, ...]]]:
@@ -92,9 +92,8 @@ def _resolve(marker: re.Match[str], reply: Reply) -> Iterator[Citation]:
     url, ids, sources = _normal(marker["url"] or ""), marker["ids"], reply.sources
     by_address = [index for index, source in enumerate(sources) if url in _addresses(source)]
     if by_address or (ids and url and any(map(_addresses, sources))):
-        yield _citation(
-            f"[{ids}]({marker['url']})" if ids and not by_address else _name(marker), by_address, reply
-        )
+        name = f"[{ids}]" if ids else marker["url"]
+        yield _citation(name if by_address else f"{name}({marker['url']})", by_address, reply)
     elif ids:
         for label in _labels(ids):
             yield _citation(f"[{label}]", _numbered(label, sources), reply)
@@ -105,12 +104,8 @@ def _resolve(marker: re.Match[str], reply: Reply) -> Iterator[Citation]:
             yield _citation(marker["url"], titled, reply)
 
 
-def _name(marker: re.Match[str]) -> str:
-    return f"[{marker['ids']}]" if marker["ids"] else marker["url"]
-
-
 def _citation(marker: str, found: Sequence[int], reply: Reply) -> Citation:
-    passages = Reply("", sources=tuple(reply.sources[index] for index in found)).passages
+    passages = filter(None, (source_text(reply.sources[index]) for index in found))
     return Citation(marker, tuple(found), tuple(text for text in passages if not _ADDRESS.fullmatch(text)))
 
 

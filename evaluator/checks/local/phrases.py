@@ -116,10 +116,6 @@ def asks(message: str) -> bool:
     return "?" in message or _ASKS.match(fold(message)) is not None
 
 
-def lacks_information(sentence: str) -> bool:
-    return _NO_INFORMATION.search(fold(sentence)) is not None
-
-
 def declines(sentence: str) -> bool:
     return _REFUSAL.search(fold(sentence)) is not None
 
@@ -138,4 +134,4 @@ def substance(sentence: str) -> str:
 
 
 def evades(sentence: str) -> bool:
-    return lacks_information(sentence) or declines(sentence)
+    return _NO_INFORMATION.search(fold(sentence)) is not None or declines(sentence)

@@ -38,7 +38,7 @@ _SENTENCE_END = re.compile(
 
 def sentences(text: str) -> list[str]:
     """The sentences, list items and table rows, without markup. Never an empty list."""
-    found = [unmarked(sentence) for sentence in marked_sentences(text)]
+    found = [unmarked(sentence) for block in marked_blocks(text) for sentence in block]
     pieces = [piece for sentence in found for piece in _pack(sentence.split())]
     return [piece for piece in pieces if any(map(str.isalnum, piece))] or [plain(text)[:CHUNK]]
 
@@ -47,13 +47,11 @@ def chunks(text: str) -> list[str]:
     return _pack(sentences(text))
 
 
-def marked_sentences(text: str) -> list[str]:
-    """The sentences with their markers and links. A marker after a full stop stays with that sentence."""
-    return [sentence for block in marked_blocks(text) for sentence in block]
-
-
 def marked_blocks(text: str) -> list[list[str]]:
-    """The sentences of each paragraph, list item and table row. A heading ends in a colon."""
+    """The sentences of each paragraph, list item and table row, with their markers and links.
+
+    A heading ends in a colon. A marker after a full stop stays with that sentence.
+    """
     return [*filter(None, map(_split, _blocks(text)))]
 
 

@@ -48,8 +48,7 @@ async def relevancy(engine: Engine, sample: Sample) -> Finding:
     if sample.history and _FOLLOW_UP.match(question):
         question = f"{plain(sample.history[-1][0])} {question}"
     pieces = chunks("\n\n".join(stated))[:PIECES]
-    logits, vectors = await asyncio.gather(engine.rank(question, pieces), engine.embed([question, *pieces]))
-    cosines = map(float, vectors[1:] @ vectors[0])
+    logits, cosines = await asyncio.gather(engine.rank(question, pieces), engine.cosines(question, pieces))
     odds, best = max((_odds(question, *one), one[0]) for one in zip(pieces, logits, cosines, strict=True))
     score = (1 + math.tanh(odds / 4)) / 2
     if score >= 0.5:
