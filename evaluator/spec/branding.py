@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from evaluator.core.errors import InputError, Place, describe
-from evaluator.core.events import Branding
+from evaluator.core.events import COLOR, Branding
 from evaluator.core.settings import Settings, Text
 from evaluator.spec.files import shown
 
@@ -29,7 +29,7 @@ class ReportConfig(Settings):
     """The heading of the PDF and the page, in place of `name`."""
     logo: Text | None = None
     """A PNG, JPEG, GIF or WebP file."""
-    color: Annotated[str, BeforeValidator(_colour)] = "#1f5fbf"
+    color: Annotated[str, BeforeValidator(_colour)] = COLOR
     """The colour of headings and charts, such as "#1f6feb"."""
     font: Text | None = None
     """A TrueType or OpenType file for the PDF's text."""

@@ -3,12 +3,11 @@
 import bisect
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from evaluator.core.errors import InputError, Place
 from evaluator.core.settings import Bare
-from evaluator.spec.tree import MAX_DEPTH, Map, Seq
+from evaluator.spec.tree import MAX_DEPTH, Map, Records, Seq
 
 # pandas writes NaN for an empty cell. Readers tell this one object from a "NaN" that someone typed.
 EMPTY_CELL = Bare("NaN")
@@ -26,7 +25,7 @@ def parse_json(text: str, file: str) -> Any:
     return first
 
 
-def parse_json_values(text: str, file: str) -> Iterator[tuple[int, Any]]:
+def parse_json_values(text: str, file: str) -> Records:
     """Each value of the file with its line: one for JSON, many for JSON Lines."""
     return _Reader(text, file).values()
 
@@ -56,7 +55,7 @@ class _Reader:
         exact.scan_once = json.scanner.py_make_scanner(exact)  # type: ignore[attr-defined]
         self._exact = exact
 
-    def values(self) -> Iterator[tuple[int, Any]]:
+    def values(self) -> Records:
         text, position = self._text, 0
         while (position := _GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
             line = self._line_at(position)

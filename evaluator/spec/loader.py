@@ -1,19 +1,16 @@
 """From a path to a validated spec."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
-from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.routing import Routing
-from evaluator.core import templates
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
 from evaluator.spec.code import load_module
+from evaluator.spec.credentials import written_credentials
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import Spec
@@ -21,13 +18,10 @@ from evaluator.spec.openai import add_defaults
 from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
-from evaluator.targets.browser.steps import secret_in
-from evaluator.targets.http.config import HttpConfig
 
 DEFAULT_NAME = "chatbot-eval.yml"
 
 _BOT_SECTIONS = ("target", "browser", "wait_for")
-_CREDENTIAL = re.compile("authorization|key|token|secret|cookie|password", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -99,8 +93,7 @@ def load_spec(
         raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
     _load_plugins(tree, path, Redactor(expansion.secrets))
     spec = validate(Spec, tree, file, Redactor(expansion.secrets))
-    # Credentials that are typed into the spec deserve the same care as those from the environment.
-    secrets = expansion.secrets | _written_credentials(spec)
+    secrets = expansion.secrets | written_credentials(spec)
     sessions = {}
     for index, suite in enumerate(spec.suites):
         if asks and suite.browser and suite.browser.session:
@@ -145,34 +138,6 @@ def locate(path: Path) -> Path:
     if path.name == DEFAULT_NAME and path.with_suffix(".yaml").exists():
         return path.with_suffix(".yaml")
     raise InputError.at(Place(shown(path)), "there is no such spec. Create it, or give the path of another.")
-
-
-def _written_credentials(spec: Spec) -> set[str]:
-    targets = [
-        one for one in (spec.target, *(suite.target for suite in spec.suites)) if isinstance(one, HttpConfig)
-    ]
-    setups = [request for target in targets for request in target.setup]
-    keyed: list[HttpConfig | JudgeConfig] = [*targets, *([spec.judge] if spec.judge else [])]
-    fields = [one.headers for one in keyed] + [part for one in setups for part in (one.headers, one.body)]
-    found = {
-        value
-        for part in fields
-        if isinstance(part, dict)
-        for name, value in part.items()
-        if isinstance(value, str) and _CREDENTIAL.search(name) and not templates.names(value)
-    }
-    found |= {one.api_key for one in keyed if one.api_key}
-    logins = (urlsplit(url).password for one in targets for url in (one.url, one.proxy) if url)
-    found |= {form for password in logins if password for form in (password, unquote(password))}
-    steps = (text for suite in spec.suites if suite.browser for text in suite.browser.setup)
-    aliased = (
-        text
-        for owner in (spec.steps, *(one.steps for one in spec.suites))
-        for texts in owner.values()
-        for text in texts
-        if "{" not in text
-    )
-    return found | {secret for text in (*steps, *aliased) if (secret := secret_in(text))}
 
 
 def _suite_problems(loaded: SpecFile) -> list[Problem]:

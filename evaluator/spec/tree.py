@@ -1,6 +1,6 @@
 """Parsed files that remember their lines, and validation errors that point at them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -12,6 +12,8 @@ from evaluator.core.settings import key_docs
 MAX_DEPTH = 50
 
 KeyPath = Sequence[str | int]
+# The values of a file, each with its line.
+Records = Iterator[tuple[int, Any]]
 Model = TypeVar("Model", bound=BaseModel)
 
 
