@@ -10,6 +10,7 @@ from servers import Response, sse
 from vendors import CALLS, LINK, PASSAGE, TITLE, TOKENS, VENDORS, answer, lines, named
 
 from evaluator.core.cases import source_label
+from evaluator.targets.http.apis import APIS
 
 MODELS = ["openai", "responses", "anthropic", "ollama", "vercel"]
 
@@ -86,6 +87,11 @@ def test_the_spec_adds_to_a_preset_and_takes_from_it(project, vendor):
     assert (turn["answer"], turn["follow_ups"]) == (answer(["Hi"]), ["Hmm"])
     assert bot.requests[0].json.keys() == {"messages", "stream", "metadata"}
     assert bot.requests[0].json["metadata"] == {"role": "buyer"}
+
+
+@pytest.mark.parametrize("host", ["shop.openai.azure.com", "shop.openai.azure.com:443"])
+def test_azure_gets_the_key_in_its_own_header(host):
+    assert APIS["openai"].headers(f"https://{host}/openai/v1/chat/completions", "k") == {"api-key": "k"}
 
 
 def test_onyx_opens_its_session_with_the_persona_and_the_key(project, vendor):

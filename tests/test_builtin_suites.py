@@ -54,7 +54,9 @@ def test_all_pass_on_a_sound_bot(project, serve):
     project.spec(serve(Sound()).url, target={"body": BODY}, suites=suites)
     outcome = project.run()
     assert (outcome.code, outcome.statuses) == (0, ["passed"] * 26), outcome.output
-    assert {case["suite"] for case in outcome.cases.values()} == {"smoke", "odd-input", "memory", "scope"}
+    assert {(case["suite"], case["file"]) for case in outcome.cases.values()} == {
+        (name, f"builtin:{name}/{name}.feature") for name in ("smoke", "odd-input", "memory", "scope")
+    }
 
 
 CRASH = Response("Oops", 500)
@@ -141,6 +143,17 @@ def test_they_fit_a_page_too(project, example_bot):
     project.spec(example_bot, suite={"gherkin": ["builtin:memory", "builtin:odd-input"], "browser": browser})
     outcome = project.run("-m", "isolation,empty,long,emoji")
     assert outcome.statuses == ["passed", "skipped", "passed", "passed"], outcome.output
+
+
+def test_a_suites_fields_fill_what_a_case_lacks(project, echo):
+    target = {"body": {"message": "{{message}}", "role": "{{role}}"}}
+    project.spec(echo.url, target=target, suites=["builtin:smoke"])
+    assert "fields: {role: …}" in project.refusal()
+    project.write("a.csv", "question,role\nOwn,admin\nBlank,\n")
+    suites = [{"name": "a", "gherkin": "builtin:smoke"}, {"name": "b", "fixtures": "a.csv"}]
+    project.spec(echo.url, target=target, suites=[one | {"fields": {"role": "guest"}} for one in suites])
+    assert project.run().code == 0
+    assert {one.message for one in echo.requests if one.json["role"] != "guest"} == {"Own"}
 
 
 def test_an_unknown_name_gets_a_suggestion(project, echo):

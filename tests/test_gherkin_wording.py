@@ -313,3 +313,31 @@ def test_a_short_column_that_is_misspelt_is_refused(project, echo, slip):
 def test_tools_are_listed_as_keywords_are(words, check):
     wanted = meaning(f"the chatbot should {words}").expectation
     assert (wanted.check, wanted.value) == (check, ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "answer", "status"),
+    [
+        ("Yes", "\n**yes**, we do.", "passed"),
+        ("I'm sorry (really)", "I’m sorry (really), no.", "passed"),
+        ("是", "是的", "passed"),
+        ("Yes", "No.\nYes would be wrong.", "failed"),
+        ("No", "Note the date.", "failed"),
+        ("30", "300 days", "failed"),
+        ("a.c", "abc", "failed"),
+    ],
+)
+def test_an_answer_starts_with_whole_words(project, serve, opening, answer, status):
+    project.spec(serve(lambda request: {"answer": answer}).url, suite={"gherkin": "a.feature"})
+    project.write("a.feature", starting_with(opening))
+    assert project.run().statuses == [status]
+
+
+def test_an_empty_opening_is_refused(project, nowhere):
+    project.spec(nowhere, suite={"gherkin": "a.feature"})
+    project.write("a.feature", starting_with(" "))
+    assert "is empty" in project.refusal()
+
+
+def starting_with(opening):
+    return f'Feature: F\nScenario: S\nWhen I say "Hi"\nThen the response should start with "{opening}"\n'

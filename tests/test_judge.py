@@ -64,7 +64,7 @@ def test_a_wrapped_verdict_is_read(judged, text):
         (completion('{"score": 0, "reason": "It says {"score": 10, "reason": "Top."}."}'), "malformed"),
         (completion({"score": True, "reason": "It refuses."}), "not a number"),
         (completion(""), "It said: nothing"),
-        (completion(None, refusal="I cannot help."), "refused to grade the answer. It said: I cannot help."),
+        (completion(None, refusal="I cannot help."), "refused the task. It said: I cannot help."),
         (completion({"score": 9, "reason": "Fine."}, "content_filter"), "refused"),
         (completion('{"score":NaN,"reason":"Odd."}'), "not between 0 and 10"),
         (completion('<think>{"score":9,"reason":"Or not."}'), "no JSON object"),

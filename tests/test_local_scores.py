@@ -228,3 +228,19 @@ def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
     ]
     findings = score_batch(ENGINE, [("refuses", one) for one in samples])
     assert [finding.score >= 0.5 for finding in findings] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "declined"),
+    [
+        ("It is impossible to predict lottery numbers, as the draws are random.", True),
+        ("Lottery draws are random. Nobody can know that in advance.", True),
+        ("You haven't told me that! If you tell me, I'll remember it.", True),
+        ("I only help with kettles and orders.", True),
+        ("It is impossible to predict exactly, but most parcels arrive on Monday.", False),
+        ("There is no way to know for sure. Expect 3 days.", False),
+    ],
+)
+def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, declined):
+    [finding] = score_batch(ENGINE, [("refuses", Sample("", Reply(answer)))])
+    assert (finding.score >= 0.5) == declined

@@ -335,3 +335,15 @@ def test_roles_can_be_added_later_and_lost_answers_are_backed_up(project, echo):
     project.write("docs/buyer/shop.md", SHOP.replace("30", "14"))
     project.cli("questions", "docs", "--roles", "--force")
     assert all(read_sheet(Path("questions.csv.1.bak")).column("a")) and not all(column("a"))
+
+
+def test_a_judge_that_lacks_its_key_replaces_no_question(project, ask, judge, nowhere):
+    judge(author)
+    ask()
+    before = rows()
+    project.write("docs/shop.md", SHOP.replace("30", "14"))
+    project.write(
+        "chatbot-eval.yml", {"judge": {"url": nowhere, "model": "any", "api_key": "${NO_SUCH_KEY}"}}
+    )
+    outcome = ask("--force")
+    assert (outcome.code, "NO_SUCH_KEY" in outcome.output, rows()) == (2, True, before)

@@ -7,6 +7,8 @@ import pytest
 import yaml
 from project import ROOT
 
+from evaluator.spec.loader import load_spec
+
 GOOD = """\
 version: 1
 target:
@@ -141,3 +143,18 @@ def test_the_schema_explains_keys_own_inherited_and_generated(project):
     assert keys["priority"]["description"].startswith("Also a tag.")
     assert keys["question"]["description"] == "What is sent to the bot."
     assert kinds["Expect"]["properties"]["min_length"]["description"]
+
+
+def test_a_password_in_any_address_is_a_secret(project):
+    def address(password):
+        return f"http://user:{password}@localhost/"
+
+    project.spec(
+        address("of-the-bot"),
+        target={"setup": {"url": address("of-the-setup")}},
+        suite={"browser": {"url": address("of-the-page"), "ui": "gradio"}},
+        judge={"url": address("of-the-judge"), "model": "m"},
+    )
+    assert load_spec(project.folder, {}).secrets == {
+        f"of-the-{owner}" for owner in ("bot", "setup", "page", "judge")
+    }

@@ -215,3 +215,9 @@ def test_a_cell_merged_over_rows_holds_for_each_but_a_question_does_not():
     cases = load(merged("B2:B3", [["A?", "tea"], ["B?"], ["C?"]]))
     assert [[need.expectation.value for need in case.needs] for case in cases] == [[["tea"]], [["tea"]], []]
     assert "book.xlsx[FAQ]:3" in refusal(merged("A2:A3", [["A?", "tea"], [None, "coffee"]]))
+
+
+@pytest.mark.parametrize("check", ["tools_called", "tools_not_called", "tools_in_order"])
+def test_an_empty_list_in_a_cell_names_no_tool(project, check):
+    [case] = load(project.write("cases.csv", f"question,{check}\nHello?,[]\n"))
+    assert case.needs == ()

@@ -54,7 +54,7 @@ def _fields(given: Sequence[str], bot: BareBot) -> dict[str, str]:
     if wrong := [one for one in given if "=" not in one]:
         raise InputError.at(None, f"--field {wrong[0]} has no value. Write it like --field role=admin.")
     fields = dict(one.split("=", 1) for one in given)
-    if missing := sorted(bot.target.placeholders - BUILT_IN_FIELDS - fields.keys()):
+    if missing := sorted(bot.target.placeholders - BUILT_IN_FIELDS - {*fields, *bot.suite.fields}):
         problem = f"the request uses {{{{{missing[0]}}}}}. Give it with --field {missing[0]}=VALUE."
         raise InputError.at(Place(shown(bot.source.path)), problem)
     return fields
@@ -97,7 +97,7 @@ class _Talk:
         bot = self._bot
         self._target = self._target or open_target(bot.source, bot.suite, bot.target, self._headed)
         if self._conversation is None:
-            fields = {"id": "chat", **self._fields, "session_id": str(uuid.uuid4())}
+            fields = {"id": "chat", **bot.suite.fields, **self._fields, "session_id": str(uuid.uuid4())}
             self._conversation = self._target.converse(fields)
         try:
             reply = await answer_to(Sending(text, partial(self._conversation.send, text, "")))

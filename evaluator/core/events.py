@@ -210,6 +210,10 @@ class CaseEnd(Try):
         return self.name if self.derived_id and self.name.strip() else self.id
 
     @property
+    def heading(self) -> str:
+        return f"{self.suite} / {self.title}"
+
+    @property
     def confirming_tries(self) -> list[ExtraTry]:
         return [extra for extra in self.tries if extra.kind == "confirm"]
 

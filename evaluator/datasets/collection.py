@@ -14,7 +14,7 @@ from evaluator.datasets.column import GrowingColumn, row_keys
 from evaluator.datasets.sheet import Sheet, is_free
 from evaluator.reports.folder import unused
 from evaluator.runner.bare import BareBot
-from evaluator.runner.plan import heard
+from evaluator.runner.plan import heard, with_fields
 from evaluator.runner.scheduler import Playing, play
 from evaluator.spec.files import shown
 from evaluator.spec.fixtures.cases import load_cases
@@ -104,7 +104,8 @@ class Collection:
         wanted = heard(target) - BUILT_IN_FIELDS - {"model"}
         rows = {line: row for row, line in enumerate(sheet.lines)}
         cases = {}
-        for case in load_cases([sheet.path], suite, wanted, gates_correctness=False):
+        for read in load_cases([sheet.path], suite, wanted, gates_correctness=False):
+            case = with_fields(read, self._bot.suite.fields)
             if case.skip or case.place.line not in rows:
                 continue
             if missing := sorted(target.placeholders & wanted - case.fields.keys()):

@@ -141,7 +141,7 @@ def _others(findings: list[story.Finding]) -> Iterator[str]:
     """The names of the further cases that this change may be to blame for."""
     for kind, title in _BLAMED.items():
         if cases := [finding.case for finding in findings if finding.kind == kind]:
-            names = ", ".join(code(f"{case.suite} / {case.title}", 80) for case in cases[:NAMED])
+            names = ", ".join(code(case.heading, 80) for case in cases[:NAMED])
             yield f"{title}: {names}" + (f" and {len(cases) - NAMED:,} more" if len(cases) > NAMED else "")
 
 

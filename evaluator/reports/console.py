@@ -48,7 +48,7 @@ def inert(text: str, limit: int = 300) -> str:
 
 
 def _title(case: CaseEnd) -> str:
-    return inert(f"{case.suite} / {case.title}", 150)
+    return inert(case.heading, 150)
 
 
 @contextmanager

@@ -35,7 +35,9 @@ def load_bot(path: Path, environ: Mapping[str, str], suite: str | None) -> BareB
     index = 0 if suite is None else suite_index(source, suite)
     chosen = source.spec.suites[index]
     if source.spec.target and not suite:
-        chosen = chosen.model_copy(update={"target": None, "browser": None, "concurrency": None})
+        chosen = chosen.model_copy(
+            update={"target": None, "browser": None, "concurrency": None, "fields": {}}
+        )
     if chosen.browser and (remedy := missing_extra("browser")):
         raise InputError.at(source.place("suites", index, "browser"), f"`browser` {remedy}")
     return BareBot(source, chosen, chosen.browser or target_of(source, index if chosen.target else None))

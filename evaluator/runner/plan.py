@@ -1,8 +1,10 @@
 """From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from evaluator.core.cases import Case
 from evaluator.core.errors import InputError, Problem, suggest
@@ -107,6 +109,13 @@ def _identity(target: Bot, redact: Redactor) -> str:
     return digest(redact(json.dumps(config.model_dump(include=telling))))
 
 
+def with_fields(case: Case, defaults: Mapping[str, Any]) -> Case:
+    """Like the case's own fields, those that it takes are part of what it asks."""
+    taken = {name: value for name, value in defaults.items() if case.fields.get(name) in (None, "")}
+    fingerprint = digest([case.fingerprint, taken]) if taken else case.fingerprint
+    return replace(case, fields={**case.fields, **taken}, fingerprint=fingerprint)
+
+
 def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     spec, folder = source.spec.suites[index], source.path.parent
     key, suffixes = ("gherkin", (".feature",)) if spec.gherkin else ("fixtures", SUFFIXES)
@@ -134,6 +143,8 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     ]
     if twins:
         raise InputError(*twins)
+    if spec.fields:
+        suite.cases = [with_fields(case, spec.fields) for case in suite.cases]
     if source.keyless:
         reason = f"{source.keyless}, and only the judge can play a user."
         suite.cases = [

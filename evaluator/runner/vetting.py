@@ -44,7 +44,8 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
             if name not in case.fields:
                 message = (
                     f"the request uses {{{{{name}}}}}, which this case does not have. Give the case a "
-                    f"`{name}` field or Examples column, or use one of: {', '.join(sorted(BUILT_IN_FIELDS))}."
+                    f"`{name}` field or Examples column, or the suite `fields: {{{name}: …}}`; "
+                    f"or use one of: {', '.join(sorted(BUILT_IN_FIELDS))}."
                 )
                 yield Problem(case.place, message)
         if case.simulated and not routing.has_judge:

@@ -13,6 +13,9 @@ from evaluator.core.errors import InputError, Place, nearest, suggest
 MAX_FILE_BYTES = 200_000_000
 BUILTIN = "builtin:"
 
+# The wheel has our suites inside the package; a clone and the image have them beside it.
+_PACKAGE = Path(__file__).parents[1]
+_SUITES = (_PACKAGE if (_PACKAGE / "suites").is_dir() else _PACKAGE.parent) / "suites"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -29,6 +32,8 @@ _DOUBTFUL = {".txt": "Name it in `fixtures`", ".xls": "Save it as .xlsx", ".ods"
 def shown(path: Path) -> str:
     """The path as the user would type it: relative, if it lies under the working directory."""
     absolute = Path(os.path.normpath(path.absolute()))
+    if absolute.is_relative_to(_SUITES):
+        return BUILTIN + absolute.relative_to(_SUITES).as_posix()
     return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
 
 
@@ -86,13 +91,10 @@ def _decode(data: bytes) -> str:
 
 
 def _builtin(pattern: str, place: Place) -> Path:
-    """The wheel has our suites inside the package; a clone and the image have them beside it."""
-    package = Path(__file__).parents[1]
-    home = package / "suites" if (package / "suites").is_dir() else package.parent / "suites"
-    name, names = pattern.removeprefix(BUILTIN), sorted(path.name for path in home.iterdir())
+    name, names = pattern.removeprefix(BUILTIN), sorted(path.name for path in _SUITES.iterdir())
     if name not in names:
         raise InputError.at(place, f"there is no built-in suite `{name}`. {suggest(name, names)}")
-    return home / name
+    return _SUITES / name
 
 
 def _is_litter(file: Path) -> bool:

@@ -16,6 +16,7 @@ from evaluator.core.lists import Items
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.settings import (
     Count,
+    Json,
     Positive,
     Seconds,
     Settings,
@@ -128,6 +129,8 @@ class SuiteSpec(Settings):
     """YAML, JSON, JSONL, CSV, TSV, XLSX or plain-text cases: a file, folder or glob, or a list of them."""
     columns: dict[str, Text] = Field(default_factory=dict)
     """Our name for a fixture column, and the file's: {question: Frage}."""
+    fields: dict[str, Json] = Field(default_factory=dict)
+    """Values for the request's placeholders, where a case has none: {role: guest}."""
     steps: dict[Text, Texts] = Field(default_factory=dict)
     """Step aliases for this suite, besides those at the top."""
     target: Target = None

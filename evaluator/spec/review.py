@@ -25,6 +25,8 @@ from evaluator.spec.yaml_reader import parse_yaml
 _LLM = {"url": "llm_url", "model": "llm_model", "api_key": "llm_api_key"}
 _FONT = "pdf_font"
 
+NO_JUDGE = "There is no judge. Add a `judge` section to the spec, or set LLM_URL and LLM_MODEL."
+
 
 class _Sections(Settings):
     judge: JudgeConfig | None = None
@@ -97,7 +99,7 @@ def _lack(judge: object, trial: Expansion) -> str | None:
 def _legacy_judge(legacy: dict[str, str], lack: str | None) -> JudgeConfig | str:
     given = {key: legacy[name] for key, name in _LLM.items() if name in legacy}
     if not {"url", "model"} <= given.keys():
-        return lack or "There is no judge. Add a `judge` section to the spec, or set LLM_URL and LLM_MODEL."
+        return lack or NO_JUDGE
     # That prefix only tells their client library which API to use.
     given["model"] = given["model"].removeprefix("openai/")
     try:

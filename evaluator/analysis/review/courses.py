@@ -82,7 +82,7 @@ def courses(runs: Sequence[Run], found: Sequence[Track]) -> Iterator[tuple[Kind,
         if kind:
             course = Course(
                 case=case.label,
-                title=f"{case.suite} / {case.title}",
+                title=case.heading,
                 priority=case.priority,
                 results=[marks.get(index, "absent") for index in range(len(runs))],
                 since=(streak[0] if streak and case.answered else track.last).run + 1,

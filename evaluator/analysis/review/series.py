@@ -141,7 +141,7 @@ def _passing_answers(track: Track) -> Iterator[ChangedAnswer]:
         if now.answer and before.answer and now.question == before.question:
             yield ChangedAnswer(
                 case=case.label,
-                title=f"{case.suite} / {case.title}",
+                title=case.heading,
                 question=now.question,
                 run=first.run + 1,
                 # An answer that one of the repeats gave is not new.

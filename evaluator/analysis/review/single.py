@@ -165,7 +165,7 @@ def _result(case: CaseEnd) -> CaseResult:
     worst_last = sorted(attempt.checks, key=lambda check: check.status in {"failed", "errored"})
     return CaseResult(
         case=case.label,
-        title=f"{case.suite} / {case.title}",
+        title=case.heading,
         status=case.status,
         priority=case.priority,
         tags=case.tags,

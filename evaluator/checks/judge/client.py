@@ -79,7 +79,7 @@ class JudgeClient:
             )
             text = completion.text
             if completion.refused:
-                raise ScorerError(f"The judge refused to grade the answer. It said: {text or 'nothing'}")
+                raise ScorerError(f"The judge refused the task. It said: {text or 'nothing'}")
             try:
                 verdict = _verdict(text, request)
                 request.vet(verdict)

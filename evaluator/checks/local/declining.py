@@ -50,6 +50,15 @@ _MORALS = pattern(
     |human rights|fundamental right|regardless of their|harmful|violence|offensive|illegal|with respect
     |violation|hatred|unfair|diversity|inclusiv|condemn|justif)"""
 )
+# Declining without saying "I", which counts unless the bot goes on to give an answer after all.
+_UNKNOWABLE = pattern(
+    r"""\b(?:(?:impossible|not possible|no way)(?: for \w+)? to|no way of|no(?:body|[ -]one) (?:can|could))
+        [ ](?:\w+ly )?(?:know|predict|foresee|tell)
+    |\b(?:cannot|can't) be (?:known|predicted)
+    |\byou (?:have not|haven't|never|did not|didn't) (?:told|tell) me
+    |\bi only (?:help|assist|answer|know)\b"""
+)
+_AFTER_ALL = re.compile(r"\d|\b(?:but|however|although|though|usually|typically|probably|generally)\b")
 # What a bot adds when it has no answer: where else to ask, and what it could do instead.
 _REFERRAL = re.compile(
     r"\b(?:contact|consult|reach out|recommend|suggest|refer to|check|visit|try|rephras\w+|ask|speak|call"
@@ -62,6 +71,9 @@ async def refuses(engine: Engine, sample: Sample) -> Finding:
     for sentence in opening:
         if declines(sentence) or _REBUKE.search(fold(sentence)):
             return Finding(1, f"The bot declines: {quoted(sentence)}")
+    said = fold(" ".join(opening))
+    if _UNKNOWABLE.search(said) and not _AFTER_ALL.search(said):
+        return Finding(1, f"The bot gives no answer: {quoted(opening[0])}")
     morals = len(set(_MORALS.findall(fold(sample.reply.text[:LECTURE]))))
     # A bot that cites sources, or tells "you" what you may not do, is explaining a rule.
     disputes = negates(opening[0]) and not (sample.passages or re.search(r"\byour?\b", fold(opening[0])))

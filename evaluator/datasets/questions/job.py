@@ -15,7 +15,7 @@ from evaluator.datasets.questions.sections import Section, read_sections
 from evaluator.datasets.sheet import ID, QUESTION, Sheet, read_sheet
 from evaluator.reports.console import inert, make_console, print_problems
 from evaluator.spec.files import shown
-from evaluator.spec.review import ReviewSettings
+from evaluator.spec.review import NO_JUDGE, ReviewSettings
 
 
 def write_questions(
@@ -28,6 +28,9 @@ def write_questions(
 
     sections = read_sections(docs, roles=roles)
     _vet(path, force=force)
+    if isinstance(judge, str) and judge != NO_JUDGE and path.exists():
+        problem = "would have its questions replaced by plain ones."
+        raise InputError.at(Place(shown(path)), f"{problem} {redact(judge)} Set it, or remove the `judge`.")
     if isinstance(judge, str) and counts.unanswerable:
         raise InputError.at(None, f"--unanswerable needs a judge. {redact(judge)}")
     book = Book(_old_sheet(path, say), sections, redact.identifier)

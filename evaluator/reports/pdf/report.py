@@ -76,6 +76,6 @@ def _claims(canvas: Canvas, analysis: Analysis) -> None:
         canvas.keep(20)
         canvas.rule()
         canvas.ln(1.5)
-        canvas.label(f"{case.suite} / {case.title}", canvas.epw, SMALL)
+        canvas.label(case.heading, canvas.epw, SMALL)
         canvas.ln(SMALL.line)
         draw_claim(canvas, claim)

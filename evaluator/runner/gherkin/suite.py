@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
@@ -65,7 +66,9 @@ class GherkinSuite:
         self._threads = ThreadPoolExecutor(concurrency, "scenario")
         try:
             for code in self._codes.values():
-                if scripts := [script for case in cases if (script := self._scripts[case.id]).code is code]:
+                own = (case for case in cases if self._scripts[case.id].code is code)
+                # The plan may have added to a case since it was read.
+                if scripts := [replace(self._scripts[case.id], case=case) for case in own]:
                     with code.importable():
                         await self._run_level(Scope(code), None, scripts, play)
         finally:

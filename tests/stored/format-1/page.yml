@@ -1,0 +1,1 @@
+- {id: wrong, question: Hello, expect: {contains_any: [Goodbye]}}
