@@ -210,6 +210,23 @@ def test_a_second_answer_does_not_get_the_first_ones_score(project, example):
     ]
 
 
+def test_the_pages_score_is_put_in_a_band(project, example):
+    bands = {
+        19: "Not supported",
+        20: "Mostly not supported",
+        39: "Mostly not supported",
+        40: "Partly supported",
+        79: "Partly supported",
+        80: "Mostly supported",
+        94: "Mostly supported",
+        95: "Fully supported",
+    }
+    scores = iter(bands)
+    example(routes={"/fact-check": lambda request: Response({"score": next(scores)})})
+    project.cases({"turns": [{"question": "Hi", "expect": {"fact_check": 0.1}}] * len(bands)})
+    assert [check["reason"].partition(". ")[0] for check in project.run().checks] == list(bands.values())
+
+
 def test_the_eea_preset_takes_the_real_fixtures_and_says_that_it_is_untried(project, chat):
     suite = {"fixtures": str(shared_data("eea/golden_dataset.json")), "skip_checks": "specificity"}
     chat(parrot, None, ui="eea", suite=suite)

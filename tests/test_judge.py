@@ -302,7 +302,7 @@ def test_each_claim_is_shown_with_its_passage_and_one_contradiction_fails(judged
     [check] = outcome.checks
     assert (check["score"], check["reason"]) == (
         0,
-        "“Returns take 14 days.” is contradicted. So it says. Supported: 8 of 10 claims.",
+        "Not supported. “Returns take 14 days.” is contradicted. So it says. Supported: 8 of 10 claims.",
     )
     assert [(one["status"], one["passage"]) for one in check["claims"][:3]] == [
         ("contradicted", "Returns take 30 days."),

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from evaluator.checks import custom
+from evaluator.checks.bands import band
 from evaluator.checks.base import Check, Demand, Finding, Graded, Rule, Sample
 from evaluator.checks.graded import GOAL_MET
 from evaluator.checks.judge.config import JudgeConfig
@@ -140,6 +141,8 @@ def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
     result.score = round(1 - score, 4) if demand.negated else score
     result.reason, result.claims = finding.reason, list(finding.claims)
     result.warning = finding.warning or result.warning
+    if result.name == "fact_check":
+        result.reason = f"{band(score)} {result.reason}"
 
 
 def _blame_paths(result: CheckResult, check: Check, reply: Reply) -> None:
