@@ -12,6 +12,8 @@ WORKFLOWS := $(filter-out %/gitlab-ci.yml,$(wildcard .github/workflows/*.yml exa
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
+# The tests start many interpreters, each of which would compile our source again.
+unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin
 
 # `make run SPEC=mine.yml ARGS="-m smoke"`. Without a spec of yours, the example bot is started and asked.

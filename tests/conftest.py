@@ -1,3 +1,5 @@
+import functools
+import gc
 import os
 import subprocess
 import sys
@@ -9,14 +11,40 @@ from pages import PAGE, SELECTORS, hang_up, html
 from project import ROOT, Project
 from runner import Runner
 from servers import Server, closed_port
+from warm import KeptChild
+
+from evaluator.checks.local import scorer
+from evaluator.checks.local.config import LocalConfig
 
 os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Beside another worker, the models' threads would spend their time waiting for each other.
+os.environ["OMP_NUM_THREADS"] = "1"
 # Even inside the image, no test may contact this machine's real gateway.
 os.environ.pop("CHATBOT_EVAL_GATEWAY", None)
 
+# With torch and DeepEval loaded, a full collection takes longer than most tests.
+gc.set_threshold(50_000, 10, 100)
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def kept_child():
+    start = functools.cache(lambda: KeptChild(LocalConfig()))
+    yield start
+    if start.cache_info().currsize:
+        start().end()
+
+
+@pytest.fixture(autouse=True)
+def warm_models(kept_child, monkeypatch):
+    """Runs with the default models share one process for them."""
+    usual = scorer._Child
+    monkeypatch.setattr(
+        scorer, "_Child", lambda config: kept_child() if config == LocalConfig() else usual(config)
+    )
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from itertools import count
 from github import PULL_REQUEST, REPOSITORY, TOKEN, runtime_token
 from openapi import event_departures
 from project import ROOT, Outcome
+from warm import run_forked
 
 
 @dataclass
@@ -33,6 +34,9 @@ class StepOutcome(Outcome):
 
 
 class Runner:
+    # Whether a step starts its own interpreter. Otherwise it is forked from one that has made the imports.
+    afresh = False
+
     def __init__(self, github, workspace, scratch):
         self.github, self.workspace, self.scratch = github, workspace, scratch
         self._jobs = count(1)
@@ -78,18 +82,13 @@ class Runner:
             "ACTIONS_RUNTIME_TOKEN": runtime_token(run["id"], f"job-{next(self._jobs)}"),
         }
         command, environ = self.command(variables | (environment or {}))
-        with subprocess.Popen(
-            command, env=environ, cwd=self.scratch, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        ) as process:
-            try:
-                if meanwhile:
-                    meanwhile(process)
-                printed, stray = process.communicate(timeout=300)
-            finally:
-                process.kill()
+        if self.afresh or meanwhile:
+            code, printed, stray = self._start(command, environ, meanwhile)
+        else:
+            code, printed, stray = run_forked(command[-1], environ, self.scratch)
         assert stray == b""
         return StepOutcome(
-            process.returncode,
+            code,
             printed.decode(),
             self.workspace / inputs.get("output_dir", "chatbot-eval-results"),
             dict(line.split("=", 1) for line in outputs.read_text().splitlines()),
@@ -101,6 +100,18 @@ class Runner:
             k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "ACTIONS_", "INPUT_"))
         }
         return [sys.executable, ROOT / "entrypoint.py"], inherited | variables
+
+    def _start(self, command, environ, meanwhile):
+        with subprocess.Popen(
+            command, env=environ, cwd=self.scratch, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        ) as process:
+            try:
+                if meanwhile:
+                    meanwhile(process)
+                printed, stray = process.communicate(timeout=300)
+            finally:
+                process.kill()
+        return process.returncode, printed, stray
 
     def _event(self, run, base_sha, trigger):
         payload = {"repository": {"default_branch": "main"}}

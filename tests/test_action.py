@@ -16,6 +16,7 @@ from evaluator.github.channels import Channels
 
 
 def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, github, runner):
+    runner.afresh = True
     project.spec(shop.url, regression="fail")
     project.write("chatbot-eval-results/notes.txt", "not the run's")
     first = runner.push()
@@ -203,6 +204,7 @@ def test_github_is_given_the_time_it_asks_for_but_not_for_ever(serve, monkeypatc
 
 
 def test_requirements_are_installed_for_users_steps(project, shop, runner):
+    runner.afresh = True
     project.wheel("shop_words", "WINDOW = '30 days'")
     project.write("requirements.txt", "--no-index\n--find-links .\nshop-words\nhttpx\n")
     project.write(

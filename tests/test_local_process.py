@@ -38,6 +38,11 @@ os.kill(os.getpid(), signal.SIGKILL)
 """
 
 
+@pytest.fixture(autouse=True)
+def warm_models():
+    """Here each run starts its own."""
+
+
 @pytest.fixture
 def children(monkeypatch):
     started, start = [], subprocess.Popen

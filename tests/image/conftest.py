@@ -56,6 +56,8 @@ def network():
 
 
 class Container(Runner):
+    afresh = True
+
     def __init__(self, root, config, *arguments):
         super().__init__(*arguments)
         self._root, self._config = root, config
