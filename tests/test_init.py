@@ -335,11 +335,17 @@ def test_bad_input_sends_nothing(refusal, bot, source, message):
     assert bot.requests == []
 
 
-def test_a_chat_page_gives_a_browser_suite(init, example_bot, monkeypatch):
+def test_a_chat_page_gives_a_browser_suite(project, init, example_bot, monkeypatch):
     monkeypatch.setattr("evaluator.scaffold.pages.REST", 0.3)
     [suite] = init(example_bot)["suites"]
     selectors = {"input": "#message", "send": "#send", "message": ".assistant"}
     assert suite["browser"] == {"url": example_bot, "selectors": selectors}
+
+    lines = (project.folder / SPEC).read_text(encoding="utf-8").splitlines(keepends=True)
+    offered = ("  # - name", "  #   ")
+    project.write(SPEC, "".join(line.replace("# ", "", line.startswith(offered)) for line in lines))
+    project.write("faq.csv", "question,must_contain\nHow long do I have to return a product?,30 days\n")
+    assert "faq (fixtures" in project.cli("validate").output
 
 
 def test_a_chat_page_needs_the_extra(refusal, example_bot, no_extras):

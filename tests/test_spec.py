@@ -71,7 +71,9 @@ def test_a_file_that_is_no_spec_is_refused(project, content):
 
 
 def test_a_missing_spec_is_refused(project):
-    assert "other.yml: there is no such spec" in project.refusal("other.yml")
+    assert "other.yml: there is no such spec. Write one with `chatbot-eval init" in project.refusal(
+        "other.yml"
+    )
 
 
 def test_aliases_cannot_expand_without_bound(project):
@@ -119,7 +121,8 @@ def test_a_missing_extra_is_named_before_any_request(project, echo, monkeypatch)
     monkeypatch.setattr("evaluator.core.extras.find_spec", lambda module: None)
     project.spec(echo.url)
     project.cases({"question": "Hi", "reference": "Hello"})
-    assert 'pip install "chatbot-evaluator[local]"' in project.refusal()
+    monkeypatch.setattr("sys.platform", "linux")
+    assert '/whl/cpu && pip install "chatbot-evaluator[local]"' in project.refusal()
     assert echo.requests == []
 
 

@@ -150,7 +150,7 @@ class Discovery:
         return target
 
     def _explore(self, request: Section) -> None:
-        self._say("That address serves a web page.")
+        self._say("That address serves a web page. To test the API behind it instead, give its endpoint.")
         if remedy := missing_extra("browser"):
             raise InputError.at(None, f"A chat page {remedy}")
         from evaluator.scaffold.pages import explore

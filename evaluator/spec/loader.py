@@ -137,7 +137,8 @@ def locate(path: Path) -> Path:
         return path
     if path.name == DEFAULT_NAME and path.with_suffix(".yaml").exists():
         return path.with_suffix(".yaml")
-    raise InputError.at(Place(shown(path)), "there is no such spec. Create it, or give the path of another.")
+    remedy = "Write one with `chatbot-eval init URL`, or give the path of another."
+    raise InputError.at(Place(shown(path)), f"there is no such spec. {remedy}")
 
 
 def _suite_problems(loaded: SpecFile) -> list[Problem]:
@@ -148,6 +149,9 @@ def _suite_problems(loaded: SpecFile) -> list[Problem]:
             message = f"`suites[{index}].name`: another suite is called `{suite.name}`. Rename one."
             problems.append(Problem(loaded.place("suites", index, "name"), message))
         if not (suite.target or suite.browser or loaded.spec.target):
-            message = f"`suites[{index}]`: has no bot to ask. Add `target: {{url: …}}` here or at the top."
+            message = (
+                f"`suites[{index}]`: has no bot to ask. Add `target: {{url: …}}` here or at the top or, "
+                "for a chat page, give this suite a `browser` section."
+            )
             problems.append(Problem(loaded.place("suites", index), message))
     return problems
