@@ -123,3 +123,11 @@ def test_a_secret_that_the_bot_echoes_reaches_no_output(project, serve, monkeypa
     assert "***" in outcome.text("results.jsonl")
     assert [name for name in FILES if "hush" in outcome.text(name)] == []
     assert "hush" not in outcome.output
+
+
+def test_reasons_from_several_turns_name_their_turns(project, echo):
+    project.spec(echo.url)
+    turns = [{"question": word, "expect": {"not_contains": ["tea"]}} for word in ("tea", "milk", "more tea")]
+    project.cases({"id": "several", "turns": turns}, {"id": "one", "turns": turns[1:]})
+    reasons = [line for line in project.run().text("comment.md").splitlines() if line.startswith("- ❌")]
+    assert [line.partition("not")[0] for line in reasons] == ["- ❌ Turn 1, ", "- ❌ Turn 3, ", "- ❌ "]

@@ -122,9 +122,18 @@ def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
 
 
 def reasons(attempt: Try) -> list[str]:
-    """Why a try did not pass, errors first."""
-    checks = sorted((c for c in attempt.checks if c.status in {"errored", "failed"}), key=lambda c: c.status)
-    lines = [check_text(check) for check in checks]
+    """Why a try did not pass, errors first. Only one turn is quoted, so several are told apart."""
+    wrong = [
+        (number, check)
+        for number, turn in enumerate(attempt.turns, 1)
+        for check in turn.checks
+        if check.status in {"errored", "failed"}
+    ]
+    several = len({number for number, _ in wrong}) > 1
+    lines = [
+        f"Turn {number}, {check_text(check)}" if several else check_text(check)
+        for number, check in sorted(wrong, key=lambda one: one[1].status)
+    ]
     return [*([attempt.fault.message] if attempt.fault else []), *lines]
 
 
