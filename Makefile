@@ -44,7 +44,7 @@ compare: $(INSTALLED)
 	$(BIN)/chatbot-eval compare $(RUNS) $(ARGS)
 
 test: setup lint $(ORACLES)
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 test-ui: setup $(FRAMEWORKS)/installed $(DEEP_CHAT)
 	$(BIN)/pytest tests/ui
