@@ -9,10 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from evaluator import pipeline
 from evaluator.analysis.summary import EXITS, Analysis, analyse
+from evaluator.analysis.verdict import Verdict
 from evaluator.core.errors import InputError
 from evaluator.core.events import CaseEnd
 from evaluator.reports.folder import SUMMARY, OutputFolder
@@ -29,7 +30,7 @@ class Result:
     """A finished run. It is true if it passed, so `assert evaluator.run()` can fail."""
 
     path: Path
-    verdict: Literal["passed", "failed", "error"]
+    verdict: Verdict
     reasons: list[str]
     # The content of summary.json.
     summary: dict[str, Any] = field(repr=False)

@@ -1,6 +1,5 @@
 """The main job: plan → replies → run log → analysis → reports. Every door calls it."""
 
-import subprocess
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +9,7 @@ from evaluator.analysis.gate import Gate
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.checks.judge.ledger import Ledger
 from evaluator.core.events import CaseEnd, Origin, PastRun, Run, RunEnd, RunStart
+from evaluator.core.git import ask_git
 from evaluator.core.secrets import Redactor
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
@@ -91,11 +91,9 @@ def stored_baseline(path: Path | None) -> Baseline:
 
 
 def git_origin(folder: Path) -> Origin:
-    command = ["git", "rev-parse", "HEAD", "--abbrev-ref", "HEAD"]
     try:
-        found = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=5)
-        commit, branch = found.stdout.decode(errors="replace").split()
-    except (OSError, ValueError, subprocess.SubprocessError):
+        commit, branch = ask_git(folder, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split()
+    except ValueError:
         return Origin()
     return Origin(commit=commit, branch=None if branch == "HEAD" else branch)
 

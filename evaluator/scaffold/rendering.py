@@ -13,6 +13,7 @@ from evaluator.core.text import one_line, printable, well_formed
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import mapped, spots, texts
 from evaluator.scaffold.variables import REFERENCE, Variables, spelled
+from evaluator.spec.loader import DEFAULT_NAME
 from evaluator.targets.gateway import LOCAL_HOSTS
 
 SCHEMA = "chatbot-eval.schema.json"
@@ -123,6 +124,6 @@ def workflow(draft: Draft, variables: Variables, spec_path: str, branch: str) ->
         "workflow.yml",
         variables=needed(draft),
         local=any(re.match(rf"\w+://\[?{re.escape(host)}\b", url) for host in LOCAL_HOSTS),
-        inputs={} if spec_path == "chatbot-eval.yml" else {"with": {"spec": spec_path}},
+        inputs={} if spec_path == DEFAULT_NAME else {"with": {"spec": spec_path}},
         push={"branches": [branch]},
     )

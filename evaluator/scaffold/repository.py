@@ -1,8 +1,10 @@
 """What git knows about the folder."""
 
-import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+from evaluator.core.git import ask_git
 
 
 @dataclass(frozen=True)
@@ -15,16 +17,7 @@ class Repository:
 def repository(folder: Path) -> Repository:
     folder = folder.resolve()
     nearest = next(one for one in (folder, *folder.parents) if one.is_dir())
-
-    def git(*arguments: str) -> str:
-        try:
-            done = subprocess.run(
-                ["git", *arguments], cwd=nearest, capture_output=True, check=True, timeout=5
-            )
-        except (OSError, subprocess.SubprocessError):
-            return ""
-        return done.stdout.decode(errors="replace").strip()
-
+    git = partial(ask_git, nearest)
     if not (root := git("rev-parse", "--show-toplevel")):
         return Repository(None, "main", tracks_dotenv=False)
     remote = git("symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")

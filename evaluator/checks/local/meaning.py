@@ -17,7 +17,7 @@ from evaluator.checks.local.phrases import evades, substance
 from evaluator.checks.local.prose import quoted, sentences
 from evaluator.checks.local.scorer import LocalScorer
 from evaluator.checks.local.stance import declared
-from evaluator.checks.local.words import content, coverage, negates, polarity
+from evaluator.checks.local.words import NEGATORS, content, coverage, negates, polarity
 from evaluator.core.cases import Reply
 
 # Below these cosines, two answers are about different things. Short texts in other words are further
@@ -29,8 +29,6 @@ LONG = 200
 SAME_POINT, NEAR_COPY = 0.5, 0.8
 # The most sentences of an answer that are held against the other's.
 MAX_SENTENCES = 100
-
-_NEGATORS = content("not no never cannot neither nor none nothing")
 
 
 class Contrast(NamedTuple):
@@ -65,7 +63,7 @@ def difference(question: str, before: str, now: str, cosine: float | None) -> st
         case Contrast(old, str(new)):
             return f"It said {old}, and now says {new}" + ("" if re.search(r"[.!?…]\W$", new) else ".")
     # As vectors, "Odile" is far from "Your name is Odile", and a bare "No" from everything.
-    shorter, longer = sorted((content(before) - _NEGATORS, content(now) - _NEGATORS), key=len)
+    shorter, longer = sorted((content(before) - NEGATORS, content(now) - NEGATORS), key=len)
     if cosine is not None and cosine < cut_off(before, now) and not shorter <= longer:
         return f"It is about something else (cosine {cosine:.2f})."
     return None
@@ -102,7 +100,7 @@ def _denies(sentence: str) -> bool:
 
 
 def _overlap(one: str, other: str) -> float:
-    ours, theirs = content(one) - _NEGATORS, content(other) - _NEGATORS
+    ours, theirs = content(one) - NEGATORS, content(other) - NEGATORS
     return min(coverage(ours, theirs), coverage(theirs, ours))
 
 

@@ -92,3 +92,7 @@ def affirmed(question: str) -> str | None:
         return None
     statement = " ".join(_PERSONS.get(word.lower(), word) for word in " ".join(parts).split())
     return f"{statement[0].upper()}{statement[1:]}." if statement else None
+
+
+# As stems, so it comes after the functions that make them.
+NEGATORS = content("not no never cannot neither nor none nothing")

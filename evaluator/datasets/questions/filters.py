@@ -9,7 +9,15 @@ import regex
 
 from evaluator.checks.local.comparison import is_given
 from evaluator.checks.local.figures import figures
-from evaluator.checks.local.words import affirmed, clauses, content, coverage, negates, polarity, words
+from evaluator.checks.local.words import (
+    NEGATORS,
+    affirmed,
+    clauses,
+    coverage,
+    negates,
+    polarity,
+    words,
+)
 from evaluator.checks.matching import fold, plain
 
 # The share of a quotation's words that must stand in the section, in their order.
@@ -28,7 +36,6 @@ _WORD = regex.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _BOUNDARY = re.compile(r"(?<=[.!?])(?<!^\d\.) |(?<=[。！？])|\n|\A|\Z", re.MULTILINE)
 # The list, code or table that a colon leads to.
 _ANNOUNCED = re.compile(r"(?<=:)(?:\n\n```(?s:.*?)```|\n\n.+\|.*(?:\n.+)*|(?:\n\n(?:-|\d+\.) .*)+)")
-_NEGATORS = content("not no never cannot neither nor none nothing")
 _ASKING = re.compile(r"\b(?:who|when|where|why|how)\b")
 _POINTING = re.compile(
     r"\b(?:this|the (?:above|given|provided|quoted)) (?:section|passage|text|document|excerpt)\b"
@@ -84,7 +91,7 @@ def supports(passage: str, question: str, reference: str) -> bool:
 
 def _stems(text: str) -> frozenset[str]:
     """Cut short, so that the forms of a word match in other languages too."""
-    return frozenset(term[:6] for term in terms(text) - _NEGATORS)
+    return frozenset(term[:6] for term in terms(text) - NEGATORS)
 
 
 class _Asked(NamedTuple):

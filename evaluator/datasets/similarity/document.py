@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from evaluator.analysis.figures import NONE
 from evaluator.core.text import plural
 from evaluator.datasets.similarity.figures import Mean, Row, Similarity
 from evaluator.reports.blocks import (
@@ -73,13 +74,13 @@ def _summary(report: Similarity, flagged: int) -> str:
 
 
 def _figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
+    return NONE if value is None else f"{value:.3f}"
 
 
 def _cells(mean: Mean, threshold: float | None = None) -> list[Cell]:
     judged = threshold is not None and mean.mean is not None
     tone = ("passed" if (mean.mean or 0) >= (threshold or 0) else "failed") if judged else None
-    interval = "–" if mean.low is None else f"{_figure(mean.low)} to {_figure(mean.high)}"
+    interval = NONE if mean.low is None else f"{_figure(mean.low)} to {_figure(mean.high)}"
     return [toned(tone, _figure(mean.mean)) if tone else _figure(mean.mean), interval, f"{mean.n:,}"]
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from operator import mul
 from statistics import fmean
-from typing import Literal
 
 from pydantic import Field
 
 from evaluator.analysis.noise import spread, student
+from evaluator.analysis.verdict import Verdict
 from evaluator.core.events import FORMAT, Record
 from evaluator.datasets.similarity.answers import Vector
 
@@ -52,7 +52,7 @@ class Similarity(Record):
     embedding: str | None
     threshold: float | None
     # None without a threshold, unless a model could not be compared at all.
-    verdict: Literal["passed", "failed", "error"] | None
+    verdict: Verdict | None
     models: dict[str, ModelFigures]
     matrix: dict[str, dict[str, float | None]]
     notes: list[str]
@@ -97,9 +97,7 @@ def model_figures(model: str, rows: Sequence[Row]) -> ModelFigures:
     )
 
 
-def verdict(
-    models: Iterable[ModelFigures], threshold: float | None
-) -> Literal["passed", "failed", "error"] | None:
+def verdict(models: Iterable[ModelFigures], threshold: float | None) -> Verdict | None:
     """A model's missing answers may be its worst, so they leave a threshold undecided."""
     listed = list(models)
     if any(one.mean is None or (one.missing and threshold is not None) for one in listed):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evaluator.analysis.figures import NONE
 from evaluator.reports.blocks import HeatMap
 from evaluator.reports.pdf.canvas import INK, SMALL, WASH, Canvas, Style
 
@@ -29,7 +30,7 @@ def draw_heat_map(canvas: Canvas, block: HeatMap) -> None:
                 canvas.x + _GAP / 2, width - _GAP, _HEIGHT - _GAP, (red, green, blue) if depth else WASH
             )
             look = Style(9 if width > 11 else 7, (255, 255, 255) if depth > 0.68 else INK)
-            canvas.label("–" if value is None else f"{value:.2f}", width, look, "C", _HEIGHT - _GAP)
+            canvas.label(NONE if value is None else f"{value:.2f}", width, look, "C", _HEIGHT - _GAP)
         canvas.ln(_HEIGHT)
     canvas.paragraph(f"From {lowest:.2f}, the lightest, to 1.", replace(SMALL, weight="I"))
     if len(block.names) > MAX_NAMES:

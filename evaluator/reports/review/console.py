@@ -8,6 +8,7 @@ from rich import table as tables
 from rich.console import Console
 from rich.text import Text
 
+from evaluator.analysis.figures import NONE
 from evaluator.reports.blocks import (
     Block,
     Cell,
@@ -77,7 +78,7 @@ def _block(console: Console, block: Block, most: int | None) -> None:
             console.print(table)
         case HeatMap():
             rows = [
-                [name, *("–" if value is None else f"{value:.3f}" for value in row)]
+                [name, *(NONE if value is None else f"{value:.3f}" for value in row)]
                 for name, row in zip(block.names, block.values, strict=True)
             ]
             _block(console, Table([Column("", align="L"), *map(Column, block.names)], rows), None)
