@@ -290,6 +290,13 @@ def test_free_text_needs_a_judge(project, echo):
     assert "With a judge, `the response should meet the rubric" in project.refusal()
 
 
+def test_the_comment_lists_doubted_claims_under_a_reason_that_names_its_turn(judged):
+    respond = panel(["borderline", "yes"], claims=["Kettles sing.", "Shipping is free."])
+    turns = [{"question": "Hi", "expect": expect} for expect in ({"min_length": 9}, {"fact_check": True})]
+    outcome, _ = judged(respond, {"context": ["Shipping is free."], "turns": turns})
+    assert "\n  - `Kettles sing.` is unsupported" in outcome.text("comment.md").partition("Turn 2, ")[2]
+
+
 def test_each_claim_is_shown_with_its_passage_and_one_contradiction_fails(judged):
     claims = ["Returns take 14 days.", "Kettles sing."] + ["Shipping is free."] * 8
 

@@ -122,7 +122,7 @@ def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
     yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}** {escape(finding.group_history)}"
     for label, text in finding.quotes().items():
         yield f"- {f'{baseline} said' if label == 'Before' else label}: {code(text)}"
-    itemised = {story.check_text(check): check for check in case.telling_try.checks if len(check.claims) > 1}
+    itemised = {line: check for line, check in story.wrong_checks(case.telling_try) if len(check.claims) > 1}
     for reason in finding.reasons[:3]:
         yield f"- {'⚠️' if case.status == 'errored' else '❌'} {escape(reason)}"
         if reason in itemised:

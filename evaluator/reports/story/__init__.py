@@ -10,6 +10,7 @@ from evaluator.reports.story.cases import (
     reasons,
     user_text,
     worst_first,
+    wrong_checks,
 )
 from evaluator.reports.story.caveats import notes
 from evaluator.reports.story.heading import column_names, footnotes, headline, run_facts, tally
@@ -34,4 +35,5 @@ __all__ = [
     "tally",
     "user_text",
     "worst_first",
+    "wrong_checks",
 ]

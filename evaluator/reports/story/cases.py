@@ -122,7 +122,12 @@ def _history(analysis: Analysis, case: CaseEnd, kind: str) -> str:
 
 
 def reasons(attempt: Try) -> list[str]:
-    """Why a try did not pass, errors first. Only one turn is quoted, so several are told apart."""
+    """Why a try did not pass, errors first."""
+    return [*([attempt.fault.message] if attempt.fault else []), *(line for line, _ in wrong_checks(attempt))]
+
+
+def wrong_checks(attempt: Try) -> list[tuple[str, CheckResult]]:
+    """Each with its line among the reasons. Only one turn is quoted, so several are told apart."""
     wrong = [
         (number, check)
         for number, turn in enumerate(attempt.turns, 1)
@@ -130,11 +135,10 @@ def reasons(attempt: Try) -> list[str]:
         if check.status in {"errored", "failed"}
     ]
     several = len({number for number, _ in wrong}) > 1
-    lines = [
-        f"Turn {number}, {check_text(check)}" if several else check_text(check)
+    return [
+        (f"Turn {number}, {check_text(check)}" if several else check_text(check), check)
         for number, check in sorted(wrong, key=lambda one: one[1].status)
     ]
-    return [*([attempt.fault.message] if attempt.fault else []), *lines]
 
 
 def user_text(user: SimulatedUser) -> str:
