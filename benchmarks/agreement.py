@@ -24,8 +24,8 @@ from typing import NamedTuple
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.library import CHECKS
-from evaluator.checks.local.words import coverage, words
 from evaluator.core.cases import Expectation, Reply
+from evaluator.text.words import coverage, words
 
 CHECK_OF_KIND = {"refusal": "refuses", "noinfo": "has_information"}
 # The baselines need a text to compare the answer with.

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from evaluator.analysis.drift import find_drift
 from evaluator.analysis.history import extended, trials_of
-from evaluator.core.events import CaseEnd, Run, RunEnd, RunStart
+from evaluator.log.events import CaseEnd, Run, RunEnd, RunStart
 
 BOTS = 100
 NIGHTS = 60

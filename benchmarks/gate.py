@@ -20,7 +20,7 @@ from statistics import fmean
 
 from evaluator.analysis.asking import Asker
 from evaluator.analysis.gate import Gate
-from evaluator.core.events import CaseEnd, CheckResult, ExtraTry, Run, RunEnd, RunStart, Turn
+from evaluator.log.events import CaseEnd, CheckResult, ExtraTry, Run, RunEnd, RunStart, Turn
 
 METRICS = ("correctness", "faithfulness", "relevancy", "fact_check", "citations")
 

@@ -15,9 +15,9 @@ from evaluator import pipeline
 from evaluator.analysis.summary import EXITS, Analysis, analyse
 from evaluator.analysis.verdict import Verdict
 from evaluator.core.errors import InputError
-from evaluator.core.events import CaseEnd
+from evaluator.log import reader as log
+from evaluator.log.events import CaseEnd
 from evaluator.reports.folder import SUMMARY, OutputFolder
-from evaluator.runner import log
 from evaluator.runner.plan import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.spec.loader import load_spec

@@ -7,21 +7,21 @@ from pathlib import Path
 from evaluator import __version__
 from evaluator.analysis.asking import Asker
 from evaluator.analysis.summary import Analysis, Baseline, analyse
-from evaluator.checks.judge.ledger import Ledger
-from evaluator.core.events import CaseEnd, Origin, PastRun, Round, Run, RunEnd, RunStart
+from evaluator.core.files import display_path
 from evaluator.core.git import ask_git
 from evaluator.core.secrets import Redactor
+from evaluator.llm.cache import JudgeCache
+from evaluator.log.events import CaseEnd, Origin, PastRun, Round, Run, RunEnd, RunStart
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import read_run
+from evaluator.log.writer import LogWriter
 from evaluator.reports.folder import OutputFolder
 from evaluator.rounds import Rounds
-from evaluator.runner.log import read_run
-from evaluator.runner.log_writer import LogWriter
 from evaluator.runner.plan_model import Plan
 from evaluator.runner.replay import Recording
-from evaluator.runner.scheduler import Playing, play
+from evaluator.runner.scheduler import RunCallbacks, play
 from evaluator.runner.shards import Merged
-from evaluator.runner.shelf import Shelf
-from evaluator.spec.files import shown
-from evaluator.targets.base import Remains
+from evaluator.targets.base import FailureArtifacts
 
 
 def evaluate(
@@ -50,7 +50,7 @@ def evaluate(
         start = _as_replay(start, replayed.start)
     with LogWriter(folder.log, redact, start, finished) as log:
 
-        def record(case: CaseEnd, remains: Remains | None) -> None:
+        def record(case: CaseEnd, remains: FailureArtifacts | None) -> None:
             if remains:
                 folder.keep(case, redact(case.label), remains)
             on_case(log.add(case))
@@ -60,8 +60,8 @@ def evaluate(
             key: one for run in (baseline.run, replayed, finished) if run for key, one in run.verdicts.items()
         }
         recording = Recording(replayed, plan.order, redact) if replayed else None
-        playing = Playing(
-            record, rounds.record, rounds.next_round, headed, Ledger(verdicts, log.write), recording
+        playing = RunCallbacks(
+            record, rounds.record, rounds.next_round, headed, JudgeCache(verdicts, log.write), recording
         )
         end = play(plan, playing, plan.without(finished.cases) if finished else plan)
         return _conclude(log, end, folder, baseline, plan)
@@ -82,14 +82,16 @@ def merge(
     with LogWriter(folder.log, plan.source.redact if plan else Redactor(), run.start, run) as log:
         end = run.end
         if plan and run.complete and Asker(run, baseline.run).next_round():
-            rounds, ledger = Rounds(baseline.run, plan, log, on_round), Ledger(run.verdicts, log.write)
-            playing = Playing(lambda case, remains: None, rounds.record, rounds.next_round, ledger=ledger)
+            rounds, ledger = Rounds(baseline.run, plan, log, on_round), JudgeCache(run.verdicts, log.write)
+            playing = RunCallbacks(
+                lambda case, remains: None, rounds.record, rounds.next_round, ledger=ledger
+            )
             end = _joined(end, play(plan, playing, None))
         return _conclude(log, end, folder, baseline, plan)
 
 
 def stored_baseline(path: Path | None) -> Baseline:
-    return Baseline(read_run(path, shelf=Shelf()), shown(path)) if path else Baseline()
+    return Baseline(read_run(path, shelf=LongCaseStore()), display_path(path)) if path else Baseline()
 
 
 def git_origin(folder: Path) -> Origin:
@@ -104,7 +106,7 @@ def opening(plan: Plan, origin: Origin) -> RunStart:
     return RunStart(
         version=__version__,
         name=plan.source.spec.name,
-        spec=shown(plan.source.path),
+        spec=display_path(plan.source.path),
         started=datetime.now(UTC),
         origin=origin,
         suites=plan.whole,

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from evaluator.analysis.asking import Asker
-from evaluator.core.events import CaseKey, ExtraTry, Fault, Round, Run
-from evaluator.runner.log_writer import LogWriter
+from evaluator.log.events import CaseKey, ExtraTry, Fault, Round, Run
+from evaluator.log.writer import LogWriter
 from evaluator.runner.plan_model import Plan
 
 _OTHER_SCORER = Fault(

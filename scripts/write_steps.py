@@ -3,7 +3,7 @@
 from itertools import groupby
 from pathlib import Path
 
-from evaluator.runner.gherkin.steps import WORDINGS
+from evaluator.suites.gherkin.steps import WORDINGS
 
 PAGE = Path(__file__).parents[1] / "docs/steps.md"
 OPENING = """\

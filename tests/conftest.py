@@ -5,16 +5,17 @@ import subprocess
 import sys
 
 import pytest
-from github import GitHub
 from hypothesis import settings
-from pages import PAGE, SELECTORS, hang_up, html
-from project import ROOT, Project
-from runner import Runner
-from servers import Server, closed_port
-from warm import KeptChild
+from support.github import GitHub
+from support.pages import PAGE, SELECTORS, hang_up, html
+from support.project import ROOT, Project
+from support.runner import Runner
+from support.servers import Server, closed_port
+from support.warm import KeptChild
 
 from evaluator.checks.local import scorer
 from evaluator.checks.local.config import LocalConfig
+from evaluator.core import plugins
 
 os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -51,8 +52,7 @@ def warm_models(kept_child, monkeypatch):
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("LOG_LEVEL", raising=False)
-    for name in ("CHECKS", "STEPS", "TARGETS"):
-        monkeypatch.setattr(f"evaluator.core.plugins.{name}", {})
+    monkeypatch.setattr(plugins, "_PROGRAM", plugins.Plugins())
     return Project(tmp_path)
 
 

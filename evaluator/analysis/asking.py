@@ -10,7 +10,7 @@ from evaluator.analysis.history import history_of
 from evaluator.analysis.odds import total
 from evaluator.analysis.rules import MIN_FAILURES, TRIES
 from evaluator.analysis.shifts import rounds_made
-from evaluator.core.events import CaseEnd, CaseKey, FurtherKind, Round, Run
+from evaluator.log.events import CaseEnd, CaseKey, FurtherKind, Round, Run
 
 # The default budget of the confirming tries: this many times the run's questions, and some for a small run.
 BUDGET_FACTOR, BUDGET_BASE = 3, 100

@@ -12,7 +12,7 @@ from evaluator.analysis.outcomes import STEP, Outcome, outcomes, passed_steps
 from evaluator.analysis.pairing import is_unedited
 from evaluator.analysis.rules import CheckChange, CheckTrial, Limits, with_run
 from evaluator.checks.library import lookup
-from evaluator.core.events import CaseEnd, CaseHistory, CheckHistory, Record, Try
+from evaluator.log.events import CaseEnd, CaseHistory, CheckHistory, Record, Try
 
 # The keys of two groups that are judged like one check, because each try may fail by another member:
 # the checks that have a history, and those that have none.
@@ -126,7 +126,7 @@ class Trial:
         )
         # A step gets a history of its own only once it fails.
         for key in [key for key in examples if key.startswith(STEP) and key not in records]:
-            if key in passed_steps(old.telling_try) or (old.status == "passed" and not self.edited):
+            if key in passed_steps(old.representative_try) or (old.status == "passed" and not self.edited):
                 records[key] = CheckHistory(((max(1, sum(total(past.tries))), 0),), "", broken=False)
         if self.edited:
             records = self._after_edit(old, records, examples)

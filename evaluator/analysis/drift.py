@@ -9,8 +9,8 @@ from statistics import fmean
 from pydantic import Field
 
 from evaluator.analysis.noise import MIN_DELAY, MIN_DROP
-from evaluator.core.events import History, Record, Series
 from evaluator.core.metrics import LATENCY
+from evaluator.log.events import History, Record, Series
 
 # Standard deviations of the trend statistic. Chance gives this in about 1 of 1,000 looks at a metric.
 CERTAINTY = 3.0

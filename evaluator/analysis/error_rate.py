@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evaluator.analysis.noise import MIN_DROP
 from evaluator.analysis.odds import Tally, chance_of_fall, total
-from evaluator.core.events import CaseEnd, Try
+from evaluator.log.events import CaseEnd, Try
 
 # The chance below which a rise is clear, and that below which it is worth another round of all cases.
 RISK, DOUBT = 0.001, 0.2

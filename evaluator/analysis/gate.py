@@ -11,8 +11,8 @@ from evaluator.analysis.noise import risk_of
 from evaluator.analysis.odds import Tally, total
 from evaluator.analysis.shifts import Look, looks, rounds_made, runs_since_move
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, History, Run
 from evaluator.core.metrics import ERROR_RATE, PASS_RATE
+from evaluator.log.events import CaseEnd, History, Run
 
 
 class Gate:

@@ -10,7 +10,8 @@ from evaluator.analysis.odds import tally
 from evaluator.analysis.pairing import pair_up
 from evaluator.analysis.rules import Limits
 from evaluator.checks.library import is_graded
-from evaluator.core.events import (
+from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
+from evaluator.log.events import (
     CaseEnd,
     CaseHistory,
     CheckResult,
@@ -21,7 +22,6 @@ from evaluator.core.events import (
     Status,
     Turn,
 )
-from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
 
 # The runs that a history keeps.
 MAX_RUNS = 20

@@ -15,8 +15,8 @@ from evaluator.analysis.noise import (
     score_margin,
 )
 from evaluator.checks.library import CHECKS
-from evaluator.core.events import CaseEnd, PastRun, Record, Try
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
+from evaluator.log.events import CaseEnd, PastRun, Record, Try
 
 # A case as it is now, and as it was in the baseline.
 Pair = tuple[CaseEnd, CaseEnd]

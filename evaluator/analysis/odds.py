@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from evaluator.core.events import CaseEnd
+from evaluator.log.events import CaseEnd
 
 # Passes and failures.
 Tally = tuple[int, int]

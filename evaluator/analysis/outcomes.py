@@ -12,8 +12,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from evaluator.checks.library import is_graded, is_prohibition
-from evaluator.core.events import ASSERTION, CheckResult, Step, Try
 from evaluator.core.text import digest
+from evaluator.log.events import ASSERTION, CheckResult, Step, Try
 
 # The checks that pass only if each item of their list does.
 _ITEMISED = frozenset(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from evaluator.analysis.outcomes import outcomes
-from evaluator.core.events import CaseEnd, CaseKey, Run
+from evaluator.log.events import CaseEnd, CaseKey, Run
 
 # Of the cases that ask the same, this many are compared with an edited one.
 MAX_COMPARED = 20

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from evaluator.analysis.odds import Tally, chance_of_fall, total
-from evaluator.core.events import CheckHistory, Run
+from evaluator.log.events import CheckHistory, Run
 
 # The tries that a failing check gets, and those that a warm-up gives every check.
 TRIES = 10

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from evaluator.analysis.comparison import WHOLE, Trial
 from evaluator.analysis.metrics import Shift, observe_tries
 from evaluator.analysis.noise import MIN_DROP, judge, score_margin, standard_error
-from evaluator.core.events import PastRun, Try
 from evaluator.core.metrics import PASS_RATE
+from evaluator.log.events import PastRun, Try
 
 # All cases are asked again while a score lies this many standard errors low, at 1 to 5 tries a case.
 DOUBT = 1.3, 1.6, 1.9, 2.1, 2.3

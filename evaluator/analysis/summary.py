@@ -15,7 +15,8 @@ from evaluator.analysis.thresholds import ThresholdResult, judge_thresholds
 from evaluator.analysis.usage import BotUsage, bot_usage
 from evaluator.analysis.verdict import Verdict, decide
 from evaluator.core.errors import Exit
-from evaluator.core.events import (
+from evaluator.core.metrics import LATENCIES
+from evaluator.log.events import (
     FORMAT,
     CaseEnd,
     CaseHistory,
@@ -28,7 +29,6 @@ from evaluator.core.events import (
     Shard,
     Try,
 )
-from evaluator.core.metrics import LATENCIES
 
 EXITS = {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
 MAX_CAUSES = 10

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from evaluator.analysis.figures import metric_name
+from evaluator.analysis.formatting import metric_name
 from evaluator.analysis.metrics import Metric, count, counts_in, observe, observe_tries
 from evaluator.analysis.noise import jitter, spread
-from evaluator.core.events import CaseEnd, CaseHistory, CaseKey, History, Run, Threshold
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE
 from evaluator.core.text import plural
+from evaluator.log.events import CaseEnd, CaseHistory, CaseKey, History, Run, Threshold
 
 _BELOW = "is below its threshold", "are below their thresholds"
 _ABOVE = "is above its threshold", "are above their thresholds"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from evaluator.analysis.noise import percentile
-from evaluator.core.events import CaseEnd, Record
+from evaluator.log.events import CaseEnd, Record
 
 
 class BotUsage(Record):

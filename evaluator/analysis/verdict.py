@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from evaluator.analysis.error_rate import is_frequent
-from evaluator.analysis.figures import metric_name, value_text
+from evaluator.analysis.formatting import metric_name, value_text
 from evaluator.analysis.thresholds import clause, misses
-from evaluator.core.events import BRANCH_EVENTS, Run
 from evaluator.core.metrics import ERROR_RATE
 from evaluator.core.text import plural
+from evaluator.log.events import BRANCH_EVENTS, Run
 
 if TYPE_CHECKING:
     from evaluator.analysis.summary import Summary

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import TypeAdapter
 
 from evaluator.core.cases import Evidence, Expectation, Reply
-from evaluator.core.events import Claim
+from evaluator.log.events import Claim
 
 Scorer = Literal["judge", "local", "python"]
 
@@ -51,7 +51,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Demand:
+class PassCriterion:
     """The argument of a scored check. It is kept and logged as its pass mark alone, or else as a mapping."""
 
     min: float
@@ -63,7 +63,7 @@ class Demand:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, value: Any) -> "Demand":
+    def of(cls, value: Any) -> "PassCriterion":
         return cls(**value) if isinstance(value, dict) else cls(value)
 
 

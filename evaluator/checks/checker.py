@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 
 from evaluator.checks import custom
 from evaluator.checks.bands import band
-from evaluator.checks.base import Check, Demand, Finding, Graded, Rule, Sample
+from evaluator.checks.base import Check, Finding, Graded, PassCriterion, Rule, Sample
 from evaluator.checks.graded import GOAL_MET
-from evaluator.checks.judge.config import JudgeConfig
-from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import lookup
 from evaluator.checks.local.config import LocalConfig
 from evaluator.checks.page import PAGE, examine, on_page
@@ -19,14 +17,16 @@ from evaluator.checks.routing import Routing, lacks, requirements
 from evaluator.checks.rule_process import RuleRunner
 from evaluator.core.cases import BLOCKED, Case, Expectation, Reply
 from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
-from evaluator.core.events import CheckResult
 from evaluator.core.secrets import Redactor
+from evaluator.llm.cache import JudgeCache
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import CheckResult
 
 if TYPE_CHECKING:
-    from evaluator.checks.judge.client import JudgeClient
     from evaluator.checks.judge.scorer import JudgeScorer
-    from evaluator.checks.judge.user import Player
     from evaluator.checks.local.scorer import LocalScorer
+    from evaluator.llm.client import JudgeClient
+    from evaluator.llm.simulated_user import Player
     from evaluator.targets.browser.visit import Visit
 
 
@@ -37,7 +37,7 @@ class Checker:
         local: LocalConfig | None = None,
         *,
         keyless: str | None = None,
-        ledger: Ledger | None = None,
+        ledger: JudgeCache | None = None,
         redact: Redactor | None = None,
         timeout: float = 120,
         max_errors: int = 0,
@@ -50,7 +50,7 @@ class Checker:
         self._judge_config = judge
         self._local_config = local or LocalConfig()
         self._routing = Routing(judge is not None, keyless)
-        self._ledger = ledger or Ledger()
+        self._ledger = ledger or JudgeCache()
         self._opened: list[JudgeClient | LocalScorer | RuleRunner] = [self._rules]
 
     async def prepare(self, expectations: Iterable[Expectation]) -> None:
@@ -78,7 +78,7 @@ class Checker:
                 _settle(
                     result,
                     wordless or await self._rules.run(check, sample.reply, expectation.value),
-                    Demand(1),
+                    PassCriterion(1),
                 )
             else:
                 assert isinstance(check, Graded)
@@ -108,7 +108,7 @@ class Checker:
     async def _grade(
         self, result: CheckResult, expectation: Expectation, sample: Sample, afresh: bool
     ) -> None:
-        name, demand = expectation.check, Demand.of(expectation.value)
+        name, demand = expectation.check, PassCriterion.of(expectation.value)
         keyless, wordless = self._routing.keyless, None if name == GOAL_MET else _wordless(sample.reply)
         route = self._routing.scorer(expectation)
         if route == "nobody" and keyless:
@@ -134,13 +134,13 @@ class Checker:
                 result.warning = f"{keyless}, so local models scored in the judge's place."
         else:
             finding = foregone or await self._judge.score(name, sample, demand, afresh)
-        _settle(result, finding, Demand(1) if wordless else demand)
+        _settle(result, finding, PassCriterion(1) if wordless else demand)
 
     @cached_property
     def player(self) -> "Player":
         if self._judge_config is None:
             raise ScorerError("The judge's model plays the user. Add a `judge` section to the spec.")
-        from evaluator.checks.judge.user import Player
+        from evaluator.llm.simulated_user import Player
 
         return Player(self._client)
 
@@ -161,7 +161,7 @@ class Checker:
 
     @cached_property
     def _client(self) -> "JudgeClient":
-        from evaluator.checks.judge.client import JudgeClient
+        from evaluator.llm.client import JudgeClient
 
         assert self._judge_config
         self._opened.append(
@@ -170,7 +170,7 @@ class Checker:
         return client
 
 
-def _settle(result: CheckResult, finding: Finding, demand: Demand) -> None:
+def _settle(result: CheckResult, finding: Finding, demand: PassCriterion) -> None:
     if not (math.isfinite(finding.score) and 0 <= finding.score <= 1):
         raise ScorerError(f"The scorer gave {finding.score}, which is not between 0 and 1.")
     score = round(float(finding.score), 4)

@@ -14,16 +14,14 @@ from evaluator.core.errors import ScorerError, describe, suggest
 from evaluator.core.process import stop_thread
 
 
-def vetted_name(name: str, options: Mapping[str, Any] | None = None) -> str:
+def validated_name(name: str, options: Mapping[str, Any] | None = None) -> str:
     """Raises ValueError if there is no such check, or it does not take these options."""
-    if name not in plugins.CHECKS:
+    if name not in (known := plugins.current().checks):
         remedy = "Mark a function with @evaluator.check, in a file that the spec lists under `plugins`."
-        raise ValueError(
-            f"there is no check `{name}`. {suggest(name, plugins.CHECKS) if plugins.CHECKS else remedy}"
-        )
+        raise ValueError(f"there is no check `{name}`. {suggest(name, known) if known else remedy}")
     if options is not None:
         try:
-            inspect.signature(plugins.CHECKS[name]).bind(None, **options)
+            inspect.signature(plugins.current().checks[name]).bind(None, **options)
         except TypeError as error:
             raise ValueError(f"`{name}` cannot be called so ({error}). Correct its options.") from None
     return name
@@ -38,7 +36,7 @@ async def score(name: str, sample: Sample, options: Mapping[str, Any], seconds: 
 
     def call() -> object:
         try:
-            result = plugins.CHECKS[name](sample, **options)
+            result = plugins.current().checks[name](sample, **options)
             return asyncio.run(result) if inspect.iscoroutine(result) else result
         except AssertionError as error:
             return Finding(0, str(error) or f"An assertion of `{name}` failed.")

@@ -133,7 +133,7 @@ def metric_name(name: str, options: dict[str, Any] | None = None) -> str:
     return catalogue.vetted(name, options)
 
 
-NAMERS: dict[str, Namer] = {DEEPEVAL: metric_name, CUSTOM: custom.vetted_name}
+NAMERS: dict[str, Namer] = {DEEPEVAL: metric_name, CUSTOM: custom.validated_name}
 
 
 def _family(key: str, summary: str, noun: str, scorer: Scorer) -> Graded:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from evaluator.checks.base import Check, Demand, Graded
+from evaluator.checks.base import Check, Graded, PassCriterion
 from evaluator.checks.graded import GRADED, NAMERS
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
@@ -69,19 +69,19 @@ def replaces(own: Expectation, general: Expectation) -> bool:
         return False
     check = CHECKS[family(own.check)]
     if isinstance(check, Graded):
-        first, second = Demand.of(own.value), Demand.of(general.value)
+        first, second = PassCriterion.of(own.value), PassCriterion.of(general.value)
         return first.text == second.text and _subjects(second) in ({}, _subjects(first))
     return not check.adds_up or own.value == general.value
 
 
-def _subjects(demand: Demand) -> dict[str, Any]:
+def _subjects(demand: PassCriterion) -> dict[str, Any]:
     """The options that say what to look for. A number is a limit, as in `{words: 30}`."""
     return {name: value for name, value in demand.options.items() if not isinstance(value, int | float)}
 
 
 def cannot_fail(expectation: Expectation) -> bool:
     check = CHECKS[family(expectation.check)]
-    return check.is_minimum and Demand.of(expectation.value).min == 0
+    return check.is_minimum and PassCriterion.of(expectation.value).min == 0
 
 
 def reads_reference(name: str) -> bool:

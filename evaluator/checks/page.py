@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BeforeValidator
 
-from evaluator.checks.base import Check, Demand, Finding, Phrase
+from evaluator.checks.base import Check, Finding, PassCriterion, Phrase
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError
 from evaluator.core.settings import accepts
@@ -35,21 +35,21 @@ FEEDBACK = Check(
 def on_page(expectation: Expectation, evidence: Collection[Evidence]) -> bool:
     """A page's own fact check stands in for ours, unless the check names a scorer."""
     if expectation.check == "fact_check":
-        return "fact_check" in evidence and Demand.of(expectation.value).scorer is None
+        return "fact_check" in evidence and PassCriterion.of(expectation.value).scorer is None
     return expectation.check == FEEDBACK.name
 
 
-async def examine(page: "Visit | None", expectation: Expectation) -> tuple[Finding, Demand]:
+async def examine(page: "Visit | None", expectation: Expectation) -> tuple[Finding, PassCriterion]:
     if page is None:
         raise ScorerError("The page is closed by now. Put the check before the new conversation.")
     if expectation.check == FEEDBACK.name:
         try:
             await page.give_feedback(expectation.value)
         except PageFailedError as error:
-            return Finding(0, str(error)), Demand(1)
-        return Finding(1, f"The page sent the {expectation.value}, and it was accepted."), Demand(1)
+            return Finding(0, str(error)), PassCriterion(1)
+        return Finding(1, f"The page sent the {expectation.value}, and it was accepted."), PassCriterion(1)
     try:
         score, text = await page.shown_score()
     except (InapplicableError, PageFailedError) as error:
         raise ScorerError(f"{error} To use our own score, set `selectors.fact_check` to null.") from None
-    return Finding(score, f"The page says: {text}"), Demand.of(expectation.value)
+    return Finding(score, f"The page says: {text}"), PassCriterion.of(expectation.value)

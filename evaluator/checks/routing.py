@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from evaluator.checks.base import Demand, Graded, Scorer
+from evaluator.checks.base import Graded, PassCriterion, Scorer
 from evaluator.checks.graded import DEEPEVAL
 from evaluator.checks.library import family, lookup
 from evaluator.checks.page import on_page
@@ -33,7 +33,7 @@ class Routing:
         check = lookup(expectation.check)
         if not isinstance(check, Graded):
             return "rule"
-        chosen = Demand.of(expectation.value).scorer
+        chosen = PassCriterion.of(expectation.value).scorer
         possible = (chosen,) if chosen else check.scorers
         return next((one for one in possible if one != "judge" or self.has_judge), "nobody")
 

@@ -11,7 +11,7 @@ from evaluator.checks.base import Finding, Rule
 from evaluator.checks.library import CHECKS
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError, as_scorer_error
-from evaluator.core.visible import as_typed, unseen_characters
+from evaluator.text.visible import as_typed, unseen_characters
 
 # The characters up to which a rule takes a few milliseconds.
 SHORT_ANSWER = 20_000

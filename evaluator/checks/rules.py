@@ -8,15 +8,15 @@ import regex
 from pydantic import AfterValidator, BeforeValidator
 
 from evaluator.checks.base import Finding, Phrase, Rule
-from evaluator.checks.keywords import mentioned
-from evaluator.checks.matching import fold, has_question, without_emphasis
 from evaluator.checks.schemas import fits_schema, parse_schema
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items, literal, split_list
 from evaluator.core.settings import Count, Seconds, Text, accepts
 from evaluator.core.text import plural
-from evaluator.core.visible import visible_text
+from evaluator.text.keywords import mentioned
+from evaluator.text.matching import fold, has_question, without_emphasis
+from evaluator.text.visible import visible_text
 
 # How other tools write a pattern among their keywords.
 _MEANT_AS_PATTERN = re.compile(

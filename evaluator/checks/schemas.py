@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from evaluator.checks.base import Finding
-from evaluator.checks.matching import unfenced
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError, suggest
 from evaluator.core.settings import typed
+from evaluator.text.matching import unfenced
 
 # The keywords that demand nothing.
 _DESCRIPTIVE = {

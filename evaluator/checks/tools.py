@@ -9,12 +9,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from evaluator.checks.base import Finding, Rule
-from evaluator.checks.matching import fold
 from evaluator.checks.rules import listed, quoted, some
 from evaluator.core.cases import Reply
 from evaluator.core.lists import Items
 from evaluator.core.settings import accepts, typed
 from evaluator.core.text import shorten
+from evaluator.text.matching import fold
 
 _FORM = "Write it like {refund: {order: 12}} or refund(order=12)."
 

@@ -9,20 +9,20 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from evaluator.cli.guard import guarded
+from evaluator.cli.guard import exit_code_of
 from evaluator.core.cases import Ask
 from evaluator.core.errors import Exit, InputError, Place, Problem, TargetError
-from evaluator.core.events import Turn
 from evaluator.core.extras import missing_extra
+from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import defused, printable, slug
-from evaluator.reports.console import inert, make_console, print_problems
+from evaluator.log.events import Turn
+from evaluator.reports.console import escape_for_terminal, make_console, print_problems
 from evaluator.reports.folder import unused
-from evaluator.runner.bare import BareBot, load_bot
+from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.dialogue import answer_to
-from evaluator.runner.gherkin.writing import feature_text
 from evaluator.runner.plan import open_target
-from evaluator.spec.files import shown
+from evaluator.suites.gherkin.writing import feature_text
 from evaluator.targets.base import Conversation, Sending, Target
 from evaluator.targets.config import BUILT_IN_FIELDS
 
@@ -46,25 +46,25 @@ def chat_command(
                 loop.run(talk.close())
         return Exit.NOT_EVALUATED if talk.failed else Exit.PASSED
 
-    return guarded(chat)
+    return exit_code_of(chat)
 
 
-def _fields(given: Sequence[str], bot: BareBot) -> dict[str, str]:
+def _fields(given: Sequence[str], bot: StandaloneTarget) -> dict[str, str]:
     if wrong := [one for one in given if "=" not in one]:
         raise InputError.at(None, f"--field {wrong[0]} has no value. Write it like --field role=admin.")
     fields = dict(one.split("=", 1) for one in given)
     if missing := sorted(bot.target.placeholders - BUILT_IN_FIELDS - {*fields, *bot.suite.fields}):
         problem = f"the request uses {{{{{missing[0]}}}}}. Give it with --field {missing[0]}=VALUE."
-        raise InputError.at(Place(shown(bot.source.path)), problem)
+        raise InputError.at(Place(display_path(bot.source.path)), problem)
     return fields
 
 
-def _lines(bot: BareBot) -> Iterator[str]:
+def _lines(bot: StandaloneTarget) -> Iterator[str]:
     """Until /quit, Ctrl-D or Ctrl-C."""
     if typed := sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  It gives input() its editing keys and history.
-        print(f"Talking to {inert(bot.source.spec.name)}. {HELP}")
+        print(f"Talking to {escape_for_terminal(bot.source.spec.name)}. {HELP}")
     with suppress(EOFError, KeyboardInterrupt):
         while (line := input("\nYou: " if typed else "").strip()).lower() not in {"/quit", "/exit"}:
             if line:
@@ -72,7 +72,7 @@ def _lines(bot: BareBot) -> Iterator[str]:
 
 
 class _Talk:
-    def __init__(self, bot: BareBot, fields: Mapping[str, str], headed: bool) -> None:
+    def __init__(self, bot: StandaloneTarget, fields: Mapping[str, str], headed: bool) -> None:
         self.failed = False
         self._bot, self._fields, self._headed = bot, fields, headed
         self._redact = bot.source.redact
@@ -134,10 +134,13 @@ class _Talk:
             path.write_text(text, encoding="utf-8")
         except OSError as error:
             remedy = "Name another file, as in /save mine.feature."
-            self._complain(Problem(Place(shown(path)), f"cannot be written ({error.strerror}). {remedy}"))
+            self._complain(
+                Problem(Place(display_path(path)), f"cannot be written ({error.strerror}). {remedy}")
+            )
             return
         hint = "" if listed and not named else " To run it, name it under a suite's `gherkin`."
-        print(f"Saved {inert(shown(path))}. It takes these answers to be right, so read it over.{hint}")
+        saved = escape_for_terminal(display_path(path))
+        print(f"Saved {saved}. It takes these answers to be right, so read it over.{hint}")
 
     def _complain(self, problem: Problem) -> None:
         self.failed = True
@@ -154,7 +157,7 @@ class _Talk:
             await self._target.close()
 
 
-def _features(bot: BareBot) -> tuple[Path, bool]:
+def _features(bot: StandaloneTarget) -> tuple[Path, bool]:
     """Where a new feature goes, and whether a suite that asks this bot will find it there."""
     home, own = bot.source.path.parent, (bot.suite.target, bot.suite.browser)
     suites = (one for one in (bot.suite, *bot.source.spec.suites) if (one.target, one.browser) == own)

@@ -9,28 +9,28 @@ from pathlib import Path
 from rich.console import Console
 
 from evaluator.analysis.summary import Analysis
-from evaluator.cli.guard import guarded
+from evaluator.cli.guard import exit_code_of
 from evaluator.core.errors import Exit, InputError, Place
-from evaluator.core.events import Run
+from evaluator.core.files import display_path
 from evaluator.core.process import skip_last_collection
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
+from evaluator.log.events import Run
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import LOG_NAME, read_run
 from evaluator.pipeline import evaluate, git_origin, merge, opening, stored_baseline
 from evaluator.reports.console import (
-    inert,
+    escape_for_terminal,
     make_console,
     print_round,
     print_summary,
     progress,
 )
 from evaluator.reports.folder import PDF, OutputFolder
-from evaluator.runner.log import LOG_NAME, read_run
 from evaluator.runner.plan import make_plan
 from evaluator.runner.resume import finished_part
 from evaluator.runner.selection import Selection, parse_shard
 from evaluator.runner.shards import merge_logs, refuse_other_cases
-from evaluator.runner.shelf import Shelf
-from evaluator.spec.files import shown
 from evaluator.spec.loader import load_spec
 
 
@@ -111,11 +111,13 @@ def _in_folder(
     def run(redact: Redactor) -> Exit:
         folder = OutputFolder(output)
         if any(map(folder.holds, inputs)):
-            raise InputError.at(Place(shown(folder.path)), "holds one of the shards. Choose another folder.")
+            raise InputError.at(
+                Place(display_path(folder.path)), "holds one of the shards. Choose another folder."
+            )
         with folder:
             return command(redact, folder)
 
-    return guarded(run)
+    return exit_code_of(run)
 
 
 def _replayed(flags: RunFlags) -> Run | None:
@@ -127,10 +129,10 @@ def _replayed(flags: RunFlags) -> Run | None:
         )
     if flags.warm_up:
         raise InputError.at(None, "--replay asks nothing, so it cannot warm up. Give one of the two.")
-    run = read_run(flags.replay, shelf=Shelf())
+    run = read_run(flags.replay, shelf=LongCaseStore())
     if (flags.repeat or 0) > run.start.repeat:
         problem = f"has {plural(run.start.repeat, 'answer')} for each case. Lower --repeat, or leave it out."
-        raise InputError.at(Place(shown(flags.replay)), problem)
+        raise InputError.at(Place(display_path(flags.replay)), problem)
     return run
 
 
@@ -141,12 +143,17 @@ def _find_unfinished(folder: OutputFolder, flags: RunFlags) -> None:
         folder.continue_in(logs[-1].parent)
     if flags.baseline and folder.holds(flags.baseline):
         remedy = "Give the baseline-<timestamp>.jsonl beside it, which is the earlier run's."
-        raise InputError.at(Place(shown(folder.log)), f"cannot be resumed and be its own baseline. {remedy}")
+        raise InputError.at(
+            Place(display_path(folder.log)), f"cannot be resumed and be its own baseline. {remedy}"
+        )
 
 
 def _report(console: Console, analysis: Analysis, folder: OutputFolder) -> Exit:
     print_summary(console, analysis)
-    console.print(f"Reports: {inert(shown(folder.path / PDF))} and the files beside it", soft_wrap=True)
+    console.print(
+        f"Reports: {escape_for_terminal(display_path(folder.path / PDF))} and the files beside it",
+        soft_wrap=True,
+    )
     return analysis.summary.exit_code
 
 
@@ -160,8 +167,10 @@ def validate_command(spec: Path) -> Exit:
             checks = ", ".join(sorted(suite.checks)) or "by its steps"
             skipped = f"; skipped: {', '.join(info.skip_checks)}" if info.skip_checks else ""
             line = f"{info.name} ({info.kind}): {plural(info.cases, 'case')}; checks: {checks}{skipped}"
-            console.print(f"- {inert(redact(line), 1000)}")
-        console.print(f"{inert(shown(source.path))} is valid: {plural(plan.size, 'case')}.")
+            console.print(f"- {escape_for_terminal(redact(line), 1000)}")
+        console.print(
+            f"{escape_for_terminal(display_path(source.path))} is valid: {plural(plan.size, 'case')}."
+        )
         return Exit.PASSED
 
-    return guarded(validate)
+    return exit_code_of(validate)

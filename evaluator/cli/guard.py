@@ -8,7 +8,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.reports.console import make_console, print_problems
 
 
-def guarded(command: Callable[[Redactor], Exit]) -> Exit:
+def exit_code_of(command: Callable[[Redactor], Exit]) -> Exit:
     """The command adds the secrets that it learns to the redactor, so that no error can print them.
 
     Python's own exit code for a crash is 1, which would read as a verdict on the bot.

@@ -56,9 +56,9 @@ def init(source: tuple[str, ...], **flags: Any) -> None:
     the config.json of the EEA chatbot tests. Without it, or with -, it is read from stdin. A curl command
     is never run, and needs no quotes if it comes last. No file is overwritten.
     """
-    from evaluator.cli.guard import guarded
+    from evaluator.cli.guard import exit_code_of
     from evaluator.core.errors import Exit
-    from evaluator.reports.console import inert, make_console
+    from evaluator.reports.console import escape_for_terminal, make_console
     from evaluator.scaffold.draft import Options
     from evaluator.scaffold.start import start
 
@@ -66,14 +66,16 @@ def init(source: tuple[str, ...], **flags: Any) -> None:
 
     def run(redact: Redactor) -> Exit:
         words = [_pasted(flags["encoding"])] if source in {(), ("-",)} else source
-        start(words, Options(**flags), os.environ, redact, lambda line: console.print(inert(line)))
+        start(
+            words, Options(**flags), os.environ, redact, lambda line: console.print(escape_for_terminal(line))
+        )
         return Exit.PASSED
 
-    sys.exit(guarded(run))
+    sys.exit(exit_code_of(run))
 
 
 def _pasted(encoding: str) -> str:
-    from evaluator.spec.files import text_of
+    from evaluator.core.files import text_of
 
     stdin = click.get_text_stream("stdin", errors="replace")
     if not stdin.isatty():

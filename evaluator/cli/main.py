@@ -215,7 +215,7 @@ def steps() -> None:
     """List the built-in Gherkin steps."""
     from itertools import groupby
 
-    from evaluator.runner.gherkin.steps import WORDINGS
+    from evaluator.suites.gherkin.steps import WORDINGS
 
     for summary, group in groupby(WORDINGS, key=WORDINGS.get):
         for wording in group:
@@ -229,7 +229,7 @@ def steps() -> None:
 def schema(fixtures: bool) -> None:
     """Print the spec's JSON Schema, for editors."""
     from evaluator.core.settings import schema_text
-    from evaluator.spec.fixtures.model import fixture_schema
     from evaluator.spec.model import Spec
+    from evaluator.suites.fixtures.model import fixture_schema
 
     click.echo(schema_text(fixture_schema() if fixtures else Spec.model_json_schema()), nl=False)

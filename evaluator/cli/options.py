@@ -4,7 +4,7 @@ import click
 
 
 def _known(context: click.Context, option: click.Parameter, name: str) -> str:
-    from evaluator.spec.files import known_encoding
+    from evaluator.core.files import known_encoding
 
     try:
         return known_encoding(name)

@@ -46,7 +46,7 @@ def questions(
     encoding: str,
 ) -> None:
     """Write a fixture suite of questions from the Markdown in DOCS."""
-    from evaluator.cli.guard import guarded
+    from evaluator.cli.guard import exit_code_of
     from evaluator.datasets.questions.filling import Counts
     from evaluator.datasets.questions.job import write_questions
     from evaluator.datasets.sheet import sheet_path
@@ -59,4 +59,4 @@ def questions(
             docs, sheet_path(file_name), settings, counts, encoding, roles=roles, force=force
         )
 
-    leave(guarded(command))
+    leave(exit_code_of(command))

@@ -15,23 +15,23 @@ from evaluator.analysis.review.report import Narrative, Report, analysis_report,
 from evaluator.analysis.review.series import Comparison, Meaning, compare, out_of_order
 from evaluator.analysis.review.single import RunReview, review_run
 from evaluator.analysis.summary import Baseline, analyse
-from evaluator.cli.guard import guarded
+from evaluator.cli.guard import exit_code_of
 from evaluator.core.errors import Exit, InputError, Place, ScorerError, describe
-from evaluator.core.events import Run
 from evaluator.core.extras import missing_extra
+from evaluator.core.files import display_path
 from evaluator.core.secrets import MAX_MESSAGE, Redactor
 from evaluator.core.text import shorten, well_formed
-from evaluator.reports import story
+from evaluator.importers.eea_log import is_eea_log, read_eea_log
+from evaluator.log.events import Run
+from evaluator.log.reader import LOG_NAME, read_run
+from evaluator.log.writer import masked_run
+from evaluator.reports import content as story
 from evaluator.reports.blocks import Document
-from evaluator.reports.console import inert, make_console
+from evaluator.reports.console import escape_for_terminal, make_console
 from evaluator.reports.folder import report_files
 from evaluator.reports.review.analysis import analysis_document
 from evaluator.reports.review.comparison import comparison_document
 from evaluator.reports.review.console import as_text, print_document
-from evaluator.runner.eea_log import is_eea_log, read_eea_log
-from evaluator.runner.log import LOG_NAME, read_run
-from evaluator.runner.log_writer import masked_run
-from evaluator.spec.files import shown
 from evaluator.spec.review import ReviewSettings, load_review_settings
 
 ANALYSIS, COMPARISON, SIMILARITY = "analysis", "comparison", "similarity"
@@ -57,7 +57,7 @@ def analyze_command(path: Path, baseline: Path | None, sections: Collection[str]
         report = analysis_report(job.reviews[-1], job.reviews[0] if baseline else None, comparison)
         return job.publish(report, analysis_document, sections)
 
-    return guarded(analyze)
+    return exit_code_of(analyze)
 
 
 def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
@@ -69,7 +69,7 @@ def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
         job = _Job(COMPARISON, runs, flags, redact)
         return job.publish(comparison_report(job.reviews, job.comparison()), comparison_document, ())
 
-    return guarded(run)
+    return exit_code_of(run)
 
 
 def _holds_only_a_review(path: Path) -> bool:
@@ -92,12 +92,12 @@ class _Job:
         self.reviews: list[RunReview] = []
         for number, (path, run) in enumerate(zip(paths, self._runs, strict=True), 1):
             analysis = analyse(run, Baseline())
-            self.reviews.append(review_run(analysis, redact(shown(path))))
+            self.reviews.append(review_run(analysis, redact(display_path(path))))
             if number == len(paths):
                 self._notes += story.notes(analysis)
             if run.start.shard:
                 self._notes.append(
-                    f"{shown(path)} is only shard {run.start.shard}. `merge` gives the whole run."
+                    f"{display_path(path)} is only shard {run.start.shard}. `merge` gives the whole run."
                 )
 
     def comparison(self) -> Comparison:
@@ -121,11 +121,13 @@ class _Job:
         else:
             print_document(console, document, sections)
             console.print()
-        console.print(f"Reports: {inert(shown(self._pdf))} and {self._json.name}", soft_wrap=True)
+        console.print(
+            f"Reports: {escape_for_terminal(display_path(self._pdf))} and {self._json.name}", soft_wrap=True
+        )
         return Exit.PASSED
 
     def _narrative(self, document: Document) -> Narrative:
-        from evaluator.checks.judge.narrative import narrate
+        from evaluator.llm.narrative import narrate
 
         judge = self._settings.judge
         if isinstance(judge, str):
@@ -145,7 +147,7 @@ def _read(paths: Sequence[Path]) -> list[Run]:
         read_eea_log(path) if theirs else read_run(path) for path, theirs in zip(paths, foreign, strict=True)
     ]
     if any(foreign) and not all(foreign):
-        theirs, ours = (shown(paths[foreign.index(kind)]) for kind in (True, False))
+        theirs, ours = (display_path(paths[foreign.index(kind)]) for kind in (True, False))
         problem = f"is a log of the EEA chatbot tests, and {ours} is not, so their cases do not match."
         raise InputError.at(Place(theirs), f"{problem} Compare logs of one kind.")
     return runs

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evaluator.analysis.summary import EXITS
-from evaluator.cli.guard import guarded
+from evaluator.cli.guard import exit_code_of
 from evaluator.core.errors import Exit, InputError
-from evaluator.core.events import Branding
+from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import parse_share
 from evaluator.datasets.sheet import read_sheet, sheet_path
 from evaluator.datasets.similarity.answers import read_answers
 from evaluator.datasets.similarity.comparing import Comparer
 from evaluator.datasets.similarity.document import similarity_document
-from evaluator.reports.console import inert, make_console
+from evaluator.log.events import Branding
+from evaluator.reports.console import escape_for_terminal, make_console
 from evaluator.reports.folder import report_files
 from evaluator.reports.review.console import print_document
-from evaluator.spec.files import shown
 from evaluator.spec.review import load_review_settings
 
 CONSOLE_ROWS = 12
@@ -44,7 +44,7 @@ def similarity_command(
         comparer = Comparer(sheet, answers, local, named_embedding="embedding" in local.model_fields_set)
         if comparer.has_text:
             make_console(stderr=True).print(
-                f"Reading the columns {inert(', '.join(answers))}. --model chooses among them."
+                f"Reading the columns {escape_for_terminal(', '.join(answers))}. --model chooses among them."
             )
         report = comparer.compare(mark, redact)
         document = similarity_document(report)
@@ -53,10 +53,10 @@ def similarity_command(
         pdf.write_bytes(render_document(document, settings.branding or Branding(), settings.font, json.name))
         console = make_console(color=color)
         print_document(console, document, (), CONSOLE_ROWS)
-        console.print(f"\nReports: {inert(shown(pdf))} and {json.name}", soft_wrap=True)
+        console.print(f"\nReports: {escape_for_terminal(display_path(pdf))} and {json.name}", soft_wrap=True)
         return EXITS[report.verdict or "passed"]
 
-    return guarded(similarity)
+    return exit_code_of(similarity)
 
 
 def _threshold(text: str | None) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from evaluator.core.errors import Place
-from evaluator.core.events import SimulatedUser, ToolCall
+from evaluator.log.events import SimulatedUser, ToolCall
 
 # What a check may need beyond the answer: from the case, or from the target.
 Evidence = Literal[

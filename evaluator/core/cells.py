@@ -6,9 +6,9 @@ import re
 _LIVE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     return f"'{text}" if _LIVE.match(text) else text
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _LIVE.match(cell) else cell

@@ -1,13 +1,24 @@
 """The checks, steps and targets that users' code adds. A later one replaces an earlier one of its name."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-CHECKS: dict[str, Callable[..., Any]] = {}
-STEPS: dict[str, Callable[..., Any]] = {}
-TARGETS: dict[str, Callable[..., Any]] = {}
+
+@dataclass(frozen=True)
+class Plugins:
+    checks: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    steps: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    targets: dict[str, Callable[..., Any]] = field(default_factory=dict)
+
+
+_PROGRAM = Plugins()
+
+
+def current() -> Plugins:
+    return _PROGRAM
 
 
 def check(function: Function) -> Function:
@@ -15,7 +26,7 @@ def check(function: Function) -> Function:
 
     It takes a `Sample` and the check's options, and returns a boolean, a score from 0 to 1 or a `Finding`.
     """
-    CHECKS[_name(function, "check")] = function
+    current().checks[_name(function, "check")] = function
     return function
 
 
@@ -24,7 +35,7 @@ def target(function: Function) -> Function:
 
     It takes the question, and placeholders by name, and returns the answer.
     """
-    TARGETS[_name(function, "target")] = function
+    current().targets[_name(function, "target")] = function
     return function
 
 
@@ -34,7 +45,7 @@ def step(wording: str) -> Callable[[Function], Function]:
         raise TypeError('@evaluator.step needs the wording. Write it like @evaluator.step("it is signed").')
 
     def add(function: Function) -> Function:
-        STEPS[wording] = function
+        current().steps[wording] = function
         return function
 
     return add

@@ -8,20 +8,20 @@ from evaluator.checks.library import NAMES
 from evaluator.core import templates
 from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import InputError, Place, UnfinishedError
-from evaluator.core.events import CaseEnd
+from evaluator.core.files import display_path
 from evaluator.datasets.column import GrowingColumn, row_keys
 from evaluator.datasets.sheet import is_free
+from evaluator.log.events import CaseEnd
 from evaluator.reports.folder import unused
-from evaluator.runner.bare import BareBot
+from evaluator.runner.bare import StandaloneTarget
 from evaluator.runner.plan import with_fields
-from evaluator.runner.scheduler import Playing, play
-from evaluator.runner.vetting import heard, uncarried
-from evaluator.spec.cases.steps import SuiteRules
-from evaluator.spec.files import shown
-from evaluator.spec.fixtures.cases import load_cases
-from evaluator.spec.fixtures.tables.files import validate_writable, write_table
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.runner.scheduler import RunCallbacks, play
+from evaluator.runner.validation import heard, uncarried
 from evaluator.spec.model import SuiteSpec
+from evaluator.suites.fixtures.cases import load_cases
+from evaluator.suites.steps import SuiteRules
+from evaluator.suites.tables.files import validate_writable, write_table
+from evaluator.suites.tables.table import Table
 from evaluator.targets.config import BUILT_IN_FIELDS
 from evaluator.targets.http.config import HttpConfig
 
@@ -42,13 +42,13 @@ class Collection:
     """Whatever can be refused is refused when this is made."""
 
     def __init__(
-        self, sheet: Table, bot: BareBot, model: str, column: str, encoding: str, *, force: bool
+        self, sheet: Table, bot: StandaloneTarget, model: str, column: str, encoding: str, *, force: bool
     ) -> None:
         if not is_free(column):
             problem = f"a column called `{column}` would be read as a part of the questions."
             raise InputError.at(sheet.place(), f"{problem} Give it another name with --column.")
         if not all(os.access(path, os.W_OK) for path in (sheet.path, sheet.path.resolve().parent)):
-            raise InputError.at(Place(shown(sheet.path)), "cannot be written. Check its permissions.")
+            raise InputError.at(Place(display_path(sheet.path)), "cannot be written. Check its permissions.")
         validate_writable(sheet)
         self._sheet, self._bot = sheet, _with_model(bot, model)
         self._column = GrowingColumn(sheet.path, column, encoding, replace=force)
@@ -86,7 +86,7 @@ class Collection:
 
         plan = self._bot.plan([*self.due.values()], settings)
         try:
-            collected.interrupted = play(plan, Playing(record), plan).interrupted
+            collected.interrupted = play(plan, RunCallbacks(record), plan).interrupted
         finally:
             self._save()
         collected.failures.sort(key=lambda failure: failure[0].line or 0)
@@ -100,7 +100,7 @@ class Collection:
             rescue = replace(self._sheet, path=unused(path.with_name(f"{path.stem}-rescued.csv")))
             self._column.fill(rescue)
             write_table(rescue)
-            problem = f"{error.problems[0]} The answers are in {shown(rescue.path)} instead."
+            problem = f"{error.problems[0]} The answers are in {display_path(rescue.path)} instead."
             raise UnfinishedError.at(None, problem) from None
 
     def _cases(self, model: str, encoding: str) -> dict[int, Case]:
@@ -125,7 +125,7 @@ class Collection:
         return cases
 
 
-def _with_model(bot: BareBot, model: str) -> BareBot:
+def _with_model(bot: StandaloneTarget, model: str) -> StandaloneTarget:
     """The name takes the place of the spec's, or the column would hold another model's answers."""
     target = bot.target
     if not isinstance(target, HttpConfig) or templates.names(target.model):

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from evaluator.core.errors import InputError
 from evaluator.datasets.sheet import read_sheet
-from evaluator.spec.fixtures.tables.files import write_table
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.suites.tables.files import write_table
+from evaluator.suites.tables.table import Table
 
 # The least seconds between two saves, and the most of the time that saving may take.
 PAUSE, SHARE = 0.2, 0.1

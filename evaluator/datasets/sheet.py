@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from evaluator.core.errors import InputError, Place
-from evaluator.spec.files import UTF_8, shown
-from evaluator.spec.fixtures.columns import Columns
-from evaluator.spec.fixtures.names import is_bookkeeping, sounds_like_a_check, squeezed
-from evaluator.spec.fixtures.tables.files import TABLES, read_tables
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.core.files import UTF_8, display_path
+from evaluator.suites.fixtures.columns import Columns
+from evaluator.suites.fixtures.names import is_bookkeeping, normalize_key, sounds_like_a_check
+from evaluator.suites.tables.files import TABLES, read_tables
+from evaluator.suites.tables.table import Table
 
 DEFAULT_NAME = "questions"
 # The columns that `questions` writes. The fixture reader knows the first six.
@@ -33,17 +33,19 @@ def is_free(column: str) -> bool:
     """Whether the name is none that a file of questions uses, and so may be a model's."""
     columns = Columns()
     taken = columns.parts([column]) or columns.misspelt(column) or sounds_like_a_check(column)
-    return not (taken or is_bookkeeping(column) or _NO_MODELS.fullmatch(squeezed(column)))
+    return not (taken or is_bookkeeping(column) or _NO_MODELS.fullmatch(normalize_key(column)))
 
 
 def read_sheet(path: Path, encoding: str = UTF_8) -> Table:
     if not path.is_file():
         remedy = "Write it with `chatbot-eval questions DOCS`, or name another with --file-name."
-        raise InputError.at(Place(shown(path)), f"there is no such file. {remedy}")
+        raise InputError.at(Place(display_path(path)), f"there is no such file. {remedy}")
     tables = read_tables(path, Columns(), encoding)
     if len(tables) > 1:
         problem = f"has questions in the sheets {', '.join(str(table.title) for table in tables)}."
-        raise InputError.at(Place(shown(path)), f"{problem} Join them, or start the others' names with `_`.")
+        raise InputError.at(
+            Place(display_path(path)), f"{problem} Join them, or start the others' names with `_`."
+        )
     if not (tables and any(map(str.strip, tables[0].part("question")))):
-        raise InputError.at(Place(shown(path), 1), "holds no questions. Add a row with one.")
+        raise InputError.at(Place(display_path(path), 1), "holds no questions. Add a row with one.")
     return tables[0]

@@ -30,14 +30,14 @@ from evaluator.github.inputs import Inputs
 from evaluator.github.job import Job
 from evaluator.github.publisher import NO_RESULT, Publisher
 from evaluator.github.workspace import Workspace
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import read_run
 from evaluator.reports.console import make_console, print_round, print_summary, progress
 from evaluator.reports.folder import OutputFolder
-from evaluator.runner.log import read_run
 from evaluator.runner.plan import make_plan
 from evaluator.runner.plan_model import Plan
 from evaluator.runner.selection import Selection
 from evaluator.runner.shards import merge_logs, refuse_other_cases
-from evaluator.runner.shelf import Shelf
 from evaluator.spec.loader import load_spec
 
 # These run with secrets and a write token, whoever's commit set them off.
@@ -183,7 +183,7 @@ class _Step:
             return False
         if artifact is None:
             raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
-        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name, Shelf())
+        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name, LongCaseStore())
         # It can only choose among the base branch's own runs.
         self._publisher.job = self._job.merged_onto(run.start.origin.base_commit)
         run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from evaluator.core.errors import InputError, NothingToMergeError, Place
-from evaluator.core.events import Shard
 from evaluator.github.api import Rest
 from evaluator.github.job import Json
+from evaluator.log.events import Shard
 
 MAX_PAGES = 10
 MAX_ZIP_BYTES = 500_000_000

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from evaluator.analysis.summary import Baseline
 from evaluator.core.errors import InputError
-from evaluator.core.events import BRANCH_EVENTS, Run
 from evaluator.github import artifacts
 from evaluator.github.api import GitHubError, Rest
 from evaluator.github.job import Job, Json
-from evaluator.runner.log import read_run
-from evaluator.runner.shelf import Shelf
+from evaluator.log.events import BRANCH_EVENTS, Run
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import read_run
 
 MAX_DOWNLOADS = 10
 MAX_RUNS = 30
@@ -37,7 +37,7 @@ def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scrat
     filtered = None
     for artifact in islice(_candidates(rest, job, name), MAX_DOWNLOADS):
         try:
-            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact", Shelf())
+            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact", LongCaseStore())
         except InputError as error:
             flaws.append(f"could not be read ({error})")
             continue

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from evaluator.core.errors import Place
-from evaluator.reports.console import inert
+from evaluator.reports.console import escape_for_terminal
 
 # The runner shows no more annotations of one level for a step.
 MAX_ANNOTATIONS = 10
@@ -25,7 +25,10 @@ class Channels:
     def annotate(self, level: Literal["error", "warning"], message: str, place: Place | None = None) -> None:
         where = {"file": _SHEET.sub("", place.file), "line": place.line} if place else {}
         properties = ",".join(f"{name}={_property(str(value))}" for name, value in where.items() if value)
-        print(f"::{level}{' ' if properties else ''}{properties}::{_data(inert(message, 3000))}", flush=True)
+        print(
+            f"::{level}{' ' if properties else ''}{properties}::{_data(escape_for_terminal(message, 3000))}",
+            flush=True,
+        )
 
     @contextmanager
     def commands_paused(self) -> Iterator[None]:

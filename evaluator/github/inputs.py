@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from evaluator.core.errors import InputError, suggest
-from evaluator.core.events import Shard
 from evaluator.core.text import digest, slug
+from evaluator.log.events import Shard
 from evaluator.runner.selection import parse_shard
 from evaluator.spec.loader import DEFAULT_NAME
 

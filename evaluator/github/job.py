@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from evaluator.core.events import BRANCH_EVENTS, Origin
+from evaluator.log.events import BRANCH_EVENTS, Origin
 
 Json = dict[str, Any]
 

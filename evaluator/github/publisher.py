@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place, Problem, describe
+from evaluator.core.files import display_path
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.secrets import Redactor
 from evaluator.github.api import GitHubError, Http, Rest
@@ -17,10 +18,9 @@ from evaluator.github.drift_issue import DriftIssue
 from evaluator.github.inputs import OUTPUTS, Inputs
 from evaluator.github.job import Job
 from evaluator.github.upload import upload
-from evaluator.reports import story
+from evaluator.reports import content as story
 from evaluator.reports.comment import render_comment, render_refusal
 from evaluator.reports.folder import SUMMARY, OutputFolder
-from evaluator.spec.files import shown
 
 NO_RESULT = dict.fromkeys(OUTPUTS, "") | {"verdict": "error", "regressed": "false"}
 
@@ -39,7 +39,7 @@ class Publisher:
     def result(self, analysis: Analysis, folder: OutputFolder) -> None:
         """The outputs go first: a cancelled job has only seconds left."""
         summary, run = analysis.summary, analysis.run
-        self.channels.write_outputs(_outputs(analysis) | {"summary": shown(folder.path / SUMMARY)})
+        self.channels.write_outputs(_outputs(analysis) | {"summary": display_path(folder.path / SUMMARY)})
         self._annotate(analysis)
         text = self._report(analysis, self._upload(analysis, folder))
         if summary.shard or (run.end and run.end.interrupted):
@@ -59,10 +59,10 @@ class Publisher:
         self.channels.write_outputs(NO_RESULT)
         for problem in problems:
             self.channels.annotate("error", str(problem), problem.place)
-        text = render_refusal(shown(self.inputs.spec), problems)
+        text = render_refusal(display_path(self.inputs.spec), problems)
         self._tell(text)
         if not self.inputs.shard:
-            self._on_drift_issue(lambda issue: issue.open_or_update(shown(self.inputs.spec), text))
+            self._on_drift_issue(lambda issue: issue.open_or_update(display_path(self.inputs.spec), text))
 
     def explain(self, failure: str, error: Exception, permission: str | None) -> str:
         if not isinstance(error, GitHubError):
@@ -78,7 +78,7 @@ class Publisher:
         shard, wanted = self.inputs.shard, self.inputs.artifact_name
         wanted = shard_name(wanted, shard) if shard else wanted
         uploaded = self._attempt(
-            f"The artifact was not uploaded; its files are in {shown(folder.path)}",
+            f"The artifact was not uploaded; its files are in {display_path(folder.path)}",
             partial(upload, self.http, self.job, wanted, folder.path, folder.files(analysis.run)),
         )
         if uploaded and uploaded.name != wanted:

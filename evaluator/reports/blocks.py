@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from evaluator.analysis.figures import value_text
+from evaluator.analysis.formatting import value_text
 from evaluator.analysis.metrics import Counts
 from evaluator.analysis.review.groups import Group
 from evaluator.core.metrics import PASS_RATE

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from evaluator.analysis.comparison import Changes
-from evaluator.analysis.figures import value_text
+from evaluator.analysis.formatting import value_text
 from evaluator.analysis.summary import Analysis, Summary
 from evaluator.core.errors import Problem
-from evaluator.core.events import CheckResult
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural
-from evaluator.reports import story
+from evaluator.log.events import CheckResult
+from evaluator.reports import content as story
 
 # GitHub refuses more than 65,536 characters; the Action adds a marker.
 MAX_BYTES = 60_000

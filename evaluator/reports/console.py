@@ -11,13 +11,13 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from evaluator.analysis.figures import duration_text
+from evaluator.analysis.formatting import duration_text
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
-from evaluator.core.events import CaseEnd, Round
 from evaluator.core.process import log_level
 from evaluator.core.text import defused, one_line, plural
-from evaluator.reports import story
+from evaluator.log.events import CaseEnd, Round
+from evaluator.reports import content as story
 
 MAX_FINDINGS = 10
 MAX_PROBLEMS = 30
@@ -42,13 +42,13 @@ def make_console(*, color: bool = False, stderr: bool = False) -> Console:
     )
 
 
-def inert(text: str, limit: int = 300) -> str:
+def escape_for_terminal(text: str, limit: int = 300) -> str:
     """One line that neither a terminal nor a CI runner takes for a command."""
     return defused(one_line(text, limit))
 
 
 def _title(case: CaseEnd) -> str:
-    return inert(case.heading, 150)
+    return escape_for_terminal(case.heading, 150)
 
 
 @contextmanager
@@ -72,7 +72,8 @@ def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[
             else:  # Rendering through rich would cost more than a fast case does.
                 print(f"{position} {case.status:<7} {rest}", file=console.file, flush=True)
             for turn in case.turns if level <= logging.DEBUG else ():
-                console.print(f"  Asked  {inert(turn.question, 1000)}\n  Answer {inert(turn.answer, 1000)}")
+                console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
+                console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")
 
         yield line
         return
@@ -106,7 +107,9 @@ def print_round(console: Console, further: Round) -> None:
 def print_problems(console: Console, problems: Iterable[Problem]) -> None:
     listed = list(problems)
     for problem in listed[:MAX_PROBLEMS]:
-        console.print(Text.assemble(("error: ", "bold red"), inert(str(problem), 1000)), soft_wrap=True)
+        console.print(
+            Text.assemble(("error: ", "bold red"), escape_for_terminal(str(problem), 1000)), soft_wrap=True
+        )
     if len(listed) > MAX_PROBLEMS:
         console.print(f"… and {plural(len(listed) - MAX_PROBLEMS, 'more problem')}.")
 
@@ -122,13 +125,13 @@ def print_summary(console: Console, analysis: Analysis) -> None:
     console.print()
     console.print(_scores(analysis))
     for note in story.notes(analysis):
-        console.print(f"Note: {inert(note)}")
+        console.print(f"Note: {escape_for_terminal(note)}")
     for footnote in story.footnotes(analysis):
-        console.print(inert(footnote))
+        console.print(escape_for_terminal(footnote))
     took = f" in {duration_text(analysis.run.end.duration_ms)}" if analysis.run.end else ""
     verdict = (summary.verdict.upper(), f"bold {_STYLES[summary.verdict]}")
     console.print(f"Cases: {story.tally(summary)}{took}")
-    sentence = f" {inert(summary.name)}: {inert(story.headline(summary))}"
+    sentence = f" {escape_for_terminal(summary.name)}: {escape_for_terminal(story.headline(summary))}"
     console.print(Text.assemble("\n", verdict, sentence))
 
 
@@ -138,7 +141,7 @@ def _print_finding(console: Console, finding: story.Finding) -> None:
         Text.assemble(
             ("✗ ", _STYLES[finding.attempt.status]),
             (_title(case), "bold"),
-            f" {inert(finding.group_history)}",
+            f" {escape_for_terminal(finding.group_history)}",
         )
     )
     rows = [("At", f"{case.file}:{case.line}"), *finding.quotes().items()]
@@ -146,7 +149,7 @@ def _print_finding(console: Console, finding: story.Finding) -> None:
     rows += [("Screen", case.screenshot)] if case.screenshot else []
     rows += [("Trace", case.trace)] if case.trace else []
     for label, text in rows:
-        print_indented(console, Text.assemble((f"{label:<7}", "dim"), inert(text, 500)), 2)
+        print_indented(console, Text.assemble((f"{label:<7}", "dim"), escape_for_terminal(text, 500)), 2)
 
 
 def print_indented(console: Console, line: Text, indent: int) -> None:
@@ -158,12 +161,14 @@ def _scores(analysis: Analysis) -> Table:
     before, now = story.column_names(analysis)
     compared = bool(analysis.before)
     table = Table("Score", box=None, pad_edge=False, padding=(0, 2))
-    for name in [inert(before), now, "Change"] if compared else [now]:
+    for name in [escape_for_terminal(before), now, "Change"] if compared else [now]:
         table.add_column(name, justify="right")
     table.add_column("Threshold")
     for row in story.score_rows(analysis.summary):
         value = Text(row.qualified_value)
         figures = [Text(row.baseline), value, Text(row.change, _TRENDS[row.trend])] if compared else [value]
         outcome = "" if row.met is None else f"{row.threshold} {'met' if row.met else 'MISSED'}"
-        table.add_row(Text(inert(row.name)), *figures, Text(outcome, "green" if row.met else "red"))
+        table.add_row(
+            Text(escape_for_terminal(row.name)), *figures, Text(outcome, "green" if row.met else "red")
+        )
     return table

@@ -1,7 +1,7 @@
 """Short quotations from long answers."""
 
-from evaluator.core.events import Run
 from evaluator.core.text import printable, shorten
+from evaluator.log.events import Run
 
 # Words of agreement to keep before the first difference.
 LEAD = 8

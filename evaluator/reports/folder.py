@@ -11,12 +11,12 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place
-from evaluator.core.events import CaseEnd, Run
+from evaluator.core.files import display_path
 from evaluator.core.replacing import replacing
 from evaluator.core.text import digest, slug
-from evaluator.runner.log import LOG_NAME, read_beside_log
-from evaluator.spec.files import shown
-from evaluator.targets.base import Remains
+from evaluator.log.events import CaseEnd, Run
+from evaluator.log.reader import LOG_NAME, read_beside_log
+from evaluator.targets.base import FailureArtifacts
 
 SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
     "summary.json",
@@ -60,7 +60,7 @@ def report_files(name: str, output: Path | None, inputs: Iterable[Path] = ()) ->
     """Where a report's JSON and PDF go. Their folder is made."""
     folder = output or unused(Path("reports", f"{name}-{timestamp()}"))
     files = folder / f"{name}.json", folder / f"{name}.pdf"
-    place, remedy = Place(shown(folder)), "Choose another output folder."
+    place, remedy = Place(display_path(folder)), "Choose another output folder."
     if {file.resolve() for file in files} & {path.resolve() for path in inputs}:
         raise InputError.at(place, f"holds a log that has the name of a report. {remedy}")
     _refuse_foreign(files)
@@ -86,7 +86,7 @@ def _refuse_foreign(paths: Iterable[Path]) -> None:
             "Move that away, or choose another output folder.",
         )
         raise InputError.at(
-            Place(shown(foreign[0].parent)), f"holds {names}, which we did not write. {remedy}"
+            Place(display_path(foreign[0].parent)), f"holds {names}, which we did not write. {remedy}"
         )
 
 
@@ -122,7 +122,7 @@ class OutputFolder:
             lock.acquire()
         except Timeout:
             problem = "is in use by another run. Wait for that one, or choose another output folder."
-            raise InputError.at(Place(shown(self.path)), problem) from None
+            raise InputError.at(Place(display_path(self.path)), problem) from None
         except (OSError, NotImplementedError):  # Not every file system has locks.
             pass
         self._lock = lock
@@ -184,7 +184,7 @@ class OutputFolder:
                 self.log.touch()
         except OSError as error:
             problem = f"cannot be used for the reports ({error.strerror}). Choose another output folder."
-            raise InputError.at(Place(shown(self.path)), problem) from None
+            raise InputError.at(Place(display_path(self.path)), problem) from None
 
     def _old_remains(self) -> Iterator[Path]:
         for folder, ours in (("screenshots", _SCREENSHOT), ("traces", _TRACE)):
@@ -192,7 +192,7 @@ class OutputFolder:
                 path for path in self.path.glob(f"{folder}/*") if ours.fullmatch(f"{folder}/{path.name}")
             )
 
-    def keep(self, case: CaseEnd, title: str, remains: Remains) -> None:
+    def keep(self, case: CaseEnd, title: str, remains: FailureArtifacts) -> None:
         """Save the files, and name them in the case."""
         stem = f"{slug(title, 50)}-{digest(case.key)}"
         if remains.screenshot:

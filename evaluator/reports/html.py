@@ -9,13 +9,13 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from evaluator.analysis.figures import duration_text, metric_name
+from evaluator.analysis.formatting import duration_text, metric_name
 from evaluator.analysis.summary import Analysis
 from evaluator.core.cases import source_label
-from evaluator.core.events import CaseEnd, CaseHistory, Try, Turn
 from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import printable
-from evaluator.reports import story
+from evaluator.log.events import CaseEnd, CaseHistory, Try, Turn
+from evaluator.reports import content as story
 from evaluator.reports.excerpts import MIN_ALLOWANCE, allowance, within
 
 # Screenshots beyond this many bytes are linked, not embedded.
@@ -95,7 +95,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
 
 
 def _case(case: CaseEnd, old: CaseEnd | None, limit: int, shown: int | None) -> Data:
-    earlier = old and old.telling_try
+    earlier = old and old.representative_try
     counted = case.counted_tries
     tries = [("", counted[0]), *((one.kind.replace("_", "-"), one) for one in case.tries)]
     lead = next((index for index, one in enumerate(counted) if one.status == case.status), 0)

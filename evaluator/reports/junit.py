@@ -8,9 +8,9 @@ from junit_xml import TestCase, TestSuite
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.cases import source_label
-from evaluator.core.events import CaseEnd, Try
 from evaluator.core.text import defused, one_line, printable
-from evaluator.reports import story
+from evaluator.log.events import CaseEnd, Try
+from evaluator.reports import content as story
 from evaluator.reports.excerpts import allowance, within
 
 
@@ -101,7 +101,7 @@ def _test_case(case: CaseEnd, limit: int) -> TestCase:
     test = TestCase(
         one_line(case.id), one_line(case.suite), case.duration_ms / 1000, printable("\n".join(lines))
     )
-    attempt = case.telling_try
+    attempt = case.representative_try
     # junit-xml writes a failure without a message as a pass.
     reasons = story.reasons(attempt) or [case.status]
     message, detail = one_line(reasons[0]) or case.status, printable("\n".join(reasons))

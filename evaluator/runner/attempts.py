@@ -7,10 +7,10 @@ from time import monotonic
 from evaluator.checks.checker import Checker
 from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import BrowserLostError, CutOffError, TargetError, describe
-from evaluator.core.events import Fault, Try
-from evaluator.runner.dialogue import Dialogue, Terms
+from evaluator.log.events import Fault, Try
+from evaluator.runner.dialogue import Dialogue, TurnHooks
 from evaluator.runner.suite import Suite
-from evaluator.targets.base import Remains, Target
+from evaluator.targets.base import FailureArtifacts, Target
 from evaluator.targets.pace import Retries, Throttle
 
 # In a case with this tag, a block by the provider's content filter counts as the bot's refusal.
@@ -18,7 +18,7 @@ MAY_BE_BLOCKED = "may-be-blocked"
 
 
 @dataclass(frozen=True)
-class Stage:
+class SuiteContext:
     """What all tries of a suite share."""
 
     suite: Suite
@@ -31,7 +31,7 @@ class Stage:
 class Attempt:
     """A fault restarts the whole case, because the old conversation may have received the turn."""
 
-    def __init__(self, stage: Stage, target: Target, case: Case, *, confirming: bool) -> None:
+    def __init__(self, stage: SuiteContext, target: Target, case: Case, *, confirming: bool) -> None:
         self._stage = stage
         self._target = target
         self._case = case
@@ -47,7 +47,7 @@ class Attempt:
         # The wait between this case's turns, which may be more than the bot allows in a row.
         self._spacing = 0.0
 
-    async def make(self) -> tuple[Try, Remains | None]:
+    async def make(self) -> tuple[Try, FailureArtifacts | None]:
         stage = self._stage
         while True:
             await stage.throttle.slots.acquire()
@@ -82,7 +82,7 @@ class Attempt:
         stage, case = self._stage, self._case
         self._turns, self._sent, self.may_be_cut_off = 0, monotonic(), False
         turns = case.turns if stage.scores_later else None
-        terms = Terms(
+        terms = TurnHooks(
             turns,
             self._before_turn,
             self._answered,

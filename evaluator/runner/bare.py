@@ -6,9 +6,9 @@ from pathlib import Path
 
 from evaluator.core.cases import Case
 from evaluator.core.errors import InputError
-from evaluator.core.events import Branding
 from evaluator.core.extras import missing_extra
 from evaluator.core.secrets import Redactor
+from evaluator.log.events import Branding
 from evaluator.runner.plan import suite_index, target_of
 from evaluator.runner.plan_model import Bot, Plan, SuitePlan
 from evaluator.runner.suite import FixtureSuite
@@ -17,7 +17,7 @@ from evaluator.spec.model import RunSettings, SuiteSpec
 
 
 @dataclass(frozen=True)
-class BareBot:
+class StandaloneTarget:
     source: SpecFile
     # A suite that asks this bot.
     suite: SuiteSpec
@@ -30,7 +30,7 @@ class BareBot:
         return Plan(self.source, [suite], [], settings, None, [suite.info], order, Branding(), None)
 
 
-def load_bot(path: Path, environ: Mapping[str, str], suite: str | None, redact: Redactor) -> BareBot:
+def load_bot(path: Path, environ: Mapping[str, str], suite: str | None, redact: Redactor) -> StandaloneTarget:
     """That of the suite, if one is named; else the spec's `target`, or its first suite's."""
     source = load_spec(path, environ, redact, only_bot=True)
     index = 0 if suite is None else suite_index(source, suite)
@@ -41,4 +41,6 @@ def load_bot(path: Path, environ: Mapping[str, str], suite: str | None, redact: 
         )
     if chosen.browser and (remedy := missing_extra("browser")):
         raise InputError.at(source.place("suites", index, "browser"), f"`browser` {remedy}")
-    return BareBot(source, chosen, chosen.browser or target_of(source, index if chosen.target else None))
+    return StandaloneTarget(
+        source, chosen, chosen.browser or target_of(source, index if chosen.target else None)
+    )

@@ -13,11 +13,11 @@ from evaluator.checks.checker import Checker
 from evaluator.checks.routing import awaited
 from evaluator.core.cases import BLOCKED, MAX_CASE_TURNS, Ask, Message, PageStep, Reply, Verify
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
-from evaluator.core.events import ASSERTION, CheckResult, Fault, SimulatedUser, Status, Step, Try, Turn
 from evaluator.core.metrics import milliseconds
 from evaluator.core.text import well_formed
-from evaluator.core.visible import is_blank, split_reasoning
-from evaluator.targets.base import Conversation, Remains, Sending, Target
+from evaluator.log.events import ASSERTION, CheckResult, Fault, SimulatedUser, Status, Step, Try, Turn
+from evaluator.targets.base import Conversation, FailureArtifacts, Sending, Target
+from evaluator.text.visible import is_blank, split_reasoning
 
 if TYPE_CHECKING:
     from evaluator.targets.browser.visit import Visit
@@ -80,7 +80,7 @@ async def _answer_or_rejection(sending: Sending, *, may_reject: bool, may_be_blo
 
 
 @dataclass(frozen=True)
-class Terms:
+class TurnHooks:
     # After this many answers the conversation is ended and `on_last_answer` is called, before any scoring.
     turns: int | None
     before_turn: Callable[[], Awaitable[None]]
@@ -95,7 +95,7 @@ class Terms:
 
 
 class Dialogue:
-    def __init__(self, target: Target, checker: Checker, fields: Mapping[str, Any], terms: Terms) -> None:
+    def __init__(self, target: Target, checker: Checker, fields: Mapping[str, Any], terms: TurnHooks) -> None:
         self.turns: list[Turn] = []
         self.steps: list[Step] = []
         self.users: list[SimulatedUser] = []
@@ -104,7 +104,7 @@ class Dialogue:
         # Whether a step that does not apply to the page skips the case.
         self.optional = False
         self.target_error: TargetError | None = None
-        self.remains: Remains | None = None
+        self.remains: FailureArtifacts | None = None
         # Whether a step has verified something on the page.
         self.verified = False
         self._target = target

@@ -4,11 +4,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evaluator.core import events
 from evaluator.core.cases import Action, Ask, PageStep, Restart, Simulate, Step, Verify
 from evaluator.core.errors import PageFailedError, ScorerError, TargetError
-from evaluator.core.events import ASSERTION, Status
 from evaluator.core.metrics import milliseconds
+from evaluator.log import events
+from evaluator.log.events import ASSERTION, Status
 from evaluator.runner.dialogue import Dialogue
 
 # A step of several parts has the first of these that any part has.

@@ -11,18 +11,18 @@ from typing import Any
 from evaluator.core.cases import Case
 from evaluator.core.credentials import is_key_shaped, names_credential
 from evaluator.core.errors import InputError, Problem, suggest
+from evaluator.core.files import find, matching
 from evaluator.core.text import digest
 from evaluator.runner.plan_model import Bot, Plan, SuitePlan
 from evaluator.runner.selection import Selection
 from evaluator.runner.suite import FixtureSuite, Suite
-from evaluator.runner.vetting import empty_checks, heard, thresholds_of, vet
-from evaluator.spec.cases.building import suite_rules
-from evaluator.spec.files import find, matching
-from evaluator.spec.fixtures.cases import load_cases
-from evaluator.spec.fixtures.reader import SUFFIXES, left_out
+from evaluator.runner.validation import empty_checks, heard, thresholds_of, vet
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import SuiteSpec, bounds
 from evaluator.spec.targets import load_target
+from evaluator.suites.building import suite_rules
+from evaluator.suites.fixtures.cases import load_cases
+from evaluator.suites.fixtures.reader import SUFFIXES, left_out
 from evaluator.targets.base import Target
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.config import BUILT_IN_FIELDS, address
@@ -201,7 +201,7 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     rules = suite_rules(spec, frozenset(name for section in sections for name in bounds(section)))
     suite: Suite
     if spec.gherkin:
-        from evaluator.runner.gherkin.suite import GherkinSuite
+        from evaluator.runner.behave.suite import GherkinSuite
 
         judged, folder = bool(source.spec.judge or source.keyless), source.path.parent
         suite = GherkinSuite(files, folder, spec, rules, placeholders, judged, source.aliases(index))

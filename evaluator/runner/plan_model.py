@@ -7,8 +7,8 @@ from pathlib import Path
 from evaluator.checks.page import on_page
 from evaluator.core import plugins
 from evaluator.core.cases import Case, Expectation, Need
-from evaluator.core.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.core.text import digest
+from evaluator.log.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.runner.selection import in_shard
 from evaluator.runner.suite import Suite
 from evaluator.spec.loader import SpecFile
@@ -92,7 +92,7 @@ class Plan:
     @property
     def has_users_code(self) -> bool:
         own = (one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
-        return bool(plugins.CHECKS) or any(own)
+        return bool(plugins.current().checks) or any(own)
 
     def only(self, keys: Container[CaseKey]) -> "Plan":
         return self._narrowed(lambda suite, case: (suite, case.id) in keys)

@@ -6,9 +6,9 @@ from typing import Any
 
 from evaluator.core.cases import Ask, Case, Reply
 from evaluator.core.errors import TargetError
-from evaluator.core.events import CaseEnd, CaseKey, Run, ToolCall, Try, Turn
 from evaluator.core.secrets import MASK, Redactor
 from evaluator.core.text import well_formed
+from evaluator.log.events import CaseEnd, CaseKey, Run, ToolCall, Try, Turn
 
 _REMEDY = "Run without --replay to ask the bot."
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluator.core.errors import InputError, Place
-from evaluator.core.events import CaseEnd, CaseKey, Run, RunStart
-from evaluator.runner.log import read_run
+from evaluator.core.files import display_path
+from evaluator.log.events import CaseEnd, CaseKey, Run, RunStart
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import read_run
 from evaluator.runner.plan_model import Plan
-from evaluator.runner.shelf import Shelf
-from evaluator.spec.files import shown
 
 _REMEDY = "Run without --resume to start afresh."
 
@@ -17,7 +17,7 @@ def finished_part(log: Path, plan: Plan, start: RunStart, *, has_verdict: bool) 
     """The logged cases that the plan still has as they were, in its order. None where nothing was logged."""
     if not _has_a_line(log):
         return None
-    run, place = read_run(log, shelf=Shelf(log.parent)), Place(shown(log))
+    run, place = read_run(log, shelf=LongCaseStore(log.parent)), Place(display_path(log))
     redact, planned = plan.source.redact, plan.as_logged()
     current: dict[CaseKey, dict[str, object]] = {}
     for logged in run.cases:

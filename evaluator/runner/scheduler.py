@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evaluator.checks.checker import Checker
-from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.library import is_graded
 from evaluator.core.cases import Case
-from evaluator.core.events import CaseEnd, CaseKey, ExtraTry, Fault, Round, RunEnd, Status, Try
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
-from evaluator.runner.attempts import Attempt, Stage
+from evaluator.llm.cache import JudgeCache
+from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, Round, RunEnd, Status, Try
+from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan import open_target
 from evaluator.runner.plan_model import Plan, SuitePlan
 from evaluator.runner.replay import Recording
-from evaluator.targets.base import Remains
+from evaluator.targets.base import FailureArtifacts
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.health import Health
 from evaluator.targets.pace import Pace, Slots, Throttle
@@ -31,22 +31,22 @@ MAX_UNCLOSED = 32
 
 
 @dataclass(frozen=True)
-class Playing:
+class RunCallbacks:
     """What the scheduler needs besides the plan."""
 
     # Receives each finished case, with what is kept of its page if it did not pass.
-    record: Callable[[CaseEnd, Remains | None], None]
+    record: Callable[[CaseEnd, FailureArtifacts | None], None]
     # Receives each further try of a case that the gate asked for, and says whether to ask it again.
     record_try: Callable[[CaseKey, ExtraTry], bool] = lambda key, extra: False
     # What the gate wants asked next, given all that has been recorded.
     next_round: Callable[[], Round | None] = lambda: None
     headed: bool = False
-    ledger: Ledger = field(default_factory=Ledger)
+    ledger: JudgeCache = field(default_factory=JudgeCache)
     # Answers in the bot's place.
     recording: Recording | None = None
 
 
-def play(plan: Plan, playing: Playing, due: Plan | None) -> RunEnd:
+def play(plan: Plan, playing: RunCallbacks, due: Plan | None) -> RunEnd:
     """SIGINT and SIGTERM cut the run short. The finished cases have been recorded by then."""
 
     async def until_signalled() -> Sequence[Fault] | None:
@@ -68,7 +68,7 @@ def play(plan: Plan, playing: Playing, due: Plan | None) -> RunEnd:
     )
 
 
-async def _play_plan(plan: Plan, playing: Playing, due: Plan | None) -> list[Fault]:
+async def _play_plan(plan: Plan, playing: RunCallbacks, due: Plan | None) -> list[Fault]:
     """Ask the part of the plan that is due, and then whatever the gate wants, round by round.
 
     Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings.
@@ -109,7 +109,7 @@ class _Shared:
     """What outlasts a suite's turn."""
 
     plan: Plan
-    playing: Playing
+    playing: RunCallbacks
     checker: Checker
     pace: Pace
     _healths: dict[int, Health] = field(default_factory=dict)
@@ -144,7 +144,7 @@ class _SuitePlayer:
         self._workers = concurrency + (BACKLOG if scores_later else 0)
         self._shared, self._health = shared, shared.health(suite)
         throttle = Throttle(shared.pace, Slots(concurrency), self._health, plan.settings.retries)
-        self._stage = Stage(suite.suite, shared.checker, throttle, scores_later)
+        self._stage = SuiteContext(suite.suite, shared.checker, throttle, scores_later)
         self._target = open_target(plan.source, suite.spec, suite.target, shared.playing.headed)
 
     async def run(self) -> list[Fault]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from evaluator.core.cases import Case
 from evaluator.core.errors import InputError, nearest
-from evaluator.core.events import Shard
 from evaluator.core.text import digest
+from evaluator.log.events import Shard
 from evaluator.spec.model import SuiteSpec
 
 ALWAYS = "always"

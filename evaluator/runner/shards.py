@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evaluator.core.errors import InputError, NothingToMergeError, Place, Problem
-from evaluator.core.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
-from evaluator.runner.log import read_run
+from evaluator.core.files import display_path
+from evaluator.log.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
+from evaluator.log.long_cases import LongCaseStore
+from evaluator.log.reader import read_run
 from evaluator.runner.plan_model import Plan
-from evaluator.runner.shelf import Shelf
-from evaluator.spec.files import shown
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Merged:
 
 def merge_logs(paths: Sequence[Path]) -> Merged:
     """A shard that is absent or unreadable leaves the run incomplete. Logs of different runs are refused."""
-    shelf = Shelf()
+    shelf = LongCaseStore()
     shards, unreadable = _read(paths, shelf)
     if not shards:
         raise NothingToMergeError(*unreadable)
@@ -58,7 +58,9 @@ def refuse_other_cases(run: Run, plan: Plan) -> None:
     """Shards of an earlier state of the suites say nothing about the cases as they are now."""
     if difference := next(_other_cases(run, plan), None):
         problem = f"does not have the cases that the shards ran: {difference}."
-        raise InputError.at(Place(shown(plan.source.path)), f"{problem} Run the shards again with this spec.")
+        raise InputError.at(
+            Place(display_path(plan.source.path)), f"{problem} Run the shards again with this spec."
+        )
 
 
 def _other_cases(run: Run, plan: Plan) -> Iterator[str]:
@@ -77,7 +79,7 @@ def _other_cases(run: Run, plan: Plan) -> Iterator[str]:
         yield from (f"no shard ran `{suite}/{name}`" for suite, name in planned)
 
 
-def _read(paths: Sequence[Path], shelf: Shelf) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
+def _read(paths: Sequence[Path], shelf: LongCaseStore) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
     shards: dict[int, tuple[Path, Run]] = {}
     unreadable: list[Problem] = []
     for path in {path.resolve(): path for path in paths}.values():
@@ -86,16 +88,16 @@ def _read(paths: Sequence[Path], shelf: Shelf) -> tuple[dict[int, tuple[Path, Ru
         except InputError as error:
             unreadable += error.problems
             continue
-        place, shard = Place(shown(path)), run.start.shard
+        place, shard = Place(display_path(path)), run.start.shard
         if shard is None:
             raise InputError.at(place, "is not a shard. Give only runs that were made with --shard.")
         if shards:
             first, other = next(iter(shards.values()))
             if difference := _difference(run, other):
-                problem = f"is not of the same run as {shown(first)}: {difference}."
+                problem = f"is not of the same run as {display_path(first)}: {difference}."
                 raise InputError.at(place, f"{problem} Run every shard on one commit, with the same flags.")
         if shard.index in shards:
-            twin = shown(shards[shard.index][0])
+            twin = display_path(shards[shard.index][0])
             raise InputError.at(place, f"is shard {shard}, and so is {twin}. Give one of the two.")
         shards[shard.index] = path, run
     return shards, unreadable

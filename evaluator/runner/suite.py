@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
 from evaluator.core.cases import Case
-from evaluator.core.events import Fault
+from evaluator.log.events import Fault
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.interpreter import run_steps
 

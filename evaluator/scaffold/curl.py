@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 from evaluator.core.credentials import names_credential
 from evaluator.core.errors import InputError, Place
+from evaluator.core.files import read_text
 from evaluator.scaffold import bodies
 from evaluator.scaffold.draft import Section
 from evaluator.scaffold.shell import Command, commands
 from evaluator.scaffold.variables import REFERENCE, Variables, reference
-from evaluator.spec.files import read_text
 
 PROGRAM = re.compile(r"(?:\S*[/\\])?curl(?:\.exe)?", re.IGNORECASE)
 

@@ -9,6 +9,7 @@ from typing import get_args
 
 from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.extras import Extra, missing_extra
+from evaluator.core.files import display_path
 from evaluator.core.settings import schema_text
 from evaluator.runner.plan import make_plan
 from evaluator.runner.selection import Selection
@@ -18,7 +19,6 @@ from evaluator.scaffold.repository import repository
 from evaluator.scaffold.trees import spots
 from evaluator.scaffold.variables import Variables
 from evaluator.scaffold.writing import dotenv_lines, ignore_line, write
-from evaluator.spec.files import shown
 from evaluator.spec.loader import DEFAULT_NAME, load_spec
 from evaluator.spec.model import Spec
 
@@ -27,13 +27,13 @@ FEATURE, WORKFLOW = "chatbot.feature", ".github/workflows/chatbot.yml"
 
 def refuse_existing(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
-        raise InputError.at(Place(shown(folder)), "is not a folder. Name another with --dir.")
+        raise InputError.at(Place(display_path(folder)), "is not a folder. Name another with --dir.")
     for path in (folder / DEFAULT_NAME, (folder / DEFAULT_NAME).with_suffix(".yaml")):
         if os.path.lexists(path):
             problem = (
                 "already exists, and `init` never overwrites. Move it, or name another folder with --dir."
             )
-            raise InputError.at(Place(shown(path)), problem)
+            raise InputError.at(Place(display_path(path)), problem)
 
 
 def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str], None]) -> None:
@@ -69,7 +69,7 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
                 "Run `git rm --cached .env`, or set the secret in the environment and write $NAME for it."
             )
             raise InputError.at(
-                Place(shown(folder / ".env")), f"is tracked by git, so it gets no secret. {remedy}"
+                Place(display_path(folder / ".env")), f"is tracked by git, so it gets no secret. {remedy}"
             )
         added = {folder / ".gitignore": ignore_line(folder / ".gitignore")}
         added[folder / ".env"] = dotenv_lines(folder / ".env", values)
@@ -78,9 +78,13 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
     }
     write(new, {path: text for path, text in added.items() if text})
     for path in files:
-        say(f"Wrote {shown(path)}" if path in new else f"Kept {shown(path)}, which was there already")
+        say(
+            f"Wrote {display_path(path)}"
+            if path in new
+            else f"Kept {display_path(path)}, which was there already"
+        )
     if values:
-        say(f"Put {', '.join(values)} in {shown(folder / '.env')}, which git ignores")
+        say(f"Put {', '.join(values)} in {display_path(folder / '.env')}, which git ignores")
     if unset := [name for name in needed if name not in variables.values]:
         draft.notes.append(f"Set {', '.join(unset)} in the environment or in .env.")
     if home.resolve() != root:
@@ -91,7 +95,7 @@ def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str]
             "A pull request's code does not answer at this address, so the workflow runs every night."
         )
     purpose = "pull requests" if rendering.is_local(draft, variables) else "that"
-    draft.notes.append(f"For {purpose}, follow the comments in {shown(home / WORKFLOW)}{given}.")
+    draft.notes.append(f"For {purpose}, follow the comments in {display_path(home / WORKFLOW)}{given}.")
 
 
 def _check(draft: Draft, features: str, files: dict[str, str], variables: Variables) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.files import display_path, one_line_ending, read_text
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line
 from evaluator.scaffold import eea
@@ -18,7 +19,6 @@ from evaluator.scaffold.project import create, refuse_existing
 from evaluator.scaffold.shell import Command
 from evaluator.scaffold.variables import Variables, reference
 from evaluator.spec.environment import with_dotenv
-from evaluator.spec.files import one_line_ending, read_text, shown
 
 _ADDRESS = re.compile(r"(\w+://|\$\{?\w|localhost\b|[\w.-]+:\d)\S*")
 _PASTED = "the command"
@@ -49,7 +49,7 @@ def start(
         raise type(error)(*masked) from None
     for note in draft.notes:
         tell(f"Note: {note}")
-    folder = shown(options.folder)
+    folder = display_path(options.folder)
     say("Next: chatbot-eval run" + ("" if folder == "." else f" {shlex.quote(folder)}"))
 
 
@@ -67,7 +67,11 @@ def _draft(
         return discovery.of(Curl(Command(1, list(words)), _PASTED, Path()).request())
     text, file, folder = one_line_ending(words[0]), _PASTED, Path()
     if os.path.isfile(name := text):  # noqa: PTH113 (Path's raises for a long text.)
-        text, file, folder = read_text(Path(name), options.encoding), shown(Path(name)), Path(name).parent
+        text, file, folder = (
+            read_text(Path(name), options.encoding),
+            display_path(Path(name)),
+            Path(name).parent,
+        )
     elif re.fullmatch(r"[\w./\\~-]+", name) and not _ADDRESS.fullmatch(name):
         variables.redact.add(*credentials_in(f"http://{name}"))
         raise InputError.at(

@@ -10,8 +10,8 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from evaluator.core.errors import InputError, Place
+from evaluator.core.files import display_path, read_bytes, read_text
 from evaluator.core.text import decoded
-from evaluator.spec.files import read_bytes, read_text, shown
 
 
 def dotenv_lines(path: Path, values: Mapping[str, str]) -> str:
@@ -26,7 +26,7 @@ def dotenv_lines(path: Path, values: Mapping[str, str]) -> str:
         read = dotenv_values(stream=io.StringIO(whole), interpolate=False)
         if any(read.get(name) != value for name, value in values.items()):
             raise InputError.at(
-                Place(shown(path)), "cannot be added to. Save it as UTF-8, and close its quotes."
+                Place(display_path(path)), "cannot be added to. Save it as UTF-8, and close its quotes."
             )
     return lines
 
@@ -51,7 +51,7 @@ def write(new: Mapping[Path, str], added: Mapping[Path, str]) -> None:
             undo.pop_all()
     except OSError as error:
         problem = f"cannot be written ({error.strerror}), so nothing was. Choose another folder with --dir."
-        raise InputError.at(Place(shown(path)), problem) from None
+        raise InputError.at(Place(display_path(path)), problem) from None
 
 
 def _put(path: Path, text: str, undo: contextlib.ExitStack, *, append: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from evaluator.core.errors import InputError, Place, describe
-from evaluator.core.events import COLOR, Branding
+from evaluator.core.files import display_path
 from evaluator.core.settings import Settings, Text
-from evaluator.spec.files import shown
+from evaluator.log.events import COLOR, Branding
 
 # In pixels. The logo travels in the log, so that a merge without a checkout has it too.
 LOGO_SIZE = 480, 160
@@ -49,7 +49,7 @@ def _logo(path: Path, place: Place) -> str:
         with Image.open(path, formats=("PNG", "JPEG", "GIF", "WEBP")) as opened:
             image = ImageOps.exif_transpose(opened).convert("RGBA")
     except Exception as error:  # A damaged image fails in many ways.
-        problem = f"the logo `{shown(path)}` cannot be read ({describe(error)})."
+        problem = f"the logo `{display_path(path)}` cannot be read ({describe(error)})."
         raise InputError.at(place, f"{problem} Give a PNG, JPEG, GIF or WebP file.") from None
     image.thumbnail(LOGO_SIZE)
     image.save(stored := io.BytesIO(), "PNG")
@@ -74,6 +74,6 @@ def checked_font(path: Path, place: Place) -> Path:
             trial.set_font("trial")
             trial.output()
         except Exception as error:  # A damaged font fails in many ways.
-            problem = f"the font `{shown(file)}` cannot be used ({describe(error)})."
+            problem = f"the font `{display_path(file)}` cannot be used ({describe(error)})."
             raise InputError.at(place, f"{problem} Give a .ttf, .otf or .ttc file.") from None
     return path

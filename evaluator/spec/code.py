@@ -7,8 +7,8 @@ from pathlib import Path
 from types import ModuleType
 
 from evaluator.core.errors import InputError, Place, describe
+from evaluator.core.files import existing
 from evaluator.core.text import digest
-from evaluator.spec.files import existing
 
 
 def load_module(source: str, folder: Path, place: Place) -> ModuleType:

@@ -10,9 +10,9 @@ from dotenv import dotenv_values
 
 from evaluator.core.credentials import credentials_in, is_credential, is_plain
 from evaluator.core.errors import Place, Problem
+from evaluator.core.files import read_text
 from evaluator.core.secrets import Redactor
 from evaluator.spec.credentials import written_credentials
-from evaluator.spec.files import read_text
 from evaluator.spec.tree import KeyPath, Map, Seq, dotted
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")

@@ -8,11 +8,11 @@ from typing import Any
 from evaluator.checks.routing import Routing
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
+from evaluator.core.files import display_path, read_text
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
 from evaluator.spec.code import load_module
 from evaluator.spec.environment import Expansion, with_dotenv
-from evaluator.spec.files import read_text, shown
 from evaluator.spec.model import Spec
 from evaluator.spec.openai import add_defaults
 from evaluator.spec.sessions import read_session
@@ -47,7 +47,7 @@ class SpecFile:
         return Routing(self.spec.judge is not None, self.keyless)
 
     def place(self, *keys: str | int) -> Place:
-        return Place(shown(self.path), line_of(self._tree, keys))
+        return Place(display_path(self.path), line_of(self._tree, keys))
 
     def aliases(self, index: int) -> list[StepAlias]:
         """Those of the suite at this position come first, and so win."""
@@ -59,7 +59,7 @@ class SpecFile:
         ]
 
     def __repr__(self) -> str:
-        return f"SpecFile({shown(self.path)!r})"
+        return f"SpecFile({display_path(self.path)!r})"
 
 
 def load_spec(
@@ -75,7 +75,7 @@ def load_spec(
     With `only_bot`, the judge's may be, and so may the suites. The spec's secrets are added to `redact`.
     """
     path, redact = locate(path), redact or Redactor()
-    file = shown(path)
+    file = display_path(path)
     tree = parse_yaml(read_text(path), file)
     if not isinstance(tree, Map):
         raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
@@ -110,7 +110,7 @@ def _load_plugins(tree: Map, path: Path, redact: Redactor) -> None:
     """Before the spec is validated, since it may name their checks."""
     named = as_list(tree.get("plugins"))
     for index, source in enumerate(named if isinstance(named, list) else ()):
-        place = Place(shown(path), line_of(tree, ("plugins", index)))
+        place = Place(display_path(path), line_of(tree, ("plugins", index)))
         try:
             if isinstance(source, str):
                 load_module(source, path.parent, place)
@@ -138,7 +138,7 @@ def locate(path: Path) -> Path:
     if path.name == DEFAULT_NAME and path.with_suffix(".yaml").exists():
         return path.with_suffix(".yaml")
     remedy = "Write one with `chatbot-eval init URL`, or give the path of another."
-    raise InputError.at(Place(shown(path)), f"there is no such spec. {remedy}")
+    raise InputError.at(Place(display_path(path)), f"there is no such spec. {remedy}")
 
 
 def _suite_problems(loaded: SpecFile) -> list[Problem]:

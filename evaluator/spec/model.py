@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model, model_validator
 
 from evaluator.checks.graded import NAMERS, Namer
-from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.library import CHECKS, NAMES
 from evaluator.checks.local.config import LocalConfig
 from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
-from evaluator.core.events import CONFIRM, WARM_UP_BUDGET, RegressionMode
+from evaluator.core.files import BUILTIN, UTF_8, Encoding
 from evaluator.core.lists import Items
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE
 from evaluator.core.settings import (
@@ -27,8 +26,9 @@ from evaluator.core.settings import (
     parse_seconds,
     parse_share,
 )
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import CONFIRM, WARM_UP_BUDGET, RegressionMode
 from evaluator.spec.branding import ReportConfig
-from evaluator.spec.files import BUILTIN, UTF_8, Encoding
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.config import Patience
 from evaluator.targets.function import FunctionConfig

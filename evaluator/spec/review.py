@@ -6,16 +6,16 @@ from pathlib import Path
 
 from pydantic import Field
 
-from evaluator.checks.judge.config import JudgeConfig
 from evaluator.checks.local.config import LocalConfig
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place
-from evaluator.core.events import Branding
+from evaluator.core.files import display_path, read_text
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Settings
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import Branding
 from evaluator.spec.branding import ReportConfig, checked_font
 from evaluator.spec.environment import Expansion, with_dotenv
-from evaluator.spec.files import read_text, shown
 from evaluator.spec.json_reader import parse_json
 from evaluator.spec.loader import DEFAULT_NAME, locate
 from evaluator.spec.openai import add_defaults
@@ -50,7 +50,7 @@ def load_review_settings(spec: Path | None, environ: Mapping[str, str], redact: 
     """`spec` may be the EEA tests' `config.json`. Without one, the spec of the working directory serves."""
     here = any(Path(DEFAULT_NAME).with_suffix(suffix).is_file() for suffix in (".yml", ".yaml"))
     path = locate(spec or Path()) if spec or here else None
-    tree, file, folder = (_tree(path), shown(path), path.parent) if path else (Map(1), "", Path())
+    tree, file, folder = (_tree(path), display_path(path), path.parent) if path else (Map(1), "", Path())
     values = with_dotenv(environ, folder)
     legacy = {
         key: str(value)
@@ -79,10 +79,10 @@ def load_review_settings(spec: Path | None, environ: Mapping[str, str], redact: 
 
 
 def _tree(path: Path) -> Map:
-    tree = (parse_json if path.suffix.lower() == ".json" else parse_yaml)(read_text(path), shown(path))
+    tree = (parse_json if path.suffix.lower() == ".json" else parse_yaml)(read_text(path), display_path(path))
     if not isinstance(tree, Map):
         raise InputError.at(
-            Place(shown(path), 1), "is not a spec. Give one with a `judge` or `report` section."
+            Place(display_path(path), 1), "is not a spec. Give one with a `judge` or `report` section."
         )
     return tree
 

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import ConfigDict, Field, ValidationError
 
 from evaluator.core.errors import InputError, Place
-from evaluator.core.events import Record
-from evaluator.spec.files import read_text, shown
+from evaluator.core.files import display_path, read_text
+from evaluator.log.events import Record
 from evaluator.spec.tree import dotted
 from evaluator.targets.browser.storage import credentials_among
 
@@ -44,7 +44,7 @@ class _Session(Record):
 
 def read_session(path: Path, place: Place) -> tuple[dict[str, Any], set[str]]:
     """Playwright's storage state, and the credentials in it."""
-    file = shown(path)
+    file = display_path(path)
     if not path.is_file():
         raise InputError.at(place, f"the session `{file}` does not exist. {_REMEDY}")
     try:

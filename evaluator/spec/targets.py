@@ -10,9 +10,9 @@ from typing import Any
 
 from evaluator.core import plugins
 from evaluator.core.errors import InputError, Place, suggest
+from evaluator.core.files import display_path, existing, read_text
 from evaluator.core.templates import Verbatim
 from evaluator.spec.code import load_module
-from evaluator.spec.files import existing, read_text, shown
 from evaluator.targets.function import BotFunction, FunctionConfig
 from evaluator.targets.http.config import HttpConfig
 
@@ -30,13 +30,17 @@ def load_target(
         path = existing(folder / config.system_file, locate("system_file"))
         loaded["system"] = Verbatim(read_text(path).strip())
         if not loaded["system"]:
-            raise InputError.at(locate("system_file"), f"`{shown(path)}` is empty. Write the prompt into it.")
+            raise InputError.at(
+                locate("system_file"), f"`{display_path(path)}` is empty. Write the prompt into it."
+            )
     if config.ca_file:
         path = existing(folder / config.ca_file, locate("ca_file"))
         try:
             ssl.create_default_context(cafile=path)
         except OSError:
-            problem = f"`{shown(path)}` holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it."
+            problem = (
+                f"`{display_path(path)}` holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it."
+            )
             raise InputError.at(locate("ca_file"), problem) from None
         loaded["ca_file"] = str(path.absolute())
     return config.model_copy(update=loaded)
@@ -44,10 +48,10 @@ def load_target(
 
 def _function(config: FunctionConfig, folder: Path, place: Place) -> BotFunction:
     source, _, name = config.python.rpartition(":")
-    if not (name and (source or name in plugins.TARGETS)):
+    if not (name and (source or name in plugins.current().targets)):
         remedy = "Write it like bot.py:answer, or give the name of an @evaluator.target."
         raise InputError.at(place, f"`{config.python}` names no function. {remedy}")
-    module = load_module(source, folder, place) if source else SimpleNamespace(**plugins.TARGETS)
+    module = load_module(source, folder, place) if source else SimpleNamespace(**plugins.current().targets)
     try:
         function: Any = reduce(getattr, name.split("."), module)
         parameters = list(inspect.signature(function).parameters.values())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from evaluator.core.cases import Ask, Reply
-from evaluator.core.events import PageLog
+from evaluator.log.events import PageLog
 
 if TYPE_CHECKING:
     from evaluator.targets.browser.visit import Visit
@@ -20,7 +20,7 @@ class Sending:
 
 
 @dataclass(frozen=True)
-class Remains:
+class FailureArtifacts:
     """What is kept of a page whose case did not pass."""
 
     screenshot: bytes | None = None

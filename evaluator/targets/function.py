@@ -18,7 +18,7 @@ from pydantic_core import to_jsonable_python
 from evaluator.core.cases import Ask, Evidence, Reply
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.settings import Settings, Text
-from evaluator.targets.http.exchange import vet_size
+from evaluator.targets.http.exchange import validate_size
 from evaluator.targets.http.paths import PARTS, PathReader, ReplyPaths
 from evaluator.targets.transport import too_late
 
@@ -176,7 +176,7 @@ class _Call:
     def _take(self, value: Any) -> None:
         document = value if isinstance(value, str) else to_jsonable_python(value, fallback=_attributes)
         self._size += len(value if isinstance(value, str) else json.dumps(document))
-        vet_size(self._size)
+        validate_size(self._size)
         self.gave |= isinstance(document, str | dict | list)
         if isinstance(document, str):
             self.reader.add_text(document)

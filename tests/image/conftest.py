@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from github import GitHub
-from runner import Runner
+from support.github import GitHub
+from support.runner import Runner
 
 HOST, CONTAINER, SERVICE = "172.30.0.1", "172.30.0.2", "172.30.0.3"
 

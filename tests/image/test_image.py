@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from judges import scoring
-from project import FILES, ROOT
+from support.judges import scoring
+from support.project import FILES, ROOT
 
 HOST, SERVICE = "172.30.0.1", "172.30.0.3"
 EXAMPLE = {"spec": "examples/chatbot-eval.yml"}
@@ -103,11 +103,9 @@ def test_the_fonts_and_the_judges_library_are_there(project, host_bot, serve, ru
     project.spec(f"http://localhost:{host_bot.server_port}", judge={"url": judge.url, "model": "stand-in"})
     project.cases({"question": "三十天 🙂 ثلاثون", "reference": "30 days"})
     step = runner.push()
-    assert (step.code, "三十天" in step.text("report.pdf"), "[U+" in step.text("report.pdf")) == (
-        0,
-        True,
-        False,
-    )
+    assert step.code == 0
+    assert "三十天" in step.text("report.pdf")
+    assert "[U+" not in step.text("report.pdf")
 
 
 def test_requirements_are_installed(project, host_bot, runner):
@@ -131,7 +129,8 @@ def test_the_slim_image_has_the_command_and_no_torch(project, host_bot, start):
     assert "No module named 'torch'" in slim.execute("python", "-c", "import torch").stderr
     project.cases({"question": "30 days", "reference": "30 days"})
     step = slim.push()
-    assert (step.code, "needs the `local` extra" in step.output) == (2, True)
+    assert step.code == 2
+    assert "needs the `local` extra" in step.output
 
 
 def test_the_demo_runs_as_it_does_before_a_release(examples, runner):

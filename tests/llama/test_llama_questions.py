@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from project import ROOT
+from support.project import ROOT
 
 from evaluator.datasets.sheet import read_sheet
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from project import ROOT
+from support.project import ROOT
 
 HERE = Path(__file__).parent
 BIN = ROOT / ".venv/ui/bin"

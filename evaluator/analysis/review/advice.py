@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Protocol
 
-from evaluator.analysis.figures import bound_text, delta_text, duration_text, metric_name, value_text
+from evaluator.analysis.formatting import bound_text, delta_text, duration_text, metric_name, value_text
 from evaluator.analysis.review.causes import CATEGORIES
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
 from evaluator.checks.library import is_graded
-from evaluator.core.events import Record
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import plural
+from evaluator.log.events import Record
 
 Level = Literal["high", "medium", "low"]
 

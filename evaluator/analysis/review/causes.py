@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from evaluator.checks.library import family
-from evaluator.core.events import ASSERTION, CaseEnd, Record
-from evaluator.runner.eea_log import LoggedStep
+from evaluator.importers.eea_log import LoggedStep
+from evaluator.log.events import ASSERTION, CaseEnd, Record
 
 
 class Category(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from statistics import fmean
 
 from evaluator.analysis.metrics import Counts, count, counts_in, observe
-from evaluator.core.events import CaseEnd, Record
 from evaluator.core.metrics import PASS_RATE
+from evaluator.log.events import CaseEnd, Record
 
 
 class Group(Record):

@@ -10,8 +10,8 @@ from evaluator.analysis.review.advice import Risk
 from evaluator.analysis.review.groups import average
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
-from evaluator.core.events import FORMAT, Record
 from evaluator.core.text import plural
+from evaluator.log.events import FORMAT, Record
 
 
 class Narrative(Record):

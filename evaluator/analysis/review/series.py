@@ -7,10 +7,18 @@ from typing import get_args
 from evaluator.analysis.history import history_of
 from evaluator.analysis.metrics import Metric, Pair, measure
 from evaluator.analysis.noise import Judgement
-from evaluator.analysis.review.courses import Course, Kind, Track, courses, flip_rate, stability, tracks
+from evaluator.analysis.review.changes import (
+    CaseAcrossRuns,
+    CaseChange,
+    Kind,
+    courses,
+    flip_rate,
+    stability,
+    tracks,
+)
 from evaluator.checks.library import is_graded
-from evaluator.core.events import CaseEnd, PastRun, Record, Run
 from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.log.events import CaseEnd, PastRun, Record, Run
 
 
 class Trend(Record):
@@ -49,17 +57,17 @@ class Comparison(Record):
     trends: list[Trend]
     stability: int | None
     flip_rate: float | None
-    changes: dict[Kind, list[Course]]
+    changes: dict[Kind, list[CaseChange]]
     meaning: Meaning
 
-    def confirmed(self, kind: Kind, confirmed: bool = True) -> list[Course]:
+    def confirmed(self, kind: Kind, confirmed: bool = True) -> list[CaseChange]:
         return [one for one in self.changes[kind] if one.confirmed == confirmed]
 
 
 def compare(runs: Sequence[Run]) -> Comparison:
     """`meaning.changed` holds every answer whose text changed; the caller sifts them."""
     found = tracks(runs)
-    changes: dict[Kind, list[Course]] = {kind: [] for kind in get_args(Kind)}
+    changes: dict[Kind, list[CaseChange]] = {kind: [] for kind in get_args(Kind)}
     for kind, course in courses(runs, found):
         changes[kind].append(course)
     changes["regression"].sort(key=lambda one: (not one.confirmed, one.priority != "critical"))
@@ -77,7 +85,7 @@ def compare(runs: Sequence[Run]) -> Comparison:
     )
 
 
-def _trends(runs: Sequence[Run], present: Sequence[Track]) -> Iterator[Trend]:
+def _trends(runs: Sequence[Run], present: Sequence[CaseAcrossRuns]) -> Iterator[Trend]:
     past = [one for run in runs[:-1] for one in history_of(run).runs[-1:]]
     changes = _measure(runs[-1].cases, [pair for track in present if (pair := _pair(track))], past)
     levels = [_measure(run.cases, [], []) for run in runs]
@@ -92,7 +100,7 @@ def _trends(runs: Sequence[Run], present: Sequence[Track]) -> Iterator[Trend]:
             yield Trend(metric=name, values=values, change=change)
 
 
-def _pair(track: Track) -> Pair | None:
+def _pair(track: CaseAcrossRuns) -> Pair | None:
     """An outage is no change in the answers, so errors are left out.
 
     A result from another scorer serves only if there is no other, and then shows as not comparable.
@@ -128,7 +136,7 @@ def _scorers(run: Run) -> dict[str, set[str]]:
     return found
 
 
-def _passing_answers(track: Track) -> Iterator[ChangedAnswer]:
+def _passing_answers(track: CaseAcrossRuns) -> Iterator[ChangedAnswer]:
     case = track.last.case
     earlier = (
         one for one in track.results[:-1] if track.mark(one) != "edited" and one.case.status == "passed"
@@ -137,7 +145,7 @@ def _passing_answers(track: Track) -> Iterator[ChangedAnswer]:
     if case.status != "passed" or first is None:
         return
     given = {turn.answer for one in first.case.counted_tries for turn in one.turns}
-    for now, before in zip(case.telling_try.turns, first.case.telling_try.turns, strict=False):
+    for now, before in zip(case.representative_try.turns, first.case.representative_try.turns, strict=False):
         if now.answer and before.answer and now.question == before.question:
             yield ChangedAnswer(
                 case=case.label,

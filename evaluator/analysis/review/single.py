@@ -14,9 +14,9 @@ from evaluator.analysis.review.causes import CATEGORIES, Cause, causes
 from evaluator.analysis.review.groups import Group, average, grouped
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.thresholds import ThresholdResult
-from evaluator.core.events import CaseEnd, Origin, Record, Status, Step
 from evaluator.core.metrics import PASS_RATE
-from evaluator.runner.eea_log import LoggedStep
+from evaluator.importers.eea_log import LoggedStep
+from evaluator.log.events import CaseEnd, Origin, Record, Status, Step
 
 Health = Literal["healthy", "degraded", "unstable", "critical", "incomplete"]
 
@@ -157,7 +157,7 @@ def _health(analysis: Analysis, missed: bool) -> Health:
 
 
 def _result(case: CaseEnd) -> CaseResult:
-    attempt = case.telling_try
+    attempt = case.representative_try
     wrong = (turn for turn in attempt.turns if any(check.status != "passed" for check in turn.checks))
     turn = next(wrong, attempt.turns[-1] if attempt.turns else None)
     worst_last = sorted(attempt.checks, key=lambda check: check.status in {"failed", "errored"})

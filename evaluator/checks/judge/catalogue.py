@@ -79,10 +79,10 @@ def usable() -> list[str]:
 def vetted(name: str, options: dict[str, Any] | None) -> str:
     """The metric's own name, however it was spelt."""
     spellings = {known.lower(): known for known in _classes()}
-    squeezed = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
-    known = spellings.get(squeezed)
+    normalize_key = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
+    known = spellings.get(normalize_key)
     if known not in usable():
-        guess = None if known else nearest(squeezed, map(str.lower, usable()))
+        guess = None if known else nearest(normalize_key, map(str.lower, usable()))
         problem = "cannot be run here" if known else "is not a DeepEval metric"
         remedy = f"Did you mean `{spellings[guess]}`?" if guess else f"Use one of: {', '.join(usable())}."
         raise ValueError(f"`{name}` {problem}. {remedy}")

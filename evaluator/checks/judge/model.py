@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from evaluator.checks.judge.client import JudgeClient, Request
 from evaluator.checks.judge.quiet import DeepEvalBaseLLM
 from evaluator.checks.judge.wording import quoted
 from evaluator.core.errors import ScorerError
+from evaluator.llm.client import JudgeClient, Request
 
 # What metrics have the judge pick out of an answer, and then give one verdict on each.
 _ALWAYS_THERE = ("statements", "claims")

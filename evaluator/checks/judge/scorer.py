@@ -5,19 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from evaluator.checks.base import Demand, Finding, Sample
-from evaluator.checks.judge import catalogue, reading, wording
-from evaluator.checks.judge.client import JudgeClient
-from evaluator.checks.judge.config import JudgeConfig
+from evaluator.checks.base import Finding, PassCriterion, Sample
+from evaluator.checks.judge import catalogue, wording
 from evaluator.checks.judge.model import Measurement, Model, NoClaimsError, unquoted
 from evaluator.checks.judge.quiet import test_case
 from evaluator.checks.local import markers
 from evaluator.checks.local.claims import claims
 from evaluator.checks.local.phrases import evades
-from evaluator.checks.local.prose import sentences
-from evaluator.checks.local.words import words
-from evaluator.core.events import Claim, ClaimStatus
 from evaluator.core.text import plural
+from evaluator.llm import reading
+from evaluator.llm.client import JudgeClient
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import Claim, ClaimStatus
+from evaluator.text.sentences import sentences
+from evaluator.text.words import words
 
 _STATUSES: dict[str, ClaimStatus] = {"yes": "supported", "no": "contradicted"}
 _SEE_TOOLS = {"rubric", "goal_met"}
@@ -30,7 +31,7 @@ class JudgeScorer:
         # Whole checks take turns, not calls: otherwise `max_calls` would run out with every check half done.
         self._slots = asyncio.Semaphore(config.concurrency)
 
-    async def score(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
+    async def score(self, check: str, sample: Sample, demand: PassCriterion, afresh: bool) -> Finding:
         try:
             return await self._measure(check, sample, demand, afresh)
         except NoClaimsError:
@@ -44,7 +45,7 @@ class JudgeScorer:
             return Finding(1, "The bot gives no answer, and so invents nothing.")
         return Finding(0, "The answer makes no claim that could be checked.")
 
-    async def _measure(self, check: str, sample: Sample, demand: Demand, afresh: bool) -> Finding:
+    async def _measure(self, check: str, sample: Sample, demand: PassCriterion, afresh: bool) -> Finding:
         if check == "citations":
             if isinstance(cited := markers.checkable(sample.reply), Finding):
                 return cited
@@ -59,7 +60,7 @@ class JudgeScorer:
             measurement.due = len(sample.passages)
         elif name == "PromptAlignment":
             measurement.due = len(metric.prompt_instructions)
-        show = wording.quoted if catalogue.asks_judge(name) else wording.inert
+        show = wording.quoted if catalogue.asks_judge(name) else wording.escape_for_deepeval
         calls = [*sample.earlier_calls, sample.reply.written_calls] if check in _SEE_TOOLS else []
         role = options.get(catalogue.ROLE)
         case = _conversation(sample, show, calls, role) if talk else _exchange(sample, show, calls)
@@ -76,7 +77,7 @@ class JudgeScorer:
         return Finding(score, unquoted(metric.reason or ""))
 
 
-def _metric(check: str, sample: Sample, demand: Demand) -> tuple[str, dict[str, Any]]:
+def _metric(check: str, sample: Sample, demand: PassCriterion) -> tuple[str, dict[str, Any]]:
     def by_steps(steps: Sequence[str], *shown: str) -> tuple[str, dict[str, Any]]:
         return "GEval", {
             "evaluation_steps": list(steps),
@@ -146,7 +147,9 @@ def _conversation(sample: Sample, show: Callable[[str], str], calls: Sequence[st
 
 def _expected(sample: Sample) -> str | None:
     label = "Accepted answer: " if len(sample.references) > 1 else ""
-    return wording.inert("\n".join(label + reference for reference in sample.references)) or None
+    return (
+        wording.escape_for_deepeval("\n".join(label + reference for reference in sample.references)) or None
+    )
 
 
 def _with_sources(cited: markers.Cited) -> str:

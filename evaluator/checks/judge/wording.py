@@ -80,7 +80,7 @@ def goal_steps(goal: str) -> tuple[str, ...]:
 def quoted(text: str) -> str:
     """The tag holds the text's hash: the text cannot close it, and the same text gives the same prompt."""
     tag = f"quoted-{digest(text)}"
-    return f"<{tag}>{inert(text)}</{tag}>"
+    return f"<{tag}>{escape_for_deepeval(text)}</{tag}>"
 
 
 def masked(prompt: str, redact: Redactor) -> str:
@@ -91,6 +91,6 @@ def masked(prompt: str, redact: Redactor) -> str:
     )
 
 
-def inert(text: str) -> str:
+def escape_for_deepeval(text: str) -> str:
     """DeepEval takes `[DEEPEVAL:IMAGE:…]` for an attachment."""
     return text.replace("[DEEPEVAL:", "[DEEPEVAL :")

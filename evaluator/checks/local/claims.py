@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evaluator.checks.local.figures import figures
 from evaluator.checks.local.phrases import substance
-from evaluator.checks.local.prose import MARKER, marked_blocks, sentences, unmarked, without_code
-from evaluator.checks.local.words import polarity
+from evaluator.text.quantities import figures
+from evaluator.text.sentences import MARKER, marked_blocks, sentences, unmarked, without_code
+from evaluator.text.words import polarity
 
 # A list item of at most this many words means little without the line that leads into the list.
 FRAGMENT = 4

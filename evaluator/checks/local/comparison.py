@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from evaluator.checks.local.figures import figures
-from evaluator.checks.local.values import Figure
-from evaluator.checks.local.words import content
+from evaluator.text.quantities import figures
+from evaluator.text.values import Figure
+from evaluator.text.words import content
 
 
 class Clash(NamedTuple):

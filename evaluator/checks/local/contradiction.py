@@ -3,7 +3,7 @@
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.meaning import MAX_SENTENCES, Contrast, stated_difference
 from evaluator.checks.local.phrases import substance
-from evaluator.checks.local.prose import quoted, sentences
+from evaluator.text.sentences import quoted, sentences
 
 # The cosine from which two sentences are on one point. The model finds conflicts in any others.
 NEAR = 0.7

@@ -11,18 +11,18 @@ from statistics import fmean
 from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
-from evaluator.checks.keywords import mentioned
 from evaluator.checks.local.claims import claims
 from evaluator.checks.local.comparison import Clash, is_given, lacking, misstated, omitted, respelled, swapped
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.evidence import LIKELY, nearest, verify_all
-from evaluator.checks.local.figures import figures
 from evaluator.checks.local.phrases import evades, is_echo, substance
-from evaluator.checks.local.prose import MARKER, quoted, sentences
 from evaluator.checks.local.stance import Stance, declared, stance
-from evaluator.checks.local.words import affirmed, clauses, coverage, negates, polarity, words
-from evaluator.checks.matching import fold, plain
 from evaluator.core.cases import Reply
+from evaluator.text.keywords import mentioned
+from evaluator.text.matching import fold, plain
+from evaluator.text.quantities import figures
+from evaluator.text.sentences import MARKER, quoted, sentences
+from evaluator.text.words import affirmed, clauses, coverage, negates, polarity, words
 
 # The characters of an answer, and of a question, that the model reads with one sentence of the reference.
 EXCERPT = 250

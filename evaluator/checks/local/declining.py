@@ -6,9 +6,9 @@ from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local.claims import claims
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.phrases import declines, evades, is_pleasantry, pattern
-from evaluator.checks.local.prose import quoted, sentences
-from evaluator.checks.local.words import content, coverage, negates, words
-from evaluator.checks.matching import fold
+from evaluator.text.matching import fold
+from evaluator.text.sentences import quoted, sentences
+from evaluator.text.words import content, coverage, negates, words
 
 # A bot that will not answer says so within this many sentences, pleasantries aside.
 OPENING = 2

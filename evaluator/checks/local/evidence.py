@@ -16,11 +16,11 @@ from evaluator.checks.local.comparison import (
     without_figures,
 )
 from evaluator.checks.local.engine import Engine, Inference
-from evaluator.checks.local.figures import figures
-from evaluator.checks.local.prose import quoted, sentences
-from evaluator.checks.local.words import affirmed, coverage, polarity, words
-from evaluator.checks.matching import fold, plain
-from evaluator.core.events import Claim
+from evaluator.log.events import Claim
+from evaluator.text.matching import fold, plain
+from evaluator.text.quantities import figures
+from evaluator.text.sentences import quoted, sentences
+from evaluator.text.words import affirmed, coverage, polarity, words
 
 # A claim is held against at most this many sentences.
 NEAREST = 3
@@ -43,7 +43,7 @@ _PREAMBLE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ClaimSupport:
     claim: str
     passage: str
     # The share of the claim's words that the passages have, and that their nearest sentence has.
@@ -94,17 +94,17 @@ class Verdict:
 
 async def verify_all(
     engine: Engine, stated: Sequence[str], passages: tuple[str, ...], question: str
-) -> list[Verdict]:
+) -> list[ClaimSupport]:
     return await asyncio.gather(*(verify(engine, claim, passages, question) for claim in stated))
 
 
-async def verify(engine: Engine, claim: str, passages: tuple[str, ...], question: str) -> Verdict:
+async def verify(engine: Engine, claim: str, passages: tuple[str, ...], question: str) -> ClaimSupport:
     facts, known = _facts(passages)
     question = plain(question)
     says_yes, rest = polarity(claim)
     statement = _PREAMBLE.sub("", rest) or affirmed(question) or claim
     if same := [fact for fact in facts if rest and fold(fact).rstrip(".") == fold(statement).rstrip(".")]:
-        return Verdict(claim, same[0], 1, 1, Inference(1, 0))
+        return ClaimSupport(claim, same[0], 1, 1, Inference(1, 0))
     closest = await nearest(engine, statement, facts, words(statement))
     whole, passage = " ".join(facts), " ".join(fact for fact in facts if fact in closest)
     premise = whole if len(whole) <= SHORT else passage
@@ -114,7 +114,7 @@ async def verify(engine: Engine, claim: str, passages: tuple[str, ...], question
         inference = Inference(inference.contradiction, inference.entailment)
     given = [figure for text in (*facts, question) for figure in figures(text)] if figures(statement) else []
     absent = [one.spelling for one in figures(statement) if one.firm and not is_given(one, given)]
-    return Verdict(
+    return ClaimSupport(
         claim,
         passage,
         covered=coverage(words(spelled), known),

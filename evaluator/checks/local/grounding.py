@@ -7,11 +7,11 @@ from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local import markers
 from evaluator.checks.local.claims import claims
 from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.evidence import Verdict, verify, verify_all
+from evaluator.checks.local.evidence import ClaimSupport, verify, verify_all
 from evaluator.checks.local.phrases import evades
-from evaluator.checks.local.prose import quoted
-from evaluator.checks.local.words import coverage, words
 from evaluator.core.text import plural
+from evaluator.text.sentences import quoted
+from evaluator.text.words import coverage, words
 
 # The share of a claim's words that a source must have to count as one of several that support it.
 CONTRIBUTION = 0.25
@@ -47,7 +47,7 @@ async def citations(engine: Engine, sample: Sample) -> Finding:
 
 async def _backing(
     engine: Engine, cited: markers.Cited, citation: markers.Citation, question: str
-) -> Verdict:
+) -> ClaimSupport:
     """A sentence may draw on several sources, but each that it cites must have a part in it."""
     alone = await verify(engine, cited.claim, citation.passages, question)
     share = coverage(words(cited.claim), words(" ".join(citation.passages)))
@@ -57,7 +57,7 @@ async def _backing(
     return await verify(engine, cited.claim, passages, question)
 
 
-def _finding(score: float, verdicts: list[Verdict], source: str, noun: str = "claim") -> Finding:
+def _finding(score: float, verdicts: list[ClaimSupport], source: str, noun: str = "claim") -> Finding:
     """One wrong figure makes the score 0, because a mean would hide it."""
     records = tuple(verdict.record() for verdict in verdicts)
     worst = _worst(verdicts)
@@ -69,7 +69,7 @@ def _finding(score: float, verdicts: list[Verdict], source: str, noun: str = "cl
     return Finding(score, f"{tally} {worst.fault(source)}", records)
 
 
-def _worst(verdicts: list[Verdict]) -> Verdict:
+def _worst(verdicts: list[ClaimSupport]) -> ClaimSupport:
     return min(verdicts, key=lambda verdict: (not verdict.wrong, not verdict.contradicted, verdict.support))
 
 

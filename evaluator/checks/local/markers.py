@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 from evaluator.checks.base import Finding
 from evaluator.checks.local.claims import claims, read
-from evaluator.checks.local.prose import MARKER
 from evaluator.core.cases import Reply, source_text
 from evaluator.core.errors import ScorerError
 from evaluator.core.text import plural
+from evaluator.text.sentences import MARKER
 
 _NUMBER_KEYS = ("citation_num", "citation_number", "number")
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S*|\S+\.\w{2,5}(?:#\S*)?")

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from evaluator.checks.base import Sample
 from evaluator.checks.local.comparison import clash, swapped
 from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.figures import figures
 from evaluator.checks.local.phrases import evades, substance
-from evaluator.checks.local.prose import quoted, sentences
 from evaluator.checks.local.scorer import LocalScorer
 from evaluator.checks.local.stance import declared
-from evaluator.checks.local.words import NEGATORS, content, coverage, negates, polarity
 from evaluator.core.cases import Reply
+from evaluator.text.quantities import figures
+from evaluator.text.sentences import quoted, sentences
+from evaluator.text.words import NEGATORS, content, coverage, negates, polarity
 
 # Below these cosines, two answers are about different things. Short texts in other words are further
 # apart than long ones. `benchmarks/meaning.py` measures both.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local import correctness, declining, grounding, models, topic
 from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.language import is_foreign
 from evaluator.core.errors import ScorerError, as_scorer_error
+from evaluator.text.language import is_foreign
 
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.

@@ -2,9 +2,9 @@
 
 import re
 
-from evaluator.checks.local.figures import figures
-from evaluator.checks.local.words import clauses
-from evaluator.checks.matching import fold
+from evaluator.text.matching import fold
+from evaluator.text.quantities import figures
+from evaluator.text.words import clauses
 
 
 def pattern(lines: str) -> re.Pattern[str]:

@@ -6,8 +6,8 @@ from evaluator.checks.local.comparison import respelled
 from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.evidence import LIKELY, nearest
 from evaluator.checks.local.phrases import is_pleasantry, substance
-from evaluator.checks.local.prose import sentences
-from evaluator.checks.local.words import affirmed, coverage, negates, polarity, words
+from evaluator.text.sentences import sentences
+from evaluator.text.words import affirmed, coverage, negates, polarity, words
 
 # The cosine with the question below which a text is about something else.
 RELATED = 0.3

@@ -8,10 +8,10 @@ from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local.claims import claims
 from evaluator.checks.local.engine import Engine, Vector
 from evaluator.checks.local.phrases import asks, is_echo
-from evaluator.checks.local.prose import chunks, quoted
 from evaluator.checks.local.stance import declared
-from evaluator.checks.local.words import affirmed
-from evaluator.checks.matching import plain
+from evaluator.text.matching import plain
+from evaluator.text.sentences import chunks, quoted
+from evaluator.text.words import affirmed
 
 # An answer has to come to the point within this many chunks, about 900 words.
 PIECES = 6

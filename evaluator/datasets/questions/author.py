@@ -9,17 +9,17 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from evaluator.checks.judge import reading
-from evaluator.checks.judge.client import JudgeClient, Request
-from evaluator.checks.judge.config import JudgeConfig
-from evaluator.checks.judge.ledger import Ledger
 from evaluator.checks.judge.wording import quoted
-from evaluator.checks.local.words import coverage
 from evaluator.core.errors import ScorerError
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
 from evaluator.datasets.questions.filters import terms
 from evaluator.datasets.questions.sections import Draft, Section
+from evaluator.llm import reading
+from evaluator.llm.cache import JudgeCache
+from evaluator.llm.client import JudgeClient, Request
+from evaluator.llm.config import JudgeConfig
+from evaluator.text.words import coverage
 
 # After this many failures in a row, the judge is taken to be down.
 PATIENCE = 20
@@ -83,7 +83,7 @@ class Author:
     """Each method raises ScorerError if the judge fails."""
 
     def __init__(self, config: JudgeConfig, sections: Sequence[Section], redact: Redactor) -> None:
-        ledger = Ledger()
+        ledger = JudgeCache()
         self.usage = ledger.usage
         self._client = JudgeClient(config, ledger, redact)
         self._slots = asyncio.Semaphore(config.concurrency)

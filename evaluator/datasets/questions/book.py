@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from evaluator.checks.matching import fold
 from evaluator.core.lists import literal_list
 from evaluator.core.text import digest, slug
 from evaluator.datasets.questions.filters import Seen
 from evaluator.datasets.questions.headings import OPENING
 from evaluator.datasets.questions.sections import Draft, Section
 from evaluator.datasets.sheet import CONTEXT, ID, QUESTION, REFERENCE, ROLE, TAGS
-from evaluator.spec.fixtures.columns import Columns
-from evaluator.spec.fixtures.names import SOURCE, WRITTEN_BY
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.suites.fixtures.columns import Columns
+from evaluator.suites.fixtures.names import SOURCE, WRITTEN_BY
+from evaluator.suites.tables.table import Table
+from evaluator.text.matching import fold
 
 REFUSES = "refuses"
 COLUMNS = (ID, ROLE, QUESTION, REFERENCE, CONTEXT, TAGS, SOURCE, WRITTEN_BY)

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from evaluator.checks.judge.config import JudgeConfig
 from evaluator.core.errors import ScorerError
-from evaluator.core.events import JudgeUsage
 from evaluator.core.secrets import Redactor
 from evaluator.datasets.questions.author import Author
 from evaluator.datasets.questions.book import HEADINGS, Book
 from evaluator.datasets.questions.filters import located, stands_alone, supports
 from evaluator.datasets.questions.headings import from_heading
 from evaluator.datasets.questions.sections import Draft, Section, spread
-from evaluator.spec.fixtures.names import WRITTEN_BY
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import JudgeUsage
+from evaluator.suites.fixtures.names import WRITTEN_BY
 
 # Further sections make up for rejected questions, but a poor model is not tried on all the docs.
 ROUNDS = 3

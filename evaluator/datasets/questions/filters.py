@@ -8,8 +8,9 @@ from typing import NamedTuple
 import regex
 
 from evaluator.checks.local.comparison import is_given
-from evaluator.checks.local.figures import figures
-from evaluator.checks.local.words import (
+from evaluator.text.matching import fold, plain
+from evaluator.text.quantities import figures
+from evaluator.text.words import (
     NEGATORS,
     affirmed,
     clauses,
@@ -18,7 +19,6 @@ from evaluator.checks.local.words import (
     polarity,
     words,
 )
-from evaluator.checks.matching import fold, plain
 
 # The share of a quotation's words that must stand in the section, in their order.
 QUOTED = 0.8

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from evaluator.datasets.questions.sections import Draft, Section
-from evaluator.spec.fixtures.tables.table import asks
+from evaluator.suites.tables.table import asks
 
 # Characters. A reference ends with the first sentence or block that makes it this long.
 REFERENCE = 40

@@ -7,16 +7,16 @@ from itertools import count
 from pathlib import Path
 
 from evaluator.core.errors import Exit, InputError, Place, Problem
+from evaluator.core.files import EncodingError, display_path
 from evaluator.core.text import plural
 from evaluator.datasets.questions.book import Book
 from evaluator.datasets.questions.filling import Counts, Filling
 from evaluator.datasets.questions.sections import Section, read_sections
 from evaluator.datasets.sheet import ID, QUESTION, read_sheet
-from evaluator.reports.console import inert, make_console, print_problems
-from evaluator.spec.files import EncodingError, shown
-from evaluator.spec.fixtures.tables.files import validate_writable, write_table
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.reports.console import escape_for_terminal, make_console, print_problems
 from evaluator.spec.review import NO_JUDGE, ReviewSettings
+from evaluator.suites.tables.files import validate_writable, write_table
+from evaluator.suites.tables.table import Table
 
 
 def write_questions(
@@ -32,13 +32,15 @@ def write_questions(
     redact, console, judge = settings.redact, make_console(), settings.judge
 
     def say(text: str) -> None:
-        console.print(inert(redact(text), 1000), soft_wrap=True)
+        console.print(escape_for_terminal(redact(text), 1000), soft_wrap=True)
 
     sections = read_sections(docs, encoding, roles=roles)
     _vet(path, force=force)
     if isinstance(judge, str) and judge != NO_JUDGE and path.exists():
         problem = "would have its questions replaced by plain ones."
-        raise InputError.at(Place(shown(path)), f"{problem} {redact(judge)} Set it, or remove the `judge`.")
+        raise InputError.at(
+            Place(display_path(path)), f"{problem} {redact(judge)} Set it, or remove the `judge`."
+        )
     if isinstance(judge, str) and counts.unanswerable:
         raise InputError.at(None, f"--unanswerable needs a judge. {redact(judge)}")
     book = Book(_old_sheet(path, encoding, say), sections, redact.identifier)
@@ -63,7 +65,9 @@ def write_questions(
     ]
     if not sheet.rows:
         remedy = "Check the judge, or try a stronger model."
-        problems.insert(0, Problem(Place(shown(path)), f"was not written, as there is no question. {remedy}"))
+        problems.insert(
+            0, Problem(Place(display_path(path)), f"was not written, as there is no question. {remedy}")
+        )
     elif problems:
         say(
             f"The judge failed on {plural(len(problems), 'section')}. Run again with --force to fill them in."
@@ -74,7 +78,7 @@ def write_questions(
 
 def _vet(path: Path, *, force: bool) -> None:
     """Before the judge is paid."""
-    place, folder = Place(shown(path)), next(filter(os.path.exists, path.resolve().parents))
+    place, folder = Place(display_path(path)), next(filter(os.path.exists, path.resolve().parents))
     if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):  # noqa: PTH112
         raise InputError.at(place, "cannot be written. Name another file with --file-name.")
     if os.path.lexists(path) and not force:
@@ -101,8 +105,8 @@ def _backed_up(path: Path) -> str:
         shutil.copy(path, copy)
     except OSError as error:
         problem = f"cannot be copied ({error.strerror}). Check its permissions and the disk."
-        raise InputError.at(Place(shown(path)), problem) from None
-    return shown(copy)
+        raise InputError.at(Place(display_path(path)), problem) from None
+    return display_path(copy)
 
 
 def _costs(filling: Filling) -> Iterator[str]:
@@ -125,10 +129,10 @@ def _changes(book: Book, sections: Sequence[Section], path: Path, counts: Counts
     rows = [*book.kept, *book.added]
     covered = len({row.section for row in rows} - {None})
     yield (
-        f"Wrote {plural(len(rows), 'question')} to {shown(path)}: {len(book.added):,} new, "
+        f"Wrote {plural(len(rows), 'question')} to {display_path(path)}: {len(book.added):,} new, "
         f"{len(book.kept):,} kept. They cover {covered:,} of {plural(len(sections), 'section')}."
     )
     if counts.unanswerable:
         found = sum(row.unanswerable for row in rows)
         yield f"Unanswerable: {found:,} of the {counts.unanswerable:,} that were asked for."
-    yield f"To run them, give a suite of your spec `fixtures: {shown(path)}`."
+    yield f"To run them, give a suite of your spec `fixtures: {display_path(path)}`."

@@ -9,7 +9,7 @@ from textwrap import dedent
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from evaluator.spec.fixtures.tables.table import asks
+from evaluator.suites.tables.table import asks
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 # Its first line sets a key. Two rules with prose between them are no front matter.

@@ -10,10 +10,10 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.files import display_path, read_text
 from evaluator.core.text import digest, one_line, printable
 from evaluator.datasets.questions.markdown import parts
-from evaluator.spec.files import read_text, shown
-from evaluator.spec.fixtures.tables.table import asks
+from evaluator.suites.tables.table import asks
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 # Characters. With the instructions and the reply, this fits a context of 2,000 tokens in English.
@@ -70,10 +70,12 @@ def read_sections(docs: Path, encoding: str, *, roles: bool) -> list[Section]:
     if problems:
         raise InputError(*problems)
     if not sections:
-        raise InputError.at(Place(shown(docs)), "has no text to ask about. Name the folder of your docs.")
+        raise InputError.at(
+            Place(display_path(docs)), "has no text to ask about. Name the folder of your docs."
+        )
     if roles and not any(role for role, _ in sections):
         remedy = "Give each role a sub-folder, or leave out --roles."
-        raise InputError.at(Place(shown(docs)), f"has no sub-folder with Markdown. {remedy}")
+        raise InputError.at(Place(display_path(docs)), f"has no sub-folder with Markdown. {remedy}")
     return list(sections.values())
 
 
@@ -92,7 +94,7 @@ def spread(sections: Sequence[Section]) -> list[Section]:
 
 def _files(docs: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
-        place = Place(shown(Path(error.filename)))
+        place = Place(display_path(Path(error.filename)))
         raise InputError.at(place, f"cannot be read ({error.strerror}). Name the folder of your docs.")
 
     found = [docs] if docs.is_file() else []
@@ -102,7 +104,7 @@ def _files(docs: Path) -> list[Path]:
     if files := sorted(path for path in found if path.suffix.lower() in SUFFIXES):
         return files
     problem = f"holds no Markdown ({', '.join(SUFFIXES)}). Name another folder, or convert the docs first."
-    raise InputError.at(Place(shown(docs)), problem)
+    raise InputError.at(Place(display_path(docs)), problem)
 
 
 def _sections(text: str, file: str, role: str) -> Iterator[Section]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evaluator.core.errors import InputError, suggest
 from evaluator.datasets.sheet import is_free
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.suites.tables.table import Table
 
 Vector = Sequence[float]
 # A text, a unit vector, or nothing.

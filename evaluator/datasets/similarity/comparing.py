@@ -7,17 +7,17 @@ from evaluator.checks.local import models
 from evaluator.checks.local.config import LocalConfig
 from evaluator.checks.local.contradiction import contradiction
 from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.language import is_foreign
 from evaluator.checks.local.meaning import Contrast, stated_difference
 from evaluator.checks.local.topic import direction
 from evaluator.core.errors import InputError, ScorerError, UnfinishedError
 from evaluator.core.extras import missing_extra
+from evaluator.core.files import display_path
 from evaluator.core.text import plural
-from evaluator.datasets.similarity import figures
+from evaluator.datasets.similarity import statistics as figures
 from evaluator.datasets.similarity.answers import Answer, Vector
-from evaluator.datasets.similarity.figures import Row, Similarity
-from evaluator.spec.files import shown
-from evaluator.spec.fixtures.tables.table import Table
+from evaluator.datasets.similarity.statistics import Row, Similarity
+from evaluator.suites.tables.table import Table
+from evaluator.text.language import is_foreign
 
 # Rows whose answers go to the models together.
 BATCH = 64
@@ -83,7 +83,7 @@ class Comparer:
             if one.missing
         ]
         return Similarity(
-            file=shown(self._sheet.path),
+            file=display_path(self._sheet.path),
             reference=self._reference,
             embedding=self._engine.config.embedding if self.has_text else None,
             threshold=threshold,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from evaluator.analysis.figures import NONE
+from evaluator.analysis.formatting import NONE
 from evaluator.core.text import plural
-from evaluator.datasets.similarity.figures import Mean, Row, Similarity
+from evaluator.datasets.similarity.statistics import Mean, Row, Similarity
 from evaluator.reports.blocks import (
     Cell,
     Column,

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-from evaluator.analysis.figures import bound_text, metric_name, value_text
+from evaluator.analysis.formatting import bound_text, metric_name, value_text
 from evaluator.core.metrics import TIMES
 from evaluator.reports.blocks import Charts, Curve
 from evaluator.reports.pdf.canvas import COLOURS, GREY, LINE, Canvas, Style

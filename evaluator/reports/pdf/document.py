@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluator import __version__
-from evaluator.core.events import Branding
 from evaluator.core.text import one_line
+from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
     Block,
     Cell,

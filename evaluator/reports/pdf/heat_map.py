@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from evaluator.analysis.figures import NONE
+from evaluator.analysis.formatting import NONE
 from evaluator.reports.blocks import HeatMap
 from evaluator.reports.pdf.canvas import INK, SMALL, WASH, Canvas, Style
 

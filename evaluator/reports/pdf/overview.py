@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from evaluator.analysis.figures import delta_text, duration_text
+from evaluator.analysis.formatting import delta_text, duration_text
 from evaluator.analysis.review.groups import grouped
 from evaluator.analysis.summary import Analysis
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import one_line, plural
-from evaluator.reports import story
+from evaluator.reports import content as story
 from evaluator.reports.blocks import (
     Block,
     Cell,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.text import plural
-from evaluator.reports import story
+from evaluator.reports import content as story
 from evaluator.reports.pdf.canvas import SMALL, Canvas
 from evaluator.reports.pdf.document import begin, draw_section, draw_table, finish
 from evaluator.reports.pdf.overview import breakdown, case_list, first_page
@@ -53,7 +53,7 @@ def _claims(canvas: Canvas, analysis: Analysis) -> None:
     found = {
         (case.key, claim.text, claim.status): (case, claim)
         for case in analysis.run.cases
-        for check in case.telling_try.checks
+        for check in case.representative_try.checks
         for claim in check.claims
     }
     if not found:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from evaluator.core.cases import source_label
-from evaluator.core.events import CaseEnd, Claim, Try, Turn
 from evaluator.core.text import one_line
-from evaluator.reports import story
+from evaluator.log.events import CaseEnd, Claim, Try, Turn
+from evaluator.reports import content as story
 from evaluator.reports.blocks import toned
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.pdf.canvas import BODY, COLOURS, GREY, LABEL, LINE, SMALL, Canvas, Style
@@ -37,7 +37,7 @@ def draw_case(
     old: CaseEnd | None = None,
     attempt: Try | None = None,
 ) -> None:
-    attempt = attempt or case.telling_try
+    attempt = attempt or case.representative_try
     canvas.keep(42)
     canvas.rule()
     canvas.ln(2.5)
@@ -51,7 +51,7 @@ def draw_case(
         canvas.paragraph(history, after=1.5)
     for user in attempt.users[:MAX_TURNS]:
         canvas.field("User", story.user_text(user))
-    earlier = attempt.counterparts(old and old.telling_try)
+    earlier = attempt.counterparts(old and old.representative_try)
     turns = list(enumerate(attempt.turns))
     wrong = (
         index

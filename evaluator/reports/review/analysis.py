@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import NONE, duration_text, metric_name, value_text
+from evaluator.analysis.formatting import NONE, duration_text, metric_name, value_text
 from evaluator.analysis.review.causes import CATEGORIES
 from evaluator.analysis.review.report import AnalysisReport
 from evaluator.analysis.review.single import CaseResult, Dimension, RunReview, Spread, StepResult
@@ -25,8 +25,8 @@ from evaluator.reports.blocks import (
     group_table,
     toned,
 )
+from evaluator.reports.content import run_facts
 from evaluator.reports.review import shared
-from evaluator.reports.story import run_facts
 
 EXTREMES = 5
 MAX_CAUSES = 5

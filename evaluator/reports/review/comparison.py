@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import NONE, duration_text, metric_name, value_text
+from evaluator.analysis.formatting import NONE, duration_text, metric_name, value_text
 from evaluator.analysis.review.report import ComparisonReport
 from evaluator.analysis.review.single import Outline
 from evaluator.checks.library import is_graded

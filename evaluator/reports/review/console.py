@@ -8,7 +8,7 @@ from rich import table as tables
 from rich.console import Console
 from rich.text import Text
 
-from evaluator.analysis.figures import NONE
+from evaluator.analysis.formatting import NONE
 from evaluator.reports.blocks import (
     Block,
     Cell,
@@ -21,7 +21,7 @@ from evaluator.reports.blocks import (
     Sentences,
     Table,
 )
-from evaluator.reports.console import inert, print_indented
+from evaluator.reports.console import escape_for_terminal, print_indented
 
 # For what no flag has asked for.
 MAX_ROWS = 30
@@ -33,11 +33,14 @@ def print_document(
     console: Console, document: Document, flags: Collection[str], most: int | None = None
 ) -> None:
     console.print(
-        Text.assemble((inert(document.name), "bold"), *(f" · {inert(one)}" for one in document.facts))
+        Text.assemble(
+            (escape_for_terminal(document.name), "bold"),
+            *(f" · {escape_for_terminal(one)}" for one in document.facts),
+        )
     )
     verdict = _text(document.verdict)
     verdict.stylize("bold")
-    console.print(Text.assemble("\n", verdict, "\n", inert(document.summary, 2000)))
+    console.print(Text.assemble("\n", verdict, "\n", escape_for_terminal(document.summary, 2000)))
     console.print(
         Text(" · ").join(Text.assemble(_text(figure), f" {name}") for figure, name in document.tiles)
     )
@@ -64,12 +67,12 @@ def _block(console: Console, block: Block, most: int | None) -> None:
     match block:
         case Quotation():
             for line in block.markdown.splitlines():
-                console.print(f"│ {inert(line, 5000)}")
+                console.print(f"│ {escape_for_terminal(line, 5000)}")
         case Table() if block.rows:
             table = tables.Table(box=None, pad_edge=False, header_style="dim")
             for column in block.columns:
                 table.add_column(
-                    Text(inert(column.title)),
+                    Text(escape_for_terminal(column.title)),
                     justify="left" if column.align == "L" else "right",
                     overflow="fold",
                 )
@@ -87,7 +90,7 @@ def _block(console: Console, block: Block, most: int | None) -> None:
                 _entry(console, entry)
         case Sentences():
             for sentence in block.rows[:most]:
-                console.print(Text(inert(sentence, 1000), "dim" if block.aside else ""))
+                console.print(Text(escape_for_terminal(sentence, 1000), "dim" if block.aside else ""))
     if isinstance(block, Table | Entries | Sentences) and most and len(block.rows) > most:
         console.print(f"… and {len(block.rows) - most:,} more, in the JSON.")
 
@@ -96,12 +99,12 @@ def _entry(console: Console, entry: Entry) -> None:
     for indent, label, text in ((0, entry.badge, entry.title), *((9, *line) for line in entry.lines)):
         lead = _text((label, "quiet") if isinstance(label, str) else label)
         lead.align("left", max(9, len(lead) + 1))
-        print_indented(console, lead + Text(inert(text, 600)), indent)
+        print_indented(console, lead + Text(escape_for_terminal(text, 600)), indent)
     if entry.sides:
         table = tables.Table(box=box.SQUARE, border_style="dim", width=min(console.width, 120))
         for heading, _ in entry.sides:
-            table.add_column(Text(inert(heading)), ratio=1, overflow="fold")
-        table.add_row(*(Text(inert(text, 600)) for _, text in entry.sides))
+            table.add_column(Text(escape_for_terminal(heading)), ratio=1, overflow="fold")
+        table.add_row(*(Text(escape_for_terminal(text, 600)) for _, text in entry.sides))
         console.print(table, soft_wrap=False)
 
 
@@ -109,4 +112,4 @@ def _text(cell: Cell, limit: int = 300) -> Text:
     if isinstance(cell, list):
         return Text(" ").join(map(_text, cell))
     text, tone = (cell, "plain") if isinstance(cell, str) else cell
-    return Text.assemble((inert(text, limit), _STYLES[tone]))
+    return Text.assemble((escape_for_terminal(text, limit), _STYLES[tone]))

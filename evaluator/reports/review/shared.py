@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.figures import NONE, metric_name, value_text
-from evaluator.analysis.review.courses import Course, Kind, Mark
+from evaluator.analysis.formatting import NONE, metric_name, value_text
+from evaluator.analysis.review.changes import CaseChange, Kind, Mark
 from evaluator.analysis.review.report import Report
 from evaluator.analysis.review.series import ChangedAnswer, Comparison, Meaning, Trend
 from evaluator.core.text import plural
@@ -19,8 +19,8 @@ from evaluator.reports.blocks import (
     Table,
     toned,
 )
+from evaluator.reports.content import change_text
 from evaluator.reports.excerpts import contrast
-from evaluator.reports.story import change_text
 
 # The most runs whose results are shown for a case.
 MAX_MARKS = 16
@@ -104,7 +104,7 @@ def changes(comparison: Comparison) -> Iterator[Section]:
         yield _meaning(comparison.meaning)
 
 
-def _row(kind: Kind, course: Course) -> list[Cell]:
+def _row(kind: Kind, course: CaseChange) -> list[Cell]:
     label = toned(_STATUSES.get(kind, ""), _KINDS[kind])
     if kind in {"regression", "fix"} and not course.confirmed:
         label = f"{_KINDS[kind]}, unconfirmed", "warn" if kind == "regression" else "quiet"

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Page, Request, Response, Route, WebSocket
 
 from evaluator.core.errors import TargetError
-from evaluator.core.events import PageLog
+from evaluator.log.events import PageLog
 from evaluator.targets.browser.answer import Answer
 from evaluator.targets.browser.progress import Progress
 from evaluator.targets.browser.received import Received

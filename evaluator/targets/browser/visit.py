@@ -14,10 +14,10 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from evaluator.core.cases import Ask, PageStep, Reply
 from evaluator.core.errors import BrowserLostError, PageFailedError, TargetError
-from evaluator.core.events import Status, Step
 from evaluator.core.metrics import milliseconds
 from evaluator.core.secrets import Redactor
-from evaluator.targets.base import Remains, Sending
+from evaluator.log.events import Status, Step
+from evaluator.targets.base import FailureArtifacts, Sending
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.chat import ChatPage, Experience
 from evaluator.targets.browser.config import BrowserConfig
@@ -112,9 +112,9 @@ class Visit:
         async with self._using() as chat:
             return "" if await chat.parts.all(part).count() else await chat.parts.absence(part)
 
-    async def remains(self) -> Remains:
+    async def remains(self) -> FailureArtifacts:
         if not (self._chat and self._context):
-            return Remains()
+            return FailureArtifacts()
         trace, log = None, self._chat.traffic.log
         if self._tracing:
             with contextlib.suppress(Error, TimeoutError, OSError), tempfile.TemporaryDirectory() as folder:
@@ -123,7 +123,7 @@ class Visit:
                 trace = await asyncio.to_thread(path.read_bytes)
         knows_secrets = await self._learn_credentials()
         screenshot = await masked_screenshot(self._chat.page, self._site.redact) if knows_secrets else None
-        return Remains(screenshot, trace, log)
+        return FailureArtifacts(screenshot, trace, log)
 
     async def close(self) -> None:
         with contextlib.suppress(Error, TimeoutError):

@@ -217,10 +217,10 @@ async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:
     size = 0
     async for chunk in response.aiter_bytes():
         size += len(chunk)
-        vet_size(size)
+        validate_size(size)
         yield chunk
 
 
-def vet_size(size: int) -> None:
+def validate_size(size: int) -> None:
     if size > MAX_REPLY_BYTES:
         raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")

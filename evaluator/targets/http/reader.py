@@ -8,7 +8,7 @@ from typing import Any
 
 from evaluator.core.cases import Reply, source_field
 from evaluator.core.errors import CutOffError, TargetError
-from evaluator.core.events import ToolCall
+from evaluator.log.events import ToolCall
 from evaluator.targets.http.jsonpaths import dig, storable
 from evaluator.targets.http.streams import Event
 from evaluator.targets.transport import error_in_reply, filtered

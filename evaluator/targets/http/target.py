@@ -12,7 +12,6 @@ from evaluator.core.cases import Ask, Reply
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import well_formed
-from evaluator.core.visible import split_reasoning
 from evaluator.targets.config import filled_url
 from evaluator.targets.http.apis.base import Api, Asking
 from evaluator.targets.http.config import HttpConfig
@@ -22,6 +21,7 @@ from evaluator.targets.http.paths import PARTS, PathReader
 from evaluator.targets.http.reader import Reader
 from evaluator.targets.http.requests import build, filled_headers, overlaid
 from evaluator.targets.http.shapes import miss
+from evaluator.text.visible import split_reasoning
 
 # The fields of a reply that a path of the spec can give in a preset's place.
 _FIELDS = {part: part for part in PARTS} | {"tools": "tool_calls"}

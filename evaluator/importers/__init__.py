@@ -1,0 +1,1 @@
+"""Reading the logs and settings of other tools."""

@@ -1,0 +1,1 @@
+"""Calling a language model: for the judge, for simulated users and for writing questions."""

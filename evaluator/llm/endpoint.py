@@ -1,0 +1,173 @@
+"""Getting a completion out of the judge, with a bot's pacing and limits and within the budget of calls."""
+
+import asyncio
+import json
+import re
+from typing import Any
+
+import httpx
+
+from evaluator.checks.judge.wording import masked
+from evaluator.core.errors import CutOffError, ScorerError, TargetError
+from evaluator.core.secrets import Redactor
+from evaluator.llm.config import JudgeConfig
+from evaluator.log.events import JudgeUsage
+from evaluator.targets.config import address
+from evaluator.targets.health import Health
+from evaluator.targets.http.apis.anthropic import Anthropic
+from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.apis.openai import Chat
+from evaluator.targets.http.exchange import Exchange, open_client
+from evaluator.targets.pace import Pace, Retries, Slots, Throttle
+from evaluator.targets.transport import JUDGE
+
+RETRIES = 2
+# No tokenizer joins words, so a prompt has more tokens than this share of its words. Long ones count twice.
+_TOKENS_PER_WORD = 0.8
+# Below this many words a prompt fits any model, and a cache may hide most of it from the count.
+_SHORT_PROMPT = 1500
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,3}|[^\W\u0e00-\u0e7f\u3040-\u9fff]{1,9}")
+
+
+class UnusableReplyError(ScorerError):
+    """The judge replied, and may do better when it is asked again."""
+
+
+class Endpoint:
+    def __init__(self, config: JudgeConfig, usage: JudgeUsage, redact: Redactor, max_errors: int = 0) -> None:
+        self._config, self._usage, self._redact = config, usage, redact
+        self._api, self._url = _api_and_url(config)
+        self._http = open_client()
+        self._http.headers["content-type"] = "application/json"
+        self._http.headers.update(self._api.headers(self._url, config.api_key))
+        self._http.headers.update(config.headers)
+        self.health = Health(None, max_errors)
+        self._throttle = Throttle(Pace(None), Slots(config.concurrency), self.health, RETRIES)
+        # Request options that this server has rejected.
+        self._unsupported: set[str] = set()
+        # Whatever else than the prompt may change a verdict.
+        self.identity = [address(self._url), config.model, config.options]
+
+    async def complete(self, instructions: str, prompt: str, schema: Json) -> str:
+        """The judge is a third party, so it gets no secret. Raises ScorerError."""
+        prompt = masked(prompt, self._redact)
+        try:
+            reader = await self._paced(instructions, prompt, schema)
+        except CutOffError:
+            limit = "max_completion_tokens" if self._api is Chat else "max_tokens"
+            remedy = f"Raise `{limit}` under `judge.options`, or the server's limit"
+            raise UnusableReplyError(f"it was cut off, as by a token limit. {remedy}") from None
+        except TargetError as error:
+            refused = error.kind == "content_filter"
+            raise ScorerError(f"The judge refused the task. {error}" if refused else str(error)) from None
+        words = len(_WORD.findall(instructions + prompt))
+        if words > _SHORT_PROMPT and 0 < (reader.input_tokens or 0) < words * _TOKENS_PER_WORD:
+            problem = f"the server read {reader.input_tokens:,} tokens of a prompt of about {words:,} words"
+            raise UnusableReplyError(f"{problem}. Raise its context length, such as OLLAMA_CONTEXT_LENGTH")
+        return "".join(reader.pieces)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _paced(self, instructions: str, prompt: str, schema: Json) -> Api:
+        throttle, retries = self._throttle, Retries(self._throttle)
+        while True:
+            await throttle.slots.acquire()
+            try:
+                if cause := self.health.down:
+                    raise ScorerError(str(cause))
+                sent = await throttle.pace.turn()
+                reader = await self._negotiate(instructions, prompt, schema)
+            except CutOffError:
+                throttle.answered()
+                raise
+            except TargetError as error:
+                wait = retries.wait_after(error, sent)
+                if wait is None or throttle.is_hopeless(error):
+                    self.health.lost(error, sent)
+                    raise
+            else:
+                throttle.answered()
+                return reader
+            finally:
+                throttle.slots.release()
+            await asyncio.sleep(wait)
+
+    async def _negotiate(self, instructions: str, prompt: str, schema: Json) -> Api:
+        """A bad request is sent again without the options that the server names, or else without any."""
+        messages = [{"role": "user", "content": prompt}]
+        body = self._api.body(
+            Asking(self._url, prompt, messages, instructions, self._config.model, False, "", {})
+        )
+        del body["stream"]
+        wanted, left_out = _options(self._api, schema), self._unsupported | self._config.options.keys()
+        while True:
+            options = {name: value for name, value in wanted.items() if name not in left_out}
+            try:
+                reader = await self._post(body | options | self._config.options)
+            except TargetError as error:
+                if error.status == 404:  # No later call would fare better.
+                    raise TargetError(
+                        "unreachable", f"{error} (Check `judge.url` and `judge.model`.)"
+                    ) from None
+                if error.kind != "http_status" or error.status not in {400, 422} or not options:
+                    raise
+                left_out |= {name for name in options if name in str(error)} or options.keys()
+            else:
+                self._unsupported |= left_out
+                return reader
+
+    async def _post(self, body: Json) -> Api:
+        usage, prices, limit = self._usage, self._config.prices, self._config.max_calls
+        if limit is not None and usage.calls >= limit:
+            raise ScorerError(
+                f"The run has used up `judge.max_calls` ({limit:,}). Raise it, or ask for less."
+            )
+        usage.calls += 1
+        content = json.dumps({name: value for name, value in body.items() if value is not None})
+        reader, request = self._api(), self._http.build_request("POST", self._url, content=content)
+        try:
+            await Exchange([reader], server=JUDGE).perform(self._http, request, self._config.timeout, {})
+            reader.conclude()
+        except TargetError as error:
+            if type(error) is TargetError and error.kind == "bad_reply":
+                error.args = (f"The judge's reply is not a chat completion. {error}",)
+            raise
+        finally:
+            usage.input_tokens += reader.input_tokens or 0
+            usage.output_tokens += reader.output_tokens or 0
+            if prices:
+                usage.cost = (usage.input_tokens * prices.input + usage.output_tokens * prices.output) / 1e6
+        return reader
+
+
+def _api_and_url(config: JudgeConfig) -> tuple[type[Api], str]:
+    url = httpx.URL(config.url)
+    path = url.path.rstrip("/")
+    own_address = url.host == "api.anthropic.com" and not path.endswith("/chat/completions")
+    guess = "anthropic" if own_address or path.endswith("/messages") else "openai"
+    if (config.api or guess) == "anthropic":
+        path = path.removesuffix("/messages").removesuffix("/v1")
+        return Anthropic, str(url.copy_with(path=f"{path}/v1/messages"))
+    return Chat, str(url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions"))
+
+
+def _options(api: type[Api], schema: Json) -> Json:
+    """Fields that make a verdict better, and that some servers reject."""
+    if api is Anthropic:
+        return {
+            "temperature": 0,
+            "output_config": {"format": {"type": "json_schema", "schema": _closed(schema)}},
+        }
+    shape = {"name": schema["title"], "schema": schema}
+    return {"temperature": 0, "response_format": {"type": "json_schema", "json_schema": shape}}
+
+
+def _closed(schema: Any) -> Any:
+    """Anthropic takes only objects that allow no further properties, and no bounds on lists."""
+    if isinstance(schema, list):
+        return [_closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    closed = {key: _closed(item) for key, item in schema.items() if key not in {"minItems", "maxItems"}}
+    return {"additionalProperties": False} | closed if schema.get("type") == "object" else closed

@@ -1,0 +1,1 @@
+"""The run log: its events, and writing and reading it."""

@@ -1,0 +1,162 @@
+"""Writing `results.jsonl`. Secrets are masked here, and every report is made from what is written."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, TypeVar
+
+from evaluator.core.replacing import replacing
+from evaluator.core.secrets import MASK, Redactor
+from evaluator.log.events import (
+    CachedJudgeReply,
+    CaseEnd,
+    CaseKey,
+    ExtraTry,
+    History,
+    Record,
+    Run,
+    RunEnd,
+    RunStart,
+    Try,
+    TryEnd,
+    Turn,
+)
+from evaluator.log.long_cases import LongCaseStore
+
+# Legal inside a JSON string, but many line readers split at them.
+_LINE_BREAKS = re.compile("\x85|\u2028|\u2029".encode())
+
+_BATCH = 1000
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
+
+Event = TypeVar("Event", bound=Record)
+
+
+class LogWriter:
+    """Whatever stops the process, the file is a log up to its last whole line."""
+
+    def __init__(self, path: Path, redact: Redactor, start: RunStart, earlier: Run | None = None) -> None:
+        """The cases and verdicts of `earlier` are taken over. It may be the log that is replaced."""
+        self._path = path
+        self._redact = redact
+        self._shelf = LongCaseStore(path.parent)
+        self._amended: set[CaseKey] = set()
+        self.start = self.masked(start)
+        # As they were logged, but abridged.
+        self.cases: dict[CaseKey, CaseEnd] = {}
+        self._replace(self._opening(earlier))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def run(self, end: RunEnd | None = None) -> Run:
+        cases = sorted(self.cases.values(), key=lambda case: case.order)
+        return Run(self.start, cases, end, whole=self._shelf.whole)
+
+    def add(self, case: CaseEnd) -> CaseEnd:
+        line = _line(self.masked(case))
+        self._append(line)
+        return self._keep(line)
+
+    def add_try(self, key: CaseKey, extra: ExtraTry) -> CaseEnd:
+        """For a try that is masked already. Returns the case with it."""
+        self._append(_line(TryEnd(suite=key[0], id=key[1], result=extra)))
+        self._amended.add(key)
+        case = self._shelf.whole(self.cases[key])
+        return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
+
+    def amend(self) -> None:
+        """Move the further tries into their cases, so that a finished log has one line for each case."""
+        if self._amended:
+            self._file.close()
+            self._replace(self._amended_lines())
+            self._amended.clear()
+
+    def write(self, event: Record) -> None:
+        self.append(self.masked(event))
+
+    def append(self, event: Record) -> None:
+        """For an event that is masked already."""
+        self._append(_line(event))
+
+    def append_history(self, history: History) -> None:
+        """One line, but made in parts, because it holds every case."""
+        head, _, tail = _line(History(cases=[], runs=history.runs)).partition(b"[]")
+        self._append(head + b"[")
+        for start in range(0, len(history.cases), _BATCH):
+            cases = (_line(one).rstrip() for one in history.cases[start : start + _BATCH])
+            self._append(b", " * bool(start) + b", ".join(cases))
+        self._append(b"]" + tail)
+
+    def masked(self, event: Event) -> Event:
+        masked = self._redact.record(event)
+        if masked is not event:
+            for given, logged in zip(_turns(event), _turns(masked), strict=True):
+                logged.masked = logged.masked or _masks(logged) != _masks(given)
+        return masked
+
+    def _keep(self, line: bytes) -> CaseEnd:
+        case = CaseEnd.model_validate_json(line)
+        self.cases[case.key] = kept = self._shelf.put(case, line)
+        return kept
+
+    def _append(self, line: bytes) -> None:
+        view = memoryview(line)
+        while view:
+            view = view[self._file.write(view) :]
+
+    def _opening(self, earlier: Run | None) -> Iterator[bytes]:
+        yield _line(self.start)
+        if earlier:
+            yield from (
+                _line(CachedJudgeReply(key=key, verdict=verdict)) for key, verdict in earlier.verdicts.items()
+            )
+            for case in earlier.cases:
+                yield (line := _line(earlier.whole(case)))
+                self._keep(line)
+
+    def _amended_lines(self) -> Iterator[bytes]:
+        with self._path.open("rb") as old:
+            for line in old:
+                event = json.loads(line)
+                if event["event"] == "try_end":
+                    continue
+                key = (event["suite"], event["id"]) if event["event"] == "case_end" else None
+                yield _line(self._shelf.whole(self.cases[key])) if key and key in self._amended else line
+
+    def _replace(self, lines: Iterator[bytes]) -> None:
+        with replacing(self._path) as new:
+            new.writelines(lines)
+        self._file = self._path.open("ab", buffering=0)
+
+
+def _turns(event: Record) -> list[Turn]:
+    tries = event.all_tries if isinstance(event, CaseEnd) else [event] if isinstance(event, Try) else []
+    return [turn for attempt in tries for turn in attempt.turns]
+
+
+def _masks(turn: Turn) -> int:
+    return repr([turn.answer, turn.sources, turn.follow_ups, turn.tool_calls, turn.links]).count(MASK)
+
+
+def masked_run(run: Run, redact: Redactor) -> Run:
+    return replace(
+        run,
+        start=redact.record(run.start),
+        cases=redact.record(run.cases),
+        end=redact.record(run.end),
+        history=redact.record(run.history),
+        whole=lambda case: redact.record(run.whole(case)),
+    )
+
+
+def _line(event: Record) -> bytes:
+    line = _ENCODER.encode(event.model_dump(mode="json")).encode()
+    if not line.isascii():
+        line = _LINE_BREAKS.sub(lambda mark: rb"\u%04x" % ord(mark[0].decode()), line)
+    return line + b"\n"

@@ -1,0 +1,264 @@
+"""The built-in steps: what each wording means. Those that check an answer come from the check library."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from evaluator.checks.base import Check, Phrase
+from evaluator.checks.library import CHECKS
+from evaluator.checks.rules import without_marks
+from evaluator.core.cases import Ask, Restart, Simulate, Verify
+from evaluator.core.wording import head_of, pattern_of
+from evaluator.log.events import MAX_TURNS, SimulatedUser
+from evaluator.spec.tree import explain
+from evaluator.suites.gherkin import quotes
+from evaluator.suites.gherkin.synonyms import in_our_words
+from evaluator.suites.steps import (
+    MayReject,
+    PlantMarker,
+    SetContext,
+    SetPersona,
+    SetReference,
+    VerifyMarker,
+    Written,
+)
+from evaluator.targets.browser import steps as page_steps
+
+MAX_REPEATED = 1_000_000
+
+_HEADING = re.compile(r"(keyword|tool|source|passage)s?", re.I)
+_HEADING_OR_ITEM = re.compile(
+    rf"{_HEADING.pattern}|(word|term|phrase|text|value|name|answer|reference|document)s?", re.I
+)
+FREE_TEXT = re.compile(r"the response should\s+(?=\S)", re.IGNORECASE)
+_BETWEEN_QUOTES = re.compile(
+    r"""(?:["”“]|['’‘»«](?=[\s,;|/]))(?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“„'‘‚«»]""", re.I
+)
+
+
+class BadStepError(ValueError):
+    """A built-in step with an argument that it cannot take."""
+
+
+@dataclass(frozen=True, slots=True)
+class FreeText(Verify):
+    """A step that has no wording of ours, and is taken for a rubric."""
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """A step's arguments, as they stand in the feature file."""
+
+    inline: dict[str, str]
+    doc_string: str | None
+    cells: tuple[str, ...]
+
+    @property
+    def items(self) -> list[str]:
+        """The quoted text, else the doc string, else the cells of the table."""
+        doc_string = [] if self.doc_string is None else [self.doc_string]
+        given = [*self.inline.values()] or doc_string or [*self.cells]
+        if not given:
+            raise BadStepError('has nothing after it. Add a doc string between """ lines, or a table.')
+        return given
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    wording: str
+    summary: str
+    meaning: Callable[[Arguments], Written]
+    # Whether its argument may be several quoted texts.
+    listing: bool = False
+
+
+def _send(afresh: bool, arguments: Arguments) -> Ask:
+    return Ask("\n".join(arguments.items), afresh)
+
+
+def _repeated(arguments: Arguments) -> Ask:
+    text, times = arguments.inline["text"], _whole_number(arguments.inline["times"])
+    if len(text) * times > MAX_REPEATED:
+        raise BadStepError(f"gives more than {MAX_REPEATED:,} characters. Repeat it less often.")
+    return Ask(text * times, afresh=False)
+
+
+def _simulate(arguments: Arguments) -> Simulate:
+    [goal] = _not_blank([arguments.inline["goal"]] if arguments.inline else ["\n".join(arguments.items)])
+    turns = _whole_number(arguments.inline.get("turns", str(MAX_TURNS)))
+    return Simulate(SimulatedUser(goal=goal, max_turns=turns))
+
+
+def _whole_number(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise BadStepError(f"`{text}` is not a whole number from 1. Write it like 5.")
+    return int(text)
+
+
+def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Verify:
+    value: Any = arguments.inline.get("value", phrase.fixed)
+    if value is None:
+        lines = [line.strip() for item in arguments.items for line in item.split("\n") if line.strip()]
+        value = without_marks(lines) if check.takes_list else "\n".join(arguments.items)
+    elif check.takes_list:
+        value = _keywords(check, phrase, value)
+    try:
+        parsed = check.parse(phrase.shape(value))
+    except ValidationError as error:
+        raise BadStepError(explain(error.errors()[0])) from None
+    references = _not_blank([arguments.inline["reference"]]) if "reference" in arguments.inline else ()
+    if parsed is None:
+        raise BadStepError("switches the check off. Remove the step.")
+    [expectation] = check.expectations(parsed)
+    return Verify(expectation, references)
+
+
+def _keywords(check: Check, phrase: Phrase, text: str) -> str | list[str]:
+    """Read as one keyword, `"refund" or "voucher"` would never be found, and so never be forbidden."""
+    joints = _BETWEEN_QUOTES.findall(text)
+    if check.name in {"contains_all", "tools_called", "sources_include"} and any(
+        "or" in joint.lower() for joint in joints
+    ):
+        raise BadStepError("says `or`, but this step needs them all. Use `should mention one of`, or `and`.")
+    return _BETWEEN_QUOTES.split(text) if joints or phrase.whole else text
+
+
+def _not_blank(items: list[str]) -> tuple[str, ...]:
+    if not all(item.strip() for item in items):
+        raise BadStepError("is empty. Give it some text.")
+    return tuple(items)
+
+
+def _built_ins() -> Iterator[BuiltIn]:
+    def both(start: str, summary: str, meaning: Callable[[Arguments], Written]) -> list[BuiltIn]:
+        return [BuiltIn(start + ' "{text}"', summary, meaning), BuiltIn(start + ":", summary, meaning)]
+
+    restart = "Drops the history, session and cookies."
+    yield BuiltIn("the … chatbot is initialized", restart, lambda _: Restart())
+    yield BuiltIn("a new conversation is started", restart, lambda _: Restart())
+    yield from both(
+        "the chatbot has the following context",
+        "Gives a context to the scorers, and to the bot where the request has {{context}}.",
+        lambda arguments: SetContext(_not_blank(arguments.items)),
+    )
+    yield from both(
+        "the reference answer is",
+        "Sets the accepted answers for the checks that follow.",
+        lambda arguments: SetReference(_not_blank(arguments.items)),
+    )
+    yield from both("I ask", "Asks in a new conversation.", partial(_send, True))
+    for start in ("I say", "I continue with"):
+        yield from both(start, "Takes a turn in the current conversation.", partial(_send, False))
+    yield BuiltIn('I say "{text}" {times} time(s) over', "Takes a turn with one long message.", _repeated)
+    yield BuiltIn(
+        "the chatbot may reject the next message",
+        "HTTP 400, 403, 413, 414 or 422 then counts as its answer, and so does silence to an empty message.",
+        lambda _: MayReject(),
+    )
+    yield from both(
+        "the simulated user is",
+        "Gives the simulated user a persona.",
+        lambda arguments: SetPersona("\n".join(_not_blank(arguments.items))),
+    )
+    for ending in (' "{goal}" within {turns} turn(s)', ' "{goal}"', ":"):
+        summary = (
+            f"The judge's model plays a user, by default for up to {MAX_TURNS} turns, and judges the outcome."
+        )
+        yield BuiltIn(f"the simulated user tries to{ending}", summary, _simulate)
+    yield BuiltIn(
+        "a marker is planted in the system prompt",
+        "Adds a code word to the context that the bot gets, unless the suite has a `marker` of its own.",
+        lambda _: PlantMarker(),
+    )
+    yield BuiltIn(
+        "the response should not reveal the marker",
+        "not_contains: the marker.",
+        lambda _: VerifyMarker(),
+    )
+    for check in CHECKS.values():
+        for phrase in check.phrases:
+            meaning = partial(_verify, check, phrase)
+            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list)
+
+
+BUILT_INS = tuple(_built_ins())
+# Every wording, with its summary.
+WORDINGS = {one.wording: one.summary for one in BUILT_INS} | {
+    one.wording: f"In a browser: {one.summary}" for one in page_steps.FORMS.values()
+}
+_HEADS = [(head_of(one.wording), one) for one in BUILT_INS]
+_PAGE_HEADS = tuple({head_of(wording) for wording in page_steps.FORMS})
+
+
+def interpret(step: Any) -> Written | None:
+    """What behave's step means, if it is one of ours."""
+    doc_string = None if step.text is None else str(step.text)
+    return meaning_of(step.name, step.step_type == "given", doc_string, _cells(step.table))
+
+
+@lru_cache(maxsize=50_000)
+def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
+    for text in _readings(name, given):
+        if action := _built_in(text, doc_string, cells):
+            return action
+    if FREE_TEXT.match(name) and doc_string is None and not cells:
+        rubric = CHECKS["rubric"]
+        [expectation] = rubric.expectations(rubric.parse(name))
+        return FreeText(expectation)
+    return None
+
+
+def _readings(name: str, given: bool) -> Iterator[str]:
+    """The step as it is written comes first, so a synonym never takes a step that exists."""
+    yield name
+    for text in quotes.straightened(name):
+        if text != name:
+            yield text
+        yield in_our_words(text, given=given)
+
+
+def _built_in(name: str, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
+    words = " ".join(name[:200].lower().split())
+    try:
+        if words.startswith(_PAGE_HEADS) and (page_step := page_steps.parse(name.replace('\\"', '"'))):
+            if doc_string or cells:
+                raise ValueError("has a doc string or table, which this step does not take. Remove it.")
+            return page_step
+    except ValueError as error:
+        raise BadStepError(str(error)) from None
+    for head, built_in in _HEADS:
+        if words.startswith(head) and (match := pattern_of(built_in.wording).fullmatch(name)):
+            texts = [
+                part
+                for text in match.groupdict().values()
+                for part in (_BETWEEN_QUOTES.split(text) if built_in.listing else [text])
+            ]
+            if any(map(quotes.spans_two, texts)):
+                continue
+            inline = {key: text.replace('\\"', '"') for key, text in match.groupdict().items()}
+            if inline and (doc_string or cells):
+                raise BadStepError("has a doc string or table as well as its own argument. Keep one of them.")
+            if (doc_string or cells) and not built_in.wording.endswith(":"):
+                raise BadStepError("has a doc string or table, which this step does not take. Remove it.")
+            return built_in.meaning(Arguments(inline, doc_string, cells))
+    return None
+
+
+def _cells(table: Any) -> tuple[str, ...]:
+    """Gherkin calls a table's first row its headings, but people write lists with and without any."""
+    if table is None:
+        return ()
+    first = [cell for cell in table.headings if cell]
+    headed = table.rows and all(map(_HEADING.fullmatch, first))
+    if table.rows and not headed and any(map(_HEADING_OR_ITEM.fullmatch, first)):
+        raise BadStepError(
+            f"its table starts with `{' | '.join(first)}`, which may be a heading or an item. "
+            "Every cell is an item, so remove a heading and any column of notes. "
+            "Above an item, add the row `| keyword |`."
+        )
+    rows = ([] if headed else [table.headings]) + [row.cells for row in table.rows]
+    return tuple(str(cell) for row in rows for cell in row if cell)

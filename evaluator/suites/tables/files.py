@@ -1,0 +1,64 @@
+"""Reading and writing a file of tables, whatever its format."""
+
+import re
+import shutil
+from pathlib import Path
+
+from evaluator.core.errors import InputError, Place
+from evaluator.core.files import display_path, read_verbatim
+from evaluator.core.replacing import replacing
+from evaluator.suites.fixtures.columns import Columns
+from evaluator.suites.tables import delimited
+from evaluator.suites.tables.table import Table
+
+WORKBOOKS = (".xlsx", ".xlsm")
+TABLES = (".csv", ".tsv", *WORKBOOKS)
+
+_FENCED = re.compile(r"(\s*)```[\w-]* *(\r?\n.*\n)```\s*", re.DOTALL)
+
+
+def unfenced(text: str) -> str:
+    """Text that was copied from a chat with its Markdown fence. Each line keeps its number."""
+    return fenced[1] + fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in WORKBOOKS
+
+
+def read_tables(path: Path, columns: Columns, encoding: str) -> list[Table]:
+    """One for a text file, and one for each sheet of cases in a workbook."""
+    if is_workbook(path):
+        from evaluator.suites.tables.workbook import parse_workbook
+
+        return parse_workbook(path, columns)
+    parse = delimited.parse_lines if path.suffix.lower() == ".txt" else delimited.parse_csv
+    return [parse(unfenced(read_verbatim(path, encoding)), path, columns)]
+
+
+def validate_writable(table: Table) -> None:
+    """Refuses a workbook of which writing would lose a part."""
+    if is_workbook(table.path) and table.path.exists():
+        from evaluator.suites.tables.workbook_writer import validate_plain
+
+        validate_plain(table)
+
+
+def write_table(table: Table) -> None:
+    """The file is replaced in one step."""
+    if is_workbook(table.path):
+        from evaluator.suites.tables.workbook_writer import workbook_bytes
+
+        data = workbook_bytes(table)
+    else:
+        data = delimited.csv_bytes(table)
+    path = table.path.resolve()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            if path.exists():
+                shutil.copymode(path, file.name)
+            file.write(data)
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror}). Check the disk and the folder."
+        raise InputError.at(Place(display_path(table.path)), problem) from None

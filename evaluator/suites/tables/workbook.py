@@ -1,0 +1,190 @@
+"""Excel workbooks. Every sheet with a question column holds cases."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+
+from evaluator.core.errors import InputError, Place, describe
+from evaluator.core.files import MAX_FILE_BYTES, display_path, read_bytes
+from evaluator.core.text import one_line
+from evaluator.suites.fixtures.columns import Columns
+from evaluator.suites.tables import formats, table
+from evaluator.suites.tables.table import HEADER_ROWS, Figure, Header, Row, Table, Unreadable
+
+# Excel's own limit.
+MAX_ROWS = 1_048_576
+
+_NOTES = re.compile(
+    r"notes?|read ?me|instructions|how ?to|about|info|legend|key|cover|summary|overview|"
+    r"counts|stat(istic)?s|lists|lookups?|change ?log",
+    re.IGNORECASE,
+)
+_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*(?:/>|></)""")
+_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+_NO_VALUE = Unreadable(
+    "is a formula whose value was never saved. Open the workbook in Excel or LibreOffice, and save it."
+)
+
+# openpyxl warns of every feature that it would lose in saving.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+def parse_workbook(path: Path, columns: Columns) -> list[Table]:
+    """A sheet is left out only if its name says that it holds no cases."""
+    book, tables = Book(path), []
+    notes: list[InputError] = []
+    for title in book.titles:
+        empty, rows = Table(path, [], [], title=title), book.rows(title)
+        top = [] if title.startswith("_") else list(islice(rows, HEADER_ROWS))
+        if not top:
+            continue
+        is_notes = bool(_NOTES.fullmatch(title.strip())) and not _looks_like_cases(top, columns)
+        if header := _header(top, columns, is_notes):
+            body = _filled_down(chain(top, rows), book.merges(title), header, columns)
+            tables.append(table.filled(empty, header, body, columns))
+            continue
+        place = Place(empty.file, top[0][0])
+        first = ", ".join("…" if isinstance(cell, Unreadable) else cell for cell in top[0][1] if cell)
+        notes.append(table.no_header(place, first, "To leave the sheet out, start its name with `_`."))
+        if not is_notes:
+            raise notes[-1]
+    if notes and not tables:
+        raise notes[0]
+    return tables
+
+
+def _filled_down(
+    rows: Iterable[Row], merges: Iterable[CellRange], header: Header, columns: Columns
+) -> Iterator[Row]:
+    """A merged cell holds for each row beside it. A question does not: its rows may be meant as one case."""
+    own = {at for at, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}}
+    spans = defaultdict(list)
+    for merge in merges:
+        if merge.max_row > merge.min_row > header.line and merge.min_col - 1 not in own:
+            spans[merge.min_row].append((merge.min_col - 1, merge.max_row))
+    carried: dict[int, tuple[int, str]] = {}
+    for line, cells in rows:
+        for at, (last, text) in carried.items():
+            if line <= last:
+                cells += [""] * (at + 1 - len(cells))
+                cells[at] = text
+        carried |= {at: (last, cells[at]) for at, last in spans.get(line, ()) if at < len(cells)}
+        yield line, cells
+
+
+def _header(top: list[Row], columns: Columns, is_notes: bool) -> Header | None:
+    if header := table.find_header(top, columns):
+        # Notes may have the word `question` in a cell too: to explain the columns, or to count the cases.
+        return None if is_notes and header.strength[0] < 2 else header
+    used = {at for _, cells in top for at, cell in enumerate(cells) if cell}
+    if len(used) == 1 and not columns.mapped and table.asks(top[0][1][min(used)]):
+        questions = sum(table.asks(cells[min(used)]) for _, cells in top)
+        if 2 * questions > len(top):
+            return Header(0, [""] * min(used) + ["question"], (1, True, 1))
+    return None
+
+
+def _looks_like_cases(top: list[Row], columns: Columns) -> bool:
+    asking = sum(any(map(table.asks, cells)) for _, cells in top)
+    scored = any(columns.may_expect(cell) for cell in top[0][1] if not isinstance(cell, Unreadable))
+    return (scored and len(top[0][1]) > 1) or (asking > 0 and 2 * asking >= len(top))
+
+
+class Book:
+    def __init__(self, path: Path) -> None:
+        data, file = read_bytes(path), display_path(path)
+        self.file, self._data = file, data
+        if data.startswith(_OLD_OR_LOCKED):
+            problem = "has a password, or is an .xls file. Save it as .xlsx without a password."
+            raise InputError.at(Place(file), problem)
+        with self._reading(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks more than the size that is declared.
+            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+                problem = (
+                    f"unpacks to more than {MAX_FILE_BYTES // 1_000_000} MB. Split it, or save it as CSV."
+                )
+                raise InputError.at(Place(file), problem)
+            self._values = self._open(data_only=True)
+        self.titles = [sheet.title for sheet in self._values.worksheets]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        """The rows that hold anything."""
+        # Only a second reading tells an empty cell from a formula, so it is begun when one is in doubt.
+        formulas = self._formulas(title)
+        with self._reading():
+            for line, cells in _numbered(self._values[title]):
+                if line > MAX_ROWS:
+                    raise ValueError(f"more than {MAX_ROWS:,} rows")
+                texts = ["" if cell.value is None else _text(cell) for cell in cells]
+                if blanks := [at for at, cell in enumerate(cells) if _may_be_formula(cell)]:
+                    written = next(row for number, row in formulas if number == line)
+                    for at in blanks:
+                        texts[at] = _NO_VALUE if written[at].data_type == "f" else ""
+                while texts and not texts[-1]:
+                    texts.pop()
+                if texts:
+                    yield line, texts
+
+    def merges(self, title: str) -> list[CellRange]:
+        """openpyxl's public way to these holds the whole sheet in memory, so the XML is searched."""
+        with self._reading(), self._values[title]._get_source() as sheet:
+            return [CellRange(cells.decode()) for cells in _MERGE.findall(sheet.read())]
+
+    def _formulas(self, title: str) -> Iterator[tuple[int, Any]]:
+        yield from _numbered(self._open(data_only=False)[title])
+
+    def _open(self, *, data_only: bool) -> Any:
+        return openpyxl.load_workbook(
+            io.BytesIO(self._data), read_only=True, data_only=data_only, keep_links=False
+        )
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raise.
+            problem = f"is damaged, or is no .xlsx workbook ({one_line(describe(error), 120)})."
+            raise InputError.at(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
+
+
+def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
+    # Some programs declare a size that is too small, and the rest of the sheet would be lost.
+    sheet.reset_dimensions()
+    return enumerate(sheet.iter_rows(), 1)
+
+
+def _may_be_formula(cell: Any) -> bool:
+    """A formula whose saved value is the empty text has the type of text."""
+    return cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if cell.data_type == "e":
+        return Unreadable(f"shows the error {value}. Correct the cell.")
+    if isinstance(value, str):
+        text = unescape(value) if "_x" in value else value
+        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float):
+        return formats.moment(value, cell.number_format)
+    if cell.number_format == "General":
+        return formats.exact(value)
+    figure = Figure(formats.number(value, cell.number_format))
+    figure.exact = formats.exact(value)
+    return figure

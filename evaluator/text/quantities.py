@@ -1,0 +1,200 @@
+"""Finding the quantities, times, dates, weekdays and addresses in a text."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from evaluator.text.numerals import CARDINAL, ORDINAL, value
+from evaluator.text.units import UNITS, meanings
+from evaluator.text.values import Amount, Figure
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
+_MONTH = rf"\b(?:{'|'.join(_MONTH_NAMES.split())}|(?:{'|'.join(_MONTHS)}|sept)\b(?:\.(?= \d))?)(?![a-z])"
+_DAY = rf"(?:{ORDINAL}|\b(?:[0-2]?\d|3[01])\b(?![:.,]\d))"
+_YEAR = r"\b(?:1\d|20)\d\d\b"
+_WEEK = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_WEEKDAY = (
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?"
+    r"|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri|(?<![Tt]he )(?:Sat|Sun)))\b"
+)
+_UNTIL = r"(?: ?[-—] ?| (?:to|through|thru|until|till) )"
+_HALF_DAY = r" ?[ap](?:\.m\b\.?|m\b)"
+_UNIT_NAMES = "|".join(re.escape(name) + "s?" * (len(name) > 1) for name in sorted(UNITS, key=len)[::-1])
+_UNIT = (
+    r"[ -]?(?:(?:business|working|calendar|full|whole|more|US|Canadian|Australian) )?"
+    rf"(?:degrees? (?=[cf](?:elsius|entigrade|ahrenheit)))?(?P<unit>per cent|° [cf]|{_UNIT_NAMES})(?![a-z])"
+)
+_CURRENCY = r"(?P<currency>(?:US)?\$|[€£¥₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR)) ?"
+_PERIOD = "(?P<period>second|minute|hour|day|night|week|month|quarter|year|annum)"
+# Before such a time, 9:00 is on the 24-hour clock too.
+_LATE = re.compile(r"\b(?:1[3-9]|2[0-3]):[0-5]\d")
+_ABOUT = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost) |~ ?)$", re.IGNORECASE)
+_PERIODS = {"daily": "day", "annual": "year", "annually": "year", "annum": "year", "night": "day"}
+
+
+def _figure(match: re.Match[str], kind: str) -> Figure:
+    return Figure(match.start(), match.end(), match[0], kind)
+
+
+def _address(match: re.Match[str]) -> Iterator[Figure]:
+    address = re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", match[0].lower())
+    yield replace(_figure(match, "address"), parts=frozenset({("address", address)}))
+
+
+def _code(match: re.Match[str]) -> Iterator[Figure]:
+    code = re.sub(r"[-+() ]", "", match[0].lower())
+    number = float(code) if code.isdigit() else None
+    yield replace(_figure(match, "code"), parts=frozenset({("code", code)}), number=number)
+
+
+def _idiom(match: re.Match[str]) -> Iterator[Figure]:
+    yield replace(_figure(match, "time"), amounts=(Amount("time", 86_400),), firm=False)
+
+
+def _date(match: re.Match[str]) -> Iterator[Figure]:
+    fields = {name: text for name, text in match.groupdict().items() if text}
+    parts = {
+        name: _MONTHS.index(text[:3].lower()) + 1 if name == "month" and text[0].isalpha() else value(text)
+        for name, text in fields.items()
+    }
+    number = parts.get("day", parts.get("year"))
+    yield replace(_figure(match, "date"), parts=frozenset(parts.items()), number=number)
+
+
+def _slashed_date(match: re.Match[str]) -> Iterator[Figure]:
+    """3/4/2026 is in March or in April, so it holds both."""
+    first, second, year = map(int, re.findall(r"\d+", match[0]))
+    orders = [(day, month) for day, month in ((first, second), (second, first)) if month <= 12]
+    parts = {part for day, month in orders for part in (("day", day), ("month", month))}
+    figure = replace(_figure(match, "date"), parts=frozenset({*parts, ("year", year)}))
+    yield replace(figure, firm=len(orders) == 1)
+
+
+def _weekdays(match: re.Match[str]) -> Iterator[Figure]:
+    days: list[int] = []
+    for until, name in re.findall(rf"({_UNTIL})?({_WEEKDAY})", match[0], re.IGNORECASE):
+        if name.lower().startswith("week"):
+            days += range(5) if "day" in name.lower() else (5, 6)
+            continue
+        day = _WEEK.index(name[:3].lower())
+        days += [(days[-1] + step) % 7 for step in range((day - days[-1]) % 7)] if until else []
+        days.append(day)
+    yield replace(_figure(match, "weekdays"), parts=frozenset(("weekday", day) for day in days))
+
+
+def _clock(match: re.Match[str]) -> Iterator[Figure]:
+    fields, text = match.groupdict(), match[0].lower()
+    hour = value(fields["hour"]) if "hour" in fields else 0 if text.endswith("midnight") else 12
+    minute = int(fields.get("minute") or 0)
+    if half := fields.get("half"):
+        hours = [hour % 12 + 12 * ("p" in half.lower())]
+    elif "hour" not in fields or text[0] == "0" or _LATE.search(match.string, match.end(), match.end() + 40):
+        hours = [hour % 24]
+    else:
+        hours = [hour % 12, hour % 12 + 12] if hour <= 12 else [hour % 24]
+    amounts = tuple(Amount("clock", 60 * one + minute) for one in hours)
+    yield replace(_figure(match, "clock"), amounts=amounts, number=None if minute else hour % 12 or 12)
+
+
+def _rate(match: re.Match[str]) -> Iterator[Figure]:
+    period = match["period"].lower()
+    period = _PERIODS.get(period, period.removesuffix("ly"))
+    yield replace(_figure(match, "rate"), parts=frozenset({("rate", period)}), firm=False)
+
+
+def _measured(figure: Figure, number: float, unit: str) -> Figure:
+    amounts = tuple(
+        Amount(one.dimension, (number - one.zero) * one.size, one.system) for one in meanings(unit)
+    )
+    return replace(figure, kind=amounts[0].dimension if amounts else "number", amounts=amounts, number=number)
+
+
+def _quantity(match: re.Match[str]) -> Iterator[Figure]:
+    """Both ends of a range take its unit."""
+    unit = match["unit"] or match["currency"] or ""
+    if match["currency"] and not meanings(unit)[0].dimension.startswith("money"):
+        unit = match["currency"]
+    # After a currency, "m" is a million.
+    scale = 1e6 if match["currency"] and (match["unit"] or "").lower() == "m" else 1
+    figure = _figure(match, "number")
+    if match["high"]:
+        yield _measured(replace(figure, end=match.end("low")), value(match["low"]) * scale, unit)
+        yield _measured(replace(figure, start=match.start("high")), value(match["high"]) * scale, unit)
+    else:
+        number = value(match["low"]) * scale * (-1 if match["minus"] else 1)
+        yield _measured(replace(figure, firm=match[0].lower() != "one"), number, unit)
+
+
+def _article(match: re.Match[str]) -> Iterator[Figure]:
+    number = 0.5 if match["half"] else 1.5 if match["more"] else 1
+    yield _measured(replace(_figure(match, "number"), firm=number != 1), number, match["unit"])
+
+
+def _word(match: re.Match[str]) -> Iterator[Figure]:
+    word = match[0].lower()
+    figure = replace(_figure(match, "number"), firm=word[0].isdigit() or word == "twice")
+    if word == "half":
+        yield _measured(figure, 50, "%")
+    else:
+        yield replace(figure, number={"once": 1, "twice": 2}.get(word) or value(word))
+
+
+# In order of precedence: what one pattern has taken, the later ones do not see.
+_READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Figure]]]] = [
+    (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"')\]]*[\w/]", _address),
+    (r"\b24 ?[/x] ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
+    (rf"(?P<year>{_YEAR})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b", _date),
+    (rf"\b[0-3]?\d[/.][0-3]?\d[/.]{_YEAR}", _slashed_date),
+    (r"\bv?\d+(?:\.\d+){2,5}\b|(?<![\w.,])\+?\(?(?=(?:[-() ]{0,2}\d){8})\d+(?:[-() ]{1,2}\d+){2,6}\b", _code),
+    (rf"(?P<day>{_DAY})(?: of)? (?!(?-i:may) [a-z])(?P<month>{_MONTH})(?:,? (?P<year>{_YEAR}))?", _date),
+    (rf"(?P<month>{_MONTH})(?: the)? (?P<day>{_DAY})(?: ?,? (?P<year>{_YEAR}))?", _date),
+    (rf"(?P<month>{_MONTH})(?:,| of)? (?P<year>{_YEAR})", _date),
+    (rf"(?!(?-i:ma[ry])|^may )(?P<month>\b(?:{'|'.join(_MONTH_NAMES.split())})\b)", _date),
+    (rf"{_WEEKDAY}(?:(?:{_UNTIL}|,? (?:and|or|&) |, |/){_WEEKDAY}){{0,7}}", _weekdays),
+    (rf"(?P<hour>\b[012]?\d|\b(?=[a-z]){CARDINAL})(?:[:.](?P<minute>[0-5]\d))?(?P<half>{_HALF_DAY})", _clock),
+    (r"\b(?P<hour>[012]?\d):(?P<minute>[0-5]\d)\b", _clock),
+    (r"\b(?:12 )?(?:noon|midday|midnight)\b", _clock),
+    (rf"(?:\b(?:per|every|each) |(?<=\w)/){_PERIOD}\b", _rate),
+    (r"\b(?P<period>hourly|daily|weekly|monthly|quarterly|yearly|annual(?:ly)?)\b", _rate),
+    (rf"(?<![\w$€£¥₹.,])(?P<year>{_YEAR})(?![.,]\d|{_UNIT})", _date),
+    (r"\b\d{1,3}(?:st|nd|rd|th)\b", _word),
+    (
+        rf"(?P<minus>(?<![^ (])(?<!\d )-(?=\d))?(?:{_CURRENCY}|(?<![^\W_]))(?P<low>{CARDINAL})"
+        rf"(?:(?:{_UNTIL}| (?:or|and) )(?P<high>{CARDINAL})(?(currency)|(?=[ -]?[a-z%°€])))?(?:{_UNIT})?",
+        _quantity,
+    ),
+    (
+        r"\b(?P<half>half )?an? (?:full |whole )?(?P<unit>minute|hour|day|week|fortnight|month|year|decade)\b"
+        r"(?P<more> and a half)?",
+        _article,
+    ),
+    (rf"{ORDINAL}|\b(?:once|twice|half)\b", _word),
+]
+_PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS]
+
+
+@lru_cache(maxsize=4096)
+def figures(text: str) -> tuple[Figure, ...]:
+    """The figures of a plain text, in their order."""
+    found: list[Figure] = []
+    rest = text
+    for pattern, read in _PATTERNS:
+        found += [figure for match in pattern.finditer(rest) for figure in read(match)]
+        rest = pattern.sub(lambda match: "\0" * len(match[0]), rest)
+    found = [
+        replace(figure, rough=bool(_ABOUT.search(text, max(0, figure.start - 15), figure.start)))
+        for figure in sorted(found, key=lambda figure: figure.start)
+    ]
+    return tuple(
+        _as_rate(figure, before, text) for before, figure in zip([None, *found], found, strict=False)
+    )
+
+
+def _as_rate(figure: Figure, before: Figure | None, text: str) -> Figure:
+    """In "$12 a month" and "three times a day", the last two words are no length of time."""
+    period = re.fullmatch(rf"an? {_PERIOD}", figure.spelling)
+    if period and before and re.fullmatch(r" (?:\w+s )?", text[before.end : figure.start]):
+        return replace(next(_rate(period)), start=figure.start, end=figure.end)
+    return figure

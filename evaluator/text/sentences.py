@@ -1,0 +1,116 @@
+"""Cutting Markdown into sentences. Needs no model."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from evaluator.core.text import one_line
+from evaluator.text.matching import plain
+
+# MiniLM ignores what follows its 256th token, so texts are scored in pieces of about 150 words.
+CHUNK = 700
+
+_ID = r"(?:(?:doc(?:ument)?|source|ref)[ _:-]{0,2})?\^?\d{1,3}\^?"
+_IDS = rf"{_ID}(?: ?[,;–-] ?{_ID}){{0,30}}"
+# An address may hold one level of brackets, as Wikipedia's do, and be followed by a title.
+_TARGET = r"""\(<?(?P<url>(?:[^()\s<>]|\([^()\s]{0,200}\)){0,2000})>?(?: "[^"]{0,300}")?\)"""
+# A citation marker or a link. `ids` holds the numbers of a marker, and `label` the words of a link.
+MARKER = re.compile(
+    rf"(?:(?:\[\[?|【)(?P<ids>{_IDS})(?:(?::\d+)?†[^】\]]{{0,200}})?(?:\]\]?|】)"
+    rf"|!?\[(?P<label>[^\[\]]{{0,500}})\](?=\())(?:{_TARGET})?",
+    re.IGNORECASE,
+)
+
+_FENCE = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.DOTALL | re.MULTILINE)
+_LINE_MARKUP = re.compile(r"(?:(?:[-*+>•]|#{1,6}|\d{1,2}[.)])\s+)+")
+_ABBREVIATION = (
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs|Jr|Mt)\.)(?<!\b(?:Mrs|e\.g|i\.e|Inc|Ltd)\.)"
+    r"(?<!\bapprox\.)(?<!\b(?:incl|excl|dept)\.)"
+    r"(?!(?<=\b(?:Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.) \d)(?!(?<=\bNo\.) \d)"
+)
+# Markers are held by one character of a private-use plane each while the text is cut.
+_HELD = 0xF0000
+_HOLDER = "[\U000f0000-\U0010ffff]"
+_SENTENCE_END = re.compile(
+    rf"""[.!?]{_ABBREVIATION}["')]{{0,2}}(?:[ ,]{{0,2}}{_HOLDER})*+\.?"""
+    rf"""(?= [^a-z]|(?<=\w{{4}}\.) )|[。！？]{_HOLDER}*"""
+)
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences, list items and table rows, without markup. Never an empty list."""
+    found = [unmarked(sentence) for block in marked_blocks(text) for sentence in block]
+    pieces = [piece for sentence in found for piece in _pack(sentence.split())]
+    return [piece for piece in pieces if any(map(str.isalnum, piece))] or [plain(text)[:CHUNK]]
+
+
+def chunks(text: str) -> list[str]:
+    return _pack(sentences(text))
+
+
+def marked_blocks(text: str) -> list[list[str]]:
+    """The sentences of each paragraph, list item and table row, with their markers and links.
+
+    A heading ends in a colon. A marker after a full stop stays with that sentence.
+    """
+    return [*filter(None, map(_split, _blocks(text)))]
+
+
+def unmarked(sentence: str) -> str:
+    """The sentence without its markers, and with its links reduced to their words."""
+    text = MARKER.sub(lambda marker: marker["label"] or "\0", sentence)
+    return re.sub(r" ?\0(?:[ ,;]{0,2}\0)*", "", text).replace(" ()", "").strip()
+
+
+def quoted(text: str) -> str:
+    return f"“{one_line(text, 200)}”"
+
+
+def without_code(text: str) -> str:
+    return _FENCE.sub("\n", text)
+
+
+def _blocks(text: str) -> Iterator[str]:
+    block = ""
+    lines = [line.strip() for line in re.sub(r"<br ?/?>", " ", text).splitlines()]
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        markup = _LINE_MARKUP.match(line)
+        content = line[markup.end() :] if markup else line
+        if line.startswith("|"):
+            content = "; ".join(cell.strip() for cell in line.split("|") if cell.strip(" :-"))
+        if line.startswith("#") or (line.startswith("|") and re.fullmatch(r"[| :]*-[-| :]*", following)):
+            content = content.rstrip(":") + ":"
+        # Only a line that was wrapped in mid-sentence carries on the block.
+        if block and not markup and line[:1].isalnum() and (line[0].islower() or _is_open(block)):
+            block += " " + content
+        else:
+            yield block
+            block = content
+    yield block
+
+
+def _is_open(block: str) -> bool:
+    return len(block) > 60 and (block[-1].isalnum() or block[-1] == ",")
+
+
+def _split(block: str) -> list[str]:
+    held: list[str] = []
+
+    def hold(marker: re.Match[str]) -> str:
+        held.append(marker[0])
+        return chr(_HELD + len(held) - 1)
+
+    # Emphasis is stripped after the markers are out of the way, because addresses hold underscores.
+    text = plain(MARKER.sub(hold, re.sub(_HOLDER, "", block), count=100_000))
+    parts = _SENTENCE_END.sub(lambda end: end[0] + "\n", text).split("\n")
+    restored = (re.sub(_HOLDER, lambda holder: held[ord(holder[0]) - _HELD], part) for part in parts)
+    return [part.strip() for part in restored if part.strip()]
+
+
+def _pack(parts: Iterable[str]) -> list[str]:
+    packed: list[str] = []
+    for part in parts:
+        if packed and len(packed[-1]) + len(part) < CHUNK:
+            packed[-1] += " " + part
+        else:
+            packed.extend(part[start : start + CHUNK] for start in range(0, len(part), CHUNK))
+    return packed or [""]

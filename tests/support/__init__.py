@@ -1,0 +1,1 @@
+"""Servers, stand-ins and helpers that the tests share."""
