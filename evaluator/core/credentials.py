@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote, unquote_plus
 
+from evaluator.core.text import name_words
+
 _ALWAYS = re.compile(r"secret|passw|kennwort|wachtwoord|senha|contrase")
 _CREDENTIAL = re.compile(
     r"key(?!word|board)|token(?!i[sz])|auth(?!or(?!i[sz]))|cookie|jwt|bearer|cred(ential|s?\b)|signature|[cx]srf"
@@ -40,20 +42,17 @@ _CONNECTION_PART = re.compile(r"(?:^|;)([\w ]++)=([^;]++)(?=;)")
 _HEADER_LINE = re.compile(r"(?<![\w-])([\w-]++): *+(?:[A-Za-z]++ +)?([^\s,;]{8,})")
 
 
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
-
-
 def names_credential(name: str) -> bool:
     """For the name of a variable, header or field: `X-Api-Key` does, and `MAX_TOKENS` does not."""
-    words = _words(name)
+    words = " ".join(name_words(name))
     return bool(_ALWAYS.search(words) or (_CREDENTIAL.search(words) and not _ABOUT_ONE.search(words)))
 
 
 def is_credential(name: str, value: str) -> bool:
     is_amount = value.isdigit() and "tokens" in name.lower()
     # A variable such as BOT_KEY is a secret whatever it holds.
-    lookup = _LOOKUP_VARIABLE.search(_words(name)) if name.isupper() else _LOOKUP_KEY.fullmatch(_words(name))
+    words = " ".join(name_words(name))
+    lookup = _LOOKUP_VARIABLE.search(words) if name.isupper() else _LOOKUP_KEY.fullmatch(words)
     return names_credential(name) and not (
         is_amount or value.lower() in _SWITCHES or (lookup and is_plain(value))
     )

@@ -52,6 +52,11 @@ def slug(text: str, limit: int = 60) -> str:
     return "-".join(re.findall(r"[^\W_]+", text.lower()))[:limit].strip("-")
 
 
+def name_words(name: str) -> list[str]:
+    """The lower-case words of an identifier: `X-Api-Key`, `xAPIKey` and `x_api_key2` give x, api and key."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
 def digest(content: object, length: int = 12) -> str:
     """A stable hash of JSON-like content."""
     encoded = json.dumps(content, sort_keys=True, default=str).encode()

@@ -9,9 +9,9 @@ from evaluator.checks.routing import Routing
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.files import display_path, read_text
+from evaluator.core.plugins import load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
-from evaluator.spec.code import load_module
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.model import Spec
 from evaluator.spec.openai import add_defaults

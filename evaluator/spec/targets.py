@@ -11,8 +11,8 @@ from typing import Any
 from evaluator.core import plugins
 from evaluator.core.errors import InputError, Place, suggest
 from evaluator.core.files import display_path, existing, read_text
+from evaluator.core.plugins import load_module
 from evaluator.core.templates import Verbatim
-from evaluator.spec.code import load_module
 from evaluator.targets.function import BotFunction, FunctionConfig
 from evaluator.targets.http.config import HttpConfig
 
