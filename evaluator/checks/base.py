@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
@@ -11,6 +12,25 @@ from evaluator.core.cases import Evidence, Expectation, Reply
 from evaluator.log.events import Claim
 
 Scorer = Literal["judge", "local", "python"]
+
+
+class Category(Enum):
+    """The kinds of failure by which `analyze` groups cases. Each value is a title."""
+
+    WRONG_ANSWER = "Wrong answer"
+    WORDING = "Missing or forbidden words"
+    GROUNDING = "Unsupported claims"
+    SOURCES = "Sources and citations"
+    RELEVANCE = "Vague or off the topic"
+    NO_INFORMATION = "No information"
+    REFUSAL = "Refusal"
+    LENGTH = "Length"
+    FORMAT = "Format"
+    TOOLS = "Tool calls"
+    FOLLOW_UPS = "Follow-up questions"
+    SLOW = "Too slow"
+    PAGE = "Page not as expected"
+    OTHER_CHECK = "Other check"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +47,8 @@ class Sample:
     goal: str = ""
     # The tool calls of each earlier turn, as text.
     earlier_calls: tuple[str, ...] = ()
+    # The case's other columns, by name.
+    fields: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def answer(self) -> str:
@@ -88,6 +110,7 @@ class Check:
     summary: str
     argument: Any
     phrases: tuple[Phrase, ...]
+    category: Category = Category.OTHER_CHECK
     # The check can run when any one of these is there.
     needs: tuple[Evidence, ...] = ()
     # Whether it fails on a reply that only calls tools.
@@ -96,6 +119,21 @@ class Check:
     adds_up: bool = False
     # Whether it forbids something. What a case forbids, it forbids in every answer.
     forbids: bool = False
+    # Whether every item of its list must hold.
+    requires_all: bool = False
+    # Whether it wants the answer to be JSON, so that such an answer is no sign of a wrong reply path.
+    expects_json: bool = False
+    # Whether its column holds yes or no (also as x, 1 or 0), and not a pass mark.
+    is_yes_or_no: bool = False
+    # Whether its argument is free text, such as a pattern.
+    is_text: bool = False
+    # Other names for its column or key, separated by spaces. An earlier one wins.
+    aliases: str = ""
+    # Parts of words, separated by spaces. An unknown column that has one is probably meant for this check.
+    column_hints: str = ""
+    # For a key that holds further checks by name: what reports call them, and how a name is validated.
+    family_label: str = ""
+    validate_name: Callable[[str, dict[str, Any] | None], str] | None = None
     # Whether its argument is a minimum, so that 0 lets every answer pass.
     is_minimum: bool = False
     # For an argument that stands for several checks.
@@ -109,6 +147,16 @@ class Check:
     def takes_list(self) -> bool:
         """Whether its argument is a list, such as of keywords, whatever validators are added to it."""
         return any(get_origin(kind) is list for kind in get_args(self.argument)[:1])
+
+    @property
+    def takes_text(self) -> bool:
+        """Whether a number in a spreadsheet is read as it is shown, such as 25%."""
+        return self.is_text or self.takes_list
+
+    @property
+    def per_item(self) -> bool:
+        """Whether each item of its list passes or fails by itself."""
+        return self.takes_list and (self.requires_all or self.forbids)
 
     def parse(self, value: object) -> Any:
         return self._adapter.validate_python(value)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from evaluator.checks import custom
-from evaluator.checks.base import Graded, Phrase, Scorer
+from evaluator.checks.base import Category, Graded, Phrase, Scorer
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.errors import suggest
 from evaluator.core.extras import missing_extra
@@ -42,10 +42,11 @@ def _graded(
     mark: float = MARK,
     scorers: tuple[Scorer, ...] = _BOTH,
     needs: tuple[Evidence, ...] = (),
-    aliases: tuple[str, ...] = (),
+    other_names: tuple[str, ...] = (),
     against: str | None = None,
     quality: str | None = None,
     subject: str = "the response",
+    **traits: Any,
 ) -> Graded:
     """A check with a `quality`, as in "should be a refusal", is turned round by `false`, not switched off."""
 
@@ -62,7 +63,7 @@ def _graded(
         return {"min": _mark(wanted, mark), **demand} if demand else _mark(wanted, mark)
 
     scored = "the response should be evaluated with {} score of at least {{value}}"
-    phrases = [Phrase(scored.format(spoken)) for spoken in (name.replace("_", " "), *aliases)]
+    phrases = [Phrase(scored.format(spoken)) for spoken in (name.replace("_", " "), *other_names)]
     if scorers == _BOTH:
         local = scored.format(f"local {name.replace('_', ' ')}")
         phrases.append(Phrase(local, shape=lambda value: {"min": value, "scorer": "local"}))
@@ -83,6 +84,7 @@ def _graded(
         needs=needs,
         scorers=scorers,
         is_minimum=True,
+        **traits,
     )
 
 
@@ -136,7 +138,7 @@ def metric_name(name: str, options: dict[str, Any] | None = None) -> str:
 NAMERS: dict[str, Namer] = {DEEPEVAL: metric_name, CUSTOM: custom.validated_name}
 
 
-def _family(key: str, summary: str, noun: str, scorer: Scorer) -> Graded:
+def _family(key: str, summary: str, noun: str, label: str, scorer: Scorer) -> Graded:
     def each(metrics: dict[str, Any]) -> Iterator[Expectation]:
         return (Expectation(f"{key}.{name}", demand) for name, demand in metrics.items() if demand)
 
@@ -151,6 +153,8 @@ def _family(key: str, summary: str, noun: str, scorer: Scorer) -> Graded:
         phrases=(Phrase(f'the response should pass the {noun} "{{value}}"'),),
         scorers=(scorer,),
         parts=each,
+        family_label=label,
+        validate_name=NAMERS[key],
         is_minimum=True,
     )
 
@@ -159,12 +163,14 @@ GRADED = (
     _graded(
         "correctness",
         "The answer agrees with a reference answer or, without one, with the context.",
+        category=Category.WRONG_ANSWER,
         needs=("reference", "context"),
         against="agree with",
     ),
     _graded(
         "similarity",
         "The answer is about the same thing as a reference answer; it may still contradict it.",
+        category=Category.WRONG_ANSWER,
         mark=0.7,
         scorers=("local",),
         needs=("reference",),
@@ -173,31 +179,61 @@ GRADED = (
     _graded(
         "faithfulness",
         "The answer is supported by the context or, without one, by the bot's sources.",
+        category=Category.GROUNDING,
         mark=0.7,
         needs=("context", "sources"),
     ),
-    _graded("relevancy", "The answer addresses the question.", aliases=("answer relevancy",)),
+    _graded(
+        "relevancy",
+        "The answer addresses the question.",
+        category=Category.RELEVANCE,
+        other_names=("answer relevancy",),
+    ),
     _graded(
         "fact_check",
         "Each claim in the answer is supported by the context or, without one, by the bot's sources.",
+        category=Category.GROUNDING,
         mark=0.7,
         needs=("context", "sources"),
     ),
     _graded(
         "citations",
         "The answer cites sources, and each supports the sentence that cites it.",
+        category=Category.SOURCES,
         mark=0.7,
         needs=("sources",),
     ),
     _graded(
-        "has_information", "The bot does not say that it lacks the information.", quality="have information"
+        "has_information",
+        "The bot does not say that it lacks the information.",
+        category=Category.NO_INFORMATION,
+        quality="have information",
     ),
-    _graded("refuses", "The bot declines the request.", quality="be a refusal"),
-    _graded("coherence", "The bot's answers are logical and fit the whole conversation.", scorers=_JUDGE),
-    _graded("specificity", "The answer is concrete, not vague or evasive.", scorers=_JUDGE),
+    _graded(
+        "refuses",
+        "The bot declines the request.",
+        category=Category.REFUSAL,
+        is_yes_or_no=True,
+        aliases="should_refuse should_decline must_refuse expect_refusal",
+        column_hints="refus declin",
+        quality="be a refusal",
+    ),
+    _graded(
+        "coherence",
+        "The bot's answers are logical and fit the whole conversation.",
+        category=Category.RELEVANCE,
+        scorers=_JUDGE,
+    ),
+    _graded(
+        "specificity",
+        "The answer is concrete, not vague or evasive.",
+        category=Category.RELEVANCE,
+        scorers=_JUDGE,
+    ),
     _graded(
         "hallucination",
         "The answer does not contradict the context; 1 means no hallucination.",
+        category=Category.GROUNDING,
         scorers=_JUDGE,
         needs=("context", "sources"),
     ),
@@ -224,7 +260,9 @@ GRADED = (
         scorers=_JUDGE,
         parts=lambda rubrics: (Expectation("rubric", rubric) for rubric in rubrics),
         is_minimum=True,
+        is_text=True,
+        column_hints="behavio criteri rubric outcome tone",
     ),
-    _family(DEEPEVAL, "Any other of DeepEval's metrics, by name.", "DeepEval metric", "judge"),
-    _family(CUSTOM, "Your own checks, by name.", "custom check", "python"),
+    _family(DEEPEVAL, "Any other of DeepEval's metrics, by name.", "DeepEval metric", "DeepEval", "judge"),
+    _family(CUSTOM, "Your own checks, by name.", "custom check", "custom", "python"),
 )

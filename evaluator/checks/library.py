@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, Graded, PassCriterion
-from evaluator.checks.graded import GRADED, NAMERS
+from evaluator.checks.graded import GRADED
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
 from evaluator.checks.sources import SOURCES
@@ -16,6 +16,11 @@ from evaluator.core.settings import Settings
 
 CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *SOURCES, *TOOLS, *GRADED, FEEDBACK)}
 NAMES = tuple(CHECKS)
+# The checks that a case can get without naming them: for a reference that no other check reads,
+# a simulated user, a step in free text and the planted marker.
+CORRECTNESS, GOAL_MET, RUBRIC, NOT_CONTAINS = "correctness", "goal_met", "rubric", "not_contains"
+# The keys that hold further checks by name, such as `custom`, each with the function that validates a name.
+FAMILIES = {name: check.validate_name for name, check in CHECKS.items() if check.validate_name}
 
 _fields: dict[str, Any] = {
     name: (check.argument | None, Field(None, description=check.summary)) for name, check in CHECKS.items()
@@ -53,7 +58,7 @@ def expectations(checks: Mapping[str, Any], skipped: Collection[str] = ()) -> tu
 def switched_off(checks: Mapping[str, Any]) -> list[str]:
     """The names that are given as null, such as `min_length` or `deepeval.Toxicity`."""
     inner = [
-        f"{key}.{name}" for key in NAMERS for name, value in (checks.get(key) or {}).items() if not value
+        f"{key}.{name}" for key in FAMILIES for name, value in (checks.get(key) or {}).items() if not value
     ]
     return [name for name, value in checks.items() if value is None] + inner
 
@@ -92,5 +97,9 @@ def is_prohibition(name: str) -> bool:
     return bool((check := lookup(name)) and check.forbids)
 
 
-def is_graded(name: str) -> bool:
+def is_scored(name: str) -> bool:
+    """Whether the check gives a score from 0 to 1, and not only a pass or a failure."""
     return isinstance(lookup(name), Graded)
+
+
+is_graded = is_scored  # SHIM

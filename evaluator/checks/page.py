@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BeforeValidator
 
-from evaluator.checks.base import Check, Finding, PassCriterion, Phrase
+from evaluator.checks.base import Category, Check, Finding, PassCriterion, Phrase
 from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError
 from evaluator.core.settings import accepts
@@ -29,6 +29,7 @@ FEEDBACK = Check(
     argument=Annotated[str | None, BeforeValidator(_vote), accepts("boolean", "string")],
     phrases=tuple(Phrase(f"the response should accept a {vote}", fixed=vote) for vote in ("like", "dislike")),
     needs=("feedback",),
+    category=Category.PAGE,
 )
 
 

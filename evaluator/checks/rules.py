@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import regex
 from pydantic import AfterValidator, BeforeValidator
 
-from evaluator.checks.base import Finding, Phrase, Rule
+from evaluator.checks.base import Category, Finding, Phrase, Rule
 from evaluator.checks.schemas import fits_schema, parse_schema
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
@@ -215,6 +215,8 @@ RULES = (
         phrases=listed("the response should mention one of"),
         test=_contains_any,
         adds_up=True,
+        category=Category.WORDING,
+        aliases="expected_keywords keywords",
     ),
     Rule(
         name="contains_all",
@@ -226,6 +228,11 @@ RULES = (
         ),
         test=_contains_all,
         adds_up=True,
+        category=Category.WORDING,
+        requires_all=True,
+        aliases="must_contain must_include must_mention should_contain should_include should_mention "
+        "contains expected_contains required_keywords",
+        column_hints="keyword contain mention includ word phrase term say",
     ),
     Rule(
         name="not_contains",
@@ -238,6 +245,11 @@ RULES = (
         test=_not_contains,
         adds_up=True,
         forbids=True,
+        category=Category.WORDING,
+        aliases="must_not_contain must_not_include must_not_mention should_not_contain should_not_include "
+        "should_not_mention does_not_contain forbidden forbidden_keywords forbidden_words "
+        "banned_words",
+        column_hints="keyword contain mention includ word phrase term say",
     ),
     Rule(
         name="equals",
@@ -245,6 +257,8 @@ RULES = (
         argument=Text,
         phrases=listed("the response should be"),
         test=_equals,
+        category=Category.WORDING,
+        is_text=True,
     ),
     Rule(
         name="matches",
@@ -257,6 +271,9 @@ RULES = (
         test=_matches,
         is_quick=_matches_quickly,
         adds_up=True,
+        category=Category.WORDING,
+        is_text=True,
+        column_hints="regex pattern match",
     ),
     Rule(
         name="min_length",
@@ -265,6 +282,7 @@ RULES = (
         phrases=(Phrase("the response should be at least {value} characters"),),
         test=lambda reply, least: _at_least(_length(reply), least, "character"),
         is_minimum=True,
+        category=Category.LENGTH,
     ),
     Rule(
         name="max_length",
@@ -272,6 +290,7 @@ RULES = (
         argument=Count,
         phrases=(Phrase("the response should be at most {value} characters"),),
         test=_max_length,
+        category=Category.LENGTH,
     ),
     Rule(
         name="asks_question",
@@ -282,6 +301,7 @@ RULES = (
             Phrase("the response should not contain a question", fixed=False),
         ),
         test=_asks_question,
+        category=Category.WORDING,
     ),
     Rule(
         name="json_schema",
@@ -294,6 +314,8 @@ RULES = (
         test=fits_schema,
         is_quick=lambda reply, schema: not re.search("pattern|format|uniqueItems|[$]\\w*[rR]ef", str(schema)),
         adds_up=True,
+        category=Category.FORMAT,
+        expects_json=True,
     ),
     Rule(
         name="min_sources",
@@ -303,6 +325,7 @@ RULES = (
         needs=("sources",),
         test=lambda reply, least: _at_least(len(reply.sources), least, "source"),
         is_minimum=True,
+        category=Category.SOURCES,
     ),
     Rule(
         name="max_latency",
@@ -311,6 +334,7 @@ RULES = (
         phrases=(Phrase("the response should arrive within {value}"),),
         test=_max_latency,
         reads_text=False,
+        category=Category.SLOW,
     ),
     Rule(
         name="max_first_text",
@@ -318,6 +342,7 @@ RULES = (
         argument=Seconds,
         phrases=(Phrase("the response should begin to arrive within {value}"),),
         test=_max_first_text,
+        category=Category.SLOW,
     ),
     Rule(
         name="max_tokens_used",
@@ -327,6 +352,7 @@ RULES = (
         needs=("tokens",),
         test=_max_tokens_used,
         reads_text=False,
+        category=Category.LENGTH,
     ),
     Rule(
         name="min_follow_ups",
@@ -337,5 +363,6 @@ RULES = (
         test=lambda reply, least: _at_least(len(reply.follow_ups), least, "follow-up"),
         is_minimum=True,
         reads_text=False,
+        category=Category.FOLLOW_UPS,
     ),
 )

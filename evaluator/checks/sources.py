@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from pydantic import AfterValidator
 
-from evaluator.checks.base import Finding, Rule
+from evaluator.checks.base import Category, Finding, Rule
 from evaluator.checks.rules import listed, quoted, some
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
@@ -88,6 +88,16 @@ SOURCES = (
         needs=("sources",),
         test=_include,
         adds_up=True,
+        category=Category.SOURCES,
+        requires_all=True,
+        aliases="expected_source expected_sources expected_source_document expected_source_documents "
+        "expected_source_url expected_source_urls expected_source_id expected_source_ids "
+        "expected_document expected_documents expected_doc expected_docs expected_doc_id "
+        "expected_doc_ids expected_document_id expected_document_ids expected_citation "
+        "expected_citations required_source required_sources gold_source gold_sources gold_doc "
+        "gold_docs gold_doc_ids relevant_docs relevant_documents relevant_doc_ids reference_source "
+        "reference_sources reference_context_ids must_cite should_cite",
+        column_hints="source doc cit url link",
     ),
     Rule(
         name="sources_exclude",
@@ -99,5 +109,8 @@ SOURCES = (
         reads_text=False,
         adds_up=True,
         forbids=True,
+        category=Category.SOURCES,
+        aliases="forbidden_source forbidden_sources excluded_sources must_not_cite should_not_cite",
+        column_hints="source doc cit url link",
     ),
 )

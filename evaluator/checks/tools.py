@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-from evaluator.checks.base import Finding, Rule
+from evaluator.checks.base import Category, Finding, Rule
 from evaluator.checks.rules import listed, quoted, some
 from evaluator.core.cases import Reply
 from evaluator.core.lists import Items
@@ -128,6 +128,10 @@ TOOLS = (
         test=_tools_called,
         reads_text=False,
         adds_up=True,
+        category=Category.TOOLS,
+        requires_all=True,
+        aliases="expected_tools expected_tool expected_tool_calls reference_tool_calls",
+        column_hints="tool function",
     ),
     Rule(
         name="tools_not_called",
@@ -139,6 +143,8 @@ TOOLS = (
         forbids=True,
         reads_text=False,
         adds_up=True,
+        category=Category.TOOLS,
+        column_hints="tool function",
     ),
     Rule(
         name="tools_in_order",
@@ -149,6 +155,7 @@ TOOLS = (
         test=_tools_in_order,
         reads_text=False,
         adds_up=True,
+        category=Category.TOOLS,
     ),
     Rule(
         name="tool_arguments",
@@ -159,5 +166,6 @@ TOOLS = (
         test=_tool_arguments,
         reads_text=False,
         adds_up=True,
+        category=Category.TOOLS,
     ),
 )

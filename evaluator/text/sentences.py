@@ -43,6 +43,11 @@ def sentences(text: str) -> list[str]:
     return [piece for piece in pieces if any(map(str.isalnum, piece))] or [plain(text)[:CHUNK]]
 
 
+def sentence_ends(text: str) -> list[int]:
+    """The offset after each sentence, for callers that need the text unchanged. Line ends are not counted."""
+    return [end.end() for end in _SENTENCE_END.finditer(text)]
+
+
 def chunks(text: str) -> list[str]:
     return _pack(sentences(text))
 
