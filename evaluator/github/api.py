@@ -15,15 +15,16 @@ from evaluator.github.job import Job, Json, dig
 from evaluator.targets.config import address
 from evaluator.targets.transport import retry_after
 
-TRIES = 5
-# The seconds that a whole step may lose to failed requests and waits. After that, nothing is retried.
-PATIENCE = 100.0
-# What GitHub asks of a client that is throttled and not told for how long.
-THROTTLED_WAIT = 60.0
+MAX_TRIES = 5
+# The time that a whole step may lose to failed requests and waits. After that, nothing is retried.
+RETRY_BUDGET_SECONDS = 100.0
+# GitHub's docs ask for this wait when a rate limit comes without a time.
+RATE_LIMIT_WAIT_SECONDS = 60.0
+PAGE_SIZE = 100
 WORKFLOW_LOGIN = "github-actions[bot]"
 
 # None stands for no reply.
-_TRANSIENT = {None, 429, 500, 502, 503, 504}
+_TRANSIENT_STATUSES = {None, 429, 500, 502, 503, 504}
 
 
 class GitHubError(EvaluatorError):
@@ -37,69 +38,67 @@ class GitHubError(EvaluatorError):
         return self.status in {403, 404} and "rate limit" not in str(self).lower()
 
 
-class _UncertainError(GitHubError):
-    """A request that must not arrive twice may or may not have arrived."""
+class _OutcomeUnknownError(GitHubError):
+    """A request that creates something failed, but GitHub may have carried it out."""
 
 
-def creating_once(work: Callable[[], None]) -> None:
-    """`work` looks for something and else creates it, so after a lost reply it starts by looking again."""
-    for failures in range(TRIES - 1):
-        with contextlib.suppress(_UncertainError):
-            return work()
+def retry_upsert(upsert: Callable[[], None]) -> None:
+    """Retry a function that updates a post or else creates it. Retrying its POST alone could create two."""
+    for failures in range(MAX_TRIES - 1):
+        with contextlib.suppress(_OutcomeUnknownError):
+            return upsert()
         time.sleep(2**failures)
-    return work()
+    return upsert()
 
 
-class Http(httpx.Client):
+class RetryingClient(httpx.Client):
     def __init__(self) -> None:
-        # httpx drops the Authorization header when a redirect leaves the origin.
+        # Redirects are safe to follow: httpx drops the Authorization header when one leaves the origin.
         headers = {"user-agent": f"chatbot-evaluator/{__version__}"}
         super().__init__(timeout=30, follow_redirects=True, headers=headers)
-        self._patience = PATIENCE
+        self._seconds_left = RETRY_BUDGET_SECONDS
 
-    def insist(self, method: str, url: str, *, repeatable: bool = True, **content: Any) -> httpx.Response:
-        """`repeatable` is false for a request that must not arrive twice."""
+    def fetch(self, method: str, url: str, *, idempotent: bool = True, **options: Any) -> httpx.Response:
+        """Return a successful response, or raise GitHubError."""
         failures = 0
         while True:
             started = time.monotonic()
             try:
-                response = self.request(method, url, **content)
-            except httpx.HTTPError as error:
-                # Only the address: a signed URL's query is a credential.
-                problem = GitHubError(f"{address(url)} did not answer ({type(error).__name__})")
-                wait = None
+                response = self.request(method, url, **options)
+            except httpx.HTTPError as cause:
+                # The query is left out of the message, because that of a signed URL is a credential.
+                error, wait = GitHubError(f"{address(url)} did not answer ({type(cause).__name__})"), None
             else:
                 if response.is_success:
                     return response
-                problem = GitHubError(
-                    f"HTTP {response.status_code}: {_complaint(response)}", response.status_code
-                )
-                wait = _throttling(response)
-            self._patience -= time.monotonic() - started
-            if wait is None and problem.status in _TRANSIENT:
-                if not repeatable and self._patience > 0:
-                    raise _UncertainError(str(problem), problem.status)
+                status = response.status_code
+                error = GitHubError(f"HTTP {status}: {_error_message(response)}", status)
+                wait = _rate_limit_wait(response)
+            self._seconds_left -= time.monotonic() - started
+            if wait is None and error.status in _TRANSIENT_STATUSES:
+                if not idempotent and self._seconds_left > 0:
+                    raise _OutcomeUnknownError(str(error), error.status)
                 wait = 2**failures
             failures += 1
-            if wait is None or wait > self._patience or failures == TRIES:
-                raise problem
-            self._patience -= wait
+            if wait is None or wait > self._seconds_left or failures == MAX_TRIES:
+                raise error
+            self._seconds_left -= wait
             time.sleep(wait)
 
 
-def _throttling(response: httpx.Response) -> float | None:
+def _rate_limit_wait(response: httpx.Response) -> float | None:
     """The seconds to wait, if the reply says to slow down."""
     headers = response.headers
     if response.status_code not in {403, 429, 503}:
         return None
-    if (asked := retry_after(headers.get("retry-after"))) is not None:
-        return asked
+    if (seconds := retry_after(headers.get("retry-after"))) is not None:
+        return seconds
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
         return max(1.0, int(headers["x-ratelimit-reset"]) - time.time())
-    return THROTTLED_WAIT if "rate limit" in _complaint(response).lower() else None
+    return RATE_LIMIT_WAIT_SECONDS if "rate limit" in _error_message(response).lower() else None
 
 
-def _complaint(response: httpx.Response) -> str:
+def _error_message(response: httpx.Response) -> str:
     try:
         body = response.json()
         return one_line(str(body.get("message") or body["msg"]))
@@ -107,11 +106,11 @@ def _complaint(response: httpx.Response) -> str:
         return response.reason_phrase
 
 
-class Rest:
+class RestApi:
     """The REST API of the job's repository."""
 
-    def __init__(self, http: Http, job: Job, token: str) -> None:
-        self._http = http
+    def __init__(self, client: RetryingClient, job: Job, token: str) -> None:
+        self._client = client
         self._job = job
         self._headers = {
             "authorization": f"Bearer {token}",
@@ -120,22 +119,22 @@ class Rest:
         }
         self._usable = bool(job.api_url and job.repository and token)
 
-    def request(self, method: str, path: str, **content: Any) -> httpx.Response:
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         url = f"{self._job.api_url}/repos/{self._job.repository}{path}"
-        return self._send(method, url, repeatable=method != "POST", **content)
+        return self._send(method, url, idempotent=method != "POST", **options)
 
-    def listing(self, path: str, key: str | None, most: int, **params: str) -> Iterator[Json]:
-        """The items of up to `most` pages. Some listings wrap them in an object, under `key`."""
-        response = self.request("GET", path, params={"per_page": "100", **params})
-        for page in range(1, most + 1):
+    def paginate(self, path: str, key: str = "", max_pages: int = 100, **params: str) -> Iterator[Json]:
+        """The items of a list. Some endpoints wrap them in an object, under `key`."""
+        response = self.request("GET", path, params={"per_page": PAGE_SIZE, **params})
+        for page in range(1, max_pages + 1):
             yield from response.json()[key] if key else response.json()
-            following = response.links.get("next", {}).get("url", "")
-            if page == most or not following.startswith(f"{self._job.api_url}/"):
+            next_url = response.links.get("next", {}).get("url", "")
+            if page == max_pages or not next_url.startswith(f"{self._job.api_url}/"):
                 return
-            response = self._send("GET", following)
+            response = self._send("GET", next_url)
 
-    def wrote(self, post: Json, marker: str) -> bool:
-        """Whether a comment or an issue is ours. Anyone can paste the marker, so the author counts too."""
+    def is_own_post(self, post: Json, marker: str) -> bool:
+        """Whether we wrote a comment or an issue. Anyone can paste the marker, so the author counts too."""
         author = dig(post, "user", "login")
         marked = author and (post.get("body") or "").startswith(marker)
         return bool(marked and (author == WORKFLOW_LOGIN or author == self._login))
@@ -154,7 +153,11 @@ class Rest:
         login = dig(reply, "data", "viewer", "login")
         return f"{login.removesuffix('[bot]')}[bot]" if login else None
 
-    def _send(self, method: str, url: str, **content: Any) -> httpx.Response:
+    def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
         if not self._usable:
             raise GitHubError("there is no `github-token`, or this is not a GitHub runner")
-        return self._http.insist(method, url, headers=self._headers, **content)
+        return self._client.fetch(method, url, headers=self._headers, **options)
+
+
+Http = RetryingClient  # SHIM
+Rest = RestApi  # SHIM

@@ -7,7 +7,7 @@ from pathlib import Path
 from evaluator.analysis.summary import Baseline
 from evaluator.core.errors import InputError
 from evaluator.github import artifacts
-from evaluator.github.api import GitHubError, Rest
+from evaluator.github.api import PAGE_SIZE, GitHubError, RestApi
 from evaluator.github.job import Job, Json
 from evaluator.log.events import BRANCH_EVENTS, Run
 from evaluator.log.long_cases import LongCaseStore
@@ -17,10 +17,10 @@ MAX_DOWNLOADS = 10
 MAX_RUNS = 30
 
 
-def merge_parent(rest: Rest, job: Job) -> str | None:
+def merge_parent(api: RestApi, job: Job) -> str | None:
     """The commit that a pull request was merged onto for this run. The event's `base.sha` can be older."""
     try:
-        parents = rest.request("GET", f"/git/commits/{job.merge_commit}").json()["parents"]
+        parents = api.request("GET", f"/git/commits/{job.merge_commit}").json()["parents"]
     except GitHubError as error:
         if not error.forbidden:
             raise
@@ -28,98 +28,98 @@ def merge_parent(rest: Rest, job: Job) -> str | None:
     return str(parents[0]["sha"]) if len(parents) == 2 else None
 
 
-def find_baseline(rest: Rest, job: Job, name: str, own_filter: str | None, scratch: Path) -> Baseline:
-    """The newest whole run, preferring that of the commit that the pull request was merged onto.
-
-    Where there is none, a run with the same filter as ours will do: a workflow may always use one.
-    """
-    flaws: list[str] = []
+def find_baseline(api: RestApi, job: Job, name: str, own_filter: str | None, scratch: Path) -> Baseline:
+    """The first candidate that ran all cases, or else the first that has the same filter as this run."""
+    rejections: list[str] = []
     filtered = None
-    for artifact in islice(_candidates(rest, job, name), MAX_DOWNLOADS):
+    for artifact in islice(_candidates(api, job, name), MAX_DOWNLOADS):
         try:
-            run = read_run(artifacts.download(rest, artifact, scratch), "its artifact", LongCaseStore())
+            run = read_run(artifacts.download(api, artifact, scratch), "its artifact", LongCaseStore())
         except InputError as error:
-            flaws.append(f"could not be read ({error})")
+            rejections.append(f"could not be read ({error})")
             continue
         except GitHubError as error:
             if error.status not in {404, 410}:
                 raise
-            flaws.append("has expired")
+            rejections.append("has expired")
             continue
-        found = Baseline(run, f"run {_run_id(artifact)} of {job.base_branch}")
-        if flaw := _flaw(run, own_filter):
-            flaws.append(flaw)
+        baseline = Baseline(run, f"run {_run_id(artifact)} of {job.base_branch}")
+        if reason := _why_unusable(run, own_filter):
+            rejections.append(reason)
         elif run.start.filter:
-            filtered = filtered or found
+            filtered = filtered or baseline
         else:
-            return found
+            return baseline
     if filtered:
         return filtered
-    if flaws:
-        return Baseline(absence=f"The latest run of {job.base_branch} {flaws[0]}.")
+    if rejections:
+        return Baseline(absence=f"The latest run of {job.base_branch} {rejections[0]}.")
     remedy = "the next run there will make one" if job.watches_for_drift else "a push to it will make one"
     return Baseline(absence=f"{job.base_branch} has no `{name}` artifact yet; {remedy}.")
 
 
-def _candidates(rest: Rest, job: Job, name: str) -> Iterator[Json]:
-    """The listing has no branch filter and no documented order."""
+def _candidates(api: RestApi, job: Job, name: str) -> Iterator[Json]:
+    """The base branch's artifacts: that of the base commit first, and then from the newest commit back."""
     base_commit = job.origin.base_commit
 
-    def eligible(artifact: Json) -> bool:
-        run = artifact.get("workflow_run") or {}
-        # A fork's branch can be called `main` too.
-        ours = run.get("repository_id") is not None and run.get("head_repository_id") == run["repository_id"]
-        if not ours or run.get("head_branch") != job.base_branch or artifact.get("expired"):
-            return False
-        if job.attempt > 1 and base_commit is None:  # Later commits may have been pushed since.
-            return _run_id(artifact) < int(job.run_id)
-        return str(run["id"]) != job.run_id
-
-    def on_base(artifact: Json) -> bool:
+    def is_of_base_commit(artifact: Json) -> bool:
         return base_commit is not None and artifact["workflow_run"].get("head_sha") == base_commit
 
-    listed = list(rest.listing("/actions/artifacts", "artifacts", artifacts.MAX_PAGES, name=name))
-    if len(listed) == 100 * artifacts.MAX_PAGES:
-        listed += _of_latest_runs(rest, job, name)
-    waiting = list({artifact["id"]: artifact for artifact in listed if eligible(artifact)}.values())
-    waiting.sort(
-        key=lambda artifact: (on_base(artifact), artifact.get("created_at") or "", artifact["id"]),
+    # GitHub can neither filter this list by branch nor sort it.
+    listed = list(api.paginate("/actions/artifacts", "artifacts", artifacts.MAX_PAGES, name=name))
+    if len(listed) == PAGE_SIZE * artifacts.MAX_PAGES:
+        listed += _latest_by_way_of_runs(api, job, name)
+    queue = sorted(
+        {artifact["id"]: artifact for artifact in listed if _is_eligible(artifact, job)}.values(),
+        key=lambda artifact: (is_of_base_commit(artifact), artifact.get("created_at") or "", artifact["id"]),
         reverse=True,
     )
-    while waiting:
-        artifact = waiting.pop(0)
-        run = _run(rest, _run_id(artifact))
-        later = [index for index, other in enumerate(waiting, 1) if _run_id(other) > _run_id(artifact)]
-        if run.get("run_attempt", 1) > 1 and later and not on_base(artifact):
-            # A re-run makes a new artifact of an old commit. Run ids grow, and a re-run keeps its id.
-            waiting.insert(later[-1], artifact)
+    while queue:
+        artifact = queue.pop(0)
+        run = _workflow_run(api, _run_id(artifact))
+        later_runs = [index for index, other in enumerate(queue, 1) if _run_id(other) > _run_id(artifact)]
+        if run.get("run_attempt", 1) > 1 and later_runs and not is_of_base_commit(artifact):
+            # A re-run makes a new artifact of an old commit. It keeps its run id, which gives its real age.
+            queue.insert(later_runs[-1], artifact)
         elif run.get("event") in BRANCH_EVENTS:
             yield artifact
+
+
+def _is_eligible(artifact: Json, job: Job) -> bool:
+    run = artifact.get("workflow_run") or {}
+    # A fork's branch can be called `main` too.
+    from_fork = run.get("repository_id") is None or run.get("head_repository_id") != run["repository_id"]
+    if from_fork or run.get("head_branch") != job.base_branch or artifact.get("expired"):
+        return False
+    if job.attempt > 1 and job.origin.base_commit is None:
+        # This is a re-run, so later commits may have been pushed since.
+        return _run_id(artifact) < int(job.run_id)
+    return str(run["id"]) != job.run_id
 
 
 def _run_id(artifact: Json) -> int:
     return int(artifact["workflow_run"]["id"])
 
 
-def _run(rest: Rest, run_id: int) -> Json:
+def _workflow_run(api: RestApi, run_id: int) -> Json:
     try:
-        return dict(rest.request("GET", f"/actions/runs/{run_id}").json())
+        return dict(api.request("GET", f"/actions/runs/{run_id}").json())
     except GitHubError as error:
         if error.status != 404:
             raise
         return {}
 
 
-def _of_latest_runs(rest: Rest, job: Job, name: str) -> list[Json]:
-    """For a repository with more artifacts than can be listed: the branch's latest, by way of its runs."""
-    runs = rest.listing("/actions/runs", "workflow_runs", 1, branch=job.base_branch or "")
+def _latest_by_way_of_runs(api: RestApi, job: Job, name: str) -> list[Json]:
+    """The branch's latest artifact, in a repository that has too many artifacts to list."""
+    runs = api.paginate("/actions/runs", "workflow_runs", max_pages=1, branch=job.base_branch or "")
     for run in islice((run for run in runs if run["event"] in BRANCH_EVENTS), MAX_RUNS):
-        if str(run["id"]) != job.run_id and (found := artifacts.of_run(rest, run["id"]).get(name)):
-            return [found]
+        if str(run["id"]) != job.run_id and (artifact := artifacts.list_for_run(api, run["id"]).get(name)):
+            return [artifact]
     return []
 
 
-def _flaw(run: Run, own_filter: str | None) -> str | None:
+def _why_unusable(run: Run, own_filter: str | None) -> str | None:
     if run.start.shard:
         return f"is only shard {run.start.shard}"
     if run.start.replay:

@@ -26,15 +26,13 @@ DEFAULTS = {
 OUTPUTS = ("verdict", "pass-rate", "regressed", "summary", "artifact-url")
 MODES = ("run", "merge", "comment")
 
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
 
 @dataclass(frozen=True)
 class Inputs:
     spec: Path
     token: str = field(repr=False)
     output: Path
-    # Also tells this step's baseline, comment and issue from those of other steps.
+    # It also identifies this step's baseline, comment and issue.
     artifact_name: str
     baseline: str
     comment: bool
@@ -46,10 +44,9 @@ class Inputs:
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> "Inputs":
-        # The runner keeps hyphens in these names, and passes an empty input on as it is.
+        # The runner keeps hyphens in these names. It applies no default to an input that is given but empty.
         given = {
-            name: environ.get(f"INPUT_{name.upper()}", "").strip() or usual
-            for name, usual in DEFAULTS.items()
+            name: environ.get(f"INPUT_{name.upper()}", "").strip() or DEFAULTS[name] for name in DEFAULTS
         }
         mode = given["mode"].lower()
         if mode not in MODES:
@@ -62,13 +59,13 @@ class Inputs:
             spec=Path(given["spec"]),
             token=given["github-token"],
             output=Path(given["output-dir"]),
-            artifact_name=given["artifact-name"] or _artifact_name(given["spec"]),
+            artifact_name=given["artifact-name"] or _default_artifact_name(given["spec"]),
             baseline=given["baseline"],
-            comment=_switch(given, "comment"),
+            comment=_boolean(given, "comment"),
             tags=given["tags"] or None,
             shard=parse_shard(given["shard"]) if given["shard"] else None,
             mode=mode,
-            drift_issue=_switch(given, "drift-issue"),
+            drift_issue=_boolean(given, "drift-issue"),
             requirements=tuple(filter(None, map(str.strip, given["requirements"].splitlines()))),
         )
 
@@ -77,12 +74,12 @@ class Inputs:
         return self.baseline.lower() == "auto"
 
 
-def _switch(given: Mapping[str, str], name: str) -> bool:
-    if given[name].lower() not in _SWITCH:
+def _boolean(given: Mapping[str, str], name: str) -> bool:
+    if given[name].lower() not in {"true", "false"}:
         raise InputError.at(None, f"The input `{name}` is `{given[name]}`. Set it to true or false.")
-    return _SWITCH[given[name].lower()]
+    return given[name].lower() == "true"
 
 
-def _artifact_name(spec: str) -> str:
+def _default_artifact_name(spec: str) -> str:
     path = PurePosixPath(spec).as_posix()
     return "chatbot-eval" if path == DEFAULT_NAME else f"chatbot-eval-{slug(path)}-{digest(path, 6)}"

@@ -20,12 +20,12 @@ class Job:
     graphql_url: str
     repository: str
     run_id: str
-    # From 1; 0 outside a runner.
+    # 1, and more for a re-run. 0 outside a runner.
     attempt: int
     origin: Origin
-    # The branch whose latest run is the baseline, unless `origin.base_commit` has one.
+    # The branch that the baseline comes from.
     base_branch: str | None
-    # Under `pull_request`, the commit that GitHub made for this run by merging it into the base branch.
+    # Under `pull_request`, the commit in which GitHub merged the pull request into its base for this run.
     merge_commit: str | None
     on_tag: bool
     default_branch: str | None
@@ -38,7 +38,7 @@ class Job:
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> "Job":
-        payload = _payload(environ.get("GITHUB_EVENT_PATH", ""))
+        payload = _read_event(environ.get("GITHUB_EVENT_PATH", ""))
         pull, group, trigger = (
             payload.get(key) or {} for key in ("pull_request", "merge_group", "workflow_run")
         )
@@ -72,7 +72,7 @@ class Job:
     def for_pull_request(self, pull: Json) -> "Job":
         return replace(
             self,
-            # GITHUB_SHA is a merge commit that nobody has seen.
+            # GITHUB_SHA is the merge commit, which the pull request's author would not recognise.
             origin=Origin(
                 commit=dig(pull, "head", "sha") or self.origin.commit,
                 branch=dig(pull, "head", "ref") or self.origin.branch,
@@ -97,8 +97,8 @@ class Job:
     @property
     def on_enterprise_server(self) -> bool:
         host = urlsplit(self.server_url).hostname or ""
-        return host not in {"github.com", "localhost", "127.0.0.1"} and not host.endswith(
-            (".ghe.com", ".localhost")
+        return not (
+            host in {"github.com", "localhost", "127.0.0.1"} or host.endswith((".ghe.com", ".localhost"))
         )
 
     @property
@@ -113,13 +113,13 @@ class Job:
 
 
 def dig(document: Any, *keys: str) -> Any:
-    """GitHub gives null for what has been deleted, such as a fork or a user."""
+    """A nested value, or None. GitHub gives null for what has been deleted, such as a fork or a user."""
     for key in keys:
         document = (document or {}).get(key)
     return document
 
 
-def _payload(path: str) -> Json:
+def _read_event(path: str) -> Json:
     """Scheduled runs may have no event file."""
     try:
         payload = json.loads(Path(path).read_bytes())

@@ -1,70 +1,127 @@
-"""Telling GitHub the result. A failure of GitHub's is a warning here, and never changes the verdict."""
+"""Publishing the result: outputs, annotations, the artifact, the job summary, the comment and the issue."""
 
-from collections.abc import Callable, Sequence
+import re
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
+from pathlib import Path
+from typing import Literal
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place, Problem, describe
 from evaluator.core.files import display_path
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.secrets import Redactor
-from evaluator.github.api import GitHubError, Http, Rest
-from evaluator.github.artifacts import shard_name
-from evaluator.github.channels import MAX_ANNOTATIONS, Channels
-from evaluator.github.comments import post_or_update
-from evaluator.github.drift_issue import DriftIssue
+from evaluator.github.api import GitHubError, RestApi, RetryingClient
+from evaluator.github.artifacts import shard_name, upload
+from evaluator.github.comments import DriftIssue, upsert_comment
 from evaluator.github.inputs import OUTPUTS, Inputs
 from evaluator.github.job import Job
-from evaluator.github.upload import upload
-from evaluator.reports import content as story
+from evaluator.reports import content
 from evaluator.reports.comment import render_comment, render_refusal
+from evaluator.reports.console import escape_for_terminal
 from evaluator.reports.folder import SUMMARY, OutputFolder
 
 NO_RESULT = dict.fromkeys(OUTPUTS, "") | {"verdict": "error", "regressed": "false"}
+# The runner shows no more annotations of one level for a step.
+MAX_ANNOTATIONS = 10
 
-Result = TypeVar("Result")
+# A place in a workbook is `book.xlsx[Sheet]`. An annotation needs the file's name alone.
+_SHEET = re.compile(r"(?<=\.xls[xm])\[[^\[\]]*\]$", re.IGNORECASE)
+
+
+class WorkflowCommands:
+    """What a step tells the runner, on stdout and through the files that the runner names."""
+
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        self._summary_file = environ.get("GITHUB_STEP_SUMMARY")
+        self._output_file = environ.get("GITHUB_OUTPUT")
+
+    def annotate(self, level: Literal["error", "warning"], message: str, place: Place | None = None) -> None:
+        where = {"file": _SHEET.sub("", place.file), "line": place.line} if place else {}
+        properties = ",".join(f"{key}={_escape_property(str(part))}" for key, part in where.items() if part)
+        command = f"{level} {properties}" if properties else level
+        print(f"::{command}::{_escape(escape_for_terminal(message, 3000))}", flush=True)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Users' own steps may print the bot's words, and the runner obeys whatever looks like a command."""
+        token = secrets.token_hex(16)
+        print(f"::stop-commands::{token}", flush=True)
+        try:
+            yield
+        finally:
+            print(f"\n::{token}::", flush=True)
+
+    commands_paused = paused  # SHIM
+
+    def write_summary(self, markdown: str) -> None:
+        _append(self._summary_file, markdown + "\n")
+
+    def write_outputs(self, outputs: Mapping[str, str]) -> None:
+        lines = (f"{name}={' '.join(value.splitlines())}\n" for name, value in outputs.items())
+        _append(self._output_file, "".join(lines))
+
+
+def _append(path: str | None, text: str) -> None:
+    if path:
+        try:
+            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+        except OSError as error:
+            print(f"::warning::The runner's file {_escape(path)} cannot be written ({error.strerror}).")
+
+
+def _escape(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _escape_property(text: str) -> str:
+    return _escape(text).replace(":", "%3A").replace(",", "%2C")
 
 
 @dataclass
 class Publisher:
+    """A request to GitHub that fails gives a warning here, and never changes the verdict."""
+
     inputs: Inputs
     job: Job
-    channels: Channels
-    http: Http
-    rest: Rest
+    commands: WorkflowCommands
+    client: RetryingClient
+    api: RestApi
     redact: Redactor
 
-    def result(self, analysis: Analysis, folder: OutputFolder) -> None:
-        """The outputs go first: a cancelled job has only seconds left."""
+    def publish(self, analysis: Analysis, folder: OutputFolder) -> None:
         summary, run = analysis.summary, analysis.run
-        self.channels.write_outputs(_outputs(analysis) | {"summary": display_path(folder.path / SUMMARY)})
+        # The outputs go first: a cancelled job has only seconds left.
+        self.commands.write_outputs(_outputs(analysis) | {"summary": display_path(folder.path / SUMMARY)})
         self._annotate(analysis)
-        text = self._report(analysis, self._upload(analysis, folder))
+        text = self._post_result(analysis, self._upload(analysis, folder))
         if summary.shard or (run.end and run.end.interrupted):
             return
         if summary.alarming:
-            self._on_drift_issue(lambda issue: issue.open_or_update(summary.name, text))
+            self._update_drift_issue(lambda issue: issue.open_or_update(summary.name, text))
         elif summary.recovered:
-            self._on_drift_issue(lambda issue: issue.close(text))
+            self._update_drift_issue(lambda issue: issue.close(text))
 
-    def foreign_result(self, analysis: Analysis, artifact_url: str) -> None:
-        """For a run that another workflow made, annotated and uploaded."""
-        self.channels.write_outputs(_outputs(analysis) | {"summary": ""})
-        self._report(analysis, artifact_url)
+    def publish_relayed(self, analysis: Analysis, artifact_url: str) -> None:
+        """For `mode: comment`. The run itself has made its annotations and uploaded its artifact."""
+        self.commands.write_outputs(_outputs(analysis) | {"summary": ""})
+        self._post_result(analysis, artifact_url)
 
-    def refusal(self, problems: Sequence[Problem]) -> None:
-        """Also replaces the comment, so that an earlier commit's verdict does not stand."""
-        self.channels.write_outputs(NO_RESULT)
+    def publish_problems(self, problems: Sequence[Problem]) -> None:
+        """For a step without a result. It replaces the comment too, or an earlier verdict would stay."""
+        self.commands.write_outputs(NO_RESULT)
         for problem in problems:
-            self.channels.annotate("error", str(problem), problem.place)
+            self.commands.annotate("error", str(problem), problem.place)
         text = render_refusal(display_path(self.inputs.spec), problems)
-        self._tell(text)
+        self._post(text)
         if not self.inputs.shard:
-            self._on_drift_issue(lambda issue: issue.open_or_update(display_path(self.inputs.spec), text))
+            self._update_drift_issue(lambda issue: issue.open_or_update(display_path(self.inputs.spec), text))
 
     def explain(self, failure: str, error: Exception, permission: str | None) -> str:
+        """The failure, its cause and, if GitHub refused the token, the permission to add."""
         if not isinstance(error, GitHubError):
             return self.redact(f"{failure} ({describe(error)}).")
         remedy = ""
@@ -75,70 +132,71 @@ class Publisher:
         return self.redact(f"{failure} ({error}).{remedy}")
 
     def _upload(self, analysis: Analysis, folder: OutputFolder) -> str | None:
-        shard, wanted = self.inputs.shard, self.inputs.artifact_name
-        wanted = shard_name(wanted, shard) if shard else wanted
-        uploaded = self._attempt(
-            f"The artifact was not uploaded; its files are in {display_path(folder.path)}",
-            partial(upload, self.http, self.job, wanted, folder.path, folder.files(analysis.run)),
-        )
-        if uploaded and uploaded.name != wanted:
-            problem = f"This run already has an artifact called {wanted}, so this one is {uploaded.name}."
+        """Return the artifact's URL."""
+        shard, name = self.inputs.shard, self.inputs.artifact_name
+        name = shard_name(name, shard) if shard else name
+        uploaded = None
+        with self._warn_on_error(
+            f"The artifact was not uploaded; its files are in {display_path(folder.path)}"
+        ):
+            uploaded = upload(self.client, self.job, name, folder.path, folder.files(analysis.run))
+        if uploaded and uploaded.name != name:
+            problem = f"This run already has an artifact called {name}, so this one is {uploaded.name}."
             remedy = "Give each step its own `artifact-name`, or they share one baseline and one comment."
-            if uploaded.contested and self.inputs.finds_baseline and analysis.run.start.regression == "fail":
-                # The other step's failures would excuse ours.
+            if uploaded.name_clash and self.inputs.finds_baseline and analysis.run.start.regression == "fail":
+                # The baseline may be the other step's, whose failures would excuse ours.
                 raise InputError.at(None, f"{problem} {remedy}")
-            self.channels.annotate("warning", f"{problem} {remedy}")
+            self.commands.annotate("warning", f"{problem} {remedy}")
         return uploaded.url if uploaded else None
 
     def _annotate(self, analysis: Analysis) -> None:
         summary = analysis.summary
         failed = summary.verdict != "passed"
+        level: Literal["error", "warning"] = "error" if failed else "warning"
         if failed or summary.doubtful:
-            self.channels.annotate(
-                "error" if failed else "warning", f"{summary.name}: {story.headline(summary)}"
-            )
-        if summary.shard and not failed:  # The merge annotates its failures.
+            self.commands.annotate(level, f"{summary.name}: {content.headline(summary)}")
+        if summary.shard and not failed:  # The merge job annotates a shard's failures.
             return
-        # Warnings about GitHub may follow, and need room.
-        findings = [finding for finding in story.findings(analysis) if finding.kind != "known_failure"]
+        findings = [finding for finding in content.findings(analysis) if finding.kind != "known_failure"]
+        # Leave room for the headline, and for the three warnings about GitHub that may follow.
         for finding in findings[: MAX_ANNOTATIONS - (1 if failed else 4)]:
             message = " ".join([finding.case.label, finding.history, *finding.reasons])
-            place = Place(finding.case.file, finding.case.line)
-            self.channels.annotate("error" if failed else "warning", message, place)
+            self.commands.annotate(level, message, Place(finding.case.file, finding.case.line))
 
-    def _report(self, analysis: Analysis, artifact_url: str | None) -> str:
-        self.channels.write_outputs({"artifact-url": artifact_url or ""})
+    def _post_result(self, analysis: Analysis, artifact_url: str | None) -> str:
+        self.commands.write_outputs({"artifact-url": artifact_url or ""})
         links = {"Report": artifact_url, "Job": self.job.run_id and self.job.run_url}
         text = render_comment(analysis, {title: url for title, url in links.items() if url})
-        self._tell(text)
+        self._post(text)
         return text
 
-    def _tell(self, text: str) -> None:
-        self.channels.write_summary(text)
+    def _post(self, text: str) -> None:
+        """As the job summary and, on a pull request, as the comment."""
+        self.commands.write_summary(text)
         if self.inputs.comment and self.job.origin.pull_request and not self.inputs.shard:
-            relayed = self.inputs.mode == "comment"
-            self._attempt(
-                "The comment was not posted; the job summary has the same text",
-                partial(
-                    post_or_update, self.rest, self.job, self.inputs.artifact_name, text, relayed=relayed
-                ),
-                "pull-requests: write",
-            )
+            failure = "The comment was not posted; the job summary has the same text"
+            with self._warn_on_error(failure, "pull-requests: write"):
+                relayed = self.inputs.mode == "comment"
+                upsert_comment(self.api, self.job, self.inputs.artifact_name, text, relayed=relayed)
 
-    def _on_drift_issue(self, work: Callable[[DriftIssue], None]) -> None:
+    def _update_drift_issue(self, update: Callable[[DriftIssue], None]) -> None:
         if self.inputs.drift_issue and self.job.watches_for_drift:
-            # A run of other tags says nothing about these cases.
-            issue = DriftIssue(self.rest, [self.inputs.artifact_name, self.inputs.tags])
-            self._attempt("The drift issue was not updated", partial(work, issue), "issues: write")
+            with self._warn_on_error("The drift issue was not updated", "issues: write"):
+                # Each set of tags has its own issue, since it runs other cases.
+                update(DriftIssue(self.api, [self.inputs.artifact_name, self.inputs.tags]))
 
-    def _attempt(
-        self, failure: str, work: Callable[[], Result], permission: str | None = None
-    ) -> Result | None:
+    @contextmanager
+    def _warn_on_error(self, failure: str, permission: str | None = None) -> Iterator[None]:
         try:
-            return work()
-        except Exception as error:  # An odd reply is as much GitHub's fault as an outage.
-            self.channels.annotate("warning", self.explain(failure, error, permission))
-            return None
+            yield
+        except Exception as error:  # A reply of an unexpected shape can raise anything.
+            self.commands.annotate("warning", self.explain(failure, error, permission))
+
+    result = publish  # SHIM
+    foreign_result = publish_relayed  # SHIM
+    refusal = publish_problems  # SHIM
+    channels = property(lambda self: self.commands)  # SHIM
+    rest = property(lambda self: self.api)  # SHIM
 
 
 def _outputs(analysis: Analysis) -> dict[str, str]:

@@ -12,7 +12,7 @@ from support.servers import Response
 
 from evaluator.core.errors import Place
 from evaluator.github import api
-from evaluator.github.channels import Channels
+from evaluator.github.publisher import WorkflowCommands
 
 
 def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, github, runner):
@@ -201,8 +201,8 @@ def test_the_files_belong_to_the_owner_of_the_workspace(project, shop, runner):
 def test_github_is_given_the_time_it_asks_for_but_not_for_ever(serve, monkeypatch, reply, waits):
     server, waited = serve(lambda request: reply), []
     monkeypatch.setattr(time, "sleep", waited.append)
-    with api.Http() as http, pytest.raises(api.GitHubError):
-        http.insist("GET", server.url)
+    with api.RetryingClient() as http, pytest.raises(api.GitHubError):
+        http.fetch("GET", server.url)
     assert waited == waits
 
 
@@ -264,5 +264,5 @@ def test_a_step_cancelled_before_the_run_ends_too(shop, github, runner):
 
 
 def test_a_case_in_a_workbook_is_annotated_on_the_file(capsys):
-    Channels({}).annotate("error", "It failed.", Place("faq.xlsx[Returns, EU]", 3))
+    WorkflowCommands({}).annotate("error", "It failed.", Place("faq.xlsx[Returns, EU]", 3))
     assert capsys.readouterr().out == "::error file=faq.xlsx,line=3::It failed.\n"

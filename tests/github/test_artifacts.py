@@ -11,8 +11,8 @@ from support.openapi import ORACLES, exchange_departures
 from support.project import FILES
 from support.servers import Request, Response
 
-from evaluator.github import upload
-from evaluator.github.api import Http
+from evaluator.github.api import RetryingClient
+from evaluator.github.artifacts import BLOCK_BYTES, upload
 from evaluator.github.job import Job
 
 RERUN = {"GITHUB_RUN_ATTEMPT": "2"}
@@ -155,19 +155,6 @@ def test_enterprise_server_gets_the_comment_and_the_way_to_upload(shop, github, 
     assert "chatbot-eval-results" in warning and "actions/upload-artifact@v3" in warning
 
 
-def test_an_emulator_with_the_older_protocol_and_camel_case_is_served(shop, github, runner):
-    def emulate(request):
-        if not request.path.startswith("/twirp/"):
-            return None
-        if "mime_type" in request.json:
-            return Response({"msg": "unknown field"}, 400)
-        names = {"signed_upload_url": "signedUploadUrl", "artifact_id": "artifactId"}
-        return {names.get(key, key): value for key, value in github.answer(request).items()}
-
-    github.meddle = emulate
-    assert runner.push().outputs["artifact-url"].endswith(str(github.artifacts[0]["id"]))
-
-
 def test_only_the_runs_own_files_are_uploaded(project, shop, github, runner):
     for name in ("trace.zip", "screenshots/mine.png", ".env"):
         project.write(f"chatbot-eval-results/{name}", "not the run's")
@@ -177,10 +164,10 @@ def test_only_the_runs_own_files_are_uploaded(project, shop, github, runner):
 
 def test_a_large_artifact_goes_up_in_blocks(github, tmp_path):
     run = github.start_run("push", "main")
-    content = random.Random(1).randbytes(upload.BLOCK_BYTES + 1000)
+    content = random.Random(1).randbytes(BLOCK_BYTES + 1000)
     (tmp_path / "large").write_bytes(content)
     job = Job.read({"ACTIONS_RESULTS_URL": github.api.url, "ACTIONS_RUNTIME_TOKEN": runtime_token(run["id"])})
-    with Http() as client:
-        upload.upload(client, job, "large", tmp_path, [tmp_path / "large"])
+    with RetryingClient() as client:
+        upload(client, job, "large", tmp_path, [tmp_path / "large"])
     assert github.files(github.artifacts[0]) == {"large": content}
     assert [request.query["comp"] for request in github.storage.requests] == ["block", "block", "blocklist"]
