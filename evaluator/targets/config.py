@@ -73,7 +73,7 @@ def given(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
 
 
 class WaitFor(Settings):
-    """Patience with a bot that is still starting."""
+    """How long to wait for the bot to start."""
 
     url: Url | None = None
     """An address that answers a GET with 2xx once the bot is ready."""
@@ -87,4 +87,5 @@ class WaitFor(Settings):
         return {"url" if "/" in str(data) else "timeout": data}
 
 
-Patience = Annotated[WaitFor | None, accepts("object", "string", "number")]
+WaitForSetting = Annotated[WaitFor | None, accepts("object", "string", "number")]
+Patience = WaitForSetting  # SHIM

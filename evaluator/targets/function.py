@@ -8,25 +8,28 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, reduce
+from inspect import Parameter
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Self, cast
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 from pydantic_core import to_jsonable_python
 
+from evaluator.core import plugins
 from evaluator.core.cases import Ask, Evidence, Reply
-from evaluator.core.errors import TargetError, describe
-from evaluator.core.settings import Settings, Text
-from evaluator.targets.http.exchange import validate_size
-from evaluator.targets.http.paths import PARTS, PathReader, ReplyPaths
+from evaluator.core.errors import InputError, Place, TargetError, describe, suggest
+from evaluator.core.plugins import load_module
+from evaluator.core.secrets import Redactor
+from evaluator.core.settings import Text
+from evaluator.targets.base import Locate, TargetConfig
+from evaluator.targets.replies.paths import PARTS, PathReader, ReplyPaths
+from evaluator.targets.replies.reader import validate_size
 from evaluator.targets.transport import too_late
 
-# The keys of a mapping that a function returns, unless the spec names others.
-_PATHS = {name: f"$.{name}" for name in PARTS}
 
-
-class FunctionConfig(Settings):
+class FunctionConfig(TargetConfig):
     """A bot that is a Python function."""
 
     python: Text
@@ -34,31 +37,87 @@ class FunctionConfig(Settings):
     reply: ReplyPaths = Field(default_factory=ReplyPaths)
     """Paths into a mapping that it returns."""
 
+    _function: Callable[..., Any] = PrivateAttr()
 
-@dataclass(frozen=True)
-class BotFunction:
-    """The function, loaded. Its first parameter takes the question, and the others placeholders by name."""
+    @classmethod
+    def claims(cls, section: Mapping[str, Any]) -> bool:
+        return "python" in section
 
-    config: FunctionConfig
-    call: Callable[..., Any]
-    # The names of the parameters without a default, and with one.
-    placeholders: set[str]
-    optional: set[str]
+    def load(self, folder: Path, locate: Locate, *, asks: bool = True) -> Self:
+        loaded = self.model_copy()
+        loaded._function = _find_function(self.python, folder, locate("python"))
+        return loaded
+
+    def open(self, timeout: float, redact: Redactor, *, headed: bool = False) -> "FunctionTarget":
+        return FunctionTarget(self, timeout)
+
+    @property
+    def label(self) -> str:
+        return self.python
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        """Its first parameter takes the question, and the others take placeholders by name."""
+        return self._function
+
+    @property
+    def _named_parameters(self) -> list[Parameter]:
+        _, *others = inspect.signature(self._function).parameters.values()
+        by_name = Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY
+        return [parameter for parameter in others if parameter.kind in by_name]
+
+    @property
+    def placeholders(self) -> set[str]:
+        return {item.name for item in self._named_parameters if item.default is Parameter.empty}
+
+    @property
+    def placeholders_sent(self) -> set[str]:
+        return {item.name for item in self._named_parameters}
 
     @property
     def paths(self) -> ReplyPaths:
-        own = self.config.reply
-        return own.model_copy(update={name: path for name, path in _PATHS.items() if not getattr(own, name)})
+        """Unless the spec says otherwise, each part of the reply is under its own name."""
+        defaults = {part: f"$.{part}" for part in PARTS if not getattr(self.reply, part)}
+        return self.reply.model_copy(update=defaults)
 
     @property
     def evidence(self) -> frozenset[Evidence]:
         return self.paths.evidence
 
 
+def _find_function(reference: str, folder: Path, place: Place) -> Callable[..., Any]:
+    source, _, name = reference.rpartition(":")
+    if not (name and (source or name in plugins.current().targets)):
+        remedy = "Write it like bot.py:answer, or give the name of an @evaluator.target."
+        raise InputError.at(place, f"`{reference}` names no function. {remedy}")
+    module = load_module(source, folder, place) if source else SimpleNamespace(**plugins.current().targets)
+    try:
+        function: Any = reduce(getattr, name.split("."), module)
+        first = next(iter(inspect.signature(function).parameters.values()), None)
+    except (AttributeError, TypeError, ValueError):
+        known = [key for key, value in vars(module).items() if inspect.isfunction(value)]
+        remedy = suggest(name, known) if known else "Define it there."
+        raise InputError.at(place, f"`{source}` has no function `{name}`. {remedy}") from None
+    if first is None or first.kind in {Parameter.KEYWORD_ONLY, Parameter.VAR_KEYWORD}:
+        raise InputError.at(place, f"`{name}` takes no question. Write it like `def {name}(message):`.")
+    return cast("Callable[..., Any]", function)
+
+
+class BotFunction:  # SHIM
+    def __init__(self, config: FunctionConfig, call: Any, required: set[str], optional: set[str]) -> None:
+        self.config, self.placeholders, self.optional = config.model_copy(), required, optional
+        self.config._function = call
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.config, name)
+
+
 class FunctionTarget:
-    def __init__(self, function: BotFunction, timeout: float) -> None:
-        self.function = function
-        self.paths = function.paths
+    def __init__(self, config: FunctionConfig | BotFunction, timeout: float) -> None:
+        self.name = config.python
+        self.function = config.function
+        self.parameters = config.placeholders_sent
+        self.paths = config.paths
         self.timeout = timeout
 
     def converse(self, fields: Mapping[str, Any]) -> "FunctionConversation":
@@ -69,7 +128,7 @@ class FunctionTarget:
 
 
 class FunctionConversation:
-    page = None
+    page = None  # SHIM
 
     def __init__(self, target: FunctionTarget, fields: Mapping[str, Any]) -> None:
         self._target = target
@@ -79,21 +138,19 @@ class FunctionConversation:
     async def send(self, ask: Ask) -> Reply:
         message, context = ask.message, ask.joined_context
         self._history += ask.earlier
-        function, timeout = self._target.function, self._target.timeout
+        target, timeout = self._target, self._target.timeout
         values = {**self._fields, "context": context, "history": [dict(turn) for turn in self._history]}
-        arguments = {
-            name: values[name] for name in function.placeholders | function.optional if name in values
-        }
-        call = _Call(self._target.paths)
+        arguments = {name: values[name] for name in target.parameters if name in values}
+        call = _Call(target.paths)
         try:
             async with asyncio.timeout(timeout) as deadline:
-                await call.make(lambda: function.call(message, **arguments))
+                await call.make(lambda: target.function(message, **arguments))
         except TargetError:
             raise
         except (Exception, SystemExit) as error:
             if deadline.expired():
                 raise too_late(timeout, call.first_text) from None
-            problem = f"`{function.config.python}` raised {describe(error)}"
+            problem = f"`{target.name}` raised {describe(error)}"
             raise TargetError(
                 "function", problem, retry=isinstance(error, ConnectionError | TimeoutError)
             ) from None
@@ -101,7 +158,7 @@ class FunctionConversation:
             call.abandoned = True
         if not call.gave:
             problem = "gave no answer. Return text, or a mapping with `text`."
-            raise TargetError("bad_reply", f"`{function.config.python}` {problem}")
+            raise TargetError("bad_reply", f"`{target.name}` {problem}")
         reply = call.reader.reply(call.latency, call.first_text)
         self._history += [{"role": "user", "content": message}, {"role": "assistant", "content": reply.text}]
         return reply

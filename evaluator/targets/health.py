@@ -7,9 +7,9 @@ from time import monotonic
 import httpx
 
 from evaluator.core.errors import TargetError, describe
+from evaluator.targets.base import TargetConfig
+from evaluator.targets.client import open_client
 from evaluator.targets.config import WaitFor, address
-from evaluator.targets.http.config import HttpConfig
-from evaluator.targets.http.target import make_client
 
 # Cases in a row, with no answer in between, after which the bot is not asked again: where it turns them
 # away at the door, and where their faults could also be those of single questions.
@@ -34,7 +34,7 @@ class Health:
         # Why no further case is asked.
         self.down: TargetError | None = None
 
-    async def wait(self, target: HttpConfig | None) -> None:
+    async def wait(self, target: TargetConfig | None) -> None:
         """Before the first case: start the clock of `wait_for`, and poll its address if it has one."""
         if self._wait_for is None or self._ready_by is not None:
             return
@@ -42,7 +42,7 @@ class Health:
         self._ready_by = monotonic() + timeout
         if url is None:
             return
-        async with make_client(target or HttpConfig(url=url)) as client:
+        async with target.http_client() if target else open_client() as client:
             while obstacle := await _probe(client, url, min(timeout, 5)):
                 if monotonic() > self._ready_by:
                     problem = f"The bot was not ready within {timeout:g}s: {address(url)} {obstacle}."

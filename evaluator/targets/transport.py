@@ -6,7 +6,6 @@ import ssl
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
-from functools import cache
 from typing import NamedTuple
 
 import httpx
@@ -36,15 +35,6 @@ class Server(NamedTuple):
 
 
 BOT, JUDGE = Server("The bot"), Server("The judge", "judge.timeout")
-
-
-@cache
-def tls_context(ca_file: str | None = None) -> ssl.SSLContext:
-    """Shared, because building one takes far longer than building a client."""
-    context = httpx.create_ssl_context()
-    if ca_file:
-        context.load_verify_locations(ca_file)
-    return context
 
 
 def certificate_error(error: BaseException | None) -> ssl.SSLCertVerificationError | None:

@@ -6,7 +6,7 @@ import pytest
 from support.judges import scoring
 from support.servers import Response
 
-from evaluator.targets.gateway import SETTING, default_route
+from evaluator.targets.client import SETTING, default_route
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the image is Linux, and so is 127.0.0.2")
 

@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 
 from evaluator.core.cases import Reply
-from evaluator.targets.browser.config import SETTLE
 from evaluator.targets.browser.placeholders import ends_in_placeholder, is_dots, is_placeholder, repeats
 from evaluator.targets.browser.progress import LINGER
 from evaluator.targets.browser.reading import Shown, new_messages
+from evaluator.targets.browser.settings import SETTLE
 
 # Even with a busy indicator the text must rest briefly: pages hide it a frame before the last words.
 REST = 0.25

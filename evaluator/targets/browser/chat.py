@@ -14,16 +14,16 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from evaluator.core.cases import Reply
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.core.secrets import Redactor
-from evaluator.targets import gateway
 from evaluator.targets.browser.answer import REST, Answer, View, rest_needed
-from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.parts import POLL, Parts, first_line, navigation_tolerated
 from evaluator.targets.browser.presets import PRESETS
 from evaluator.targets.browser.progress import LINGER
 from evaluator.targets.browser.reading import Shown
 from evaluator.targets.browser.scripts import script
+from evaluator.targets.browser.settings import BrowserSettings
 from evaluator.targets.browser.suggestions import suggestion
 from evaluator.targets.browser.traffic import Traffic
+from evaluator.targets.client import unreachable_advice
 from evaluator.targets.config import address
 from evaluator.targets.transport import status_error
 
@@ -58,7 +58,7 @@ class Experience:
 
 class ChatPage:
     def __init__(
-        self, page: Page, config: BrowserConfig, timeout: float, experience: Experience, redact: Redactor
+        self, page: Page, config: BrowserSettings, timeout: float, experience: Experience, redact: Redactor
     ) -> None:
         self.page = page
         self.redact = redact
@@ -85,7 +85,7 @@ class ChatPage:
                 else self.page.reload(timeout=limit, wait_until="domcontentloaded")
             )
         except Error as error:
-            problem = f"Could not open {address(whole)}. {gateway.advice(whole)}"
+            problem = f"Could not open {address(whole)}. {unreachable_advice(whole)}"
             # Playwright's message ends with the whole address, whose query may hold a secret.
             detail = first_line(error).partition(" at http")[0]
             raise TargetError("unreachable", f"{problem} ({detail})", retry=True) from None

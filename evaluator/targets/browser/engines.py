@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from evaluator.core.errors import TargetError, describe
-from evaluator.targets.browser.config import Engine
+from evaluator.targets.browser.settings import Engine
 
 SETTING = "CHATBOT_EVAL_CHROMIUM"
 

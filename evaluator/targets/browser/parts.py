@@ -11,7 +11,7 @@ from playwright.async_api import Error, Frame, Locator, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from evaluator.core.errors import PageFailedError, TargetError
-from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.settings import BrowserSettings
 from evaluator.targets.browser.suggestions import suggestion
 
 POLL = 0.05
@@ -42,7 +42,7 @@ def navigation_tolerated() -> Iterator[None]:
 
 
 class Parts:
-    def __init__(self, page: Page, config: BrowserConfig, timeout: float) -> None:
+    def __init__(self, page: Page, config: BrowserSettings, timeout: float) -> None:
         self._page = page
         self._selectors = config.selectors.given
         self._wait, self._timeout = config.wait, timeout

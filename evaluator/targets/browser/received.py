@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from evaluator.targets.browser.placeholders import is_placeholder, words
-from evaluator.targets.http.signals import stop_reasons
+from evaluator.targets.replies.signals import stop_reasons
 
 _HEARTBEAT = re.compile("ping|pong|heart ?beat|keep ?alive")
 _STATE_KEYS = {"type", "event", "kind", "status", "state", "stage", "phase"}

@@ -8,16 +8,16 @@ from typing import Any
 from playwright.async_api import Browser, Playwright
 
 from evaluator.core.secrets import Redactor
-from evaluator.targets import gateway
 from evaluator.targets.browser import engines
 from evaluator.targets.browser.chat import Experience
-from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.settings import BrowserSettings
 from evaluator.targets.browser.visit import Site, Visit
+from evaluator.targets.client import chromium_arguments
 
 
 class BrowserTarget:
     def __init__(
-        self, config: BrowserConfig, timeout: float, session: Any, redact: Redactor, *, headed: bool = False
+        self, config: BrowserSettings, timeout: float, session: Any, redact: Redactor, *, headed: bool = False
     ) -> None:
         self._site = Site(config, timeout, session, self._running, Experience(), redact)
         self._headed = headed
@@ -42,9 +42,7 @@ class BrowserTarget:
         async with self._lock:
             self._playwright = self._playwright or await engines.start_driver()
             if not (self._browser and self._browser.is_connected()):
-                arguments = (
-                    await gateway.chromium_arguments(config.url) if config.engine == "chromium" else []
-                )
+                arguments = await chromium_arguments(config.url) if config.engine == "chromium" else []
                 self._browser = await engines.launch(
                     self._playwright, config.engine, arguments, headed=self._headed
                 )

@@ -12,18 +12,18 @@ from typing import Any
 from playwright.async_api import Browser, BrowserContext, Error
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
-from evaluator.core.cases import Ask, PageStep, Reply
+from evaluator.core.cases import Ask, Evidence, PageStep, Reply
 from evaluator.core.errors import BrowserLostError, PageFailedError, TargetError
 from evaluator.core.metrics import milliseconds
 from evaluator.core.secrets import Redactor
 from evaluator.log.events import Status, Step
-from evaluator.targets.base import FailureArtifacts, Sending
+from evaluator.targets.base import FailureArtifacts, PendingTurn
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.chat import ChatPage, Experience
-from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.parts import first_line
 from evaluator.targets.browser.screenshot import masked_screenshot
 from evaluator.targets.browser.scripts import script
+from evaluator.targets.browser.settings import BrowserSettings
 from evaluator.targets.browser.steps import answers
 from evaluator.targets.browser.storage import credentials_among
 from evaluator.targets.config import filled_url
@@ -39,7 +39,7 @@ _STORED = "[localStorage, sessionStorage].flatMap(storage => Object.entries(stor
 class Site:
     """What the visits of a suite share."""
 
-    config: BrowserConfig
+    config: BrowserSettings
     timeout: float
     # Playwright's storage state.
     session: Any
@@ -60,9 +60,16 @@ class Visit:
         self._chat: ChatPage | None = None
         self._tracing = False
 
-    @property
+    @property  # SHIM
     def page(self) -> "Visit":
         return self
+
+    def pop_steps(self) -> list[Step]:
+        taken, self.steps = self.steps, []
+        return taken
+
+    def offers(self) -> frozenset[Evidence]:
+        return self.config.evidence
 
     async def send(self, ask: Ask) -> Reply:
         async with self._using(message=ask.message, context=ask.joined_context) as chat:
@@ -70,7 +77,7 @@ class Visit:
         async with self._using() as chat:
             return await chat.ask(ask.message)
 
-    async def perform(self, step: PageStep) -> Sending | None:
+    async def perform(self, step: PageStep) -> PendingTurn | None:
         """Raises PageFailedError if the page is not as the step expects."""
         async with self._using() as chat:
             # Such a step may be a login. Otherwise the chat is opened first, as the step may be meant for it.
@@ -85,17 +92,17 @@ class Visit:
             async with self._using():
                 return await sending.finish()
 
-        return Sending(sending.question, finish)
+        return PendingTurn(sending.question, finish)
 
     async def give_feedback(self, vote: str) -> None:
         async with self._using() as chat:
             await answers.give_feedback(chat, vote)
 
-    async def shown_score(self) -> tuple[float, str]:
+    async def fact_check_score(self) -> tuple[float, str]:
         async with self._using() as chat:
-            return await answers.shown_score(chat)
+            return await answers.fact_check_score(chat)
 
-    async def awaiting(self, reply: Reply, part: str, number: int) -> Reply:
+    async def wait_for_extras(self, reply: Reply, part: str, number: int) -> Reply:
         """The reply with that many `sources` or `follow_ups`, if they follow its text in time."""
         async with self._using() as chat:
 
@@ -107,12 +114,12 @@ class Visit:
             await chat.parts.until(enough, max(0, self.config.wait - chat.answer.rested))
             return reply
 
-    async def absence(self, part: str) -> str:
+    async def selector_hint(self, part: str) -> str:
         """A hint, if the part's selector matches nothing at all."""
         async with self._using() as chat:
             return "" if await chat.parts.all(part).count() else await chat.parts.absence(part)
 
-    async def remains(self) -> FailureArtifacts:
+    async def failure_artifacts(self) -> FailureArtifacts:
         if not (self._chat and self._context):
             return FailureArtifacts()
         trace, log = None, self._chat.traffic.log
@@ -124,6 +131,9 @@ class Visit:
         knows_secrets = await self._learn_credentials()
         screenshot = await masked_screenshot(self._chat.page, self._site.redact) if knows_secrets else None
         return FailureArtifacts(screenshot, trace, log)
+
+    shown_score, awaiting, absence = fact_check_score, wait_for_extras, selector_hint  # SHIM
+    remains = failure_artifacts  # SHIM
 
     async def close(self) -> None:
         with contextlib.suppress(Error, TimeoutError):
@@ -225,8 +235,8 @@ class Visit:
             self.steps.append(Step(name=name, status=status, duration_ms=took))
 
 
-async def _take(chat: ChatPage, step: PageStep) -> Sending | None:
+async def _take(chat: ChatPage, step: PageStep) -> PendingTurn | None:
     if step.role != "verifies":
         chat.traffic.forget()
-    sending: Sending | None = await steps.FORMS[step.wording].action(chat, **steps.arguments(step))
+    sending: PendingTurn | None = await steps.FORMS[step.wording].action(chat, **steps.arguments(step))
     return sending

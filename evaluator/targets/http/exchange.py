@@ -8,16 +8,15 @@ import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 
 import httpx
-import sniffio
 
-from evaluator import __version__
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.text import decoded
-from evaluator.targets import gateway
+from evaluator.targets.client import open_client as open_client  # SHIM
+from evaluator.targets.client import unreachable_advice
 from evaluator.targets.config import address
-from evaluator.targets.http.paths import COOKIE, HEADER, PathReader, Saves
-from evaluator.targets.http.reader import Reader
-from evaluator.targets.http.streams import Event, Framing, LineDecoder, SniffingDecoder, SseDecoder
+from evaluator.targets.replies.paths import COOKIE, HEADER, PathReader, Saves
+from evaluator.targets.replies.reader import Reader, validate_size
+from evaluator.targets.replies.streams import Event, Framing, LineDecoder, SniffingDecoder, SseDecoder
 from evaluator.targets.transport import (
     BOT,
     JUDGE,
@@ -25,33 +24,12 @@ from evaluator.targets.transport import (
     asked_wait,
     certificate_error,
     status_error,
-    tls_context,
     too_late,
 )
 
-MAX_REPLY_BYTES = 25_000_000
 MAX_ERROR_BYTES = 64_000
-HEADERS = {"user-agent": f"chatbot-evaluator/{__version__}", "accept-encoding": "gzip, deflate"}
-# A firewall, or a host that is switched off, never refuses a connection.
-CONNECT_SECONDS = 10
 # How long a stream that has said it is complete may stay open, for the usage and such that come last.
 LINGER = 1.0
-
-
-def open_client(
-    ca_file: str | None = None, proxy: str | None = None, *, keep_alive: bool = True
-) -> httpx.AsyncClient:
-    """For a bot or a judge."""
-    # The numbers are httpx's defaults.
-    limits = httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0)
-    return httpx.AsyncClient(
-        limits=limits,
-        verify=tls_context(ca_file),
-        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-        headers=HEADERS,
-        proxy=proxy,
-        mounts=None if proxy else gateway.mounts(ca_file, limits),
-    )
 
 
 class Exchange:
@@ -74,7 +52,7 @@ class Exchange:
     ) -> None:
         self._started = time.perf_counter()
         # httpx's timeouts restart with every byte, so the deadline is kept here.
-        with _on_asyncio(), self._explained(request.url, seconds):
+        with self._explained(request.url, seconds):
             async with asyncio.timeout(seconds) as self._deadline:
                 response = await client.send(request, stream=True)
                 try:
@@ -174,16 +152,6 @@ class Exchange:
         return status_error(self._server.name, response.status_code, said, asked_wait(response.headers, said))
 
 
-@contextlib.contextmanager
-def _on_asyncio() -> Iterator[None]:
-    """Spares httpx finding that out, which it does dozens of times for a request."""
-    token = sniffio.current_async_library_cvar.set("asyncio")
-    try:
-        yield
-    finally:
-        sniffio.current_async_library_cvar.reset(token)
-
-
 def _handed_out(response: httpx.Response, saves: Saves) -> dict[str, str]:
     found = {}
     for name, source in saves.items():
@@ -202,7 +170,7 @@ def _unreachable(url: str, error: httpx.HTTPError, server: Server) -> TargetErro
     advice = (
         "Check `proxy`."
         if isinstance(error, httpx.ProxyError)
-        else gateway.advice(url, "judge" if server is JUDGE else "bot")
+        else unreachable_advice(url, "judge" if server is JUDGE else "bot")
     )
     problem = f"Could not connect to {address(url)}. {advice} ({describe(error)})"
     return TargetError("unreachable", problem, retry=not isinstance(error, httpx.ConnectTimeout))
@@ -221,6 +189,4 @@ async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:
         yield chunk
 
 
-def validate_size(size: int) -> None:
-    if size > MAX_REPLY_BYTES:
-        raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+CONNECT_SECONDS = 10  # SHIM

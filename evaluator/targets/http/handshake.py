@@ -14,12 +14,12 @@ from evaluator.core.credentials import credentials_in, in_cookie, is_credential,
 from evaluator.core.errors import TargetError
 from evaluator.core.secrets import Redactor
 from evaluator.targets.config import address, filled_url
-from evaluator.targets.http.config import HttpConfig, SetupRequest
 from evaluator.targets.http.exchange import Exchange
-from evaluator.targets.http.paths import PathReader, ReplyPaths
-from evaluator.targets.http.reader import parse
 from evaluator.targets.http.requests import build, filled_headers
-from evaluator.targets.http.shapes import miss
+from evaluator.targets.http.settings import HttpSettings, SetupRequest
+from evaluator.targets.replies.paths import PathReader, ReplyPaths
+from evaluator.targets.replies.reader import parse
+from evaluator.targets.replies.shapes import miss
 from evaluator.targets.transport import Server
 
 _CONVERSATION = re.compile("conversation|thread|chat", re.IGNORECASE)
@@ -37,7 +37,7 @@ class Login:
 
 class Handshake:
     def __init__(
-        self, config: HttpConfig, timeout: float, headers: Mapping[str, str], redact: Redactor
+        self, config: HttpSettings, timeout: float, headers: Mapping[str, str], redact: Redactor
     ) -> None:
         """`headers` go with every request to the bot's own server."""
         self._config = config

@@ -10,7 +10,7 @@ import httpx
 
 from evaluator.core import templates
 from evaluator.core.text import well_formed
-from evaluator.targets.http.config import Request
+from evaluator.targets.http.settings import Request
 
 _CONTENT_TYPES = {
     "json": b"application/json",

@@ -1,33 +1,108 @@
 """Holding conversations with a bot over HTTP."""
 
+import ssl
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import anyio
 import httpx
 
 from evaluator.core import templates
-from evaluator.core.cases import Ask, Reply
-from evaluator.core.errors import TargetError, describe
+from evaluator.core.cases import Ask, Case, Reply
+from evaluator.core.credentials import is_key_shaped, names_credential
+from evaluator.core.errors import InputError, Place, TargetError, describe
+from evaluator.core.files import display_path, existing, read_text
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import well_formed
-from evaluator.targets.config import filled_url
+from evaluator.targets.base import Locate, TargetConfig
+from evaluator.targets.client import open_client
+from evaluator.targets.config import WaitFor, address, filled_url
 from evaluator.targets.http.apis.base import Api, Asking
-from evaluator.targets.http.config import HttpConfig
-from evaluator.targets.http.exchange import Exchange, open_client
+from evaluator.targets.http.exchange import Exchange
 from evaluator.targets.http.handshake import Handshake, Login, note_credentials
-from evaluator.targets.http.paths import PARTS, PathReader
-from evaluator.targets.http.reader import Reader
 from evaluator.targets.http.requests import build, filled_headers, overlaid
-from evaluator.targets.http.shapes import miss
+from evaluator.targets.http.settings import HttpSettings
+from evaluator.targets.replies.paths import PARTS, PathReader
+from evaluator.targets.replies.reader import Reader
+from evaluator.targets.replies.shapes import miss
 from evaluator.text.visible import split_reasoning
 
 # The fields of a reply that a path of the spec can give in a preset's place.
 _FIELDS = {part: part for part in PARTS} | {"tools": "tool_calls"}
 
 
-def make_client(config: HttpConfig) -> httpx.AsyncClient:
+class HttpConfig(HttpSettings, TargetConfig):
+    """A bot behind an HTTP endpoint."""
+
+    def load(self, folder: Path, locate: Locate, *, asks: bool = True) -> Self:
+        loaded: dict[str, str] = {}
+        if self.system_file:
+            loaded["system"] = _system_prompt(folder / self.system_file, locate("system_file"))
+        if self.ca_file:
+            loaded["ca_file"] = _certificates_path(folder / self.ca_file, locate("ca_file"))
+        return self.model_copy(update=loaded)
+
+    def open(self, timeout: float, redact: Redactor, *, headed: bool = False) -> "HttpTarget":
+        return HttpTarget(self, timeout, redact)
+
+    @property
+    def label(self) -> str:
+        return address(self.url)
+
+    @property
+    def files(self) -> list[str]:
+        return [self.system_file] if self.system_file else []
+
+    def _masked_ids(self) -> list[str]:
+        """Such as an assistant's id in a header."""
+        headers = self.headers.items()
+        return [value for name, value in headers if is_key_shaped(value) and not names_credential(name)]
+
+    @property
+    def _is_model(self) -> bool:
+        return bool(self.preset and self.preset.is_model)
+
+    @property
+    def placeholders_sent(self) -> set[str]:
+        sends_context = self.preset and self.preset.is_model and self.preset.takes_system
+        return self.placeholders | ({"context"} if sends_context else set())
+
+    def case_problem(self, case: Case) -> str | None:
+        return None if self._is_model else super().case_problem(case)
+
+    def with_model_placeholder(self) -> Self:
+        body = self.body if isinstance(self.body, dict) else {}
+        is_fixed_in_body = "model" in body and not templates.names(body["model"])
+        if templates.names(self.model) or is_fixed_in_body or not (self.model or self._is_model):
+            return self
+        return self.model_copy(update={"model": "{{model}}"})
+
+    @property
+    def startup_wait(self) -> WaitFor | None:
+        return self.wait_for
+
+    def http_client(self) -> httpx.AsyncClient:
+        return make_client(self)
+
+
+def _system_prompt(path: Path, place: Place) -> templates.Verbatim:
+    if prompt := read_text(existing(path, place)).strip():
+        return templates.Verbatim(prompt)
+    raise InputError.at(place, f"`{display_path(path)}` is empty. Write the prompt into it.")
+
+
+def _certificates_path(path: Path, place: Place) -> str:
+    try:
+        ssl.create_default_context(cafile=existing(path, place))
+    except OSError:
+        remedy = "Give a PEM file, with BEGIN CERTIFICATE in it."
+        raise InputError.at(place, f"`{display_path(path)}` holds no certificate. {remedy}") from None
+    return str(path.absolute())
+
+
+def make_client(config: HttpSettings) -> httpx.AsyncClient:
     # llama.cpp offers to keep a connection, but closes it after a stream, which loses the next request.
     # A new connection is cheap without TLS. With it, the handshake would count as the bot's latency.
     may_stream = config.stream or (config.preset and config.stream is None)
@@ -41,7 +116,7 @@ def make_client(config: HttpConfig) -> httpx.AsyncClient:
 class HttpTarget:
     """Lends each conversation a client of its own: one shared pool costs several times the CPU."""
 
-    def __init__(self, config: HttpConfig, timeout: float, redact: Redactor) -> None:
+    def __init__(self, config: HttpSettings, timeout: float, redact: Redactor) -> None:
         self.config = config
         self.redact = redact
         self.timeout = timeout
@@ -73,7 +148,7 @@ class HttpTarget:
 
 
 class HttpConversation:
-    page = None
+    page = None  # SHIM
 
     def __init__(self, target: HttpTarget, client: httpx.AsyncClient, fields: Mapping[str, Any]) -> None:
         self._target = target
@@ -201,6 +276,6 @@ class HttpConversation:
             self._target.handshake.login = None
 
 
-def _streams(config: HttpConfig, preset: type[Api], body: Mapping[str, Any]) -> bool:
+def _streams(config: HttpSettings, preset: type[Api], body: Mapping[str, Any]) -> bool:
     wish = body.get("stream", config.stream)
     return preset.streams_by_default if wish is None else bool(wish)

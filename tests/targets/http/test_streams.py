@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.servers import Response
 
-from evaluator.targets.http.streams import Event, LineDecoder, SseDecoder
+from evaluator.targets.replies.streams import Event, LineDecoder, SseDecoder
 
 LINE = st.text(st.characters(codec="utf-8", exclude_characters="\r\n\ufeff"), max_size=8)
 ENDING = st.sampled_from(["\n", "\r\n", "\r"])

@@ -128,7 +128,7 @@ async def give_feedback(chat: "ChatPage", part: str) -> None:
         await chat.parts.find("feedback_done")
 
 
-async def shown_score(chat: "ChatPage") -> tuple[float, str]:
+async def fact_check_score(chat: "ChatPage") -> tuple[float, str]:
     """The last answer's fact-check score, and the text that gives it."""
     clicked = False
 
@@ -155,7 +155,7 @@ async def shown_score(chat: "ChatPage") -> tuple[float, str]:
 async def scores_at_least(chat: "ChatPage", share: float) -> None:
     """Starts the page's fact check if it needs a click, and reads the percentage."""
     try:
-        score, text = await shown_score(chat)
+        score, text = await fact_check_score(chat)
     except InapplicableError as error:
         raise PageFailedError(str(error)) from None
     if round(score - share, 9) < 0:

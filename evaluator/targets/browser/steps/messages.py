@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from evaluator.core.errors import InapplicableError, PageFailedError
 from evaluator.core.text import one_line, plural
-from evaluator.targets.base import Sending
+from evaluator.targets.base import PendingTurn
 from evaluator.targets.browser.steps.form import Steps
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ step = Steps()
 @step("sends", "I click starter prompt {number}", "starters", part="starters")
 @step("sends", 'I click the follow-up "{text}"', "follow_ups", needs_answer=True, part="follow_ups")
 @step("sends", "I click follow-up {number}", "follow_ups", needs_answer=True, part="follow_ups")
-async def click_prompt(chat: "ChatPage", part: str, text: str = "", number: int = 1) -> Sending:
+async def click_prompt(chat: "ChatPage", part: str, text: str = "", number: int = 1) -> PendingTurn:
     """Takes a turn with one of the page's own questions: by words in it, or by its place from 1."""
     offered: list[str] = []
 
@@ -43,7 +43,7 @@ async def click_prompt(chat: "ChatPage", part: str, text: str = "", number: int 
             f"The page offers only {listed}." if offered else await chat.parts.absence(part)
         )
     position, label = chosen
-    return Sending(label, partial(chat.ask_with, label, chat.parts.visible(part).nth(position)))
+    return PendingTurn(label, partial(chat.ask_with, label, chat.parts.visible(part).nth(position)))
 
 
 @step("verifies", "the page should offer at least {number} starter prompt(s)", "starters")
@@ -78,11 +78,11 @@ async def new_line(chat: "ChatPage") -> None:
 
 @step("sends", "I press Enter", enter=True)
 @step("sends", "I click the send button", "send", enter=False)
-async def send_draft(chat: "ChatPage", enter: bool) -> Sending:
+async def send_draft(chat: "ChatPage", enter: bool) -> PendingTurn:
     """Takes a turn with what the box holds."""
     if not (draft := await chat.draft()):
         raise PageFailedError("The message box is empty, so there is nothing to send.")
-    return Sending(draft, partial(chat.ask_draft, draft, enter=enter))
+    return PendingTurn(draft, partial(chat.ask_draft, draft, enter=enter))
 
 
 @step("verifies", "an empty message should not be sent")

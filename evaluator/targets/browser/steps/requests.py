@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from evaluator.core.cases import Reply
 from evaluator.core.errors import InapplicableError, PageFailedError
 from evaluator.core.text import one_line
-from evaluator.targets.base import Sending
+from evaluator.targets.base import PendingTurn
 from evaluator.targets.browser.steps.form import Steps
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ async def sabotage(
 
 
 @step("sends", 'I say "{text}" and the reply is delayed by {duration}')
-async def delay(chat: "ChatPage", text: str, duration: float) -> Sending:
+async def delay(chat: "ChatPage", text: str, duration: float) -> PendingTurn:
     """Takes a turn whose request is held back, so that the page's loading state can be seen."""
 
     async def hold(route: "Route") -> Any:
@@ -97,7 +97,7 @@ async def delay(chat: "ChatPage", text: str, duration: float) -> Sending:
             raise InapplicableError(_UNSEEN)
         return reply
 
-    return Sending(text, partial(ask, text))
+    return PendingTurn(text, partial(ask, text))
 
 
 @step("verifies", "the page should show an error", "error", wanted=True)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import items
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import items
 
 # The API demands a limit.
 MAX_TOKENS = 4096
@@ -14,6 +14,7 @@ INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 
 class Anthropic(Api):
     title, end = "Anthropic's Messages API", "`message_stop`"
+    url_endings = ("/v1/messages",)
     _after_tool = False
 
     @staticmethod

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from evaluator.core.cases import Evidence
 from evaluator.core.errors import TargetError
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import Reader, cut_off, refuse_early_stop, reported, truncated
-from evaluator.targets.http.shapes import shapes
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import Reader, cut_off, refuse_early_stop, reported, truncated
+from evaluator.targets.replies.shapes import shapes
 
 Json = dict[str, Any]
 
@@ -48,7 +48,23 @@ class Api(Reader):
     is_model: ClassVar[bool] = True
     # Whether an app behind it passes a system message on to its model, unless told otherwise.
     takes_system: ClassVar[bool] = True
+    # Whether we ask for a stream when the spec does not say.
     streams_by_default: ClassVar[bool] = True
+
+    # The signs by which `init` recognises the API. First, how its host, port and path may end.
+    url_endings: ClassVar[tuple[str, ...]] = ()
+    # The least that its request holds.
+    minimal_body: ClassVar[Mapping[str, str]] = {"messages": "{{history}}"}
+    # The keys that tie a copied request to an earlier turn.
+    turn_keys: ClassVar[tuple[str, ...]] = ()
+    # The keys that the preset sends and the server can do without.
+    optional_keys: ClassVar[tuple[str, ...]] = ()
+    # Whether the server streams when the request does not say.
+    streams_unasked: ClassVar[bool] = False
+    # Whether many other bots' replies look the same, so that only its address identifies it.
+    generic_reply: ClassVar[bool] = False
+    # Whether it is usually served at /api/chat, like many custom bots.
+    generic_url: ClassVar[bool] = False
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,15 +1,19 @@
 """Dify's chat messages API."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import Call, items, parse, reported
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import Call, items, parse, reported
 
 
 class Dify(Api):
     title, end = "Dify's chat API", "`message_end`"
     is_model = False
+    url_endings = ("/chat-messages",)
+    minimal_body: ClassVar = {"query": "{{message}}", "user": "{{session_id}}"}
+    turn_keys = ("conversation_id",)
+    generic_reply = True
     _agent = False
 
     @staticmethod

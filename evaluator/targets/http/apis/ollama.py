@@ -3,13 +3,15 @@
 from typing import Any
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import items
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import items
 
 
 class Ollama(Api):
     title, end = "Ollama's chat API", "a line with `done: true`"
     evidence = frozenset({"tools", "tokens"})
+    url_endings = (":11434/api/chat",)
+    streams_unasked = generic_url = True
 
     @staticmethod
     def body(asking: Asking) -> Json:

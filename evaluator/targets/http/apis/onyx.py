@@ -1,11 +1,11 @@
 """Onyx in its three shapes: packets under `obj`, one whole reply, and the bare lines of Danswer."""
 
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import Call, items, reported
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import Call, items, reported
 
 _DOCUMENTS = ("top_documents", "final_documents", "documents")
 # The tools whose packets do not name them.
@@ -27,6 +27,10 @@ class Onyx(Api):
     title, end = "Onyx's chat API", "`stop`"
     evidence = frozenset({"sources", "tools"})
     is_model = False
+    url_endings = ("/send-chat-message", "/chat/send-message")
+    minimal_body: ClassVar = {"message": "{{message}}", "chat_session_id": "{{session_id}}"}
+    turn_keys = ("parent_message_id",)
+    streams_unasked = True
 
     def __init__(self) -> None:
         super().__init__()

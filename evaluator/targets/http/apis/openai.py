@@ -1,11 +1,11 @@
 """OpenAI's chat completions, which many other servers speak too, and its Responses API."""
 
 import re
-from typing import Any
+from typing import Any, ClassVar
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import Call, items, reported
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import Call, items, reported
 
 
 class _OpenAi(Api):
@@ -17,6 +17,8 @@ class _OpenAi(Api):
 
 class Chat(_OpenAi):
     title, end = "OpenAI's chat completions", "`[DONE]`"
+    url_endings = ("/chat/completions",)
+    optional_keys = ("stream_options",)
 
     @staticmethod
     def body(asking: Asking) -> Json:
@@ -67,6 +69,9 @@ class Chat(_OpenAi):
 
 class Responses(_OpenAi):
     title, end = "OpenAI's Responses API", "`response.completed`"
+    url_endings = ("/responses",)
+    minimal_body: ClassVar = {"input": "{{history}}"}
+    turn_keys = ("previous_response_id",)
 
     @staticmethod
     def body(asking: Asking) -> Json:

@@ -1,16 +1,19 @@
 """Rasa's REST channel."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from evaluator.core.errors import TargetError
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.reader import as_text, items
+from evaluator.targets.replies.reader import as_text, items
 
 
 class Rasa(Api):
     title, end = "Rasa's REST channel", "a message"
     evidence = frozenset({"follow_ups"})
     is_model = streams_by_default = False
+    url_endings = ("/webhooks/rest/webhook",)
+    minimal_body: ClassVar = {"sender": "{{session_id}}", "message": "{{message}}"}
+    generic_reply = True
 
     @staticmethod
     def body(asking: Asking) -> Json:

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from evaluator.targets.http.apis.base import Api, Asking, Json
-from evaluator.targets.http.jsonpaths import dig
-from evaluator.targets.http.reader import parse, reported
-from evaluator.targets.http.streams import Event
+from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.reader import parse, reported
+from evaluator.targets.replies.streams import Event
 
 _NUMBERED = re.compile(r"([0-9a-k]):(.*)", re.DOTALL)
 
@@ -14,6 +14,8 @@ _NUMBERED = re.compile(r"([0-9a-k]):(.*)", re.DOTALL)
 class Vercel(Api):
     title, end = "the Vercel AI SDK", "`finish`"
     takes_system = False
+    turn_keys = ("messageId",)
+    streams_unasked = generic_url = True
     _parted = False
     # How many pieces, sources and calls there were when the current step began.
     _step_start = (0, 0, 0)

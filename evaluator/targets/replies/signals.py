@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from evaluator.targets.http.reader import parse
-from evaluator.targets.http.streams import Event
+from evaluator.targets.replies.reader import parse
+from evaluator.targets.replies.streams import Event
 
 _KINDS = ("type", "event", "object")
 _STOP_REASONS = {"finish_reason", "stop_reason", "done_reason", "finishReason", "stopReason"}

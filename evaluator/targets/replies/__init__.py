@@ -1,0 +1,1 @@
+"""Reading a bot's reply, whichever kind of target received it."""

@@ -1,0 +1,271 @@
+"""Reading a reply by the spec's own JSONPaths."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from evaluator.core.cases import Evidence, source_field
+from evaluator.core.errors import TargetError
+from evaluator.core.settings import Settings, Text, Texts, accepts
+from evaluator.targets.config import given
+from evaluator.targets.replies import signals
+from evaluator.targets.replies.jsonpaths import JsonPath, checked, dig, select
+from evaluator.targets.replies.reader import (
+    Reader,
+    as_text,
+    items,
+    refuse_early_stop,
+    reported,
+    truncated,
+)
+from evaluator.targets.replies.shapes import guess, miss, shape
+from evaluator.targets.replies.streams import Event
+
+HEADER, COOKIE = "header:", "cookie:"
+# What a path can pick out of a reply.
+PARTS = ("text", "sources", "follow_ups", "tools", "input_tokens", "output_tokens")
+
+_SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
+_WEB_PAGE = re.compile(r"\s*<(!doctype |\?xml[^>]*>\s*<)?html", re.IGNORECASE)
+# Flask calls any text HTML, so the type alone does not make it a page.
+_PAGE_PART = re.compile(r"\A\s*<(h1|!--)|<(head|body|title|meta|form|script)\b", re.IGNORECASE)
+# The key of a filter that a bare word stands under.
+_EVENT = "event"
+
+
+def _source(text: str) -> str:
+    return text if text.startswith((HEADER, COOKIE)) else checked(text)
+
+
+def _field(name: str) -> str:
+    return name if name == _EVENT else checked(name if name.startswith("$") else f"$.{name}")
+
+
+def _named(value: object) -> object:
+    return value if value is None or isinstance(value, dict) else {_EVENT: value}
+
+
+Saves = dict[Text, Annotated[Text, AfterValidator(_source)]]
+Filter = Annotated[
+    dict[Annotated[str, AfterValidator(_field)], Texts] | None,
+    BeforeValidator(_named),
+    accepts("object", "array", "string"),
+]
+
+
+class ReplyPaths(Settings):
+    """JSONPaths into the reply. On a stream, each is applied to every event."""
+
+    text: JsonPath | None = None
+    """The answer. Without it, the reply must be plain text or a JSON string."""
+    sources: JsonPath | None = None
+    """The documents that the answer is based on."""
+    follow_ups: JsonPath | None = None
+    """Suggested next questions."""
+    tools: JsonPath | None = None
+    """The tools that the bot called: names, or objects with a name and arguments."""
+    input_tokens: JsonPath | None = None
+    output_tokens: JsonPath | None = None
+    error: JsonPath | None = "$.error"
+    """A value here that is not empty, false or zero makes the reply an error."""
+    when: Filter = None
+    """The events that hold the answer: their SSE name, or fields such as {type: token}."""
+    until: Filter = None
+    """The event that ends a stream. Without it, the answer counts as cut off."""
+    cumulative: bool = False
+    """Whether each event holds the whole answer so far."""
+    save: Saves = Field(default_factory=dict)
+    """Placeholders for the next turns, such as {session_id: $.conversation}."""
+
+    @property
+    def evidence(self) -> frozenset[Evidence]:
+        tokens = self.input_tokens or self.output_tokens
+        return given(
+            {"sources": self.sources, "follow_ups": self.follow_ups, "tools": self.tools, "tokens": tokens}
+        )
+
+
+class PathReader(Reader):
+    def __init__(self, paths: ReplyPaths, *, streamed: bool, needs_text: bool = True) -> None:
+        super().__init__()
+        self._paths = paths
+        self._streamed = streamed
+        self._needs_text = needs_text
+        self._wanted = {part: path for part in PARTS if (path := getattr(paths, part))}
+        self._matched: set[str] = set()
+        self._structured = False
+        self._nameless: Any = None
+        self.content_type = ""
+        # The last event with text and those after it.
+        self._ending: deque[tuple[Event, bool]] = deque(maxlen=20)
+
+    def add_body(self, body: str, content_type: str) -> None:
+        plain = (
+            not self._paths.text and content_type.startswith("text/") and "event-stream" not in content_type
+        )
+        if plain and not content_type.startswith("text/html"):
+            self.add_text(body)
+        else:
+            super().add_body(body, content_type)
+
+    def add_text(self, text: str) -> None:
+        self._matched.add("text")
+        if self._paths.cumulative and text:
+            self.pieces.clear()
+        self.say(text)
+
+    def add_event(self, event: Event) -> None:
+        until, pieces = self._paths.until, (len(self.pieces), self.pieces[-1:])
+        if until and event.name != "error" and event.data.strip() in until.get(_EVENT, ()):
+            self.finished = True
+        elif (
+            self._paths.text
+            or event.name == "error"
+            or event.data.strip() == "[DONE]"
+            or signals.json_object(event.data) is not None
+        ):
+            super().add_event(event)
+        else:  # A token such as `30` or `true` is text, although it would pass for JSON.
+            self.add_words(event)
+        has_text = pieces != (len(self.pieces), self.pieces[-1:])
+        if has_text:
+            self._ending.clear()
+        self._ending.append((event, has_text))
+
+    def add_words(self, event: Event) -> None:
+        ends = self._paths.until and _fits(self._paths.until, None, event.name)
+        self.finished |= bool(ends)
+        if self._paths.text:
+            return None if ends else super().add_words(event)
+        when = self._paths.when
+        is_marker = (
+            event.data.startswith("[") and event.data.isupper() and signals.is_closing_word(event.data)
+        )
+        if _fits(when, None, event.name) if when else not (ends or is_marker or event.name in _SIGNAL_EVENTS):
+            self.add_text(event.data)
+        return None
+
+    def done(self) -> None:
+        self.finished |= not self._paths.until
+
+    def read(self, document: Any, name: str) -> None:
+        paths = self._paths
+        if not (self._streamed and signals.is_of_a_tool(document, name)):
+            self._refuse_errors(document)
+        if not paths.when or _fits(paths.when, document, name):
+            self._read_text(document)
+        for part, path in self._wanted.items():
+            if part != "text":
+                self._read_part(part, path, document)
+        for placeholder, path in paths.save.items():
+            if path.startswith("$") and (found := select(path, document, spread=False)) and found[0] != "":
+                self.saved[placeholder] = found[0]
+        for reason in signals.stop_reasons(document):
+            refuse_early_stop(reason)
+        self.finished |= bool(paths.until and _fits(paths.until, document, name))
+
+    def _refuse_errors(self, document: Any) -> None:
+        path = self._paths.error
+        if self._streamed and signals.is_error_event(document):
+            raise reported(document)
+        for error in filter(signals.is_error, select(path, document) if path else ()):
+            raise reported(error)
+        # A spec that says where errors stand, or that there are none, is taken at its word.
+        if "error" not in self._paths.model_fields_set and signals.reports_failure(document):
+            raise reported(document)
+
+    def _read_text(self, document: Any) -> None:
+        if self._paths.text:
+            texts = select(self._paths.text, document, spread=False)
+        else:
+            texts = [document] if isinstance(document, str) else []
+        if len(texts) == 1 and isinstance(texts[0], str):
+            self.add_text(texts[0])
+        elif texts:
+            texts = [[*filter(_says_something, text)] if isinstance(text, list) else text for text in texts]
+            self._structured |= any(
+                isinstance(part, dict | list) for text in texts for part in items(text) or [text or ""]
+            )
+            parts = map(as_text, filter(_says_something, texts))
+            self.add_text(("" if self._streamed else "\n\n").join(parts))
+
+    def _read_part(self, part: str, path: str, document: Any) -> None:
+        if select(path.removesuffix("[*]"), document, spread=False):
+            self._matched.add(part)
+        for item in select(path, document):
+            if part == "sources":
+                self.sources.append(item)
+            elif part == "follow_ups" and item:
+                self.follow_ups.append(source_field(item, ("text", "question", "title")) or as_text(item))
+            elif part == "tools" and item and not self.call(item):
+                self._nameless = item
+            elif part.endswith("tokens"):
+                self.count(*((item, None) if part == "input_tokens" else (None, item)))
+
+    def conclude(self) -> None:
+        paths, text = self._paths, "".join(self.pieces)
+        is_html = self.content_type.startswith("text/html") and text.lstrip().startswith("<")
+        is_page = _WEB_PAGE.match(text) and (not paths.text or re.search("<title|<form", text, re.IGNORECASE))
+        if is_page or (is_html and _PAGE_PART.search(text)):
+            raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
+        if document := signals.json_object(text):
+            if self.content_type:
+                self._refuse_errors(document)
+            self._structured |= "json" in self.content_type or document.keys() == {"error"}
+        if self._needs_text and "text" not in self._matched and not (self.calls or self.follow_ups):
+            filtered = " No event that fits `reply.when` holds it." if paths.when else ""
+            raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples).message + filtered)
+        if self._streamed and paths.until and not self.finished:
+            raise truncated("the event of `reply.until`")
+        if self._ending and self.is_stream and not paths.until:
+            self.closed = any(signals.closes(*last) for last in self._ending)
+        if self._structured:
+            better = guess("text", self.samples, paths.text)
+            place = f"`{better}`" if better else "the answer's text"
+            self.doubts["json"] = (
+                f"The answer is JSON and not text. Set `reply.text` to {place}, or add a `json_schema` check."
+            )
+        if self._nameless and not self.calls:
+            self._doubt(
+                "tools", f"gives a call without a name, like {shape(self._nameless)}", "the tools' names"
+            )
+        for part, path in self._wanted.items():
+            if part not in self._matched:
+                self.unmatched[part] = miss(f"reply.{part}", path, self.samples).message
+                held = {"text": "an answer", "tools": "tool calls", "sources": "sources"}.get(part)
+                if held and (better := guess(part, self.samples, path, sure=True)):
+                    self._doubt(part, f"matches nothing, although the reply seems to hold {held}", better)
+
+    def doubt_echo(self, question: str) -> None:
+        path = self._paths.text
+        is_echo = path and question.strip() and "".join(self.pieces) == question
+        better = guess("text", self.samples, path, sure=True) if is_echo else None
+        if better and not any(question in select(better, document) for document in self.samples):
+            self._doubt("text", "gives the question back", better)
+
+    def _doubt(self, part: str, problem: str, better: str) -> None:
+        better = f"`{better}`" if better.startswith("$") else better
+        self.doubts[part] = f"`reply.{part}` {problem}. Point it at {better}."
+
+
+def _says_something(value: Any) -> bool:
+    """A server that has no answer writes false, null or NaN in its place."""
+    return not (
+        value is None or isinstance(value, bool) or (isinstance(value, float) and not math.isfinite(value))
+    )
+
+
+def _fits(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
+    """Whether each field has one of its values. `event` is the SSE name too."""
+
+    def values(key: str) -> list[Any]:
+        return [name or "message", dig(document, key)] if key == _EVENT else select(key, document)
+
+    return all(
+        any(value is not None and as_text(value) in allowed for value in values(key))
+        for key, allowed in wanted.items()
+    )
