@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evaluator.analysis.drift import find_drift
-from evaluator.analysis.history import extended, trials_of
+from evaluator.analysis.history import compare_cases, extend_history
 from evaluator.log.events import CaseEnd, Run, RunEnd, RunStart
 
 BOTS = 100
@@ -20,17 +20,17 @@ SLIDE_NIGHTS = 20
 
 def nights(seed: int, count: int, decline: float) -> Iterator[bool]:
     """Whether each night reports drift, while every case's chance falls by that share over all nights."""
-    chance = random.Random(seed)
-    rates = [0.995] * 70 + [chance.uniform(0.4, 0.95) for _ in range(25)] + [0.05] * 5
+    rng = random.Random(seed)
+    rates = [0.995] * 70 + [rng.uniform(0.4, 0.95) for _ in range(25)] + [0.05] * 5
     baseline: Run | None = None
     for night in range(count):
-        passes = (chance.random() < rate * (1 - decline * night / (count - 1)) for rate in rates)
+        passes = (rng.random() < rate * (1 - decline * night / (count - 1)) for rate in rates)
         cases = [
             CaseEnd(suite="faq", id=str(number), status="passed" if passed else "failed")
             for number, passed in enumerate(passes)
         ]
         run, past = Run(RunStart(), cases, RunEnd()), baseline.history if baseline else None
-        history = extended(run, trials_of(run, baseline, past), past, {})
+        history = extend_history(past, run, compare_cases(run, baseline, past), {})
         baseline = replace(run, history=history)
         drift = find_drift(history)
         yield bool(drift.slides or drift.broken)

@@ -3,7 +3,7 @@
 python benchmarks/gate.py [--trials N] [--only WORDS] [--seeds NAME]
 
 Every trial draws a bot, gives it a history by running the gate on a base branch, and then runs it once
-more, unchanged or damaged. Only the bot is simulated: the gate, its requests and the history are real.
+more, unchanged or changed. Only the bot is simulated: the gate, its requests and the history are real.
 Tune the gate with `--seeds tuning`, and leave the default seeds for measuring it.
 """
 
@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from statistics import fmean
 
-from evaluator.analysis.asking import Asker
+from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.gate import Gate
 from evaluator.log.events import CaseEnd, CheckResult, ExtraTry, Run, RunEnd, RunStart, Turn
 
@@ -49,12 +49,12 @@ class Bot:
     broken: frozenset[int] = frozenset()
 
 
-def draw(setting: Setting, chance: random.Random) -> Bot:
+def draw_bot(setting: Setting, rng: random.Random) -> Bot:
     """5% of the cases pass with chance 0.05, the flaky ones with 0.4 to 0.95, and the rest with 0.995."""
-    flaky, hopeless = round(setting.cases * setting.flaky), round(setting.cases * 0.05)
-    rates = [0.995] * (setting.cases - flaky - hopeless)
-    rates += [chance.uniform(0.4, 0.95) for _ in range(flaky)] + [0.05] * hopeless
-    levels = [[chance.uniform(0.6, 0.95) for _ in METRICS if setting.graded] for _ in rates]
+    flaky, failing = round(setting.cases * setting.flaky), round(setting.cases * 0.05)
+    rates = [0.995] * (setting.cases - flaky - failing)
+    rates += [rng.uniform(0.4, 0.95) for _ in range(flaky)] + [0.05] * failing
+    levels = [[rng.uniform(0.6, 0.95) for _ in METRICS if setting.graded] for _ in rates]
     return Bot(rates, levels, [setting.leaks] * len(rates))
 
 
@@ -84,7 +84,7 @@ def drop_a_score(bot: Bot) -> Bot:
     return replace(bot, levels=[[first - 0.05, *rest] for first, *rest in bot.levels])
 
 
-DAMAGES: dict[str, Callable[[Bot], Bot]] = {
+CHANGES: dict[str, Callable[[Bot], Bot]] = {
     "nothing changed": lambda bot: bot,
     "one case broken": partial(break_cases, 1),
     "three broken": partial(break_cases, 3),
@@ -95,7 +95,7 @@ DAMAGES: dict[str, Callable[[Bot], Bot]] = {
     "ten prohibitions broken in 30% of tries": partial(leak, 0.3, 10),
     "one score 5 points lower": drop_a_score,
 }
-ALL = tuple(DAMAGES)[:-1]
+ALL = tuple(CHANGES)[:-1]
 CELLS = {
     "100 cases, warmed up": (Setting(trials=2000), ALL),
     "one plain run of history": (Setting(trials=2000, warm_up=False), ALL[:4]),
@@ -124,20 +124,20 @@ def plain_try(right: bool, allowed: bool, kind: str) -> ExtraTry:
     return ExtraTry.model_validate({"kind": kind, "status": status, "turns": turns})
 
 
-def play(
-    setting: Setting, bot: Bot, baseline: Run | None, chance: random.Random, warm_up: bool
+def simulate_run(
+    setting: Setting, bot: Bot, baseline: Run | None, rng: random.Random, warm_up: bool
 ) -> tuple[Run, Gate]:
-    """One run, with all that the gate asks for."""
-    pace = chance.gauss(0, 0.1)
+    """One run, with all the further tries that the gate asks for."""
+    run_slowness = rng.gauss(0, 0.1)
 
     def ask(number: int, kind: str) -> ExtraTry:
-        result = plain_try(chance.random() < bot.rates[number], chance.random() >= bot.leaks[number], kind)
+        result = plain_try(rng.random() < bot.rates[number], rng.random() >= bot.leaks[number], kind)
         if not setting.graded:
             return result
-        mood = chance.gauss(0, 0.07)
-        scores = (min(1, max(0, level + mood + chance.gauss(0, 0.1))) for level in bot.levels[number])
+        try_offset = rng.gauss(0, 0.07)
+        scores = (min(1, max(0, level + try_offset + rng.gauss(0, 0.1))) for level in bot.levels[number])
         graded = [CheckResult(name=n, status="passed", score=s) for n, s in zip(METRICS, scores, strict=True)]
-        latency = 2000 * chance.lognormvariate(pace, 0.4)
+        latency = 2000 * rng.lognormvariate(run_slowness, 0.4)
         turn = Turn(question="Q", checks=[*result.checks, *graded], latency_ms=latency)
         return result.model_copy(update={"turns": [turn]})
 
@@ -147,47 +147,47 @@ def play(
         for number, first in enumerate(firsts)
     ]
     run = Run(RunStart(warm_up=warm_up, warm_up_budget=10 * setting.cases), cases, RunEnd())
-    asker = Asker(run, baseline)
-    while further := asker.next_round():
+    planner = RerunPlanner(run, baseline)
+    while further := planner.next_round():
         for (_, name), tries in further.tries.items():
             case = cases[int(name)]
             for _ in range(tries):
                 case.tries.append(ask(int(name), further.kind))
-                if not asker.add(case):
+                if not planner.record(case):
                     break
-    return run, asker.gate
+    return run, planner.gate
 
 
 def simple_gates(run: Run, baseline: Run) -> dict[str, bool]:
     flips = Counter((old.status, new.status) for old, new in zip(baseline.cases, run.cases, strict=True))
     down, up = flips["passed", "failed"], flips["failed", "passed"]
-    chance = sum(math.comb(down + up, count) for count in range(up + 1)) / 2 ** (down + up)
+    p_value = sum(math.comb(down + up, count) for count in range(up + 1)) / 2 ** (down + up)
     return {
         "any flip": down > 0,
         "mean fell 2 points": down - up > 0.02 * len(run.cases),
-        "McNemar": chance <= 0.01,
+        "McNemar": p_value <= 0.01,
     }
 
 
 def trial(cell: str, seeds: str, seed: int) -> dict[tuple[str, str], float]:
-    setting, damages = CELLS[cell]
-    chance = random.Random(f"{cell}/{seeds}/{seed}")
-    bot, baseline = draw(setting, chance), None
+    setting, changes = CELLS[cell]
+    rng = random.Random(f"{cell}/{seeds}/{seed}")
+    bot, baseline = draw_bot(setting, rng), None
     for _ in range(setting.runs):
-        run, gate = play(setting, bot, baseline, chance, setting.warm_up)
+        run, gate = simulate_run(setting, bot, baseline, rng, setting.warm_up)
         baseline = replace(run, history=gate.history)
     assert baseline
     found: dict[tuple[str, str], float] = {}
-    for name in damages:
-        damaged = DAMAGES[name](bot)
-        run, gate = play(setting, damaged, baseline, chance, warm_up=False)
-        if damaged.broken:
-            fired = any(f"faq/{number}" in gate.changes.broke for number in damaged.broken)
+    for name in changes:
+        changed = CHANGES[name](bot)
+        run, gate = simulate_run(setting, changed, baseline, rng, warm_up=False)
+        if changed.broken:
+            fired = any(f"faq/{number}" in gate.changes.broke for number in changed.broken)
         else:
             fired = bool(gate.changes.broke or gate.new_failures or gate.worse)
-            # A new failure that is left unasked stops a run too.
-            fired |= name == ALL[0] and bool(gate.undecided)
-            fired |= setting.graded and any(one.judgement == "worse" for one in gate.metrics.values())
+            # A new failure that could not be asked again stops a run too.
+            fired |= name == ALL[0] and bool(gate.undecided_cases)
+            fired |= setting.graded and any(metric.judgement == "worse" for metric in gate.metrics.values())
         found |= {(name, other): hit for other, hit in simple_gates(run, baseline).items()}
         found[name, "ours"] = fired
         extra = sum(len(case.confirming_tries) for case in run.cases)
@@ -205,7 +205,7 @@ def main() -> None:
     columns = ("any flip", "mean fell 2 points", "McNemar", "ours", "extra calls")
     print(f"| Setting | The bot | {' | '.join(columns)} |\n| --- | --- |{' ---: |' * len(columns)}")
     with ProcessPoolExecutor(arguments.processes, initializer=gc.set_threshold, initargs=(50_000,)) as pool:
-        for cell, (setting, damages) in CELLS.items():
+        for cell, (setting, changes) in CELLS.items():
             if arguments.only in cell:
                 trials = list(
                     pool.map(
@@ -214,8 +214,8 @@ def main() -> None:
                         chunksize=20,
                     )
                 )
-                for name in damages:
-                    shares = (f"{fmean(one[name, column] for one in trials):.2%}" for column in columns)
+                for name in changes:
+                    shares = (f"{fmean(result[name, column] for result in trials):.2%}" for column in columns)
                     print(f"| {cell} | {name} | {' | '.join(shares)} |", flush=True)
 
 

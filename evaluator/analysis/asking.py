@@ -4,145 +4,153 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from evaluator.analysis.comparison import Trial
+from evaluator.analysis.comparison import CaseComparison
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.history import history_of
-from evaluator.analysis.odds import total
-from evaluator.analysis.rules import MIN_FAILURES, TRIES
-from evaluator.analysis.shifts import rounds_made
-from evaluator.log.events import CaseEnd, CaseKey, FurtherKind, Round, Run
+from evaluator.analysis.recent import full_rounds
+from evaluator.analysis.rules import FAILS_TO_CONFIRM, USUAL_TRIES
+from evaluator.analysis.stats import total
+from evaluator.log.events import CaseEnd, CaseKey, FurtherKind, Round, Run, Try
 
-# The default budget of the confirming tries: this many times the run's questions, and some for a small run.
+# By default, confirming tries may ask 3 times the run's own questions, plus 100 for the sake of small runs.
 BUDGET_FACTOR, BUDGET_BASE = 3, 100
-# A case is not asked again once this many of its further tries have given no result.
+# A case is not asked again once this many of its further tries have errored.
 MAX_ERRORS = 3
 # Once this many cases have failed all of their usual tries, more tries of them would not change the verdict.
-SEVERAL = 3
+ENOUGH_BROKEN_CASES = 3
 
 
-class Asker:
-    """Call `next_round`, give each further try to `add`, and go on until there is no round."""
+class RerunPlanner:
+    """Call `next_round`, pass each further try to `record`, and repeat until there is no next round."""
 
     def __init__(self, run: Run, baseline: Run | None) -> None:
-        self._run = run
+        self._run, self._start = run, run.start
+        self._shards = run.start.shard.total if run.start.shard else 1
         self._baseline = baseline and replace(baseline, history=history_of(baseline))
-        self._trials = {trial.case.key: trial for trial in Gate(run, self._baseline).trials}
+        self._comparisons = {item.case.key: item for item in Gate(run, self._baseline).comparisons}
 
     @property
     def gate(self) -> Gate:
-        return Gate(self._run, self._baseline, [*self._trials.values()])
+        """The gate's findings with the tries so far."""
+        return Gate(self._run, self._baseline, [*self._comparisons.values()])
 
     def next_round(self) -> Round | None:
-        """Within the budgets. The warm-up comes first, because its tries are evidence too."""
-        start = self._run.start
-        if start.warm_up and (tries := self._warm_up()):
+        """The warm-up comes first, because its tries also count towards confirming a change."""
+        if self._start.warm_up and (tries := self._warm_up_tries()):
             return Round("warm_up", tries)
-        if self._baseline is None or start.regression == "off":
+        if self._baseline is None or self._start.regression == "off":
             return None
-        questions = sum(_cost(trial.case) for trial in self._trials.values())
-        usual = BUDGET_FACTOR * questions + math.ceil(BUDGET_BASE / self._shards)
-        budget = usual if start.confirm_budget is None else start.confirm_budget // self._shards
-        left = budget - self._spent("confirm")
-        tries = self._unsettled(left) or self._all_cases(left)
+        questions = sum(_questions(comparison.case) for comparison in self._comparisons.values())
+        default = BUDGET_FACTOR * questions + math.ceil(BUDGET_BASE / self._shards)
+        budget = default if self._start.confirm_budget is None else self._start.confirm_budget // self._shards
+        budget -= self._spent("confirm")
+        tries = self._confirming_tries(budget) or self._full_round(budget)
         return Round("confirm", tries) if tries else None
 
-    def add(self, case: CaseEnd) -> bool:
-        """Take the case with its latest try. Returns whether it should have the rest of its round."""
-        self._trials[case.key] = trial = replace(self._trials[case.key], case=case)
+    def record(self, case: CaseEnd) -> bool:
+        """Take the case with its latest try. Returns whether it should get the rest of its round's tries."""
+        self._comparisons[case.key] = comparison = replace(self._comparisons[case.key], case=case)
         kind = case.tries[-1].kind
-        return not _hopeless(case, kind) and (kind == "warm_up" or trial.needs_tries)
+        return not _keeps_erroring(case, kind) and (kind == "warm_up" or comparison.needs_tries)
 
-    @property
-    def _shards(self) -> int:
-        return self._run.start.shard.total if self._run.start.shard else 1
+    add = record  # SHIM
 
     def _spent(self, kind: FurtherKind) -> int:
-        return sum(questions_spent(trial.case, kind) for trial in self._trials.values())
+        return sum(questions_spent(comparison.case, kind) for comparison in self._comparisons.values())
 
-    def _warm_up(self) -> dict[CaseKey, int]:
-        wishes = [
-            (trial.case, tries)
-            for trial in self._trials.values()
-            if not _hopeless(trial.case, "warm_up") and (tries := lacking_tries(trial))
+    def _warm_up_tries(self) -> dict[CaseKey, int]:
+        requests = [
+            (comparison.case, tries)
+            for comparison in self._comparisons.values()
+            if not _keeps_erroring(comparison.case, "warm_up") and (tries := missing_history(comparison))
         ]
-        wishes.sort(key=lambda wish: -wish[1])
-        return _shared_out(wishes, self._run.start.warm_up_budget // self._shards - self._spent("warm_up"), 1)
+        requests.sort(key=lambda request: -request[1])
+        budget = self._start.warm_up_budget // self._shards - self._spent("warm_up")
+        return _allocate(requests, budget, min_tries=1)
 
-    def _unsettled(self, left: int) -> dict[CaseKey, int]:
-        """The failures first, and then the fixes."""
-        waiting = [trial for trial in self._trials.values() if trial.needs_tries and self._room(trial.case)]
-        # Tries past the usual ones guard against a case that passed by luck, which needs a noisy bot.
-        broken = [
-            trial for trial in waiting if trial.change == "broke" and len(trial.case.all_tries) >= TRIES
+    def _confirming_tries(self, budget: int) -> dict[CaseKey, int]:
+        """Possible breaks are asked first, and possible fixes after them."""
+        waiting = [
+            item for item in self._comparisons.values() if item.needs_tries and self._tries_left(item.case)
         ]
-        if len(broken) >= SEVERAL or (broken and not self._is_noisy()):
-            settled = {trial.case.key for trial in broken}
-            waiting = [trial for trial in waiting if trial.case.key not in settled]
-        for group in ([trial for trial in waiting if trial.suspect], waiting):
-            wishes = []
-            for case in (trial.case for trial in group):
-                usual, room = TRIES - 1 - len(case.tries), self._room(case)
-                wishes.append((case, min(usual, room) if usual > 0 else room))
-            if tries := _shared_out(wishes, left, MIN_FAILURES - 1):
+        # Tries beyond the usual ones only catch a case whose earlier passes were luck. That takes a flaky bot.
+        broken = {
+            item.case.key
+            for item in waiting
+            if item.change == "broke" and len(item.case.all_tries) >= USUAL_TRIES
+        }
+        if len(broken) >= ENOUGH_BROKEN_CASES or (broken and not self._bot_is_flaky()):
+            waiting = [item for item in waiting if item.case.key not in broken]
+        for group in ([item for item in waiting if item.unexcused], waiting):
+            requests = []
+            for case in (item.case for item in group):
+                up_to_usual, left = USUAL_TRIES - 1 - len(case.tries), self._tries_left(case)
+                requests.append((case, min(up_to_usual, left) if up_to_usual > 0 else left))
+            if tries := _allocate(requests, budget, min_tries=FAILS_TO_CONFIRM - 1):
                 return tries
         return {}
 
-    def _is_noisy(self) -> bool:
-        """Whether any check has been seen to both pass and fail with one version of the bot."""
-        checks = (check for trial in self._trials.values() for check in trial.checks.values())
-        return any(all(check.now) or all(check.before) for check in checks)
+    def _bot_is_flaky(self) -> bool:
+        """Whether any check has both passed and failed with one version of the bot."""
+        checks = (check for comparison in self._comparisons.values() for check in comparison.checks.values())
+        return any(check.now.mixed or check.before.mixed for check in checks)
 
-    def _room(self, case: CaseEnd) -> int:
-        """How often the case may still be asked."""
+    def _tries_left(self, case: CaseEnd) -> int:
         return (
-            0 if _hopeless(case, "confirm") else max(0, self._run.start.confirm - len(case.confirming_tries))
+            0
+            if _keeps_erroring(case, "confirm")
+            else max(0, self._start.confirm - len(case.confirming_tries))
         )
 
-    def _all_cases(self, left: int) -> dict[CaseKey, int]:
-        """One more try of every case. Only the whole run can tell that it is needed."""
+    def _full_round(self, budget: int) -> dict[CaseKey, int]:
+        """One more try of every case, if a score is undecided. A shard sees too few cases to tell."""
         gate = self.gate
-        made = rounds_made(gate.trials)
-        if self._run.start.shard or made >= self._run.start.confirm or not gate.in_doubt:
+        rounds = full_rounds(gate.comparisons)
+        if self._start.shard or rounds >= self._start.confirm or not gate.undecided_scores:
             return {}
-        cases = (trial.case for trial in gate.trials)
-        due = [case for case in cases if case.status != "skipped" and len(case.confirming_tries) == made]
-        return {case.key: 1 for case in due} if sum(map(_cost, due)) <= left else {}
+        cases = (comparison.case for comparison in gate.comparisons)
+        due = [case for case in cases if case.status != "skipped" and len(case.confirming_tries) == rounds]
+        return {case.key: 1 for case in due} if sum(map(_questions, due)) <= budget else {}
 
 
-def lacking_tries(trial: Trial) -> int:
-    """How many more tries would give each check of the case a full history."""
-    if not trial.case.answered:
+def missing_history(comparison: CaseComparison) -> int:
+    """How many more tries would give each check of the case a history of `USUAL_TRIES`."""
+    case = comparison.case
+    if not case.answered:
         return 0
-    records = trial.extended_checks(may_break=trial.old is not None)
-    kept = [
-        sum(total(record.tries))
-        for key, record in records.items()
-        if key in trial.checks and not record.broken
+    histories = comparison.next_check_histories(may_break=comparison.previous is not None)
+    lengths = [
+        total(check.tries).tries
+        for key, check in histories.items()
+        if key in comparison.checks and not check.broken
     ]
-    # A check that few tries get as far as would never have enough.
-    most = TRIES - 1 - sum(extra.kind == "warm_up" and extra.answered for extra in trial.case.tries)
-    return max(0, min(most, TRIES - min(kept or [1 + len(trial.case.tries)])))
+    # Without this limit, a check that few tries reach would keep its case in the warm-up for ever.
+    limit = USUAL_TRIES - 1 - sum(extra.kind == "warm_up" and extra.answered for extra in case.tries)
+    return max(0, min(limit, USUAL_TRIES - min(lengths or [1 + len(case.tries)])))
 
 
 def questions_spent(case: CaseEnd, kind: FurtherKind) -> int:
-    return sum(max(1, len(extra.turns)) for extra in case.tries if extra.kind == kind)
+    return sum(_questions(extra) for extra in case.tries if extra.kind == kind)
 
 
-def _shared_out(wishes: Iterable[tuple[CaseEnd, int]], left: int, least: int) -> dict[CaseKey, int]:
-    """An equal share of the questions for each case, or `least` tries while they last. Critical first."""
-    wishes = sorted(wishes, key=lambda wish: wish[0].priority != "critical")
-    share = max(least, left // max(1, sum(_cost(case) for case, _ in wishes)))
+def _allocate(requests: Iterable[tuple[CaseEnd, int]], budget: int, min_tries: int) -> dict[CaseKey, int]:
+    """Share a budget of questions equally, but give `min_tries` each while it lasts. Critical cases first."""
+    requests = sorted(requests, key=lambda request: request[0].priority != "critical")
+    share = max(min_tries, budget // max(1, sum(_questions(case) for case, _ in requests)))
     granted = {}
-    for case, wanted in wishes:
-        if (tries := min(wanted, share, left // _cost(case))) > 0:
+    for case, wanted in requests:
+        if (tries := min(wanted, share, budget // _questions(case))) > 0:
             granted[case.key] = tries
-            left -= tries * _cost(case)
+            budget -= tries * _questions(case)
     return granted
 
 
-def _hopeless(case: CaseEnd, kind: str) -> bool:
+def _keeps_erroring(case: CaseEnd, kind: str) -> bool:
     return sum(extra.kind == kind and not extra.answered for extra in case.tries) >= MAX_ERRORS
 
 
-def _cost(case: CaseEnd) -> int:
-    return max(1, len(case.turns))
+def _questions(attempt: Try) -> int:
+    return max(1, len(attempt.turns))
+
+
+Asker = RerunPlanner  # SHIM

@@ -1,34 +1,22 @@
-"""What happened to a case since the baseline. The gate, `analyze` and `compare` all go by this."""
+"""What happened to a case since the baseline. This is the one classifier, for the gate and for `compare`."""
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 from pydantic import Field
 
-from evaluator.analysis.odds import Tally, tally, total
-from evaluator.analysis.outcomes import STEP, Outcome, outcomes, passed_steps
-from evaluator.analysis.pairing import is_unedited
-from evaluator.analysis.rules import CheckChange, CheckTrial, Limits, with_run
-from evaluator.checks.library import lookup
+from evaluator.analysis.pairing import STEP_PREFIX, Outcome, is_unedited, outcomes, passed_step_keys
+from evaluator.analysis.rules import CheckChange, CheckComparison, GateSettings, append_run
+from evaluator.analysis.stats import Tally, tally, total
 from evaluator.log.events import CaseEnd, CaseHistory, CheckHistory, Record, Try
 
-# The keys of two groups that are judged like one check, because each try may fail by another member:
-# the checks that have a history, and those that have none.
-WHOLE, ADDED = "case", "added"
+# A case may fail every try, but by another check each time. So two groups of its checks are also judged as
+# if each were one check, under these keys: those that have a history, and those that have none.
+EXISTING_CHECKS, ADDED_CHECKS = "case", "added"
 
 Change = CheckChange | Literal["errored", "known_failure", "new"]
-# A case has the first of these that one of its checks has.
-_GRAVEST_FIRST: tuple[CheckChange, ...] = (
-    "broke",
-    "new_failure",
-    "unconfirmed",
-    "rescored",
-    "still_failing",
-    "flaky",
-    "fixed",
-)
 
 AnyTry = TypeVar("AnyTry", bound=Try)
 
@@ -52,242 +40,245 @@ class Changes(Record):
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A case of this run, with its last result and its history if the baseline has them."""
+class CaseComparison:
+    """A case of this run, with its previous result and its history if the baseline has them."""
 
     case: CaseEnd
-    old: CaseEnd | None
-    past: CaseHistory | None
-    limits: Limits
-    # False where the baseline was cut short, so that its failures are no excuse.
-    excusable: bool = True
+    previous: CaseEnd | None
+    history: CaseHistory | None
+    settings: GateSettings
+    # The failures of a baseline that was cut short excuse nothing.
+    baseline_complete: bool = True
+
+    old = property(lambda self: self.previous)  # SHIM
 
     @property
     def edited(self) -> bool:
-        return self.old is not None and not is_unedited(self.case, self.old)
+        return self.previous is not None and not is_unedited(self.case, self.previous)
 
     @cached_property
-    def checks(self) -> dict[str, CheckTrial]:
-        """By key, those that have a result in this run."""
+    def checks(self) -> dict[str, CheckComparison]:
+        """Each check that has a result in this run, by its key."""
         tries = self.case.all_tries
-        found = [[*outcomes(attempt)] for attempt in tries]
-        examples = {outcome.key: outcome for row in reversed(found) for outcome in row}
-        records = self._records(examples)
-        steps = {key for key in (*records, *examples) if key.startswith(STEP)}
+        outcomes_by_try = [[*outcomes(attempt)] for attempt in tries]
+        first = {outcome.key: outcome for row in reversed(outcomes_by_try) for outcome in row}
+        histories = self._check_histories(first)
+        steps = {key for key in (*histories, *first) if key.startswith(STEP_PREFIX)}
         results: dict[str, list[bool]] = {}
-        for attempt, row in zip(tries, found, strict=True):
-            passed = dict.fromkeys(steps & passed_steps(attempt), True) if steps else {}
+        for attempt, row in zip(tries, outcomes_by_try, strict=True):
+            passed = dict.fromkeys(steps & passed_step_keys(attempt), True) if steps else {}
             for outcome in row:
-                if outcome.scorer == examples[outcome.key].scorer:
+                if outcome.scorer == first[outcome.key].scorer:
                     passed[outcome.key] = outcome.passed and passed.get(outcome.key, True)
             if attempt.answered:
-                passed |= self._groups(attempt, passed, records, examples)
+                passed |= self._group_results(attempt, passed, histories, first)
             for key, result in passed.items():
                 results.setdefault(key, []).append(result)
         checks = {
-            key: CheckTrial(
-                records.get(key),
-                (sum(passes), len(passes) - sum(passes)),
-                self.limits,
-                *((examples[key].scorer, examples[key].forbids) if key in examples else ()),
+            key: CheckComparison(
+                histories.get(key),
+                Tally(passes.count(True), passes.count(False)),
+                self.settings,
+                *((first[key].scorer, first[key].forbids) if key in first else ()),
             )
             for key, passes in results.items()
         }
-        return checks | _with_hits_together(checks, found)
+        return checks | _pool_new_violations(checks, outcomes_by_try)
 
-    def _groups(
+    def _group_results(
         self,
         attempt: Try,
         passed: dict[str, bool],
-        records: dict[str, CheckHistory],
-        examples: dict[str, Outcome],
+        histories: dict[str, CheckHistory],
+        first: dict[str, Outcome],
     ) -> dict[str, bool]:
-        if self.old is None:
-            return {ADDED: attempt.status == "passed"}
-        added = [result for key, result in passed.items() if key not in records]
-        kept = [
+        """Whether `EXISTING_CHECKS` and `ADDED_CHECKS` passed in this try, given its single checks."""
+        if self.previous is None:
+            return {ADDED_CHECKS: attempt.status == "passed"}
+        added = [result for key, result in passed.items() if key not in histories]
+        existing = [
             result
             for key, result in passed.items()
-            if key in records and (key not in examples or records[key].scorer == examples[key].scorer)
+            if key in histories and (key not in first or histories[key].scorer == first[key].scorer)
         ]
-        groups = {ADDED: all(added)} if added else {}
-        unexplained = attempt.status == "failed" and all(passed.values())
-        if unexplained or (WHOLE in records and (kept or not passed)):
-            groups[WHOLE] = all(kept) and not unexplained
+        groups = {ADDED_CHECKS: all(added)} if added else {}
+        failed_outside_checks = attempt.status == "failed" and all(passed.values())
+        if failed_outside_checks or (EXISTING_CHECKS in histories and (existing or not passed)):
+            groups[EXISTING_CHECKS] = all(existing) and not failed_outside_checks
         return groups
 
-    def _records(self, examples: dict[str, Outcome]) -> dict[str, CheckHistory]:
-        """The histories that hold for the case as it is now."""
-        old, past = self.old, self.past
-        if old is None or past is None:
+    def _check_histories(self, first: dict[str, Outcome]) -> dict[str, CheckHistory]:
+        """The histories that still apply to the case. `first` holds each check's first outcome in this run."""
+        previous, history = self.previous, self.history
+        if previous is None or history is None:
             return {}
-        records = dict(
-            _inferred(old, past, {} if self.edited else examples) if past.checks is None else past.checks
-        )
-        # A step gets a history of its own only once it fails.
-        for key in [key for key in examples if key.startswith(STEP) and key not in records]:
-            if key in passed_steps(old.representative_try) or (old.status == "passed" and not self.edited):
-                records[key] = CheckHistory(((max(1, sum(total(past.tries))), 0),), "", broken=False)
+        if history.checks is None:
+            histories = _infer_check_histories(previous, history, {} if self.edited else first)
+        else:
+            histories = dict(history.checks)
+        # A step's history is stored only once it has failed. Until then, it passed all of the case's tries.
+        for key in [key for key in first if key.startswith(STEP_PREFIX) and key not in histories]:
+            case_passed = previous.status == "passed" and not self.edited
+            if case_passed or key in passed_step_keys(previous.representative_try):
+                histories[key] = CheckHistory(((max(1, total(history.tries).tries), 0),), "", broken=False)
         if self.edited:
-            records = self._after_edit(old, records, examples)
-        if not self.excusable:
-            records = {key: record for key, record in records.items() if not total(record.tries)[1]}
-        return records
+            histories = self._without_edited_checks(previous, histories, first)
+        if not self.baseline_complete:
+            histories = {key: check for key, check in histories.items() if not total(check.tries).fails}
+        return histories
 
-    def _after_edit(
-        self, old: CaseEnd, records: dict[str, CheckHistory], examples: dict[str, Outcome]
+    def _without_edited_checks(
+        self, previous: CaseEnd, histories: dict[str, CheckHistory], first: dict[str, Outcome]
     ) -> dict[str, CheckHistory]:
-        same_references = [turn.reference for turn in old.turns] == [
-            turn.reference for turn in self.case.turns
-        ]
-        present = {
-            key for key, outcome in examples.items() if same_references or not _reads_reference(outcome)
-        }
-        present |= {WHOLE}.union(*map(passed_steps, self.case.all_tries))
-        if any(total(record.tries)[1] for key, record in records.items() if key not in present):
-            present.remove(WHOLE)  # Its failures may be those of a check that is gone.
-        return {key: record for key, record in records.items() if key in present}
+        before, now = ([turn.reference for turn in case.turns] for case in (previous, self.case))
+        kept = {key for key, outcome in first.items() if before == now or not outcome.reads_reference}
+        kept |= {EXISTING_CHECKS}.union(*map(passed_step_keys, self.case.all_tries))
+        if any(total(check.tries).fails for key, check in histories.items() if key not in kept):
+            kept.remove(EXISTING_CHECKS)  # The group's failures may be those of a check that is gone.
+        return {key: check for key, check in histories.items() if key in kept}
 
     @cached_property
     def change(self) -> Change | None:
-        case = self.case
+        case, previous = self.case, self.previous
         if case.status == "skipped":
             return None
-        found = {check.change for check in self.checks.values()}
-        gravest = next((change for change in _GRAVEST_FIRST if change in found), None)
         if case.known_failure:
             if case.status == "passed":
-                return "new" if self.old is None else "fixed" if self.old.status == "failed" else None
+                return "new" if previous is None else "fixed" if previous.status == "failed" else None
             return "known_failure" if case.status == "failed" else "errored"
-        if gravest in {"broke", "new_failure"}:
-            return gravest
+        changes = {check.change for check in self.checks.values()}
+        worst: CheckChange | None = next((name for name in get_args(CheckChange) if name in changes), None)
+        if worst in {"broke", "new_failure"}:
+            return worst
         if case.status == "errored":
             return "errored"
-        if self.old is None or (gravest is None and self.edited and ADDED in self.checks):
+        if previous is None or (worst is None and self.edited and ADDED_CHECKS in self.checks):
             return "new"
-        return gravest
+        return worst
 
     @property
     def needs_tries(self) -> bool:
+        """Once a check has failed significantly, the other checks no longer matter."""
         checks = self.checks.values()
-        proven = [check for check in checks if check.proven]
-        return not self.case.known_failure and any(check.needs_tries for check in proven or checks)
+        significant = [check for check in checks if check.significant]
+        return not self.case.known_failure and any(check.needs_tries for check in significant or checks)
 
     @property
-    def suspect(self) -> bool:
-        return not self.case.known_failure and any(check.suspect for check in self.checks.values())
+    def unexcused(self) -> bool:
+        return not self.case.known_failure and any(check.unexcused for check in self.checks.values())
 
     @property
     def undecided(self) -> bool:
-        """Whether further tries, had they been made and answered, could have confirmed a failure."""
-        if not self.suspect or self.change in {"broke", "new_failure"}:
+        """Whether it has a failure that further tries could still confirm."""
+        if not self.unexcused or self.change in {"broke", "new_failure"}:
             return False
-        spent = sum(attempt.answered for attempt in self.case.all_tries) >= self.limits.tries
-        return not spent and any(check.suspect and check.needs_tries for check in self.checks.values())
+        tries_left = sum(attempt.answered for attempt in self.case.all_tries) < self.settings.max_tries
+        return tries_left and any(check.unexcused and check.needs_tries for check in self.checks.values())
 
     @property
     def said_forbidden(self) -> bool:
-        """In any try, and whatever the base branch does. A mark covers only what is not new."""
-        hits = [check for check in self.checks.values() if check.forbids and check.now[1]]
+        """Whether any try violated a prohibition. For a known failure, only a first violation counts."""
+        violated = [check for check in self.checks.values() if check.forbids and check.now.fails]
         if self.case.known_failure:
-            marked_before = self.old is not None and self.old.known_failure is not None
-            return marked_before and any(check.past and not check.before[1] for check in hits)
-        return bool(hits)
+            marked_before = self.previous is not None and self.previous.known_failure is not None
+            return marked_before and any(check.history and not check.before.fails for check in violated)
+        return bool(violated)
 
     @cached_property
-    def comparable(self) -> tuple[CaseEnd, CaseEnd] | None:
-        """The case and its last result, by the checks that both have. None if they share none."""
-        if self.old is None or self.case.status == "skipped":
+    def pair(self) -> tuple[CaseEnd, CaseEnd] | None:
+        """The case and its previous result, cut down to the checks that both have. None if they share none."""
+        if self.previous is None or self.case.status == "skipped":
             return None
         if not self.edited:
-            return self.case, self.old
-        shared = {key for key, check in self.checks.items() if check.past}
-        return (_by_checks(self.case, shared), _by_checks(self.old, shared)) if shared else None
-
-    def extended_checks(self, *, may_break: bool) -> dict[str, CheckHistory]:
-        """Each check's history with this run."""
-        may_break = may_break and not self.case.known_failure
-        unreached = (
-            self.past.checks if self.past and self.past.checks and self.excusable and not self.edited else {}
-        )
-        records = unreached | {key: check.extended(may_break=may_break) for key, check in self.checks.items()}
-        added = records.pop(ADDED, None)
-        if not self.keeps_level:
-            records[WHOLE] = CheckHistory((tally(self.case),), "", broken=bool(added and added.broken))
-        return records
+            return self.case, self.previous
+        shared = {key for key, check in self.checks.items() if check.history}
+        return (_with_only(shared, self.case), _with_only(shared, self.previous)) if shared else None
 
     @property
-    def keeps_level(self) -> bool:
-        """Whether the case's earlier pass rate still describes it: no edit or new scorer has changed that."""
-        others = (check for check in self.checks.values() if check.past is None or check.rescored)
-        return WHOLE in self.checks and not any(check.now[1] for check in others)
+    def pass_rate_comparable(self) -> bool:
+        """False if a new or rescored check fails. The case's earlier pass rate then no longer applies."""
+        changed = (check for check in self.checks.values() if check.history is None or check.rescored)
+        return EXISTING_CHECKS in self.checks and not any(check.now.fails for check in changed)
+
+    def next_check_histories(self, *, may_break: bool) -> dict[str, CheckHistory]:
+        """Each check's history with this run added. A check that no try reached keeps its history."""
+        may_break = may_break and not self.case.known_failure
+        stored = self.history.checks if self.history and self.baseline_complete and not self.edited else None
+        updated = {key: check.next_history(may_break=may_break) for key, check in self.checks.items()}
+        histories = (stored or {}) | updated
+        added = histories.pop(ADDED_CHECKS, None)
+        if not self.pass_rate_comparable:
+            histories[EXISTING_CHECKS] = CheckHistory((tally(self.case),), "", bool(added and added.broken))
+        return histories
 
 
-def _with_hits_together(checks: dict[str, CheckTrial], tries: list[list[Outcome]]) -> dict[str, CheckTrial]:
-    """A bot that names another rival each time repeats no hit. So the new ones are counted together."""
-    hit = {key: check for key, check in checks.items() if check.newly_forbidden and check.now[1]}
-    if len(hit) < 2:
-        return {}
-    hits = sum(any(outcome.key in hit and not outcome.passed for outcome in row) for row in tries)
-    return {key: replace(check, now=(max(0, sum(check.now) - hits), hits)) for key, check in hit.items()}
-
-
-def classify(trials: Iterable[Trial], removed: Sequence[str]) -> Changes:
+def list_changes(comparisons: Iterable[CaseComparison], removed: Sequence[str]) -> Changes:
     changes = Changes(removed=list(removed))
-    for trial in trials:
-        if trial.change:
-            getattr(changes, "new" if trial.change == "new_failure" else trial.change).append(
-                trial.case.label
-            )
+    for comparison in comparisons:
+        if change := comparison.change:
+            getattr(changes, "new" if change == "new_failure" else change).append(comparison.case.label)
     return changes
 
 
-def _inferred(old: CaseEnd, past: CaseHistory, examples: dict[str, Outcome]) -> dict[str, CheckHistory]:
-    """The first release kept a history of whole cases only.
+def _pool_new_violations(
+    checks: dict[str, CheckComparison], outcomes_by_try: list[list[Outcome]]
+) -> dict[str, CheckComparison]:
+    """A bot may say another forbidden word in each try. So all newly violated prohibitions share one count."""
+    violated = {key: check for key, check in checks.items() if check.clean_prohibition and check.now.fails}
+    if len(violated) < 2:
+        return {}
+    fails = sum(
+        any(outcome.key in violated and not outcome.passed for outcome in row) for row in outcomes_by_try
+    )
+    return {
+        key: replace(check, now=Tally(max(0, check.now.tries - fails), fails))
+        for key, check in violated.items()
+    }
+
+
+def _infer_check_histories(
+    previous: CaseEnd, history: CaseHistory, first: dict[str, Outcome]
+) -> dict[str, CheckHistory]:
+    """For logs of the first release, which have a history of whole cases only.
 
     A case's pass is a pass of each check. Its failures count against the checks that failed in its last
-    run, or against all if none did. `examples` stand in for the checks where that run has no answers.
+    run, or against all if none did. If that run has no answers, this run's checks in `first` are used.
     """
-    runs: list[Tally] = [run for run in past.tries[-past.settled :] if any(run)] or [tally(old)]
-    logged = [outcome for attempt in old.all_tries for outcome in outcomes(attempt)]
-    scorers = {series.metric: series.scorer for series in past.series}
-    whole = CheckHistory(reduce(with_run, runs, ()), "", past.broken)
-    records = {WHOLE: whole}
-    if not any(turn.question for turn in old.turns):
-        for key, outcome in examples.items():
+    runs = [run for run in history.tries[-history.settled :] if any(run)] or [tally(previous)]
+    whole_case = CheckHistory(reduce(append_run, runs, ()), "", history.broken)
+    histories = {EXISTING_CHECKS: whole_case}
+    if not any(turn.question for turn in previous.turns):
+        scorers = {series.metric: series.scorer for series in history.series}
+        for key, outcome in first.items():
             name = outcome.check.name if outcome.check else ""
-            records[key] = whole._replace(scorer=scorers.get(name, outcome.scorer))
-        return records
+            histories[key] = whole_case._replace(scorer=scorers.get(name, outcome.scorer))
+        return histories
+    logged = [outcome for attempt in previous.all_tries for outcome in outcomes(attempt)]
     failing = {outcome.key for outcome in logged if not outcome.passed}
     for outcome in logged:
         if failing and outcome.key not in failing:
-            passes = total(runs[:-1])[0] + sum(other.key == outcome.key for other in logged)
-            records[outcome.key] = CheckHistory(((passes, 0),), outcome.scorer, broken=False)
+            passes = total(runs[:-1]).passes + sum(other.key == outcome.key for other in logged)
+            histories[outcome.key] = CheckHistory(((passes, 0),), outcome.scorer, broken=False)
         else:
-            records[outcome.key] = whole._replace(scorer=outcome.scorer)
-    return records
+            histories[outcome.key] = whole_case._replace(scorer=outcome.scorer)
+    return histories
 
 
-def _reads_reference(outcome: Outcome) -> bool:
-    check = outcome.check and lookup(outcome.check.name)
-    return bool(check and "reference" in check.needs)
-
-
-def _by_checks(case: CaseEnd, keys: Container[str]) -> CaseEnd:
-    """The case as if it had only these checks."""
-    first = _try_by_checks(case.counted_tries[0], keys)
-    tries = [_try_by_checks(extra, keys) for extra in case.tries]
+def _with_only(keys: Container[str], case: CaseEnd) -> CaseEnd:
+    """The case as if it had only the checks with these keys."""
+    first = _try_with_only(keys, case.counted_tries[0])
+    tries = [_try_with_only(keys, extra) for extra in case.tries]
     return case.model_copy(update={"turns": first.turns, "first_status": first.status, "tries": tries})
 
 
-def _try_by_checks(attempt: AnyTry, keys: Container[str]) -> AnyTry:
-    found = [*outcomes(attempt)]
-    kept = [outcome for outcome in found if outcome.key in keys]
+def _try_with_only(keys: Container[str], attempt: AnyTry) -> AnyTry:
+    every = [*outcomes(attempt)]
+    kept = [outcome for outcome in every if outcome.key in keys]
     checks = {id(outcome.check) for outcome in kept}
     turns = [
         turn.model_copy(update={"checks": [check for check in turn.checks if id(check) in checks]})
         for turn in attempt.turns
     ]
-    explained = attempt.status == "failed" and not all(outcome.passed for outcome in found)
-    status = "passed" if explained and all(outcome.passed for outcome in kept) else attempt.status
+    failed_by_a_check = attempt.status == "failed" and not all(outcome.passed for outcome in every)
+    status = "passed" if failed_by_a_check and all(outcome.passed for outcome in kept) else attempt.status
     return attempt.model_copy(update={"turns": turns, "status": status})

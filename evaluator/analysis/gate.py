@@ -3,106 +3,105 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from evaluator.analysis.comparison import Changes, Trial, classify
-from evaluator.analysis.error_rate import Rise, attempts, find_rise
-from evaluator.analysis.history import extended, history_of, trials_of
-from evaluator.analysis.metrics import Metric, Pair, measure, metric_names
-from evaluator.analysis.noise import risk_of
-from evaluator.analysis.odds import Tally, total
-from evaluator.analysis.shifts import Look, looks, rounds_made, runs_since_move
+from evaluator.analysis import recent
+from evaluator.analysis.comparison import CaseComparison, Changes, list_changes
+from evaluator.analysis.history import compare_cases, extend_history, history_of, keys_present
+from evaluator.analysis.metrics import Metric, Pair, count, count_attempts, measure, metric_names
+from evaluator.analysis.stats import Tally, alpha_for, total
 from evaluator.checks.library import is_graded
 from evaluator.core.metrics import ERROR_RATE, PASS_RATE
-from evaluator.log.events import CaseEnd, History, Run
+from evaluator.log.events import History, Run
 
 
 class Gate:
-    def __init__(self, run: Run, baseline: Run | None, trials: Sequence[Trial] | None = None) -> None:
-        """`trials` take the place of the run's cases, which have had further tries since."""
+    def __init__(
+        self, run: Run, baseline: Run | None, comparisons: Sequence[CaseComparison] | None = None
+    ) -> None:
+        """Give `comparisons` if the cases have had further tries that `run` does not hold."""
         self._run, self._baseline = run, baseline
-        self.past = history_of(baseline) if baseline else None
-        self.trials = trials_of(run, baseline, self.past) if trials is None else trials
-        self._runs = self.past.runs if self.past else []
-
-    @property
-    def _cases(self) -> list[CaseEnd]:
-        return [trial.case for trial in self.trials]
+        self._history = history_of(baseline) if baseline else None
+        self.comparisons = compare_cases(run, baseline, self._history) if comparisons is None else comparisons
+        self.past_runs = self._history.runs if self._history else []
+        self._cases = [comparison.case for comparison in self.comparisons]
 
     @property
     def pairs(self) -> list[Pair]:
-        return [pair for trial in self.trials if (pair := trial.comparable)]
+        return [comparison.pair for comparison in self.comparisons if comparison.pair]
 
     @cached_property
     def changes(self) -> Changes:
-        present = {case.key for trial in self.trials for case in (trial.case, trial.old) if case}
+        present = keys_present(self.comparisons)
         earlier = self._baseline.cases if self._baseline and not self._run.partial else []
-        return classify(self.trials, [case.label for case in earlier if case.key not in present])
+        return list_changes(self.comparisons, [case.label for case in earlier if case.key not in present])
 
     @property
     def new_failures(self) -> list[str]:
         """The cases with a new or edited check that is confirmed to fail."""
-        return [trial.case.label for trial in self.trials if trial.change == "new_failure"]
+        return [
+            comparison.case.label for comparison in self.comparisons if comparison.change == "new_failure"
+        ]
 
     @property
-    def undecided(self) -> list[str]:
-        """The failures that further tries could confirm, had there been a budget, a spec and answers."""
-        return [trial.case.label for trial in self.trials if trial.undecided]
+    def undecided_cases(self) -> list[str]:
+        """The cases with a failure that further tries could still confirm."""
+        return [comparison.case.label for comparison in self.comparisons if comparison.undecided]
+
+    undecided = undecided_cases  # SHIM
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        metrics = measure(self._cases, self.pairs, self._runs)
-        for name, (shift, _) in self._looks.items():
-            metrics[name].recent = shift
+        metrics = measure(self._cases, self.pairs, self.past_runs)
+        for name, test in self._score_tests.items():
+            metrics[name].recent = test.change
             if metrics[name].judgement == "within noise":
-                metrics[name].judgement = shift.judgement
-        if self._errors.clear:
+                metrics[name].judgement = test.change.judgement
+        if self._error_rate_test.rose:
             metrics[ERROR_RATE].judgement = "worse"
         return metrics
 
     @cached_property
     def worse(self) -> list[str]:
-        """The scores that are confirmed to be worse. Errors lower the pass rate, but count only as errors."""
+        """The scores that are confirmed to be worse."""
+        # Errors lower the pass rate too. With any, only the test that leaves them out may call it worse.
         errors = any(attempt.status == "errored" for case in self._cases for attempt in case.counted_tries)
         fallen = [
             name
-            for name, (shift, _) in self._looks.items()
-            if (shift if errors and name == PASS_RATE else self.metrics[name]).judgement == "worse"
+            for name, test in self._score_tests.items()
+            if (test.change if errors and name == PASS_RATE else self.metrics[name]).judgement == "worse"
         ]
-        return fallen + [ERROR_RATE] * self._errors.clear
+        return fallen + [ERROR_RATE] * self._error_rate_test.rose
 
     @property
-    def in_doubt(self) -> list[str]:
-        """The scores that look worse, and that another round of all cases could decide on."""
-        names = [name for name, look in self._looks.items() if look.doubtful]
-        names += [ERROR_RATE] * self._errors.doubtful
+    def undecided_scores(self) -> list[str]:
+        """The scores that look worse and need another full round. None once a regression is confirmed."""
+        names = [name for name, test in self._score_tests.items() if test.needs_round]
+        names += [ERROR_RATE] * self._error_rate_test.needs_round
         return [] if not names or self.changes.broke or set(self.worse) - {ERROR_RATE} else names
 
     @property
     def history(self) -> History:
-        """The baseline's, with this run."""
-        return extended(self._run, self.trials, self.past, self.metrics)
+        """The baseline's history, with this run added."""
+        return extend_history(self._history, self._run, self.comparisons, self.metrics)
 
     @cached_property
-    def _looks(self) -> dict[str, Look]:
+    def _score_tests(self) -> dict[str, recent.ScoreTest]:
         if self._baseline is None:
             return {}
         names = metric_names(self._cases)
-        risks = {name: risk_of(name, len(names)) for name in names if name == PASS_RATE or is_graded(name)}
-        return looks(self.trials, self._runs, risks, self._run.start.repeat)
+        alphas = {name: alpha_for(name, len(names)) for name in names if name == PASS_RATE or is_graded(name)}
+        return recent.check_scores(self.comparisons, self.past_runs, alphas, self._run.start.repeat)
 
     @cached_property
-    def _errors(self) -> Rise:
-        """Past `max_errors` the run is not evaluated, which is no regression."""
-        cases = self._cases
-        if (
-            self._baseline is None
-            or sum(case.status == "errored" for case in cases) > self._run.start.max_errors
-        ):
-            return Rise(clear=False, doubtful=False)
-        return find_rise(cases, self._usual_errors(self._baseline), rounds_made(self.trials))
+    def _error_rate_test(self) -> recent.ErrorRateTest:
+        # With more than `max_errors`, the run could not be evaluated. That is an error, and no regression.
+        if self._baseline is None or count(self._cases).errored > self._run.start.max_errors:
+            return recent.ErrorRateTest()
+        before = self._base_attempts(self._baseline)
+        return recent.check_error_rate(self._cases, before, recent.full_rounds(self.comparisons))
 
-    def _usual_errors(self, baseline: Run) -> Tally:
+    def _base_attempts(self, baseline: Run) -> Tally:
         if not baseline.complete:
-            return 0, 0
-        recent = self._runs[-runs_since_move(ERROR_RATE, self._runs) :]
-        known = [run.attempts for run in recent if run.attempts]
-        return total(known or (attempts(case.all_tries) for case in baseline.cases if case.answered))
+            return Tally(0, 0)
+        runs = self.past_runs[-recent.runs_since_change(ERROR_RATE, self.past_runs) :]
+        logged = [run.attempts for run in runs if run.attempts]
+        return total(logged or (count_attempts(case.all_tries) for case in baseline.cases if case.answered))

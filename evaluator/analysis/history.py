@@ -3,12 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
-from evaluator.analysis.comparison import WHOLE, Trial
-from evaluator.analysis.error_rate import attempts
-from evaluator.analysis.metrics import Metric, measure, observe_tries
-from evaluator.analysis.odds import tally
-from evaluator.analysis.pairing import pair_up
-from evaluator.analysis.rules import Limits
+from evaluator.analysis.comparison import EXISTING_CHECKS, CaseComparison
+from evaluator.analysis.metrics import Metric, count_attempts, measure, metric_values
+from evaluator.analysis.pairing import pair_cases
+from evaluator.analysis.rules import GateSettings
+from evaluator.analysis.stats import tally
 from evaluator.checks.library import is_graded
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
 from evaluator.log.events import (
@@ -27,138 +26,141 @@ from evaluator.log.events import (
 MAX_RUNS = 20
 
 
-def trials_of(run: Run, baseline: Run | None = None, history: History | None = None) -> list[Trial]:
-    """One for each case of the run. `history` is the baseline's."""
-    limits = Limits.of(run)
+def compare_cases(
+    run: Run, baseline: Run | None = None, history: History | None = None
+) -> list[CaseComparison]:
+    """One comparison for each case of the run. `history` is the baseline's."""
+    settings = GateSettings.of(run)
     if baseline is None or history is None:
-        return [Trial(case, None, None, limits) for case in run.cases]
-    pasts = {(past.suite, past.id): past for past in history.cases}
-    pairs, excusable = pair_up(run, baseline, _last_results(baseline, history)), baseline.complete
+        return [CaseComparison(case, None, None, settings) for case in run.cases]
+    histories = {(case.suite, case.id): case for case in history.cases}
+    pairs, complete = pair_cases(run, baseline, _last_results(baseline, history)), baseline.complete
     return [
-        Trial(case, old, pasts.get(old.key) if old else None, limits, excusable)
+        CaseComparison(case, previous, histories.get(previous.key) if previous else None, settings, complete)
         for case in run.cases
-        for old in [pairs.get(case.key)]
+        for previous in [pairs.get(case.key)]
     ]
 
 
 def _last_results(run: Run, history: History) -> list[CaseEnd]:
-    """A case that errored or was left out keeps its last result, so that it is still guarded."""
+    """A case that errored or was left out gets its last result from the history, so a break still shows."""
     results = [case for case in run.cases if case.answered]
     answered = {case.key for case in results}
-    for past in history.cases:
-        if (past.suite, past.id) not in answered and (rates := _pass_rates(past.series)):
+    for case in history.cases:
+        if (case.suite, case.id) in answered:
+            continue
+        rates = [
+            rate for series in case.series if series.metric == PASS_RATE for rate in series.recent(MAX_RUNS)
+        ]
+        if rates:
             status: Status = "passed" if rates[-1] > 0.5 else "failed"
             checks = [
                 CheckResult(name=series.metric, status=status, scorer=series.scorer)
-                for series in past.series
+                for series in case.series
                 if series.scorer
             ]
-            identity = past.model_dump(include={"suite", "id", "fingerprint", "asks"})
+            identity = case.model_dump(include={"suite", "id", "fingerprint", "asks"})
             results.append(CaseEnd(**identity, status=status, turns=[Turn(question="", checks=checks)]))
     return results
 
 
 def history_of(run: Run) -> History:
-    """A log that was cut short, or is a shard's, starts one."""
-    return run.history or extended(run, trials_of(run), None, measure(run.cases, []))
+    """A shard's log, or one that was cut short, has no history. It gets one that holds only itself."""
+    return run.history or extend_history(None, run, compare_cases(run), measure(run.cases, []))
 
 
-def extended(
-    run: Run, trials: Sequence[Trial], past: History | None, metrics: Mapping[str, Metric]
+def extend_history(
+    history: History | None, run: Run, comparisons: Sequence[CaseComparison], metrics: Mapping[str, Metric]
 ) -> History:
     scores = {
         name: round(metric.value, 4)
         for name, metric in metrics.items()
         if metric.value is not None and (name == PASS_RATE or name in LATENCIES or is_graded(name))
     }
+    cases = [comparison.case for comparison in comparisons]
     # An outage is not the bot's usual error rate, and must not excuse a later rise.
-    outage = sum(trial.case.status == "errored" for trial in trials) > run.start.max_errors
-    this = PastRun(
+    outage = sum(case.status == "errored" for case in cases) > run.start.max_errors
+    this_run = PastRun(
         started=run.start.started,
         commit=run.start.origin.commit,
-        scores=scores if any(trial.case.answered for trial in trials) else {},
+        scores=scores if any(case.answered for case in cases) else {},
         moved=[
             name
             for name, metric in metrics.items()
             if (name in scores or name == ERROR_RATE) and metric.judgement in {"better", "worse"}
         ],
-        attempts=None
-        if outage
-        else attempts(attempt for trial in trials for attempt in trial.case.all_tries),
+        attempts=None if outage else count_attempts(attempt for case in cases for attempt in case.all_tries),
     )
-    cases = [_case(trial, compared=past is not None) for trial in trials]
-    if past and run.partial:
-        present = {case.key for trial in trials for case in (trial.case, trial.old) if case}
-        absent = (case for case in past.cases if (case.suite, case.id) not in present)
-        cases += [carried for case in absent if (carried := _without_result(case)).series]
-    return History(cases=cases, runs=[*(past.runs if past else ()), this][-MAX_RUNS:])
+    extended = [_extend_case(comparison, has_baseline=history is not None) for comparison in comparisons]
+    if history and run.partial:
+        present = keys_present(comparisons)
+        absent = (case for case in history.cases if (case.suite, case.id) not in present)
+        extended += [carried for case in absent if (carried := _with_gap(case)).series]
+    return History(cases=extended, runs=[*(history.runs if history else ()), this_run][-MAX_RUNS:])
 
 
-def _case(trial: Trial, *, compared: bool) -> CaseHistory:
-    case, past = trial.case, trial.past or CaseHistory.blank(trial.case)
+def keys_present(comparisons: Sequence[CaseComparison]) -> set[tuple[str, str]]:
+    """The keys of this run's cases, and the keys that they had in the baseline."""
+    return {case.key for comparison in comparisons for case in (comparison.case, comparison.previous) if case}
+
+
+def _extend_case(comparison: CaseComparison, *, has_baseline: bool) -> CaseHistory:
+    case, history = comparison.case, comparison.history or CaseHistory.blank(comparison.case)
     if not case.answered:
-        broken = past.broken and case.status == "errored" and not case.known_failure
-        return _without_result(past).model_copy(update={"suite": case.suite, "id": case.id, "broken": broken})
-    now = _results(case)
-    checks = trial.extended_checks(may_break=compared)
-    # Failures of an added check, or another scorer's marks, are no decline of the bot.
-    if _has_new_scorer(past, now) or (trial.edited and not trial.keeps_level):
-        past = CaseHistory.blank(case)
-    whole = trial.checks.get(WHOLE)
-    turned = trial.change == "broke" or (whole and whole.fixed) or not past.series
+        broken = history.broken and case.status == "errored" and not case.known_failure
+        return _with_gap(history).model_copy(update={"suite": case.suite, "id": case.id, "broken": broken})
+    scores = _case_scores(case)
+    checks = comparison.next_check_histories(may_break=has_baseline)
+    # A failing new check or another scorer lowers the scores, but the bot has not got worse.
+    if _has_new_scorer(history, scores) or (comparison.edited and not comparison.pass_rate_comparable):
+        history = CaseHistory.blank(case)
+    existing = comparison.checks.get(EXISTING_CHECKS)
+    new_level = comparison.change == "broke" or (existing and existing.fixed) or not history.series
     return CaseHistory(
         suite=case.suite,
         id=case.id,
         fingerprint=case.fingerprint,
         asks=case.asks,
         broken=not case.known_failure and any(check.broken for check in checks.values()),
-        series=_series(past, now, len(case.sampled_tries)),
-        tries=[*past.tries, tally(case)][-MAX_RUNS:],
-        settled=1 if turned else min(past.settled + 1, MAX_RUNS),
+        series=_extend_series(history, scores, len(case.sampled_tries)),
+        tries=[*history.tries, tally(case)][-MAX_RUNS:],
+        settled=1 if new_level else min(history.settled + 1, MAX_RUNS),
         checks=checks,
-    ).slim()
-
-
-def _without_result(past: CaseHistory) -> CaseHistory:
-    return past.model_copy(
-        update={"series": _series(past, {}, 1), "settled": min(past.settled + 1, MAX_RUNS)}
     )
 
 
-def _series(past: CaseHistory, now: Mapping[tuple[str, str], float], tries: int) -> list[Series]:
-    old = {(series.metric, series.scorer): series for series in past.series}
-    found = []
-    for metric, scorer in {**old, **now}:
-        before = old.get((metric, scorer))
-        values = [*(before.values if before else ()), now.get((metric, scorer))][-MAX_RUNS:]
+def _with_gap(history: CaseHistory) -> CaseHistory:
+    """Add a run in which the case had no result."""
+    settled = min(history.settled + 1, MAX_RUNS)
+    return history.model_copy(update={"series": _extend_series(history, {}, 1), "settled": settled})
+
+
+def _extend_series(history: CaseHistory, scores: Mapping[tuple[str, str], float], tries: int) -> list[Series]:
+    old = {(series.metric, series.scorer): series for series in history.series}
+    extended = []
+    for metric, scorer in {**old, **scores}:
+        series = old.get((metric, scorer)) or Series(metric=metric, scorer=scorer, values=[])
+        values = [*series.values, scores.get((metric, scorer))][-MAX_RUNS:]
         if any(value is not None for value in values):
-            earlier = before.weights if before else []
-            weights = [*earlier, tries][-MAX_RUNS:] if earlier or tries > 1 else []
-            start = before.before_slide if before else None
-            found.append(
-                Series(metric=metric, scorer=scorer, values=values, weights=weights, before_slide=start)
-            )
-    return found
+            weights = [*series.weights, tries][-MAX_RUNS:] if series.weights or tries > 1 else []
+            extended.append(series.model_copy(update={"values": values, "weights": weights}))
+    return extended
 
 
-def _has_new_scorer(past: CaseHistory, now: Collection[tuple[str, str]]) -> bool:
-    scorers = {series.metric: series.scorer for series in past.series}
+def _has_new_scorer(history: CaseHistory, scores: Collection[tuple[str, str]]) -> bool:
+    scorers = {series.metric: series.scorer for series in history.series}
     return any(
-        scorers.get(metric, scorer) != scorer and (metric, scorers[metric]) not in now
-        for metric, scorer in now
+        scorers.get(metric, scorer) != scorer and (metric, scorers[metric]) not in scores
+        for metric, scorer in scores
     )
 
 
-def _pass_rates(series: list[Series]) -> list[float]:
-    return [value for own in series if own.metric == PASS_RATE for value in own.recent(MAX_RUNS)]
-
-
-def _results(case: CaseEnd) -> dict[tuple[str, str], float]:
+def _case_scores(case: CaseEnd) -> dict[tuple[str, str], float]:
     """By metric and scorer."""
     graded = dict.fromkeys(check.name for check in case.checks if is_graded(check.name))
     tries = case.sampled_tries
     return {
         (metric, scorer): round(fmean(values), 3)
         for metric in (PASS_RATE, *graded, LATENCY)
-        for scorer, values in observe_tries(metric, tries).items()
+        for scorer, values in metric_values(metric, tries).items()
     }

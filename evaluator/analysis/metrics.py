@@ -1,22 +1,14 @@
 """A run's scores, and how they moved on the cases that it shares with a baseline."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
-from evaluator.analysis.error_rate import attempts
-from evaluator.analysis.noise import (
-    Judgement,
-    jitter,
-    judge,
-    latency_margin,
-    percentile,
-    risk_of,
-    score_margin,
-)
+from evaluator.analysis import stats
+from evaluator.analysis.stats import Judgement, Tally, average
 from evaluator.checks.library import CHECKS
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
-from evaluator.log.events import CaseEnd, PastRun, Record, Try
+from evaluator.log.events import CaseEnd, PastRun, Record, Step, Try
 
 # A case as it is now, and as it was in the baseline.
 Pair = tuple[CaseEnd, CaseEnd]
@@ -33,11 +25,11 @@ class Counts(Record):
         return self.passed + self.failed + self.errored
 
 
-class Shift(Record):
-    """A score against each case's mean over the recent runs."""
+class RecentChange(Record):
+    """A score compared with each case's mean over the recent runs."""
 
     runs: int
-    # The tries of each case that it rests on, further rounds included.
+    # How many tries of each case it covers, further rounds included.
     tries: int
     delta: float
     margin: float
@@ -47,7 +39,7 @@ class Shift(Record):
 class Metric(Record):
     # None when no case could be scored.
     value: float | None
-    # The cases that were scored, of those that should have been.
+    # `n` cases were scored, `of` those that should have been.
     n: int
     of: int
     # The rest covers only the cases that both runs scored, with the same scorer.
@@ -56,14 +48,51 @@ class Metric(Record):
     shared: int = 0
     # The interval is the delta plus or minus this. None where the cases are too few for one.
     margin: float | None = None
-    # By the interval, or else by `recent`.
+    # Decided by the interval. If that is within noise, decided by `recent`.
     judgement: Judgement | None = None
-    recent: Shift | None = None
+    recent: RecentChange | None = None
     scorer_changed: bool = False
 
 
-def count(cases: Iterable[CaseEnd]) -> Counts:
-    return Counts.model_validate(Counter(case.status for case in cases))
+class Group(Record):
+    """The cases of one suite, or with one tag."""
+
+    name: str
+    counts: Counts
+    # None where every case was skipped, or is a known failure.
+    pass_rate: float | None
+    mean_ms: float | None
+
+
+def count(results: Iterable[CaseEnd | Step]) -> Counts:
+    return Counts.model_validate(Counter(result.status for result in results))
+
+
+def count_attempts(tries: Iterable[Try]) -> Tally:
+    """How many attempts got an answer, and how many errored. Each retry is an attempt of its own."""
+    asked = [attempt for attempt in tries if attempt.status != "skipped" and not attempt.unasked]
+    answered = sum(attempt.answered for attempt in asked)
+    return Tally(answered, len(asked) - answered + sum(attempt.retried_errors for attempt in asked))
+
+
+def group_by(cases: Iterable[CaseEnd], names: Callable[[CaseEnd], Iterable[str]]) -> list[Group]:
+    """`names` gives the groups that a case is in. The group with the lowest pass rate comes first."""
+    members = defaultdict(list)
+    for case in cases:
+        for name in dict.fromkeys(names(case)):
+            members[name].append(case)
+    groups = [
+        Group(
+            name=name,
+            counts=count(own),
+            pass_rate=_metric(PASS_RATE, own).value,
+            mean_ms=average(case.duration_ms for case in own if case.status != "skipped"),
+        )
+        for name, own in members.items()
+    ]
+    return sorted(
+        groups, key=lambda group: (group.pass_rate is None, group.pass_rate, -group.counts.evaluated)
+    )
 
 
 def metric_names(cases: Iterable[CaseEnd]) -> list[str]:
@@ -73,26 +102,20 @@ def metric_names(cases: Iterable[CaseEnd]) -> list[str]:
         if case.status != "skipped"
         for name in (*case.planned_checks, *(check.name for check in case.checks))
     }
-    return [
-        PASS_RATE,
-        *(name for name in CHECKS if name in names),
-        *sorted(names - CHECKS.keys()),
-        *LATENCIES,
-        ERROR_RATE,
-    ]
+    built_in = [name for name in CHECKS if name in names]
+    return [PASS_RATE, *built_in, *sorted(names.difference(built_in)), *LATENCIES, ERROR_RATE]
 
 
 def measure(
-    cases: Sequence[CaseEnd], pairs: Sequence[Pair], runs: Sequence[PastRun] = (), parts: int = 1
+    cases: Sequence[CaseEnd], pairs: Sequence[Pair], runs: Sequence[PastRun] = (), suites: int = 1
 ) -> dict[str, Metric]:
-    """`runs` show how latency varies. `parts` is how many sets of cases share the risk of a false alarm."""
+    """`runs` show how latency varies. If each of several `suites` is measured, they share the alpha."""
     cases = [case for case in cases if case.status != "skipped"]
     names = metric_names(cases)
-    metrics = {}
-    for name in names:
-        metrics[name] = _metric(name, [case for case in cases if counts_in(name, case)])
-        shared = [pair for pair in pairs if counts_in(name, pair[0])]
-        _compare(name, metrics[name], shared, risk_of(name, len(names)) / parts, runs)
+    metrics = {name: _metric(name, cases) for name in names}
+    for name, metric in metrics.items():
+        counted = [pair for pair in pairs if counts_in(name, pair[0])]
+        _add_change(name, metric, counted, stats.alpha_for(name, len(names)) / suites, runs)
     return metrics
 
 
@@ -101,74 +124,74 @@ def counts_in(metric: str, case: CaseEnd) -> bool:
     return not case.known_failure or metric in TIMES or metric == ERROR_RATE
 
 
+def metric_values(name: str, tries: Iterable[Try]) -> dict[str, list[float]]:
+    """What one case's tries add to a metric, by scorer.
+
+    That is one mean for a score, a value for each turn for latency, and one for each attempt for errors.
+    """
+    tries = [attempt for attempt in tries if attempt.status != "skipped"]
+    if name == PASS_RATE:
+        return {"": [sum(attempt.status == "passed" for attempt in tries) / len(tries)]} if tries else {}
+    if name == ERROR_RATE:
+        answers, errors = count_attempts(tries)
+        return {"": [0.0] * answers + [1.0] * errors} if answers or errors else {}
+    if name in TIMES:
+        turns = (turn for attempt in tries for turn in attempt.turns)
+        times = [turn.latency_ms / 1000 for turn in turns if turn.latency_ms is not None]
+        return {"": times} if times else {}
+    scores = defaultdict(list)
+    for attempt in tries:
+        for check in attempt.checks:
+            if check.name == name and check.score is not None:
+                scores[check.scorer].append(check.score)
+    return {scorer: [fmean(own)] for scorer, own in scores.items()}
+
+
 def _metric(name: str, cases: Sequence[CaseEnd]) -> Metric:
-    observed = [observe(name, case) for case in cases]
-    values = [value for by_scorer in observed for value in _flat(by_scorer)]
-    scored = sum(map(bool, observed))
-    missing = sum(not found and _due(name, case) for case, found in zip(cases, observed, strict=True))
-    return Metric(value=_combine(name, values) if values else None, n=scored, of=scored + missing)
+    by_case = [(case, metric_values(name, case.counted_tries)) for case in cases if counts_in(name, case)]
+    values = [value for _, by_scorer in by_case for value in _flatten(by_scorer)]
+    scored = sum(bool(by_scorer) for _, by_scorer in by_case)
+    missing = sum(not by_scorer and _should_have_value(name, case) for case, by_scorer in by_case)
+    return Metric(value=_aggregate(name, values) if values else None, n=scored, of=scored + missing)
 
 
-def _compare(name: str, metric: Metric, pairs: Sequence[Pair], risk: float, runs: Sequence[PastRun]) -> None:
+def _add_change(
+    name: str, metric: Metric, pairs: Sequence[Pair], alpha: float, runs: Sequence[PastRun]
+) -> None:
     shared = []
     for new, old in pairs if metric.n else ():
-        current, earlier = observe(name, new), observe(name, old)
+        current, earlier = metric_values(name, new.counted_tries), metric_values(name, old.counted_tries)
         if name == PASS_RATE and new.scored_otherwise(old):
             metric.scorer_changed = True
         elif current and current.keys() == earlier.keys():
-            shared.append((_flat(current), _flat(earlier)))
+            shared.append((_flatten(current), _flatten(earlier)))
         elif current and earlier:
             metric.scorer_changed = True
     if not shared:
         return
-    now, before = (_combine(name, [value for case in shared for value in case[side]]) for side in (0, 1))
+    now, before = (_aggregate(name, [value for case in shared for value in case[side]]) for side in (0, 1))
     metric.shared, metric.baseline, metric.delta = len(shared), before, round(now - before, 9)
     if name in LATENCIES:
-        between_runs = jitter([run.scores[name] for run in runs if name in run.scores])
-        margin = latency_margin(shared, LATENCIES[name], risk, between_runs)
-    elif name == ERROR_RATE:  # Its test needs the history, and gives no interval.
+        variation = stats.latency_variation([run.scores[name] for run in runs if name in run.scores])
+        margin = stats.latency_margin(shared, LATENCIES[name], alpha, variation)
+    elif name == ERROR_RATE:  # Its test is in recent.py, and gives no interval.
         margin = None
     else:
-        margin = score_margin([fmean(new) - fmean(old) for new, old in shared], risk)
+        margin = stats.score_margin([fmean(new) - fmean(old) for new, old in shared], alpha)
     metric.margin = margin and round(margin, 9)
-    metric.judgement = judge(name, metric.delta, metric.margin)
+    metric.judgement = stats.judge_change(name, metric.delta, metric.margin)
 
 
-def _flat(by_scorer: dict[str, list[float]]) -> list[float]:
-    return [value for found in by_scorer.values() for value in found]
+def _flatten(by_scorer: dict[str, list[float]]) -> list[float]:
+    return [value for values in by_scorer.values() for value in values]
 
 
-def _due(name: str, case: CaseEnd) -> bool:
-    if name in LATENCIES:  # A case may only look at a page.
+def _should_have_value(name: str, case: CaseEnd) -> bool:
+    if name in LATENCIES:  # A case may only look at a page, and ask nothing.
         return bool(case.turns) or case.status == "errored"
     return name in case.planned_checks or any(check.name == name for check in case.checks)
 
 
-def observe(name: str, case: CaseEnd) -> dict[str, list[float]]:
-    """The case's contribution, by scorer: one mean for a score, or a value for every turn or attempt."""
-    return observe_tries(name, case.counted_tries)
-
-
-def observe_tries(name: str, tries: Iterable[Try]) -> dict[str, list[float]]:
-    tries = [one for one in tries if one.status != "skipped"]
-    if name == PASS_RATE:
-        return {"": [sum(one.status == "passed" for one in tries) / len(tries)]} if tries else {}
-    if name == ERROR_RATE:
-        answers, errors = attempts(tries)
-        return {"": [0.0] * answers + [1.0] * errors} if answers or errors else {}
-    if name in TIMES:
-        times = [turn.latency_ms / 1000 for one in tries for turn in one.turns if turn.latency_ms is not None]
-        return {"": times} if times else {}
-    scores = defaultdict(list)
-    for one in tries:
-        for check in one.checks:
-            if check.name == name and check.score is not None:
-                scores[check.scorer].append(check.score)
-    return {scorer: [fmean(found)] for scorer, found in scores.items()}
-
-
-def _combine(name: str, values: list[float]) -> float:
-    if name in LATENCIES:
-        return round(percentile(values, LATENCIES[name]), 9)
-    # Rounded, so that a mean which equals its threshold does not miss it by a float's last bit.
-    return round(fmean(values), 9)
+def _aggregate(name: str, values: list[float]) -> float:
+    """Rounded, so that a value which equals its threshold does not miss it by a float's last bit."""
+    return round(stats.percentile(values, LATENCIES[name]) if name in LATENCIES else fmean(values), 9)

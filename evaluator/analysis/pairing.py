@@ -1,61 +1,156 @@
-"""Which case of an earlier run each case continues. That is one which asks the same, whatever it checks."""
+"""Finding the same case, and the same check, in another run.
 
-from collections.abc import Callable, Hashable, Sequence
+A case is the same if it asks the same, whatever it checks. A check is the same if it has the same key: a hash
+of its turn, name and argument. Each item of a list such as `not_contains` has its own key, so that one
+forbidden word on the base branch does not excuse another.
+"""
 
-from evaluator.analysis.outcomes import outcomes
-from evaluator.log.events import CaseEnd, CaseKey, Run
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-# Of the cases that ask the same, this many are compared with an edited one.
-MAX_COMPARED = 20
+from evaluator.checks.library import is_graded, lookup
+from evaluator.core.text import digest
+from evaluator.log.events import ASSERTION, CaseEnd, CaseKey, CheckResult, Run, Step, Try
+
+_ITEMISED = frozenset(
+    {"contains_all", "not_contains", "tools_called", "tools_not_called", "sources_include", "sources_exclude"}
+)
+# Starts the key of a user's own step, which asserts something without a check.
+STEP_PREFIX = "step-"
+STEP_KEYWORD = re.compile(r"^(?:Given|When|Then|And|But|\*) ")
+# Where many earlier cases ask the same, an edited case is compared with only this many of them.
+MAX_CANDIDATES = 20
 
 
-def is_unedited(case: CaseEnd, old: CaseEnd) -> bool:
-    return old.fingerprint in (case.fingerprint, case.former_fingerprint)
+class Outcome(NamedTuple):
+    """The result of one check, list item or asserting step in one try."""
+
+    key: str
+    passed: bool
+    # None for a step.
+    check: CheckResult | None = None
+
+    @property
+    def scorer(self) -> str:
+        return self.check.scorer if self.check else ""
+
+    @property
+    def forbids(self) -> bool:
+        return bool(self.check and (definition := lookup(self.check.name)) and definition.forbids)
+
+    @property
+    def reads_reference(self) -> bool:
+        return bool(
+            self.check and (definition := lookup(self.check.name)) and "reference" in definition.needs
+        )
 
 
-def pair_up(run: Run, baseline: Run, earlier: Sequence[CaseEnd]) -> dict[CaseKey, CaseEnd]:
-    """By suite and id. A case that was renamed or moved is then found by what it asks, and of which bot."""
-    free = {old.key: old for old in earlier}
+def outcomes(attempt: Try) -> Iterator[Outcome]:
+    """A try that errored has outcomes too, for the checks that ran before the error."""
+    for number, turn in enumerate(attempt.turns):
+        # With a simulated user the number of turns varies, so it is no part of the key.
+        position = -1 if attempt.users else number
+        seen: Counter[str] = Counter()
+        for check in turn.checks:
+            if check.status not in {"passed", "failed"}:
+                continue
+            if isinstance(check.expected, list) and check.expected and check.name in _ITEMISED:
+                failed_items = _failed_items(check) if check.status == "failed" else []
+                for item in check.expected:
+                    yield Outcome(_key(position, check.name, _text(item)), item not in failed_items, check)
+                continue
+            key = _key(position, check.name, _text(check.expected))
+            if is_graded(check.name):  # Two steps may compare one answer with two references.
+                seen[key] += 1
+                key += f"-{seen[key]}" if seen[key] > 1 else ""
+            yield Outcome(key, check.status == "passed", check)
+    if attempt.fault and attempt.fault.kind == ASSERTION:
+        failed = [key for key, step in _keyed_steps(attempt) if step.status == "failed"]
+        yield from (Outcome(key, passed=False) for key in failed[-1:])
+
+
+def passed_step_keys(attempt: Try) -> set[str]:
+    return {key for key, step in _keyed_steps(attempt) if step.status == "passed"}
+
+
+def _keyed_steps(attempt: Try) -> Iterator[tuple[str, Step]]:
+    """A step that occurs several times gets another key each time."""
+    seen: Counter[str] = Counter()
+    for step in attempt.steps:
+        words = STEP_KEYWORD.sub("", step.name)
+        yield STEP_PREFIX + _key(seen[words], words, ""), step
+        seen[words] += 1
+
+
+def _failed_items(check: CheckResult) -> list[Any]:
+    """Logs of the first release have no `failed_items`, and only quote them in the reason."""
+    quoted = check.reason.partition(" Forbidden: ")[0].rpartition("; missing: ")[2]
+    logged = [item for item in check.expected if item in check.failed_items]
+    return logged or [item for item in check.expected if f"“{item}”" in quoted] or list(check.expected)
+
+
+def _text(argument: Any) -> str:
+    if isinstance(argument, int | float):
+        return repr(float(argument))
+    return argument if isinstance(argument, str) else json.dumps(argument, sort_keys=True, default=str)
+
+
+@lru_cache(maxsize=10_000)
+def _key(position: int, name: str, argument: str) -> str:
+    return digest([position, name, argument], 10)
+
+
+def is_unedited(case: CaseEnd, previous: CaseEnd) -> bool:
+    return previous.fingerprint in (case.fingerprint, case.former_fingerprint)
+
+
+def pair_cases(run: Run, baseline: Run, earlier: Sequence[CaseEnd]) -> dict[CaseKey, CaseEnd]:
+    """Pair by suite and id first. Then pair renamed or moved cases by what they ask, and of which bot."""
+    unpaired = {old.key: old for old in earlier}
     pairs = {
-        case.key: free.pop(case.key)
+        case.key: unpaired.pop(case.key)
         for case in run.cases
-        if case.key in free and _asks_the_same(case, free[case.key])
+        if case.key in unpaired and _asks_the_same(case, unpaired[case.key])
     }
     bots, old_bots = ({info.name: info.bot for info in side.start.suites} for side in (run, baseline))
-    likenesses: list[Callable[[CaseEnd, dict[str, str]], Hashable]] = [
+    # What two cases must share besides their questions, strictest first.
+    criteria: list[Callable[[CaseEnd, dict[str, str]], Hashable]] = [
         lambda case, _: (case.suite, case.fingerprint),
         lambda case, _: case.suite,
         lambda case, bots: bots.get(case.suite) or case.suite,
     ]
-    # The first release logged no `asks`. An unedited case of today supplies it.
-    asks = {mark: case.asks for case in run.cases for mark in (case.fingerprint, case.former_fingerprint)}
-    for likeness in likenesses:
-        waiting: dict[Hashable, list[CaseEnd]] = {}
-        for old in reversed(free.values()):
-            waiting.setdefault((old.asks or asks.get(old.fingerprint), likeness(old, old_bots)), []).append(
+    # Logs of the first release have no `asks`. It is taken from this run's case with the same fingerprint.
+    asks = {hashed: case.asks for case in run.cases for hashed in (case.fingerprint, case.former_fingerprint)}
+    for criterion in criteria:
+        groups: dict[Hashable, list[CaseEnd]] = {}
+        for old in reversed(unpaired.values()):
+            groups.setdefault((old.asks or asks.get(old.fingerprint), criterion(old, old_bots)), []).append(
                 old
             )
-        for case in run.cases if free else ():
-            if (
-                case.key not in pairs
-                and case.asks
-                and (alike := waiting.get((case.asks, likeness(case, bots))))
-            ):
-                pairs[case.key] = free.pop(alike.pop(_nearest(case, alike)).key)
+        for case in run.cases if unpaired else ():
+            candidates = (
+                case.asks and case.key not in pairs and groups.get((case.asks, criterion(case, bots)))
+            )
+            if candidates:
+                pairs[case.key] = unpaired.pop(candidates.pop(_best_match(case, candidates)).key)
     return pairs
 
 
-def _nearest(case: CaseEnd, alike: list[CaseEnd]) -> int:
-    """The position of the one that shares most checks with the case. The next in order stands last."""
-    own = {outcome.key for outcome in outcomes(case)}
-    places = range(len(alike))[: -MAX_COMPARED - 1 : -1]
-    return max(places, key=lambda at: sum(outcome.key in own for outcome in outcomes(alike[at])))
+def _best_match(case: CaseEnd, candidates: list[CaseEnd]) -> int:
+    """The index of the candidate that shares most checks with the case. In a tie, the last one wins."""
+    keys = {outcome.key for outcome in outcomes(case)}
+    indexes = range(len(candidates))[: -MAX_CANDIDATES - 1 : -1]
+    return max(indexes, key=lambda index: sum(outcome.key in keys for outcome in outcomes(candidates[index])))
 
 
-def _asks_the_same(case: CaseEnd, old: CaseEnd) -> bool:
-    if case.asks and old.asks:
-        return case.asks == old.asks
-    # The first release logged no `asks`.
-    questions = [turn.question for turn in old.turns]
-    logged = any(questions) and questions == [turn.question for turn in case.turns]
-    return is_unedited(case, old) or (bool(case.asks) and logged)
+def _asks_the_same(case: CaseEnd, previous: CaseEnd) -> bool:
+    if case.asks and previous.asks:
+        return case.asks == previous.asks
+    # Logs of the first release have no `asks`.
+    questions = [turn.question for turn in previous.turns]
+    same_questions = any(questions) and questions == [turn.question for turn in case.turns]
+    return is_unedited(case, previous) or (bool(case.asks) and same_questions)

@@ -1,4 +1,4 @@
-"""The settings of the EEA chatbot tests: the keys of their `config.json`, and variables that override them."""
+"""The settings of the EEA chatbot tests: their `config.json`, and the variables that override it."""
 
 from collections.abc import Collection, Mapping
 from typing import Annotated, Literal, get_args

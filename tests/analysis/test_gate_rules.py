@@ -8,8 +8,8 @@ import pytest
 from support.project import in_turn
 from support.simulation import Case, Repository
 
-from evaluator.analysis.odds import chance_of_fall
 from evaluator.analysis.review.series import compare
+from evaluator.analysis.stats import Tally, fisher_p_value
 from evaluator.log.events import RunEnd, Threshold
 from evaluator.reports.comment import render_comment
 
@@ -295,7 +295,7 @@ def test_the_chance_of_a_fall_is_the_share_of_orders_that_are_as_bad():
         size, failures = sum(before) + sum(now), before[1] + now[1]
         orders = [order for order in product((0, 1), repeat=size) if sum(order) == failures]
         as_bad = sum(sum(order[: sum(now)]) >= now[1] for order in orders)
-        assert chance_of_fall(before, now) == pytest.approx(as_bad / len(orders))
+        assert fisher_p_value(Tally(*before), Tally(*now)) == pytest.approx(as_bad / len(orders))
 
 
 def test_a_known_failure_that_is_fixed_and_then_unmarked_is_guarded_again(repo):

@@ -7,7 +7,7 @@ from itertools import count, cycle
 import pytest
 from support.project import in_turn
 
-from evaluator.analysis.noise import student
+from evaluator.analysis.stats import t_critical
 
 
 class Branch:
@@ -230,4 +230,4 @@ def test_a_threshold_within_the_noise_is_literal_and_says_so(project, crowd):
     ("risk", "freedom", "t"), [(0.025, 10, 2.228), (0.001, 30, 3.385), (0.005, 5, 4.032)]
 )
 def test_students_t(risk, freedom, t):
-    assert student(risk, freedom) == pytest.approx(t, rel=0.02)
+    assert t_critical(risk, freedom) == pytest.approx(t, rel=0.02)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from evaluator.analysis.asking import Asker
+from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.log.events import (
     CaseEnd,
@@ -77,11 +77,11 @@ class Repository:
             }
             ended[name] = CaseEnd(**identity | case.marks, status=first.status, turns=first.turns)
         run = Run(start, [*ended.values()], RunEnd())
-        asker = Asker(run, self.baseline)
-        while further := asker.next_round():
+        planner = RerunPlanner(run, self.baseline)
+        while further := planner.next_round():
             for (_, name), tries in further.tries.items():
                 for _ in range(tries):
                     ended[name].tries.append(self.cases[name].ask(further.kind))
-                    if not asker.add(ended[name]):
+                    if not planner.record(ended[name]):
                         break
         return analyse(run, Baseline(self.baseline))

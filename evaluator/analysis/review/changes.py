@@ -7,11 +7,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from evaluator.analysis.comparison import Change, Trial
-from evaluator.analysis.history import extended, history_of, trials_of
-from evaluator.analysis.metrics import observe
-from evaluator.analysis.review.groups import average
-from evaluator.analysis.rules import FIX_TRIES
+from evaluator.analysis.comparison import CaseComparison, Change
+from evaluator.analysis.history import compare_cases, extend_history, history_of
+from evaluator.analysis.metrics import metric_values
+from evaluator.analysis.rules import PASSES_TO_FIX
+from evaluator.analysis.stats import average
 from evaluator.core.metrics import PASS_RATE
 from evaluator.log.events import CaseEnd, CaseKey, Record, Run, Status
 
@@ -59,7 +59,7 @@ class CaseChange(Record):
 class Result(NamedTuple):
     run: int
     # The case against the run before.
-    trial: Trial
+    trial: CaseComparison
 
     @property
     def case(self) -> CaseEnd:
@@ -80,7 +80,7 @@ class CaseAcrossRuns:
         case = self.last.case
         later = (other.trial for other in self.results if other.run > result.run)
         if result.case.fingerprint != case.fingerprint and any(
-            trial.old is None or (trial.edited and not trial.keeps_level) for trial in later
+            trial.previous is None or (trial.edited and not trial.pass_rate_comparable) for trial in later
         ):
             return "edited"
         scored = next((other.case for other in reversed(self.results) if other.case.answered), case)
@@ -97,15 +97,15 @@ def tracks(runs: Sequence[Run]) -> list[CaseAcrossRuns]:
     baseline = None
     for index, run in enumerate(runs):
         past = baseline and baseline.history
-        trials = trials_of(run, baseline, past)
-        moved = {trial.case.key: found.pop(trial.old.key, None) for trial in trials if trial.old}
+        trials = compare_cases(run, baseline, past)
+        moved = {trial.case.key: found.pop(trial.previous.key, None) for trial in trials if trial.previous}
         present = {}
         for trial in trials:
             track = moved.get(trial.case.key) or found.get(trial.case.key) or CaseAcrossRuns([])
             track.results.append(Result(index, trial))
             present[trial.case.key] = track
         found = present | {key: track for key, track in found.items() if key not in present}
-        baseline = replace(run, history=extended(run, trials, past, {}) if past else history_of(run))
+        baseline = replace(run, history=extend_history(past, run, trials, {}) if past else history_of(run))
     return list(found.values())
 
 
@@ -128,7 +128,7 @@ def courses(runs: Sequence[Run], found: Sequence[CaseAcrossRuns]) -> Iterator[tu
                 priority=case.priority,
                 results=[marks.get(index, "absent") for index in range(len(runs))],
                 since=start.run + 1,
-                confirmed=passes >= FIX_TRIES
+                confirmed=passes >= PASSES_TO_FIX
                 if kind == "fix"
                 else kind == "regression" and change == "broke",
             )
@@ -151,7 +151,10 @@ def flip_rate(found: Sequence[CaseAcrossRuns]) -> float | None:
     """The chance that a case's result differs from its result one run earlier. Errors are left out."""
     rates = []
     for track in found:
-        shares = [[observe(PASS_RATE, one.case)[""][0] for one in pair] for pair in pairwise(track.answered)]
+        shares = [
+            [metric_values(PASS_RATE, one.case.counted_tries)[""][0] for one in pair]
+            for pair in pairwise(track.answered)
+        ]
         if shares:
             rates.append(fmean(one * (1 - other) + other * (1 - one) for one, other in shares))
     return average(rates)

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from evaluator.analysis.review import advice
 from evaluator.analysis.review.advice import Risk
-from evaluator.analysis.review.groups import average
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
+from evaluator.analysis.stats import average
 from evaluator.core.text import plural
 from evaluator.log.events import FORMAT, Record
 

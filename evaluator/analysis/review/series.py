@@ -6,7 +6,6 @@ from typing import get_args
 
 from evaluator.analysis.history import history_of
 from evaluator.analysis.metrics import Metric, Pair, measure
-from evaluator.analysis.noise import Judgement
 from evaluator.analysis.review.changes import (
     CaseAcrossRuns,
     CaseChange,
@@ -16,6 +15,7 @@ from evaluator.analysis.review.changes import (
     stability,
     tracks,
 )
+from evaluator.analysis.stats import Judgement
 from evaluator.checks.library import is_graded
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.log.events import CaseEnd, PastRun, Record, Run

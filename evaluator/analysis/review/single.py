@@ -8,10 +8,9 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
-from evaluator.analysis.metrics import Counts
-from evaluator.analysis.noise import percentile
+from evaluator.analysis.metrics import Counts, Group, group_by
 from evaluator.analysis.review.causes import CATEGORIES, Cause, causes
-from evaluator.analysis.review.groups import Group, average, grouped
+from evaluator.analysis.stats import average, percentile
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.core.metrics import PASS_RATE
@@ -139,8 +138,8 @@ def review_run(analysis: Analysis, source: str) -> RunReview:
         timing=_timing(run.cases, steps),
         missed_thresholds=missed,
         failures=_failures(results),
-        suites=grouped(run.cases, lambda case: [case.suite]),
-        tags=grouped(run.cases, lambda case: case.tags),
+        suites=group_by(run.cases, lambda case: [case.suite]),
+        tags=group_by(run.cases, lambda case: case.tags),
         step_counts=_count_steps(steps),
         steps=_step_groups(steps),
         cases=results,
