@@ -73,7 +73,7 @@ class RerunPlanner:
         waiting = [
             item for item in self._comparisons.values() if item.needs_tries and self._tries_left(item.case)
         ]
-        # Tries beyond the usual ones only catch a case whose earlier passes were luck. That takes a flaky bot.
+        # Tries beyond the usual ones only catch a case that passed by luck. That takes a flaky bot.
         broken = {
             item.case.key
             for item in waiting

@@ -108,7 +108,7 @@ class CaseComparison:
         return groups
 
     def _check_histories(self, first: dict[str, Outcome]) -> dict[str, CheckHistory]:
-        """The histories that still apply to the case. `first` holds each check's first outcome in this run."""
+        """The histories that still apply to the case. `first` has each check's first outcome now."""
         previous, history = self.previous, self.history
         if previous is None or history is None:
             return {}
@@ -186,7 +186,7 @@ class CaseComparison:
 
     @cached_property
     def pair(self) -> tuple[CaseEnd, CaseEnd] | None:
-        """The case and its previous result, cut down to the checks that both have. None if they share none."""
+        """The case and its previous result, with only the checks that both have. None if there are none."""
         if self.previous is None or self.case.status == "skipped":
             return None
         if not self.edited:
@@ -223,7 +223,7 @@ def list_changes(comparisons: Iterable[CaseComparison], removed: Sequence[str]) 
 def _pool_new_violations(
     checks: dict[str, CheckComparison], outcomes_by_try: list[list[Outcome]]
 ) -> dict[str, CheckComparison]:
-    """A bot may say another forbidden word in each try. So all newly violated prohibitions share one count."""
+    """A bot may say another forbidden word in each try. So newly violated prohibitions share one count."""
     violated = {key: check for key, check in checks.items() if check.clean_prohibition and check.now.fails}
     if len(violated) < 2:
         return {}

@@ -1,4 +1,4 @@
-"""Decline that a comparison of two runs does not show: cases that broke earlier, and slowly falling scores."""
+"""Decline that a comparison of two runs does not show: earlier breaks, and slowly falling scores."""
 
 import math
 from collections import Counter, defaultdict

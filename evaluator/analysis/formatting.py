@@ -3,18 +3,21 @@
 import math
 import re
 
+from evaluator.checks.library import lookup
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
 
 NONE = "–"
 MINUS = "−"
 
 _SHARES = {PASS_RATE, ERROR_RATE}
-_FAMILIES = {"deepeval": " (DeepEval)", "custom": " (custom)"}
 
 
 def metric_name(metric: str) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", metric.rpartition(".")[2])
-    return words.capitalize() + _FAMILIES.get(metric.rpartition(".")[0], "")
+    """Such as "Fact check" for `fact_check`, or "Role adherence (DeepEval)" for `deepeval.RoleAdherence`."""
+    family, _, name = metric.rpartition(".")
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", name).capitalize()
+    check = lookup(family)
+    return f"{words} ({check.family_label})" if check and check.family_label else words
 
 
 def value_text(metric: str, value: float | None) -> str:
@@ -22,11 +25,8 @@ def value_text(metric: str, value: float | None) -> str:
     if value is None:
         return NONE
     if metric in TIMES:
-        return (
-            f"{math.ceil(value * 1000 - 1e-6)} ms"
-            if value < 1
-            else f"{math.ceil(value * 100 - 1e-6) / 100:g} s"
-        )
+        milliseconds, seconds = math.ceil(value * 1000 - 1e-6), math.ceil(value * 100 - 1e-6) / 100
+        return f"{milliseconds} ms" if value < 1 else f"{seconds:g} s"
     if metric == ERROR_RATE:
         return f"{math.ceil(value * 1000 - 1e-6) / 10:g}%"
     if metric == PASS_RATE:

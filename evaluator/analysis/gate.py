@@ -8,7 +8,7 @@ from evaluator.analysis.comparison import CaseComparison, Changes, list_changes
 from evaluator.analysis.history import compare_cases, extend_history, history_of, keys_present
 from evaluator.analysis.metrics import Metric, Pair, count, count_attempts, measure, metric_names
 from evaluator.analysis.stats import Tally, alpha_for, total
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import ERROR_RATE, PASS_RATE
 from evaluator.log.events import History, Run
 
@@ -88,7 +88,7 @@ class Gate:
         if self._baseline is None:
             return {}
         names = metric_names(self._cases)
-        alphas = {name: alpha_for(name, len(names)) for name in names if name == PASS_RATE or is_graded(name)}
+        alphas = {name: alpha_for(name, len(names)) for name in names if name == PASS_RATE or is_scored(name)}
         return recent.check_scores(self.comparisons, self.past_runs, alphas, self._run.start.repeat)
 
     @cached_property

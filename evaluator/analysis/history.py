@@ -8,7 +8,7 @@ from evaluator.analysis.metrics import Metric, count_attempts, measure, metric_v
 from evaluator.analysis.pairing import pair_cases
 from evaluator.analysis.rules import GateSettings
 from evaluator.analysis.stats import tally
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
 from evaluator.log.events import (
     CaseEnd,
@@ -75,7 +75,7 @@ def extend_history(
     scores = {
         name: round(metric.value, 4)
         for name, metric in metrics.items()
-        if metric.value is not None and (name == PASS_RATE or name in LATENCIES or is_graded(name))
+        if metric.value is not None and (name == PASS_RATE or name in LATENCIES or is_scored(name))
     }
     cases = [comparison.case for comparison in comparisons]
     # An outage is not the bot's usual error rate, and must not excuse a later rise.
@@ -157,7 +157,7 @@ def _has_new_scorer(history: CaseHistory, scores: Collection[tuple[str, str]]) -
 
 def _case_scores(case: CaseEnd) -> dict[tuple[str, str], float]:
     """By metric and scorer."""
-    graded = dict.fromkeys(check.name for check in case.checks if is_graded(check.name))
+    graded = dict.fromkeys(check.name for check in case.checks if is_scored(check.name))
     tries = case.sampled_tries
     return {
         (metric, scorer): round(fmean(values), 3)

@@ -12,13 +12,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from evaluator.checks.library import is_graded, lookup
+from evaluator.checks.library import is_scored, lookup
 from evaluator.core.text import digest
 from evaluator.log.events import ASSERTION, CaseEnd, CaseKey, CheckResult, Run, Step, Try
 
-_ITEMISED = frozenset(
-    {"contains_all", "not_contains", "tools_called", "tools_not_called", "sources_include", "sources_exclude"}
-)
 # Starts the key of a user's own step, which asserts something without a check.
 STEP_PREFIX = "step-"
 STEP_KEYWORD = re.compile(r"^(?:Given|When|Then|And|But|\*) ")
@@ -58,13 +55,14 @@ def outcomes(attempt: Try) -> Iterator[Outcome]:
         for check in turn.checks:
             if check.status not in {"passed", "failed"}:
                 continue
-            if isinstance(check.expected, list) and check.expected and check.name in _ITEMISED:
+            definition = lookup(check.name)
+            if definition and definition.per_item and isinstance(check.expected, list) and check.expected:
                 failed_items = _failed_items(check) if check.status == "failed" else []
                 for item in check.expected:
                     yield Outcome(_key(position, check.name, _text(item)), item not in failed_items, check)
                 continue
             key = _key(position, check.name, _text(check.expected))
-            if is_graded(check.name):  # Two steps may compare one answer with two references.
+            if is_scored(check.name):  # Two steps may compare one answer with two references.
                 seen[key] += 1
                 key += f"-{seen[key]}" if seen[key] > 1 else ""
             yield Outcome(key, check.status == "passed", check)

@@ -1,4 +1,4 @@
-"""`analyse` sums up a run against its baseline. Every report is rendered from the `Analysis` that it gives."""
+"""`analyse` sums up a run against its baseline. Every report is rendered from its `Analysis`."""
 
 from collections import Counter
 from dataclasses import dataclass

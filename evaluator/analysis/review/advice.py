@@ -8,7 +8,7 @@ from evaluator.analysis.formatting import bound_text, delta_text, duration_text,
 from evaluator.analysis.review.causes import CATEGORIES
 from evaluator.analysis.review.series import Comparison
 from evaluator.analysis.review.single import Outline, RunReview
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import plural
 from evaluator.log.events import Record
@@ -171,7 +171,7 @@ def insights(run: RunReview) -> Iterator[str]:
             rate = value_text(PASS_RATE, weakest.pass_rate)
             size = plural(weakest.counts.evaluated, "case")
             yield f"The {noun} “{weakest.name}” does worst: {rate} of {size}."
-    graded = [one for one in run.dimensions if is_graded(one.name)]
+    graded = [one for one in run.dimensions if is_scored(one.name)]
     if len(graded) > 1 and (lowest := min(graded, key=lambda one: one.pass_rate or 0)).pass_rate != 1:
         rate = value_text(PASS_RATE, lowest.pass_rate)
         yield f"{metric_name(lowest.name)} is the weakest verdict dimension, at {rate}."

@@ -16,7 +16,7 @@ from evaluator.analysis.review.changes import (
     tracks,
 )
 from evaluator.analysis.stats import Judgement
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.log.events import CaseEnd, PastRun, Record, Run
 
@@ -95,7 +95,7 @@ def _trends(runs: Sequence[Run], present: Sequence[CaseAcrossRuns]) -> Iterator[
             level[name].value if name in level and own.get(name) == scorers[-1].get(name) else None
             for level, own in zip(levels, scorers, strict=True)
         ]
-        told = is_graded(name) or name in LATENCIES
+        told = is_scored(name) or name in LATENCIES
         if name == PASS_RATE or (told and change.of and any(value is not None for value in values)):
             yield Trend(metric=name, values=values, change=change)
 

@@ -6,7 +6,7 @@ from evaluator.analysis.formatting import NONE, duration_text, metric_name, valu
 from evaluator.analysis.review.causes import CATEGORIES
 from evaluator.analysis.review.report import AnalysisReport
 from evaluator.analysis.review.single import CaseResult, Dimension, RunReview, Spread, StepResult
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import plural
 from evaluator.reports.blocks import (
@@ -71,7 +71,7 @@ def _dimension(one: Dimension, run: RunReview) -> list[Cell]:
     name = metric_name(one.name)
     name += f" by {one.scorer}" if sum(other.name == one.name for other in run.dimensions) > 1 else ""
     name += f" ({one.unscored:,} not scored)" if one.unscored else ""
-    score = value_text(one.name, one.mean_score) if is_graded(one.name) else NONE
+    score = value_text(one.name, one.mean_score) if is_scored(one.name) else NONE
     return [name, f"{one.cases:,}", value_text(PASS_RATE, one.pass_rate), score]
 
 

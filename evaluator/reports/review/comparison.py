@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evaluator.analysis.formatting import NONE, duration_text, metric_name, value_text
 from evaluator.analysis.review.report import ComparisonReport
 from evaluator.analysis.review.single import Outline
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.reports.blocks import Cell, Charts, Column, Curve, Document, Section, Table, Toned, toned
 from evaluator.reports.review import shared
@@ -94,7 +94,7 @@ def _dimensions(report: ComparisonReport) -> Table:
     """Each scorer of a check has a row of its own."""
     runs = list(enumerate(report.runs, 1))[-MAX_COLUMNS:]
     rates = [{(one.name, one.scorer): one.pass_rate for one in run.dimensions} for _, run in runs]
-    keys = list(dict.fromkeys(key for own in rates for key in own if is_graded(key[0])))
+    keys = list(dict.fromkeys(key for own in rates for key in own if is_scored(key[0])))
     names = [name for name, _ in keys]
     rows = [
         [
