@@ -1,14 +1,12 @@
-"""The `questions` command."""
+"""The `questions` command."""  # SHIM: these flags move to main.py
 
-import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from evaluator.cli.options import encoding_option
-from evaluator.core.errors import Exit
 from evaluator.core.process import leave
-from evaluator.core.secrets import Redactor
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -34,29 +32,9 @@ _POSITIVE = click.IntRange(min=1)
     help="Add N questions that the docs cannot answer, and that the bot should decline.",
 )
 @encoding_option
-def questions(
-    docs: Path,
-    spec: Path | None,
-    file_name: str,
-    force: bool,
-    roles: bool,
-    count: int | None,
-    per_section: int,
-    unanswerable: int,
-    encoding: str,
-) -> None:
+def questions(**flags: Any) -> None:
     """Write a fixture suite of questions from the Markdown in DOCS."""
     from evaluator.cli.guard import exit_code_of
-    from evaluator.datasets.questions.filling import Counts
-    from evaluator.datasets.questions.job import write_questions
-    from evaluator.datasets.sheet import sheet_path
-    from evaluator.spec.review import load_review_settings
+    from evaluator.datasets.questions.command import write_questions
 
-    def command(redact: Redactor) -> Exit:
-        settings = load_review_settings(spec, os.environ, redact)
-        counts = Counts(count, per_section, unanswerable)
-        return write_questions(
-            docs, sheet_path(file_name), settings, counts, encoding, roles=roles, force=force
-        )
-
-    leave(exit_code_of(command))
+    leave(exit_code_of(lambda redact: write_questions(redact, **flags)))

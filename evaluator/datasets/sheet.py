@@ -10,30 +10,19 @@ from evaluator.suites.fixtures.names import is_bookkeeping, normalize_key, sound
 from evaluator.suites.tables.files import TABLES, read_tables
 from evaluator.suites.tables.table import Table
 
-DEFAULT_NAME = "questions"
-# The columns that `questions` writes. The fixture reader knows the first six.
-ID, ROLE, QUESTION, REFERENCE, CONTEXT, TAGS = (
-    "question_id",
-    "user_role",
-    "question_text",
-    "reference",
-    "context",
-    "tags",
-)
-
 # Further columns that people keep beside their questions, and that are not models.
-_NO_MODELS = re.compile(r"(language|lang|url|source|reviewer)s?")
+_OTHER_COLUMNS = re.compile(r"(language|lang|url|source|reviewer)s?")
 
 
 def sheet_path(name: str) -> Path:
     return Path(name if name.lower().endswith(TABLES) else f"{name}.csv")
 
 
-def is_free(column: str) -> bool:
-    """Whether the name is none that a file of questions uses, and so may be a model's."""
+def can_name_model(column: str) -> bool:
+    """Whether the column's name means nothing else in a file of questions."""
     columns = Columns()
     taken = columns.parts([column]) or columns.misspelt(column) or sounds_like_a_check(column)
-    return not (taken or is_bookkeeping(column) or _NO_MODELS.fullmatch(normalize_key(column)))
+    return not (taken or is_bookkeeping(column) or _OTHER_COLUMNS.fullmatch(normalize_key(column)))
 
 
 def read_sheet(path: Path, encoding: str = UTF_8) -> Table:

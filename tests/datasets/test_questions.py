@@ -225,7 +225,7 @@ def test_force_keeps_unchanged_rows_with_their_cells_and_names_the_rest(project,
         "Shipping costs 6 euros.",
         "Wrapping is free of charge.",
     )
-    assert f"Dropped {fax['question_id']}, with its other cells" in outcome.output
+    assert f"Dropped {fax['question_id']} and lost its other cells" in outcome.output
     assert f"Rewrote {shipping['question_id']}" in outcome.output
     assert sorted(quotations(one)[2:] for one in server.requests) == [[], [shipping["question_text"]]]
 

@@ -4,15 +4,14 @@ from textwrap import dedent
 
 import pytest
 
-from evaluator.datasets.questions.filters import Seen, located, stands_alone, supports
-from evaluator.datasets.questions.markdown import parts
-from evaluator.datasets.questions.sections import MAX_SECTION, read_sections
+from evaluator.datasets.questions.filters import DuplicateIndex, find_passage, stands_alone, supports
+from evaluator.datasets.questions.sections import MAX_SECTION_CHARS, read_sections, split_at_headings
 
 RETURNS = "You can return a kettle within 30 days of delivery. Teapots are not refundable."
 
 
 def read(text):
-    return [(part.headings, *part.blocks) for part in parts(dedent(text))]
+    return [(part.headings, *part.blocks) for part in split_at_headings(dedent(text))]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_headings_and_faq_entries_open_sections():
 def test_a_long_section_is_cut_and_loses_nothing(project, joint):
     text = joint.join(f"word{number}" for number in range(2000))
     sections = read_sections(project.write("a.md", f"# Long\n{text}"), "utf-8", roles=False)
-    assert max(len(section.text) for section in sections) <= MAX_SECTION
+    assert max(len(section.text) for section in sections) <= MAX_SECTION_CHARS
     assert "".join("".join(section.text for section in sections).split()) == "".join(text.split())
 
 
@@ -104,12 +103,12 @@ def test_a_file_saved_on_windows_gives_the_same_sections(project, encoding):
     ],
 )
 def test_the_passage_is_the_docs_own_sentences(quotation, passage):
-    assert located(quotation, f"Hello. {RETURNS}\nGoodbye.") == passage
+    assert find_passage(quotation, f"Hello. {RETURNS}\nGoodbye.") == passage
 
 
 @pytest.mark.parametrize("sequel", ["1. Fill it.\n\n2. Boil it.", "```\nfill\n\nboil\n```", "a | b\n1 | 2"])
 def test_a_passage_takes_in_what_its_colon_announces(sequel):
-    assert located("To descale", f"To descale:\n\n{sequel}\n\nGoodbye.") == f"To descale:\n\n{sequel}"
+    assert find_passage("To descale", f"To descale:\n\n{sequel}\n\nGoodbye.") == f"To descale:\n\n{sequel}"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +135,7 @@ def test_a_reference_needs_the_passages_support(question, reference, supported):
 
 
 def test_the_filters_read_a_script_without_spaces():
-    passage = located("水壶可以在三十天内退货", "欢迎。水壶可以在三十天内退货。运费很低。")
+    passage = find_passage("水壶可以在三十天内退货", "欢迎。水壶可以在三十天内退货。运费很低。")
     assert passage == "水壶可以在三十天内退货。"
     assert [supports(passage, "多久可以退货？", one) for one in ("三十天内", "请联系客服")] == [True, False]
 
@@ -152,7 +151,7 @@ def test_the_filters_read_a_script_without_spaces():
     ],
 )
 def test_near_duplicates(role, question, passage, new):
-    seen = Seen()
+    seen = DuplicateIndex()
     seen.add("", "How long is the warranty on a kettle?", "2 years", "a")
     assert seen.add(role, question, "It is 2 years.", passage) == new
 
@@ -164,4 +163,6 @@ def test_a_question_must_not_point_at_its_section():
 
 def test_placeholders_stay_and_a_generators_markup_goes():
     text = 'Send Bearer <token> as List<String>.<br>\n\n{% include a.html %}\n\n=== "Linux"\n\n    Run [it](https://a.invalid).'
-    assert [part.blocks for part in parts(text)] == [["Send Bearer <token> as List<String>.", "Run it."]]
+    assert [part.blocks for part in split_at_headings(text)] == [
+        ["Send Bearer <token> as List<String>.", "Run it."]
+    ]

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 from operator import mul
 from statistics import fmean
@@ -11,11 +11,14 @@ from pydantic import Field
 
 from evaluator.analysis.noise import spread, student
 from evaluator.analysis.verdict import Verdict
-from evaluator.datasets.similarity.answers import Vector
 from evaluator.log.events import FORMAT, Record
 
-# Student's t for 95%, where the formula is not close enough.
-_FEW = {1: 12.706, 2: 4.303, 3: 3.182}
+Vector = Sequence[float]
+# By model, one for each question. None where the model has no answer.
+Vectors = Mapping[str, Sequence[Vector | None]]
+
+# Student's t for 95%, by degrees of freedom. For so few, the approximation is not close enough.
+_EXACT_T = {1: 12.706, 2: 4.303, 3: 3.182}
 
 
 class Mean(Record):
@@ -27,24 +30,25 @@ class Mean(Record):
     n: int
 
 
-class ModelFigures(Mean):
+class ModelResult(Mean):
     # The questions that lack this model's answer or the reference's.
     missing: int
     contradictions: int
     roles: dict[str, Mean]
 
 
-class Row(Record):
+class QuestionResult(Record):
     id: str
     role: str
     question: str
     # By model. Texts only.
     answers: dict[str, str]
-    cosines: dict[str, float] = Field(default_factory=dict)
+    # With the reference.
+    cosines: dict[str, float]
     contradictions: dict[str, str] = Field(default_factory=dict)
 
 
-class Similarity(Record):
+class SimilarityReport(Record):
     format: int = FORMAT
     file: str
     reference: str
@@ -53,17 +57,17 @@ class Similarity(Record):
     threshold: float | None
     # None without a threshold, unless a model could not be compared at all.
     verdict: Verdict | None
-    models: dict[str, ModelFigures]
+    models: dict[str, ModelResult]
     matrix: dict[str, dict[str, float | None]]
     notes: list[str]
-    questions: list[Row]
+    questions: list[QuestionResult]
 
 
-def cosines(ours: Sequence[Vector | None], theirs: Sequence[Vector | None]) -> list[float | None]:
+def cosines(first: Sequence[Vector | None], second: Sequence[Vector | None]) -> list[float | None]:
     """Of unit vectors. None where either is missing."""
     return [
-        round(max(-1, min(1, sum(map(mul, one, other)))), 6) if one and other else None
-        for one, other in zip(ours, theirs, strict=True)
+        round(max(-1, min(1, sum(map(mul, a, b)))), 6) if a and b else None
+        for a, b in zip(first, second, strict=True)
     ]
 
 
@@ -72,36 +76,35 @@ def mean_of(given: Iterable[float | None]) -> Mean:
     mean, size = round(fmean(values), 6) if values else None, len(values)
     if mean is None or size < 2:
         return Mean(mean=mean, n=size)
-    margin = (_FEW.get(size - 1) or student(0.025, size - 1)) * math.sqrt(spread(values) / size)
+    margin = (_EXACT_T.get(size - 1) or student(0.025, size - 1)) * math.sqrt(spread(values) / size)
     return Mean(mean=mean, low=round(max(-1, mean - margin), 6), high=round(min(1, mean + margin), 6), n=size)
 
 
-def matrix(vectors: Mapping[str, Sequence[Vector | None]]) -> dict[str, dict[str, float | None]]:
+def matrix(vectors: Vectors) -> dict[str, dict[str, float | None]]:
     """Each pair's mean, over the questions that both answered."""
     means = {(name, name): 1.0 if any(column) else None for name, column in vectors.items()}
-    for one, other in combinations(vectors, 2):
-        means[one, other] = means[other, one] = mean_of(cosines(vectors[one], vectors[other])).mean
-    return {one: {other: means[one, other] for other in vectors} for one in vectors}
+    for name, other in combinations(vectors, 2):
+        means[name, other] = means[other, name] = mean_of(cosines(vectors[name], vectors[other])).mean
+    return {name: {other: means[name, other] for other in vectors} for name in vectors}
 
 
-def model_figures(model: str, rows: Sequence[Row]) -> ModelFigures:
+def model_result(model: str, rows: Sequence[QuestionResult]) -> ModelResult:
     by_role = defaultdict(list)
     for row in rows if any(row.role for row in rows) else ():
         by_role[row.role].append(row.cosines.get(model))
-    whole = mean_of(row.cosines.get(model) for row in rows)
-    return ModelFigures(
-        **dict(whole),
-        missing=len(rows) - whole.n,
+    overall = mean_of(row.cosines.get(model) for row in rows)
+    return ModelResult(
+        **dict(overall),
+        missing=len(rows) - overall.n,
         contradictions=sum(model in row.contradictions for row in rows),
         roles={role: mean_of(values) for role, values in sorted(by_role.items())},
     )
 
 
-def verdict(models: Iterable[ModelFigures], threshold: float | None) -> Verdict | None:
+def verdict(models: Collection[ModelResult], threshold: float | None) -> Verdict | None:
     """A model's missing answers may be its worst, so they leave a threshold undecided."""
-    listed = list(models)
-    if any(one.mean is None or (one.missing and threshold is not None) for one in listed):
+    if any(model.mean is None or (model.missing and threshold is not None) for model in models):
         return "error"
     if threshold is None:
         return None
-    return "passed" if all((one.mean or 0) >= threshold for one in listed) else "failed"
+    return "passed" if all((model.mean or 0) >= threshold for model in models) else "failed"

@@ -1,0 +1,196 @@
+"""Comparing the models' columns of a sheet, which hold answers or the vectors of answers."""
+
+import asyncio
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+from evaluator.checks.local import models
+from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.contradiction import contradiction
+from evaluator.checks.local.engine import Engine
+from evaluator.checks.local.meaning import Contrast, stated_difference
+from evaluator.checks.local.topic import direction
+from evaluator.core.errors import InputError, ScorerError, UnfinishedError, suggest
+from evaluator.core.extras import missing_extra
+from evaluator.core.files import display_path
+from evaluator.core.text import plural
+from evaluator.datasets.sheet import can_name_model
+from evaluator.datasets.similarity import statistics
+from evaluator.datasets.similarity.statistics import QuestionResult, SimilarityReport, Vector
+from evaluator.suites.tables.table import Table
+from evaluator.text.language import is_foreign
+
+# The rows whose answers go to the inference model together.
+BATCH_ROWS = 64
+# No bot answers with a list of this many numbers, so it must be a vector.
+MIN_CERTAIN_VECTOR = 64
+_TRUE = {"true", "yes", "1"}
+
+# A text, a unit vector, or nothing.
+Answer = str | Vector | None
+# By model, the reference first.
+Answers = Mapping[str, Sequence[Answer]]
+
+
+def read_answers(sheet: Table, reference: str, chosen: Sequence[str]) -> Answers:
+    """Without `chosen`, every column that can be a model's is read."""
+    candidates = [name for name in sheet.header if name and can_name_model(name)]
+    remedy = "Add one with `chatbot-eval collect --model NAME`."
+    for name in (reference, *chosen):
+        if not name or name not in sheet.header:
+            hint = suggest(name, candidates) if candidates else remedy
+            raise InputError.at(sheet.place(), f"has no column `{name}`. {hint}")
+    names = [*dict.fromkeys([reference, *(chosen or candidates)])]
+    if len(names) < 2:
+        raise InputError.at(sheet.place(), f"has no other model to compare with `{reference}`. {remedy}")
+    return {name: _read_column(sheet, name) for name in names}
+
+
+def _read_column(sheet: Table, name: str) -> list[Answer]:
+    """A bot may answer `[1, 2]`. Lists are taken for vectors only if one is long, or most cells are lists."""
+    cells = [cell.strip() for cell in sheet.column(name)]
+    parsed = [*map(_parse_numbers, cells)]
+    sizes = [len(numbers) for numbers in parsed if numbers]
+    if 2 * len(sizes) < sum(map(bool, cells)) and max(sizes, default=0) < MIN_CERTAIN_VECTOR:
+        return [cell or None for cell in cells]
+    answers: list[Answer] = []
+    for row, (cell, vector) in enumerate(zip(cells, parsed, strict=True)):
+        if not cell.startswith("["):
+            answers.append(cell or None)
+        elif vector and 0 < (length := math.hypot(*vector)) < math.inf:
+            answers.append([number / length for number in vector])
+        else:
+            problem = f"the vector under `{name}` is cut short, all zeros or not numbers."
+            raise InputError.at(sheet.place(row), f"{problem} Empty the cell, or collect the answer again.")
+    return answers
+
+
+def _parse_numbers(cell: str) -> list[float] | None:
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    try:
+        return [*map(float, cell[1:-1].replace(",", " ").split())]
+    except ValueError:
+        return None
+
+
+class ModelComparison:
+    def __init__(self, sheet: Table, answers: Answers, config: LocalConfig) -> None:
+        self._sheet, self._answers, self._engine = sheet, answers, Engine(config)
+        self._reference, *self._others = answers
+        rows = enumerate(zip(sheet.part("question"), sheet.part("skip"), strict=True))
+        self._rows = [row for row, (text, skip) in rows if text.strip() and skip.strip().lower() not in _TRUE]
+        self._notes: list[str] = []
+        texts = [name for name in answers if any(isinstance(answer, str) for answer in answers[name])]
+        vectors = [name for name in answers if any(isinstance(answer, list) for answer in answers[name])]
+        self.has_text = bool(texts)
+        if texts and vectors and "embedding" not in config.model_fields_set:
+            problem = f"has texts under `{texts[0]}` and vectors under `{vectors[0]}`."
+            remedy = "Choose columns with --model, or name the model that made the vectors with --embedding."
+            raise InputError.at(sheet.place(), f"{problem} {remedy}")
+        if texts and (remedy := missing_extra("local") or ""):
+            raise InputError.at(None, f"Comparing texts {remedy}")
+        if vectors:
+            self._notes.append(
+                "Answers that are stored as vectors cannot be shown or checked for contradictions."
+            )
+
+    def report(self, threshold: float | None, redact: Callable[[str], str]) -> SimilarityReport:
+        try:
+            vectors = asyncio.run(self._embed())
+        except ScorerError as error:
+            raise UnfinishedError.at(None, str(error)) from None
+        self._validate_sizes(vectors)
+        questions = self._questions(vectors, redact)
+        asyncio.run(self._find_contradictions(questions))
+        results = {name: statistics.model_result(name, questions) for name in self._others}
+        gaps = [
+            f"{name}: {plural(result.missing, 'question')} left out, as it or the reference has no answer."
+            for name, result in results.items()
+            if result.missing
+        ]
+        return SimilarityReport(
+            file=display_path(self._sheet.path),
+            reference=self._reference,
+            embedding=self._engine.config.embedding if self.has_text else None,
+            threshold=threshold,
+            verdict=statistics.verdict(results.values(), threshold),
+            models=results,
+            matrix=statistics.matrix(vectors),
+            notes=[*gaps, *dict.fromkeys(self._notes)],
+            questions=questions,
+        )
+
+    async def _embed(self) -> statistics.Vectors:
+        async def vector(answer: Answer) -> Vector | None:
+            return (await direction(self._engine, answer)).tolist() if isinstance(answer, str) else answer
+
+        if self.has_text:
+            self._engine.load("embedding")
+        return {
+            name: await asyncio.gather(*(vector(column[row]) for row in self._rows))
+            for name, column in self._answers.items()
+        }
+
+    def _validate_sizes(self, vectors: statistics.Vectors) -> None:
+        sizes = [
+            (name, row, len(vector))
+            for name, column in vectors.items()
+            for row, vector in zip(self._rows, column, strict=True)
+            if vector
+        ]
+        for name, row, size in sizes:
+            first, _, expected = sizes[0]
+            if size != expected:
+                problem = f"the vector of `{name}` has {size} numbers, and one of `{first}` has {expected}."
+                raise InputError.at(self._sheet.place(row), f"{problem} Use one embedding model for all.")
+
+    def _questions(self, vectors: statistics.Vectors, redact: Callable[[str], str]) -> list[QuestionResult]:
+        ids, roles, texts = (self._sheet.part(part) for part in ("id", "role", "question"))
+        cosines = {name: statistics.cosines(vectors[self._reference], vectors[name]) for name in self._others}
+        questions = []
+        for position, row in enumerate(self._rows):
+            answers = {name: column[row] for name, column in self._answers.items()}
+            found = {name: column[position] for name, column in cosines.items()}
+            question = QuestionResult(
+                id=ids[row] or str(row + 1),
+                role=roles[row].strip(),
+                question=redact(texts[row]),
+                answers={name: redact(answer) for name, answer in answers.items() if isinstance(answer, str)},
+                cosines={name: cosine for name, cosine in found.items() if cosine is not None},
+            )
+            questions.append(question)
+        return questions
+
+    async def _find_contradictions(self, questions: Sequence[QuestionResult]) -> None:
+        async def check(question: QuestionResult, name: str) -> None:
+            reference, answers = self._reference, question.answers
+            if reference in answers and name in answers:
+                found = await self._contrast(question.question, answers[reference], answers[name])
+                if found and found.first and found.second:
+                    question.contradictions[name] = (
+                        f"{reference} says {found.first}; {name} says {found.second}"
+                    )
+
+        for start in range(0, len(questions), BATCH_ROWS):
+            self._engine.trim()
+            batch = questions[start : start + BATCH_ROWS]
+            await asyncio.gather(*(check(question, name) for question in batch for name in self._others))
+
+    async def _contrast(self, question: str, reference: str, answer: str) -> Contrast | None:
+        config = self._engine.config
+        # The built-in models know English only.
+        if is_foreign(reference) or is_foreign(answer):
+            if config.model("embedding") in models.ALL:
+                remedy = "Name a multilingual model with --embedding."
+                self._notes.append(f"Some answers are not in English, so their cosines mean little. {remedy}")
+            if config.model("inference") in models.ALL:
+                self._notes.append(
+                    "In answers that are not in English, only figures and names were compared."
+                )
+                return stated_difference(question, reference, answer)
+        try:
+            return await contradiction(self._engine, question, reference, answer)
+        except ScorerError as error:
+            self._notes.append(f"Contradictions were looked for without the inference model. {error}")
+            return stated_difference(question, reference, answer)
