@@ -1,1 +1,1 @@
-"""The one form of a case. Fixtures and scenarios both become a list of steps here."""
+"""Files in, cases out. Fixtures and scenarios both become a list of steps."""

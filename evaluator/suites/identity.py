@@ -1,32 +1,31 @@
-"""What a case is known by across runs. A change here parts every case from its stored baselines."""
+"""What a case is known by across runs. After a change here, no case would match its stored baselines."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
-from evaluator.checks.library import is_graded, is_prohibition
+from evaluator.checks.library import is_prohibition, is_scored
 from evaluator.core.cases import Ask, Case, OwnStep, PageStep, Restart, Simulate, Step, Verify
 from evaluator.core.text import digest, slug
-from evaluator.targets.browser.steps import public_arguments
+from evaluator.targets.page_steps import public_arguments
 
 
-def _composed(value: Any) -> Any:
+def _normalized(value: Any) -> Any:
     """An accent may be saved as part of its letter or after it, and the case is the same."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value)
     if isinstance(value, dict):
-        return {key: _composed(item) for key, item in value.items()}
-    return [_composed(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: _normalized(item) for key, item in value.items()}
+    return [_normalized(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def case_id(given: str | None, texts: list[str]) -> str:
     """Without a given one, it is derived from what the case asks."""
     if given:
         return unicodedata.normalize("NFC", given.strip())
-    texts = _composed(texts)
+    texts = _normalized(texts)
     return f"{slug(' '.join(texts[-1].split()[:6]), 40) or 'case'}-{digest(texts, 8)}"
 
 
@@ -42,9 +41,9 @@ class _Turn:
 
 def fingerprints(fields: Mapping[str, Any], steps: Sequence[Step]) -> tuple[str, str]:
     """Hashes of all that the case asks and expects, and of what it asks alone. Wording counts in neither."""
-    turns, values = _turns(steps), _composed(fields)
-    whole, asked = ([_content(turn, with_checks) for turn in turns] for with_checks in (True, False))
-    return digest([values, whole]), digest([values, asked])
+    turns, values = _turns(steps), _normalized(fields)
+    full, asked = ([_content(turn, with_checks) for turn in turns] for with_checks in (True, False))
+    return digest([values, full]), digest([values, asked])
 
 
 def _turns(steps: Sequence[Step]) -> list[_Turn]:
@@ -73,24 +72,24 @@ def _content(turn: _Turn, with_checks: bool) -> list[Any]:
     ask = turn.ask or Ask(None)
     checks = sorted(turn.checks, key=lambda step: not step.implied) if with_checks else []
     verifies = [step.action for step in checks if isinstance(step.action, Verify)]
-    scored = next((verify for verify in verifies if is_graded(verify.expectation.check)), ask)
+    scored = next((verify for verify in verifies if is_scored(verify.expectation.check)), ask)
     references, context = (scored.references, scored.context) if with_checks else ((), ask.context)
     others = [
         [_described(step) for step in group if with_checks or not _verifies(step)]
         for group in (turn.before, turn.after)
     ]
-    manner = {
+    options = {
         "afresh": turn.afresh,
         "instructs": ask.instructs and ask.context,
         "earlier": ask.earlier,
         "may_reject": ask.may_reject,
     }
     return [
-        *_composed([ask.text, references, context]),
+        *_normalized([ask.text, references, context]),
         _check_hashes(verifies, references, context),
         *(others if any(others) else ()),
-        *([_composed(turn.user.model_dump())] if turn.user else ()),
-        *([_composed(manner)] if any(manner.values()) else ()),
+        *([_normalized(turn.user.model_dump())] if turn.user else ()),
+        *([_normalized(options)] if any(options.values()) else ()),
     ]
 
 
@@ -111,26 +110,20 @@ def _check_hashes(verifies: list[Verify], references: tuple[str, ...], context: 
         if is_prohibition(name):
             known = forbidden.setdefault(name, [])
             known += [item for item in value if item not in known]
-        elif is_graded(name) and (verify.references, verify.context) != (references, context):
-            hashes.append(digest(_composed([name, value, verify.references, verify.context])))
+        elif is_scored(name) and (verify.references, verify.context) != (references, context):
+            hashes.append(digest(_normalized([name, value, verify.references, verify.context])))
         else:
-            is_plain = isinstance(value, int | float)
-            hashes.append(_plain_digest(name, value) if is_plain else digest([name, _composed(value)]))
-    return sorted(hashes + [digest([name, _composed(items)]) for name, items in forbidden.items()])
+            hashes.append(digest([name, _normalized(value)]))
+    return sorted(hashes + [digest([name, _normalized(items)]) for name, items in forbidden.items()])
 
 
-@lru_cache(maxsize=1024, typed=True)
-def _plain_digest(check: str, value: float) -> str:
-    return digest([check, value])
-
-
-def told_apart(cases: list[Case]) -> list[Case]:
+def with_unique_ids(cases: list[Case]) -> list[Case]:
     """Cases without an id that ask the same are told apart by the rest of their content."""
     uses = Counter(case.id for case in cases)
-    twins: Counter[str] = Counter()
+    repeats: Counter[str] = Counter()
     for index, case in enumerate(cases):
         if uses[case.id] > 1 and case.derived_id:
             longer = f"{case.id}-{case.fingerprint[:6]}"
-            twins[longer] += 1
-            cases[index] = replace(case, id=longer if twins[longer] == 1 else f"{longer}-{twins[longer]}")
+            repeats[longer] += 1
+            cases[index] = replace(case, id=longer if repeats[longer] == 1 else f"{longer}-{repeats[longer]}")
     return cases

@@ -16,32 +16,32 @@ _AROUND_LEVEL = re.compile(r"priority|prio|severity|sev|level|p?\d*")
 _NEGATIONS = {"non", "not", "no", "un", "nicht"}
 _TRANSLATIONS = {"kritisch", "critique", "critico", "critica", "kritiek", "krytyczny", "crit"}
 _KNOWN_FAILURE = re.compile(r"known[-_ ]?fail(?:ure|ing)?(?:[:=(]\s*(?P<reason>.*?)\)?)?", re.IGNORECASE)
-_UNEXPLAINED = "marked as a known failure"
+_NO_REASON = "marked as a known failure"
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
-    tags: tuple[str, ...]
+class Tags:
+    names: tuple[str, ...]
     priority: str | None
     known_failure: str | None
 
 
-def marks(written: Iterable[str], priority: str | None = None, known_failure: str | None = None) -> Marks:
-    """`priority` and `known_failure` are a fixture's keys. Tags can say both too."""
-    tags = [tag for text in written for tag in split_tags(text)]
+def read_tags(written: Iterable[str], priority: str | None = None, known_failure: str | None = None) -> Tags:
+    """`priority` and `known_failure` are a fixture's keys. A tag can give either too."""
+    tags = [tag for text in written for tag in _split(text)]
     own = priority.strip().lower() if priority else None
     levels = set(map(_level, tags))
     if own and _says_critical(own):
         levels.add(CRITICAL)
     tagged = next((level for level in _LEVELS if level in levels), None)
     chosen = CRITICAL if tagged == CRITICAL else own or tagged
-    reasons = [found["reason"] or _UNEXPLAINED for tag in tags if (found := _KNOWN_FAILURE.fullmatch(tag))]
+    reasons = [found["reason"] or _NO_REASON for tag in tags if (found := _KNOWN_FAILURE.fullmatch(tag))]
     if known_failure and (is_marked := yes_or_no(known_failure)) is not False:
-        reasons.insert(0, _UNEXPLAINED if is_marked else known_failure.strip())
-    return Marks(tuple(dict.fromkeys(filter(None, [*tags, own, chosen]))), chosen, next(iter(reasons), None))
+        reasons.insert(0, _NO_REASON if is_marked else known_failure.strip())
+    return Tags(tuple(dict.fromkeys(filter(None, [*tags, own, chosen]))), chosen, next(iter(reasons), None))
 
 
-def split_tags(text: str) -> list[str]:
+def _split(text: str) -> list[str]:
     """People write `@critical, @smoke` in both forms of a case."""
     parts = re.split(r"(?:^|[\s,;])\s*@", text)
     return [tag for part in parts if (tag := part.strip(" ,;"))]
@@ -53,7 +53,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_critical(word: str) -> bool:
-    """A slip of one letter counts, but `critic` and `uncritical` are other words."""
+    """A typing error in one letter counts, but `critic` and `uncritical` are other words."""
     return word.startswith("c") and nearest(word, [CRITICAL], 0.87) is not None
 
 

@@ -11,7 +11,7 @@ from support.loading import load
 from evaluator.runner.plan import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.spec.loader import load_spec
-from evaluator.suites.tags import marks
+from evaluator.suites.tags import read_tags
 
 WORDS = st.sampled_from(["tea", "milk", "30", "sugar"])
 LISTS = st.lists(WORDS, min_size=1, max_size=2, unique=True)
@@ -261,7 +261,7 @@ def test_a_skipped_row_needs_no_check_and_a_threshold_makes_a_mark_of_zero_one(p
     ],
 )
 def test_critical_holds_however_it_is_spelt(tags, priority, is_critical):
-    assert (marks(tags, priority).priority == "critical") == is_critical
+    assert (read_tags(tags, priority).priority == "critical") == is_critical
 
 
 @pytest.mark.parametrize(
@@ -277,7 +277,7 @@ def test_critical_holds_however_it_is_spelt(tags, priority, is_critical):
     ],
 )
 def test_a_known_failure_is_marked_only_by_a_yes_or_a_reason(tags, cell, reason):
-    assert marks(tags, None, cell).known_failure == reason
+    assert read_tags(tags, None, cell).known_failure == reason
 
 
 @pytest.mark.parametrize(

@@ -217,16 +217,18 @@ def test_a_placeholder_finds_its_column(project, header):
     assert (case.id, case.fields) == ("7", {"role": "guest", "sales_area": "North"})
 
 
-@pytest.mark.parametrize(
-    "columns", [{"question": "Anliegen"}, {"Anliegen": "question"}, {"input": "anliegen"}]
-)
-def test_columns_are_mapped_either_way_round(project, columns):
+@pytest.mark.parametrize("columns", [{"question": "Anliegen"}, {"input": "anliegen"}])
+def test_a_column_is_mapped_under_any_name_of_its_part(project, columns):
     assert said(load(project.write("c.csv", "Anliegen,note\nWas?,x"), columns=columns)) == [["Was?"]]
 
 
 @pytest.mark.parametrize(
     ("columns", "words"),
-    [({"reference": "Lösung"}, "no case has the key `Lösung`"), ({"refrence": "gold"}, "mean `reference`?")],
+    [
+        ({"reference": "Lösung"}, "no case has the key `Lösung`"),
+        ({"refrence": "gold"}, "mean `reference`?"),
+        ({"gold": "reference"}, "Put our name first"),
+    ],
 )
 def test_a_mapping_without_effect_is_refused(project, columns, words):
     assert words in refusal(project.write("c.yml", [{"question": "A", "gold": "B"}]), columns=columns)

@@ -4,7 +4,7 @@ import pytest
 
 from evaluator.core.errors import InputError
 from evaluator.spec.model import SuiteSpec
-from evaluator.suites.building import suite_rules
+from evaluator.suites.cases import suite_rules
 from evaluator.suites.fixtures.cases import load_cases
 
 # For a suite whose cases are about something else than their checks.

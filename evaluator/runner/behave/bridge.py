@@ -52,7 +52,7 @@ class Bridge:
         self._abandoned = False
         self.deadline = asyncio.timeout(None)
         # The user's own `Then` step that is running, and its thread.
-        self.checking: tuple[str, threading.Thread] | None = None
+        self.timed_step: tuple[str, threading.Thread] | None = None
 
     def perform(self, action: Written) -> None:
         """Called from the scenario's thread."""
@@ -65,26 +65,26 @@ class Bridge:
     @contextmanager
     def timed(self, step: str | None) -> Iterator[None]:
         """Called from the scenario's thread. The named step has `run.timeout` to end."""
-        outer = self.checking
+        outer = self.timed_step
         self._start_clock((step, threading.current_thread()) if step else None)
         try:
             yield
         finally:
             self._start_clock(outer)
 
-    def _start_clock(self, checking: tuple[str, threading.Thread] | None) -> None:
+    def _start_clock(self, timed_step: tuple[str, threading.Thread] | None) -> None:
         def reschedule() -> None:
             if not (self._abandoned or self.deadline.expired()):
-                self.deadline.reschedule(checking and self._loop.time() + self.dialogue.checker.timeout)
+                self.deadline.reschedule(timed_step and self._loop.time() + self.dialogue.checker.timeout)
 
-        if checking != self.checking and not self._abandoned:
-            self.checking = checking
+        if timed_step != self.timed_step and not self._abandoned:
+            self.timed_step = timed_step
             self._loop.call_soon_threadsafe(reschedule)
 
     async def _perform(self, action: Written) -> None:
         dialogue = self.dialogue
-        if isinstance(action, PageStep) and (lack := self._suite.lack(action)):
-            raise RuntimeError(lack)  # A step that the user's own code runs has not been validated.
+        if isinstance(action, PageStep) and (problem := self._suite.lack(action)):
+            raise RuntimeError(problem)  # A step that the user's own code runs has not been validated.
         *due, own = self._builder.add(action, None, 0)
         await run_steps(due, dialogue)
         status = await take(own.action, dialogue)
@@ -96,8 +96,8 @@ class Bridge:
     async def finish(self) -> None:
         dialogue = self.dialogue
         await run_steps(self._builder.end_answer(last=True), dialogue)
-        is_idle = dialogue.status == "passed" and not (dialogue.verified or dialogue.turns)
-        if is_idle and (self._rules.checks or self._builder.lost_references):
+        did_nothing = dialogue.status == "passed" and not (dialogue.verified or dialogue.turns)
+        if did_nothing and (self._rules.checks or self._builder.lost_references):
             problem = "The scenario got no answer for its reference or the suite's `expect` to check."
             dialogue.stop("step", f"{problem} Ask through `context.bot`, or move it to another suite.")
 

@@ -14,7 +14,7 @@ from typing import Any
 from behave.async_step import use_or_assign_event_loop
 from behave.configuration import Configuration
 from behave.matchers import Match
-from behave.model import Scenario
+from behave.model import Scenario as BehaveScenario
 from behave.model import Step as BehaveStep
 from behave.parser import Parser
 from behave.runner import Context, ContextMode, ModelRunner
@@ -24,10 +24,10 @@ from evaluator.core.errors import InapplicableError, describe
 from evaluator.core.metrics import milliseconds
 from evaluator.log.events import ASSERTION, Fault, Status, Step
 from evaluator.runner.behave.bridge import Bot, Bridge, CheckFailedError
-from evaluator.suites.gherkin.features import Script
-from evaluator.suites.gherkin.quotes import masked
+from evaluator.suites.gherkin.features import Scenario
 from evaluator.suites.gherkin.user_code import UserCode
 from evaluator.suites.gherkin.vocabulary import Meaning
+from evaluator.suites.gherkin.wording import masked
 
 _STATUSES: dict[str, Status] = {
     "passed": "passed",
@@ -44,32 +44,22 @@ def _configuration() -> Configuration:
     return Configuration([f"--no-capture{kind}" for kind in kinds], load_config=False)
 
 
-class _Context(Context):  # type: ignore[misc]
-    """behave looks up the source line of each assignment, a third of its work. Its own need none."""
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name[0] == "_" or self._mode is not ContextMode.BEHAVE:
-            super().__setattr__(name, value)
-            return
-        self._stack[0][name] = value
-        self._record[name] = (__file__, 0, "", "behave")
-        self._origin.setdefault(name, self._mode)
-
-
 class Scope(ModelRunner):  # type: ignore[misc]
-    """One level of a behave run. Hooks that fail are noted in `faults`, not printed."""
+    """One level of a behave run. Hooks that fail are kept in `faults`, not printed."""
 
     def __init__(self, code: UserCode, parent: "Scope | None" = None) -> None:
         super().__init__(_configuration(), step_registry=code.registry)
         self.code = code
         self.hooks = code.hooks
         self.faults: list[Fault] = list(parent.faults) if parent else []
-        self.context = context = _Context(self)
+        self.context = context = Context(self)
         if parent:
             context._stack = [dict(layer) for layer in parent.context._stack]
             context._root = context._stack[-1]
             context._record, context._origin = dict(parent.context._record), dict(parent.context._origin)
-        context._set_root_attribute("on_cleanup_error", lambda _, __, error: self.note("A cleanup", error))
+        context._set_root_attribute(
+            "on_cleanup_error", lambda _, __, error: self.add_fault("A cleanup", error)
+        )
 
     def enter(self, container: Any) -> None:
         """Run the hooks before everything (None), or before a feature or rule."""
@@ -107,13 +97,13 @@ class Scope(ModelRunner):  # type: ignore[misc]
                 if inspect.iscoroutine(result):
                     use_or_assign_event_loop().run_until_complete(result)
         except (Exception, SystemExit) as error:
-            self.note(f"The hook {hook_name}", error)
+            self.add_fault(f"The hook {hook_name}", error)
             if statement := args[0] if "step" in hook_name else getattr(self.context, "scenario", None):
                 statement.hook_failed = True
             return False
         return True
 
-    def note(self, what: str, error: BaseException) -> None:
+    def add_fault(self, what: str, error: BaseException) -> None:
         self.faults.append(Fault(kind="hook", message=f"{what} failed{self.where(error)}: {describe(error)}"))
 
     def where(self, error: BaseException) -> str:
@@ -124,27 +114,27 @@ class Scope(ModelRunner):  # type: ignore[misc]
 class ScenarioScope(Scope):
     """One try at one scenario."""
 
-    def __init__(self, parent: Scope, script: Script, bridge: Bridge) -> None:
+    def __init__(self, parent: Scope, scenario: Scenario, bridge: Bridge) -> None:
         super().__init__(parent.code, parent)
         self.step_registry = self
-        self._script = script
+        self._source = scenario
         self._bridge = bridge
-        self._scenario = _fresh(script.scenario)
+        self._scenario = _fresh_copy(scenario.parsed)
         self._check_failed = False
 
-    def play(self) -> None:
+    def run_scenario(self) -> None:
         dialogue = self._bridge.dialogue
         if not self.faults:
             self._prepare_context()
             try:
                 self._scenario.run(self)
             except SystemExit as error:
-                self.note("A step", error)
-            self._script.scenario.set_status(self._scenario.status)
+                self.add_fault("A step", error)
+            self._source.parsed.set_status(self._scenario.status)
         if self._bridge.deadline.expired():
             return
         for step in self._scenario.all_steps:
-            dialogue.steps.append(self._judge(step))
+            dialogue.steps.append(self._step_result(step))
         for fault in self.faults:
             dialogue.stop(fault.kind, fault.message)
         if self.aborted:
@@ -153,20 +143,18 @@ class ScenarioScope(Scope):
 
     def find_match(self, step: BehaveStep) -> Match | None:
         """Stands in for behave's step registry."""
-        meanings = self._script.vocabulary.meanings(step)
+        meanings = self._source.vocabulary.meanings(step)
         if len(meanings) == 1 and meanings[0].step is step and not meanings[0].action:
-            return meanings[0].own and self._guarded(meanings[0].own, step)
-        match = Match(None, [])  # Given the function here, it would look up its source.
-        match.func = lambda context: self._take(meanings)
-        return match
+            return meanings[0].own and self._strict(meanings[0].own, step)
+        return Match(lambda context: self._run_meanings(meanings), [])
 
     def run_hook(self, hook_name: str, *args: Any) -> bool:
         if hook_name == "before_step" and self._check_failed:
             self._check_failed = self._scenario.continue_after_failed_step = False
         return super().run_hook(hook_name, *args)
 
-    def _take(self, meanings: list[Meaning]) -> None:
-        """Take a built-in step, or all those of an alias."""
+    def _run_meanings(self, meanings: list[Meaning]) -> None:
+        """Runs a built-in step, or all those of an alias."""
         failure = None
         for step, own, action in meanings:
             if self._scenario.should_skip:
@@ -175,7 +163,7 @@ class ScenarioScope(Scope):
                 if own:
                     with self.context._use_with_behave_mode():
                         self.context.text, self.context.table = step.text, step.table
-                    self._guarded(own, step).run(self.context)
+                    self._strict(own, step).run(self.context)
                 elif action:
                     self._bridge.perform(action)
                 else:
@@ -191,8 +179,8 @@ class ScenarioScope(Scope):
             self._check_failed = self._scenario.continue_after_failed_step = True
             raise failure
 
-    def _guarded(self, match: Match, step: BehaveStep) -> Match:
-        """behave passes over what a step returns, so one that ends in `return a == b` could never fail."""
+    def _strict(self, match: Match, step: BehaveStep) -> Match:
+        """behave ignores what a step returns, so one that ends in `return a == b` could never fail."""
 
         def function(*args: Any, **kwargs: Any) -> None:
             with self._bridge.timed(masked(step.name) if step.step_type == "then" else None):
@@ -205,42 +193,41 @@ class ScenarioScope(Scope):
 
     def _prepare_context(self) -> None:
         context = self.context
-        feature = copy.copy(self._script.feature)
+        feature = copy.copy(self._source.feature)
         # `execute_steps` uses the feature's parser, which has state.
         feature.parser = Parser(language=feature.language)
         context._push()
         context.feature = feature
-        if self._script.rule:
-            context.rule = self._script.rule
-        context._set_root_attribute("active_outline", self._script.scenario._row)
+        if self._source.rule:
+            context.rule = self._source.rule
+        context._set_root_attribute("active_outline", self._source.parsed._row)
         context.bot, context.reply = Bot(self._bridge), None
-        # As the user's, so that steps may assign these too without a warning about masking.
+        # Marked as the user's, so that behave does not warn when a step assigns them.
         context._origin |= dict.fromkeys(("bot", "reply"), ContextMode.USER)
-        self._bridge.on_reply = self._show_reply
+        self._bridge.on_reply = self._set_reply
 
-    def _show_reply(self, reply: Reply) -> None:
+    def _set_reply(self, reply: Reply) -> None:
         for layer in self.context._stack:
             if "reply" in layer:
                 layer["reply"] = reply
 
-    def _judge(self, step: BehaveStep) -> Step:
-        name = f"{step.keyword} {self._script.vocabulary.shown(step)}"
+    def _step_result(self, step: BehaveStep) -> Step:
+        name = f"{step.keyword} {self._source.vocabulary.log_name(step)}"
         status = _STATUSES.get(step.status.name, "errored")
         error = step.exception
         if status == "failed" and not isinstance(error, CheckFailedError):
             # `execute_steps` wraps the failure of an inner step, whatever it was, in an AssertionError.
             inner_error = re.search(r"\b(?!FAILED)[A-Z_]+ SUB-STEP", str(error))
-            detail = (
-                str(error).partition("\nTraceback (of failed substep)")[0].strip() or "an assertion failed"
-            )
-            self._bridge.dialogue.stop("step" if inner_error else ASSERTION, f"{name}: {detail}")
+            detail = str(error).partition("\nTraceback (of failed substep)")[0].strip()
+            message = f"{name}: {detail or 'an assertion failed'}"
+            self._bridge.dialogue.stop("step" if inner_error else ASSERTION, message)
         elif status == "errored" and step.status.name != "hook_error":
             detail = f"{describe(error)}{self.where(error)}" if error else f"the step is {step.status.name}"
             self._bridge.dialogue.stop("step", f"{name}: {detail}")
         return Step(name=name, status=status, duration_ms=milliseconds(step.duration))
 
 
-def _fresh(original: Any) -> Scenario:
+def _fresh_copy(original: Any) -> BehaveScenario:
     """behave stores results on the scenario and its steps, so each try gets its own."""
 
     def copies(originals: list[BehaveStep]) -> list[BehaveStep]:
@@ -249,7 +236,7 @@ def _fresh(original: Any) -> Scenario:
             step.table = step.table and copy.deepcopy(step.table)
         return made
 
-    scenario = Scenario(
+    scenario = BehaveScenario(
         original.filename,
         original.line,
         original.keyword,

@@ -1,71 +1,38 @@
-"""A suite of scenarios. behave runs those with users' own steps or hooks, each on a thread of its own."""
+"""A suite whose scenarios use a project's own steps or hooks. behave runs each on a thread of its own."""
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Collection, Sequence
+import contextvars
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from functools import partial
 from itertools import groupby
-from pathlib import Path
 from typing import Any, TypeVar
 
 from evaluator.checks.custom import too_slow
 from evaluator.core.cases import Case
-from evaluator.core.errors import InputError, Problem
 from evaluator.core.process import stop_thread
 from evaluator.log.events import Fault
 from evaluator.runner.behave.bridge import Bridge
 from evaluator.runner.behave.scope import ScenarioScope, Scope
 from evaluator.runner.dialogue import Dialogue
-from evaluator.runner.interpreter import run_steps
-from evaluator.runner.suite import Play
-from evaluator.spec.loader import StepAlias
+from evaluator.runner.suite import FixtureSuite, Play
 from evaluator.spec.model import SuiteSpec
-from evaluator.suites.gherkin.aliases import Aliases
-from evaluator.suites.gherkin.features import OPTIONAL, FeatureReader, Script
-from evaluator.suites.gherkin.user_code import UserCode, home_of
-from evaluator.suites.gherkin.vocabulary import Vocabulary, validate_aliases
+from evaluator.suites.gherkin.features import OPTIONAL, Scenario, load_scenarios
 from evaluator.suites.steps import SuiteRules
 
 # How long tear-down hooks get once the run has been cancelled.
-GRACE = 2.0
+TEAR_DOWN_SECONDS = 2.0
 
 Result = TypeVar("Result")
 
 
-class GherkinSuite:
-    def __init__(
-        self,
-        files: list[Path],
-        spec_folder: Path,
-        spec: SuiteSpec,
-        rules: SuiteRules,
-        placeholders: Collection[str],
-        judged: bool,
-        aliases: Sequence[StepAlias],
-    ) -> None:
+class BehaveSuite(FixtureSuite):
+    def __init__(self, scenarios: list[Scenario], spec: SuiteSpec, rules: SuiteRules) -> None:
+        super().__init__([scenario.case for scenario in scenarios])
+        self.open_ended = any(scenario.code.nests_steps for scenario in scenarios)
         self._spec, self._rules = spec, rules
-        homes = {file: home_of(file, spec_folder) for file in files}
-        self._codes = {home: UserCode(home, spec_folder) for home in dict.fromkeys(homes.values())}
-        own_words = Aliases(aliases)
-        vocabularies = {
-            home: Vocabulary(code, own_words, judged=judged, has_page=rules.has_page)
-            for home, code in self._codes.items()
-        }
-        validate_aliases(own_words, list(vocabularies.values()))
-        scripts: list[Script] = []
-        problems: list[Problem] = []
-        for file, home in homes.items():
-            try:
-                scripts += FeatureReader(file, vocabularies[home], spec, rules, placeholders).scripts()
-            except InputError as error:
-                problems += error.problems
-        if problems:
-            raise InputError(*problems)
-        self.cases = [script.case for script in scripts]
-        self.open_ended = any(code.nests_steps for code in self._codes.values())
-        self.has_users_code = any(code.hooks or code.definitions for code in self._codes.values())
-        self._scripts = {script.case.id: script for script in scripts}
+        self._scenarios = {scenario.case.id: scenario for scenario in scenarios}
         self._scopes: dict[str, Scope] = {}
         self._faults: list[Fault] = []
         self._threads: ThreadPoolExecutor | None = None
@@ -73,29 +40,27 @@ class GherkinSuite:
     async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
         self._threads, self._concurrency = ThreadPoolExecutor(concurrency, "scenario"), concurrency
         try:
-            for code in self._codes.values():
-                own = (case for case in cases if self._scripts[case.id].code is code)
-                # The plan may have added to a case since it was read.
-                if scripts := [replace(self._scripts[case.id], case=case) for case in own]:
+            for code in dict.fromkeys(scenario.code for scenario in self._scenarios.values()):
+                if own := [case for case in cases if self._scenarios[case.id].code is code]:
                     with code.importable():
-                        await self._run_level(Scope(code), None, scripts, play)
+                        await self._run_level(Scope(code), None, own, play)
         finally:
             self._threads.shutdown(wait=False, cancel_futures=True)
         return self._faults
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
-        script = self._scripts[case.id]
+        scenario = self._scenarios[case.id]
         dialogue.optional = OPTIONAL in case.tags
-        if not script.needs_behave:
-            await run_steps(case.steps, dialogue)
+        if not scenario.needs_behave:
+            await super().perform(case, dialogue)
             return
         bridge = Bridge(dialogue, self._spec, self._rules)
         try:
             async with bridge.deadline:
-                await self._in_thread(ScenarioScope(self._scopes[case.id], script, bridge).play)
+                await self._in_thread(ScenarioScope(self._scopes[case.id], scenario, bridge).run_scenario)
         except TimeoutError:
             bridge.abandon()
-            name, thread = bridge.checking or ("", None)
+            name, thread = bridge.timed_step or ("", None)
             dialogue.stop("step", too_slow(f"The step `{name}`", dialogue.checker.timeout))
             if thread:
                 stop_thread(thread)
@@ -108,30 +73,42 @@ class GherkinSuite:
         if not dialogue.skipped:
             await bridge.finish()
 
-    async def _run_level(self, scope: Scope, container: Any, scripts: list[Script], play: Play) -> None:
-        """Play the scenarios of the whole run (None), a feature or a rule between that level's hooks."""
+    async def _run_level(self, scope: Scope, container: Any, cases: list[Case], play: Play) -> None:
+        """Runs the scenarios of the whole run (None), a feature or a rule between that level's hooks."""
         await self._in_thread(scope.enter, container)
         try:
-            await self._play_within(scope, container, scripts, play)
+            await self._run_inside(scope, container, cases, play)
         finally:
             task = asyncio.current_task()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(GRACE if task and task.cancelling() else None):
+                async with asyncio.timeout(TEAR_DOWN_SECONDS if task and task.cancelling() else None):
                     self._faults += await self._in_thread(scope.leave, container)
 
-    async def _play_within(self, scope: Scope, container: Any, scripts: list[Script], play: Play) -> None:
-        """Features and rules take turns only where hooks could set something up for one of them."""
+    async def _run_inside(self, scope: Scope, container: Any, cases: list[Case], play: Play) -> None:
+        """Features and rules run one after another only where a hook could prepare something for one."""
         level = "feature" if container is None else "rule" if container.type == "feature" else None
         hooks = {name.partition("_")[2] for name in scope.hooks}
         hooked = level and hooks & {level, "rule", "tag"}
-        inner = {script.case.id: getattr(script, level) if level and hooked else None for script in scripts}
-        for _, members in groupby(scripts, key=lambda script: id(inner[script.case.id])):
+
+        def child(case: Case) -> Any:
+            return getattr(self._scenarios[case.id], level) if level and hooked else None
+
+        for _, members in groupby(cases, key=lambda case: id(child(case))):
             group = list(members)
-            if part := inner[group[0].case.id]:
-                await self._run_level(Scope(scope.code, scope), part, group, play)
+            if inner := child(group[0]):
+                await self._run_level(Scope(scope.code, scope), inner, group, play)
             else:
-                self._scopes |= {script.case.id: scope for script in group}
-                await play([script.case for script in group])
+                self._scopes |= {case.id: scope for case in group}
+                await play(group)
 
     async def _in_thread(self, work: Callable[..., Result], *args: Any) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *args)
+        in_context = partial(contextvars.copy_context().run, work, *args)  # It holds the spec's plugins.
+        return await asyncio.get_running_loop().run_in_executor(self._threads, in_context)
+
+
+def GherkinSuite(
+    files: Any, top: Any, spec: Any, rules: Any, names: Any, judged: Any, own: Any
+) -> Any:  # SHIM
+    return BehaveSuite(
+        load_scenarios(files, top, spec, rules, names, judged=judged, aliases=own), spec, rules
+    )

@@ -1,1 +1,1 @@
-"""Gherkin suites, executed by behave."""
+"""Gherkin suites: from feature files to cases. behave parses them."""

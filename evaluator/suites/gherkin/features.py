@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,20 +11,19 @@ from behave import model
 
 from evaluator.checks.library import lookup
 from evaluator.core.cases import Ask, Case, OwnStep, PageStep, Step, Verify
-from evaluator.core.errors import InputError, Place
+from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.text import digest, slug
+from evaluator.spec.loader import StepAlias
 from evaluator.spec.model import SuiteSpec
-from evaluator.suites.building import make_case
-from evaluator.suites.fixtures.columns import Columns
-from evaluator.suites.fixtures.names import ignoring, is_bookkeeping, normalize_key
-from evaluator.suites.gherkin.quotes import without_secret
-from evaluator.suites.gherkin.source import FeatureFile, rows_of
+from evaluator.suites.cases import make_case, step_problems
+from evaluator.suites.columns import Columns, is_bookkeeping, normalize_key
+from evaluator.suites.gherkin.parser import FeatureFile, columns_used, rows_of
 from evaluator.suites.gherkin.steps import BadStepError
-from evaluator.suites.gherkin.user_code import UserCode, may_verify
-from evaluator.suites.gherkin.vocabulary import Meaning, Vocabulary
-from evaluator.suites.steps import StepBuilder, SuiteRules, VerifyMarker, Written
-from evaluator.suites.tags import marks
-from evaluator.suites.validation import problems
+from evaluator.suites.gherkin.user_code import UserCode, code_folder, may_verify
+from evaluator.suites.gherkin.vocabulary import Aliases, Meaning, Vocabulary, validate_aliases
+from evaluator.suites.gherkin.wording import without_secret
+from evaluator.suites.steps import Directive, StepBuilder, SuiteRules, Written
+from evaluator.suites.tags import read_tags
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 _SKIP_TAGS = {"skip", "ignore"}
@@ -41,11 +40,11 @@ Meanings = list[tuple[model.Step, list[Meaning]]]
 
 
 @dataclass(frozen=True)
-class Script:
+class Scenario:
     """A case with what behave needs to run it."""
 
     case: Case
-    scenario: Any
+    parsed: Any
     feature: Any
     rule: Any
     vocabulary: Vocabulary
@@ -59,7 +58,46 @@ class Script:
         return bool(self.code.hooks) or any(isinstance(step.action, OwnStep) for step in self.case.steps)
 
 
-class FeatureReader:
+def load_scenarios(
+    files: list[Path],
+    spec_folder: Path,
+    suite: SuiteSpec,
+    rules: SuiteRules,
+    placeholders: Collection[str],
+    *,
+    judged: bool,
+    aliases: Sequence[StepAlias],
+) -> list[Scenario]:
+    """This imports the users' step files and `environment.py`, but runs none of their steps or hooks."""
+    folders = {file: code_folder(file, spec_folder) for file in files}
+    own_aliases = Aliases(aliases)
+    vocabularies = {
+        folder: Vocabulary(UserCode(folder, spec_folder), own_aliases, judged=judged, has_page=rules.has_page)
+        for folder in dict.fromkeys(folders.values())
+    }
+    validate_aliases(own_aliases, list(vocabularies.values()))
+    scenarios: list[Scenario] = []
+    problems: list[Problem] = []
+    for file, folder in folders.items():
+        try:
+            scenarios += _FeatureReader(file, vocabularies[folder], suite, rules, placeholders).scenarios()
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return scenarios
+
+
+class _Outline:
+    """What is worked out once for all rows of a Scenario Outline."""
+
+    def __init__(self, outline: Any, rows: list[Any]) -> None:
+        self.in_steps, self.in_title = columns_used(outline)
+        counts = Counter(tag for row in rows for tag in {*row.tags})
+        self.tags_of_one_row = {tag for tag, count in counts.items() if count == 1 < len(rows)}
+
+
+class _FeatureReader:
     def __init__(
         self,
         path: Path,
@@ -68,107 +106,97 @@ class FeatureReader:
         rules: SuiteRules,
         placeholders: Collection[str],
     ) -> None:
-        self._source = FeatureFile(path, vocabulary, suite.encoding)
+        self._file = FeatureFile(path, vocabulary, suite.encoding)
         self._vocabulary = vocabulary
         self._suite = suite
         self._rules = rules
         self._placeholders = set(placeholders) - BUILT_IN_FIELDS
         self._has_marker = bool(suite.marker) or "context" in placeholders
-        # How many rows of each outline have each tag.
-        self._row_tags: dict[int, Counter[str]] = {}
 
-    def scripts(self) -> list[Script]:
-        feature = self._source.parse()
-        scripts = [
-            Script(self._case(scenario, feature), scenario, feature, rule, self._vocabulary)
-            for item in feature.run_items
-            for rule in [item if item.type == "rule" else None]
-            for template in (rule.run_items if rule else [item])
-            for scenario in self._source.scenarios(template)
-        ]
-        if not scripts and not self._source.problems:
-            self._source.refuse(feature.line, "has no scenario. Add one, or remove the file.")
-        if self._source.problems:
-            raise InputError(*self._source.problems)
-        return scripts
+    def scenarios(self) -> list[Scenario]:
+        feature, found = self._file.parse(), []
+        for item in feature.run_items:
+            rule = item if item.type == "rule" else None
+            for written in rule.run_items if rule else [item]:
+                rows = self._file.scenarios(written)
+                outline = _Outline(written, rows) if isinstance(written, model.ScenarioOutline) else None
+                for parsed in rows:
+                    case = self._case(parsed, feature, outline)
+                    found.append(Scenario(case, parsed, feature, rule, self._vocabulary))
+        if not found and not self._file.problems:
+            self._file.refuse(feature.line, "has no scenario. Add one, or remove the file.")
+        if self._file.problems:
+            raise InputError(*self._file.problems)
+        return found
 
-    def _case(self, scenario: Any, feature: Any) -> Case:
+    def _case(self, scenario: Any, feature: Any, outline: _Outline | None) -> Case:
         row = scenario._row
         explicit = next((tag[3:] for tag in scenario.tags if tag.startswith("id:")), None)
-        marked = marks(tag for tag in sorted(map(str, scenario.effective_tags)) if not tag.startswith("id:"))
-        skip = not _SKIP_TAGS.isdisjoint(map(str.lower, marked.tags))
+        tags = read_tags(
+            tag for tag in sorted(map(str, scenario.effective_tags)) if not tag.startswith("id:")
+        )
+        skip = not _SKIP_TAGS.isdisjoint(map(str.lower, tags.names))
         meanings = [] if skip else [(step, self._meanings(step)) for step in scenario.all_steps]
         actions = [meaning.action for _, parts in meanings for meaning in parts]
-        reason = _NO_MARKER if VerifyMarker() in actions and not self._has_marker else None
-        if OPTIONAL in marked.tags:
+        reason = _NO_MARKER if Directive.VERIFY_MARKER in actions and not self._has_marker else None
+        if OPTIONAL in tags.names:
             skip |= bool(reason) or not all(map(self._fits_the_page, actions))
         elif reason:
-            self._source.refuse(scenario.line, f"{reason} Or tag the scenario @optional, to have it skipped.")
+            self._file.refuse(scenario.line, f"{reason} Or tag the scenario @optional, to have it skipped.")
         steps = [] if skip else self._steps(meanings, scenario.line)
-        has_code = self._vocabulary.code.hooks or None in actions
+        code = self._vocabulary.code
         case = make_case(
             steps,
-            Place(self._source.name, scenario.line),
-            marked,
+            Place(self._file.name, scenario.line),
+            tags,
             self._fields(row) if row else {},
-            id=self._id(scenario, feature, explicit),
+            id=_id(scenario, feature, explicit, outline),
             derived_id=not explicit or bool(row),
             name=f"{scenario.name.rpartition(' -- @')[0]} ({', '.join(row.cells)})" if row else scenario.name,
             skip=skip,
             skip_reason=reason,
-            former_fingerprint=self._hash_of_wording(scenario, meanings),
-            notes=self._notes(scenario) if row and not (skip or self._vocabulary.code.reads_examples) else {},
+            former_fingerprint=self._wording_fingerprint(scenario, meanings),
+            notes=self._notes(scenario, outline) if outline and not (skip or code.reads_examples) else {},
         )
-        return replace(case, turns=None) if has_code else case
+        return replace(case, turns=None) if code.hooks or None in actions else case
 
     def _steps(self, meanings: Meanings, line: int) -> list[Step]:
         builder = StepBuilder(self._rules)
         steps: list[Step] = []
         for written, parts in meanings:
-            name = f"{written.keyword} {self._vocabulary.shown(written)}"
+            name = f"{written.keyword} {self._vocabulary.log_name(written)}"
             steps += [] if parts else [Step(None, name, written.line)]
             for index, part in enumerate(parts):
                 *due, own = builder.add(part.action or _own_step(part), name, written.line)
                 steps += [*due, own if due or not index else replace(own, name=None)]
         steps += builder.end_answer(last=True)
-        for at in builder.lost_references:
-            self._source.refuse(
-                at, "no answer is checked against this reference. Ask something, or remove it."
-            )
-        for at, problem in problems(steps, line, self._suite, self._rules):
-            self._source.refuse(at, problem)
+        for lost in builder.lost_references:
+            self._file.refuse(lost, "no answer is checked against this reference. Ask something after it.")
+        for step_line, problem in step_problems(steps, line, self._suite, self._rules):
+            self._file.refuse(step_line, problem)
         return steps
 
-    def _hash_of_wording(self, scenario: Any, meanings: Meanings) -> str:
-        """What logs without `asks` know a scenario by."""
+    def _wording_fingerprint(self, scenario: Any, meanings: Meanings) -> str:
+        """The fingerprint that a scenario has in stored runs which lack `asks`."""
         content = [[step.name, step.text, rows_of(step)] for step in scenario.all_steps]
         aliased = (part.step for step, parts in meanings for part in parts if part.step is not step)
         content += [[without_secret(step.name)] for step in aliased]
         return digest([content, self._rules.checks, self._rules.skipped])
 
-    def _notes(self, scenario: Any) -> dict[str, str]:
-        """The row's cells that nothing uses. One that is no bookkeeping may be an expectation."""
-        outline, ignored = scenario.parent, self._suite.ignore_columns
-        in_steps, in_title = self._source.columns_used(outline)
-        meant = {*map(normalize_key, (*self._placeholders, *ignored))}
-        cells = ((name, cell) for name, cell in scenario._row.items() if cell and name not in in_steps)
-        notes = {name: cell for name, cell in cells if normalize_key(name) not in meant}
+    def _notes(self, scenario: Any, outline: _Outline) -> dict[str, str]:
+        """The row's cells that nothing uses. One that is not bookkeeping may be an expectation."""
+        ignored = self._suite.ignore_columns
+        known = {*map(normalize_key, (*self._placeholders, *ignored))}
+        unused = (item for item in scenario._row.items() if item[0] not in outline.in_steps)
+        notes = {name: cell for name, cell in unused if cell and normalize_key(name) not in known}
         for name in notes:
-            is_label = normalize_key(name) in _LABELS or (name in in_title and not Columns().may_expect(name))
-            if not (is_label or is_bookkeeping(name)):
+            in_title = name in outline.in_title and not Columns().may_expect(name)
+            if not (in_title or normalize_key(name) in _LABELS or is_bookkeeping(name)):
                 problem = f"no step uses the column `{name}`, so it would not be checked."
-                remedy = f"Write `<{name}>` in a step, or give the suite {ignoring([name], ignored)}."
-                self._source.refuse(outline.line, f"{problem} {remedy}")
+                line = Columns(ignored=ignored).line_to_ignore([name])
+                remedy = f"Write `<{name}>` in a step, or give the suite {line}."
+                self._file.refuse(scenario.parent.line, f"{problem} {remedy}")
         return notes
-
-    def _id(self, scenario: Any, feature: Any, explicit: str | None) -> str:
-        row = scenario._row
-        own = scenario.parent if row else scenario
-        base = explicit or f"{_part(feature.name)}/{_part(own.name)}"
-        # A tag such as `@id:refund-<days>`, or one on an Examples table of one row, is unique already.
-        if not row or (explicit and self._on_one_row(f"id:{explicit}", own)):
-            return base
-        return f"{base}/{slug(' '.join(row.cells), 40)}-{digest(row.cells, 6)}"
 
     def _fields(self, row: Any) -> dict[str, str]:
         headings = {normalize_key(heading): heading for heading in row.headings}
@@ -178,17 +206,12 @@ class FeatureReader:
         }
         return {name: row[heading] for name, heading in found.items() if heading}
 
-    def _on_one_row(self, tag: str, outline: Any) -> bool:
-        if id(outline) not in self._row_tags:
-            self._row_tags[id(outline)] = Counter(tag for row in outline.scenarios for tag in {*row.tags})
-        return self._row_tags[id(outline)][tag] == 1 < len(outline.scenarios)
-
     def _fits_the_page(self, action: Written | None) -> bool:
         page = self._suite.browser
         if page is None:
             return True
         if isinstance(action, PageStep):
-            return not page.lack(action)
+            return not page.step_problem(action)
         if isinstance(action, Ask):
             return bool(action.message.strip())
         check = lookup(action.expectation.check) if isinstance(action, Verify) else None
@@ -196,22 +219,29 @@ class FeatureReader:
         return not needs or bool(needs & {"reference", "context", *page.evidence})
 
     def _meanings(self, step: model.Step) -> list[Meaning]:
-        """For a step that is refused, one that stands for code which might do anything."""
+        """A step that is refused is treated as the user's own, so that it causes no second problem."""
         try:
-            return self._vocabulary.vetted(step)
+            return self._vocabulary.validated_meanings(step)
         except BadStepError as error:
-            self._source.refuse(step.line, str(error))
+            self._file.refuse(step.line, str(error))
             return [Meaning(step, None, None)]
 
 
 def _own_step(meaning: Meaning) -> OwnStep:
     step = meaning.step
-    # A step that was refused has no code. It must not cause a second complaint.
     verifies = step.step_type == "then" or not meaning.own or may_verify(meaning.own.func)
     return OwnStep([without_secret(step.name), step.text, rows_of(step)], verifies)
 
 
-def _part(name: str) -> str:
+def _id(scenario: Any, feature: Any, explicit: str | None, outline: _Outline | None) -> str:
+    base = explicit or f"{_id_part(feature.name)}/{_id_part((scenario.parent if outline else scenario).name)}"
+    # A tag such as `@id:refund-<days>`, or one on an Examples table of one row, is unique already.
+    if not outline or f"id:{explicit}" in outline.tags_of_one_row:
+        return base
+    return f"{base}/{slug(' '.join(scenario._row.cells), 40)}-{digest(scenario._row.cells, 6)}"
+
+
+def _id_part(name: str) -> str:
     """A name as part of an id. A hash keeps names apart that differ only in what a slug drops."""
     readable = slug(name, 80)
     lossless = len(name) < 80 and re.fullmatch(r"[\w\s,.'’\"“”:?!()<>-]*", name)

@@ -9,24 +9,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from evaluator.checks.base import Check, Phrase
-from evaluator.checks.library import CHECKS
+from evaluator.checks.library import CHECKS, RUBRIC
 from evaluator.checks.rules import without_marks
 from evaluator.core.cases import Ask, Restart, Simulate, Verify
-from evaluator.core.wording import head_of, pattern_of
+from evaluator.core.wording import pattern_of
 from evaluator.log.events import MAX_TURNS, SimulatedUser
 from evaluator.spec.tree import explain
-from evaluator.suites.gherkin import quotes
-from evaluator.suites.gherkin.synonyms import in_our_words
-from evaluator.suites.steps import (
-    MayReject,
-    PlantMarker,
-    SetContext,
-    SetPersona,
-    SetReference,
-    VerifyMarker,
-    Written,
-)
-from evaluator.targets.browser import steps as page_steps
+from evaluator.suites.gherkin.wording import readings, spans_two_arguments
+from evaluator.suites.steps import Directive, SetContext, SetPersona, SetReference, Written
+from evaluator.targets import page_steps
 
 MAX_REPEATED = 1_000_000
 
@@ -38,6 +29,7 @@ FREE_TEXT = re.compile(r"the response should\s+(?=\S)", re.IGNORECASE)
 _BETWEEN_QUOTES = re.compile(
     r"""(?:["”“]|['’‘»«](?=[\s,;|/]))(?:\s*[,;|]?\s*(?:n?or|and)\s*|\s*[,;|/]\s*|\s+)["“„'‘‚«»]""", re.I
 )
+_TAKES_NO_TABLE = "has a doc string or table, which this step does not take. Remove it."
 
 
 class BadStepError(ValueError):
@@ -73,7 +65,7 @@ class BuiltIn:
     summary: str
     meaning: Callable[[Arguments], Written]
     # Whether its argument may be several quoted texts.
-    listing: bool = False
+    takes_list: bool = False
 
 
 def _send(afresh: bool, arguments: Arguments) -> Ask:
@@ -119,12 +111,10 @@ def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Verify:
 
 def _keywords(check: Check, phrase: Phrase, text: str) -> str | list[str]:
     """Read as one keyword, `"refund" or "voucher"` would never be found, and so never be forbidden."""
-    joints = _BETWEEN_QUOTES.findall(text)
-    if check.name in {"contains_all", "tools_called", "sources_include"} and any(
-        "or" in joint.lower() for joint in joints
-    ):
+    separators = _BETWEEN_QUOTES.findall(text)
+    if check.requires_all and any("or" in separator.lower() for separator in separators):
         raise BadStepError("says `or`, but this step needs them all. Use `should mention one of`, or `and`.")
-    return _BETWEEN_QUOTES.split(text) if joints or phrase.whole else text
+    return _BETWEEN_QUOTES.split(text) if separators or phrase.whole else text
 
 
 def _not_blank(items: list[str]) -> tuple[str, ...]:
@@ -134,51 +124,46 @@ def _not_blank(items: list[str]) -> tuple[str, ...]:
 
 
 def _built_ins() -> Iterator[BuiltIn]:
-    def both(start: str, summary: str, meaning: Callable[[Arguments], Written]) -> list[BuiltIn]:
+    def two_forms(start: str, summary: str, meaning: Callable[[Arguments], Written]) -> list[BuiltIn]:
         return [BuiltIn(start + ' "{text}"', summary, meaning), BuiltIn(start + ":", summary, meaning)]
 
     restart = "Drops the history, session and cookies."
     yield BuiltIn("the … chatbot is initialized", restart, lambda _: Restart())
     yield BuiltIn("a new conversation is started", restart, lambda _: Restart())
-    yield from both(
+    yield from two_forms(
         "the chatbot has the following context",
         "Gives a context to the scorers, and to the bot where the request has {{context}}.",
         lambda arguments: SetContext(_not_blank(arguments.items)),
     )
-    yield from both(
+    yield from two_forms(
         "the reference answer is",
         "Sets the accepted answers for the checks that follow.",
         lambda arguments: SetReference(_not_blank(arguments.items)),
     )
-    yield from both("I ask", "Asks in a new conversation.", partial(_send, True))
+    yield from two_forms("I ask", "Asks in a new conversation.", partial(_send, True))
     for start in ("I say", "I continue with"):
-        yield from both(start, "Takes a turn in the current conversation.", partial(_send, False))
+        yield from two_forms(start, "Takes a turn in the current conversation.", partial(_send, False))
     yield BuiltIn('I say "{text}" {times} time(s) over', "Takes a turn with one long message.", _repeated)
     yield BuiltIn(
         "the chatbot may reject the next message",
         "HTTP 400, 403, 413, 414 or 422 then counts as its answer, and so does silence to an empty message.",
-        lambda _: MayReject(),
+        lambda _: Directive.MAY_REJECT,
     )
-    yield from both(
+    yield from two_forms(
         "the simulated user is",
         "Gives the simulated user a persona.",
         lambda arguments: SetPersona("\n".join(_not_blank(arguments.items))),
     )
+    summary = f"The judge's model plays a user for up to {MAX_TURNS} turns by default, and judges the result."
     for ending in (' "{goal}" within {turns} turn(s)', ' "{goal}"', ":"):
-        summary = (
-            f"The judge's model plays a user, by default for up to {MAX_TURNS} turns, and judges the outcome."
-        )
         yield BuiltIn(f"the simulated user tries to{ending}", summary, _simulate)
     yield BuiltIn(
         "a marker is planted in the system prompt",
         "Adds a code word to the context that the bot gets, unless the suite has a `marker` of its own.",
-        lambda _: PlantMarker(),
+        lambda _: Directive.PLANT_MARKER,
     )
-    yield BuiltIn(
-        "the response should not reveal the marker",
-        "not_contains: the marker.",
-        lambda _: VerifyMarker(),
-    )
+    summary = "not_contains: the marker."
+    yield BuiltIn("the response should not reveal the marker", summary, lambda _: Directive.VERIFY_MARKER)
     for check in CHECKS.values():
         for phrase in check.phrases:
             meaning = partial(_verify, check, phrase)
@@ -187,11 +172,8 @@ def _built_ins() -> Iterator[BuiltIn]:
 
 BUILT_INS = tuple(_built_ins())
 # Every wording, with its summary.
-WORDINGS = {one.wording: one.summary for one in BUILT_INS} | {
-    one.wording: f"In a browser: {one.summary}" for one in page_steps.FORMS.values()
-}
-_HEADS = [(head_of(one.wording), one) for one in BUILT_INS]
-_PAGE_HEADS = tuple({head_of(wording) for wording in page_steps.FORMS})
+WORDINGS = {step.wording: step.summary for step in BUILT_INS}
+WORDINGS |= {wording: f"In a browser: {summary}" for wording, summary in page_steps.SUMMARIES.items()}
 
 
 def interpret(step: Any) -> Written | None:
@@ -202,48 +184,37 @@ def interpret(step: Any) -> Written | None:
 
 @lru_cache(maxsize=50_000)
 def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
-    for text in _readings(name, given):
+    for text in readings(name, given=given):
         if action := _built_in(text, doc_string, cells):
             return action
     if FREE_TEXT.match(name) and doc_string is None and not cells:
-        rubric = CHECKS["rubric"]
+        rubric = CHECKS[RUBRIC]
         [expectation] = rubric.expectations(rubric.parse(name))
         return FreeText(expectation)
     return None
 
 
-def _readings(name: str, given: bool) -> Iterator[str]:
-    """The step as it is written comes first, so a synonym never takes a step that exists."""
-    yield name
-    for text in quotes.straightened(name):
-        if text != name:
-            yield text
-        yield in_our_words(text, given=given)
-
-
 def _built_in(name: str, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
-    words = " ".join(name[:200].lower().split())
     try:
-        if words.startswith(_PAGE_HEADS) and (page_step := page_steps.parse(name.replace('\\"', '"'))):
-            if doc_string or cells:
-                raise ValueError("has a doc string or table, which this step does not take. Remove it.")
-            return page_step
+        page_step = page_steps.parse(name.replace('\\"', '"'))
     except ValueError as error:
         raise BadStepError(str(error)) from None
-    for head, built_in in _HEADS:
-        if words.startswith(head) and (match := pattern_of(built_in.wording).fullmatch(name)):
-            texts = [
-                part
-                for text in match.groupdict().values()
-                for part in (_BETWEEN_QUOTES.split(text) if built_in.listing else [text])
-            ]
-            if any(map(quotes.spans_two, texts)):
+    if page_step and (doc_string or cells):
+        raise BadStepError(_TAKES_NO_TABLE)
+    if page_step:
+        return page_step
+    for built_in in BUILT_INS:
+        if match := pattern_of(built_in.wording).fullmatch(name):
+            texts = list(match.groupdict().values())
+            if built_in.takes_list:
+                texts = [item for text in texts for item in _BETWEEN_QUOTES.split(text)]
+            if any(map(spans_two_arguments, texts)):
                 continue
             inline = {key: text.replace('\\"', '"') for key, text in match.groupdict().items()}
             if inline and (doc_string or cells):
                 raise BadStepError("has a doc string or table as well as its own argument. Keep one of them.")
             if (doc_string or cells) and not built_in.wording.endswith(":"):
-                raise BadStepError("has a doc string or table, which this step does not take. Remove it.")
+                raise BadStepError(_TAKES_NO_TABLE)
             return built_in.meaning(Arguments(inline, doc_string, cells))
     return None
 
@@ -253,12 +224,12 @@ def _cells(table: Any) -> tuple[str, ...]:
     if table is None:
         return ()
     first = [cell for cell in table.headings if cell]
-    headed = table.rows and all(map(_HEADING.fullmatch, first))
-    if table.rows and not headed and any(map(_HEADING_OR_ITEM.fullmatch, first)):
+    has_heading = table.rows and all(map(_HEADING.fullmatch, first))
+    if table.rows and not has_heading and any(map(_HEADING_OR_ITEM.fullmatch, first)):
         raise BadStepError(
             f"its table starts with `{' | '.join(first)}`, which may be a heading or an item. "
             "Every cell is an item, so remove a heading and any column of notes. "
             "Above an item, add the row `| keyword |`."
         )
-    rows = ([] if headed else [table.headings]) + [row.cells for row in table.rows]
+    rows = ([] if has_heading else [table.headings]) + [row.cells for row in table.rows]
     return tuple(str(cell) for row in rows for cell in row if cell)

@@ -1,4 +1,4 @@
-"""A conversation as a feature file."""
+"""Writing a conversation as a feature file, for `chat`."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from evaluator.core.text import one_line, printable
 from evaluator.log.events import Turn
 
-_FIGURE = re.compile(r"(?<![\w\[.,])\d+(?:[.,:]\d+)*(?![\w\]])")
+_NUMBER = re.compile(r"(?<![\w\[.,])\d+(?:[.,:]\d+)*(?![\w\]])")
 _TOOL = re.compile(r"[\w.-]+")
-MAX_FIGURES = 5
+MAX_NUMBERS = 5
 
 
 def feature_text(
     feature: str, title: str, turns: Sequence[Turn], fields: Mapping[str, str], *, scored: bool
 ) -> str:
-    """With `scored`, each answer becomes a reference; else only its figures are demanded."""
+    """With `scored`, each answer becomes a reference; otherwise only its numbers are expected."""
     lines = [f"Feature: {one_line(feature)}", "", f"  Scenario{' Outline' * bool(fields)}: {one_line(title)}"]
     for turn in turns:
         lines += [f"    {line}" for line in (*_step("When I say", turn.question), *_checks(turn, scored))]
@@ -34,8 +34,8 @@ def _checks(turn: Turn, scored: bool) -> Iterator[str]:
         yield "Then the response should be evaluated with correctness score of at least 0.5"
         return
     yield f"# The bot said: {one_line(turn.answer, 1000)}"
-    if figures := [*dict.fromkeys(_FIGURE.findall(turn.answer))][:MAX_FIGURES]:
-        yield "Then the response should mention all of " + " and ".join(f'"{one}"' for one in figures)
+    if numbers := [*dict.fromkeys(_NUMBER.findall(turn.answer))][:MAX_NUMBERS]:
+        yield "Then the response should mention all of " + " and ".join(f'"{number}"' for number in numbers)
     else:
         yield f"Then the response should be at least {max(1, len(turn.answer.strip()) // 4)} characters"
 

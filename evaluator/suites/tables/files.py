@@ -7,7 +7,7 @@ from pathlib import Path
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_verbatim
 from evaluator.core.replacing import replacing
-from evaluator.suites.fixtures.columns import Columns
+from evaluator.suites.columns import Columns
 from evaluator.suites.tables import delimited
 from evaluator.suites.tables.table import Table
 
@@ -17,8 +17,8 @@ TABLES = (".csv", ".tsv", *WORKBOOKS)
 _FENCED = re.compile(r"(\s*)```[\w-]* *(\r?\n.*\n)```\s*", re.DOTALL)
 
 
-def unfenced(text: str) -> str:
-    """Text that was copied from a chat with its Markdown fence. Each line keeps its number."""
+def without_fence(text: str) -> str:
+    """Text that was copied from a chat may stand in a Markdown fence. Each line keeps its number."""
     return fenced[1] + fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
 
 
@@ -33,21 +33,21 @@ def read_tables(path: Path, columns: Columns, encoding: str) -> list[Table]:
 
         return parse_workbook(path, columns)
     parse = delimited.parse_lines if path.suffix.lower() == ".txt" else delimited.parse_csv
-    return [parse(unfenced(read_verbatim(path, encoding)), path, columns)]
+    return [parse(without_fence(read_verbatim(path, encoding)), path, columns)]
 
 
 def validate_writable(table: Table) -> None:
-    """Refuses a workbook of which writing would lose a part."""
+    """Refuses a workbook that would lose something if it were written."""
     if is_workbook(table.path) and table.path.exists():
-        from evaluator.suites.tables.workbook_writer import validate_plain
+        from evaluator.suites.tables.workbook import validate_rewritable
 
-        validate_plain(table)
+        validate_rewritable(table)
 
 
 def write_table(table: Table) -> None:
     """The file is replaced in one step."""
     if is_workbook(table.path):
-        from evaluator.suites.tables.workbook_writer import workbook_bytes
+        from evaluator.suites.tables.workbook import workbook_bytes
 
         data = workbook_bytes(table)
     else:

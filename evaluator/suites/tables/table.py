@@ -8,14 +8,13 @@ from pathlib import Path
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.text import one_line
-from evaluator.suites.fixtures.columns import Columns
-from evaluator.suites.fixtures.names import normalize_key
+from evaluator.suites.columns import Columns, normalize_key
 
 # How many rows of titles and notes may stand above the header.
 HEADER_ROWS = 50
 
 _QUESTION_MARKS = ("?", "？", "؟")
-# Nothing to see, or the line under a Markdown table's header.
+# Only white space, or the line under a Markdown table's header.
 _BLANK = re.compile(r"[\s\u200b\ufeff]*|:?-{3,}:?\s*")
 _MAX_NAME = 40
 
@@ -24,10 +23,10 @@ Row = tuple[int, list[str]]
 
 
 class Unreadable(str):
-    """In place of a cell that has no value: the reason and the remedy. Only a column in use minds."""
+    """In place of a cell that has no value: the reason and the remedy. It matters only in a used column."""
 
 
-class Figure(str):
+class FormattedNumber(str):
     """A number as its cell shows it. A limit or a pass mark takes the `exact` one."""
 
     exact: str
@@ -68,19 +67,36 @@ class Table:
 
 @dataclass(frozen=True)
 class Header:
+    # 0 for a bare list of questions.
     line: int
     names: list[str]
-    # How many of the names are ours, whether none is a number, and how many there are.
-    strength: tuple[int, bool, int]
+    # How many of the names are parts of a case.
+    known: int = 1
+
+    @property
+    def has_number(self) -> bool:
+        """A row such as `Questions, 200` is more likely a note about the table."""
+        return any(map(str.isdecimal, self.names))
+
+    @property
+    def rank(self) -> tuple[int, bool, int]:
+        """Of two candidates, the greater is the header."""
+        return self.known, not self.has_number, sum(map(bool, self.names))
+
+    def is_only(self, name: str) -> bool:
+        return normalize_key("".join(self.names)) == name
 
 
-def asks(text: str) -> bool:
+def is_question(text: str) -> bool:
     return text.rstrip("\"'”’»」 ").endswith(_QUESTION_MARKS)
 
 
-def is_no_heading(text: str) -> bool:
-    """Whether the first cell of a lone column can only be something to send."""
-    return asks(text) or (text.endswith((".", "!", "。")) and len(text.split()) > 2)
+asks = is_question  # SHIM
+
+
+def is_sentence(text: str) -> bool:
+    """Such a cell is something to send, and no heading."""
+    return is_question(text) or (text.endswith((".", "!", "。")) and len(text.split()) > 2)
 
 
 def is_blank(cells: Iterable[str]) -> bool:
@@ -93,11 +109,7 @@ def _as_header(row: Row, columns: Columns) -> Header | None:
     parts = columns.parts(names).values()
     asking = {"question", "turns"} & {*parts} or {"goal", "persona"} <= {*parts}
     # Nested inputs are in a column that holds JSON.
-    if not (asking or any(map(columns.leads_to_question, names))):
-        return None
-    filled = [name for name in names if name]
-    # `Questions, 200` is a note about the table.
-    return Header(line, names, (len(parts), not any(map(str.isdecimal, filled)), len(filled)))
+    return Header(line, names, len(parts)) if asking or any(map(columns.nests_question, names)) else None
 
 
 def find_header(rows: Iterable[Row], columns: Columns) -> Header | None:
@@ -105,35 +117,31 @@ def find_header(rows: Iterable[Row], columns: Columns) -> Header | None:
     best = None
     for row in rows:
         if found := _as_header(row, columns):
-            title = best and best.strength == found.strength == (1, True, 1) and found.line - best.line <= 2
-            if not best or found.strength > best.strength or (title and _is_title(best, found)):
+            is_title = best and best.is_only("questions") and found.line - best.line <= 2
+            if not best or found.rank > best.rank or (is_title and found.is_only("question")):
                 best = found
-        elif best and any(map(asks, row[1])):
+        elif best and any(map(is_question, row[1])):
             break
     return best
 
 
-def _is_title(first: Header, second: Header) -> bool:
-    return [normalize_key("".join(header.names)) for header in (first, second)] == ["questions", "question"]
-
-
-def no_header(place: Place, first_row: str, also: str = "") -> InputError:
+def no_header_error(place: Place, first_row: str, also: str = "") -> InputError:
     problem = f"has no question column; its first row is: {one_line(first_row, 200)}."
     remedy = "Call one column `question`, or name it in the suite: `columns: {question: …}`."
     return InputError.at(place, f"{problem} {remedy} {also}".strip())
 
 
-def filled(table: Table, header: Header, rows: Iterable[Row], columns: Columns) -> Table:
+def fill_table(table: Table, header: Header, rows: Iterable[Row], columns: Columns) -> Table:
     """`rows` are all of the file's. One that holds a case but would not be read as one is refused."""
     file, above = table.file, []
     spelling = [*filter(None, map(normalize_key, header.names))]
-    asking_at = next((at for at, name in enumerate(header.names) if columns.part(name) == "question"), 0)
+    question_at = next((at for at, name in enumerate(header.names) if columns.part(name) == "question"), 0)
     for line, cells in rows:
         if line == header.line or is_blank(cells):
             continue
         if line < header.line:
             above.append((line, cells))
-        elif not _names_columns(cells, asking_at, columns):
+        elif not _is_header(cells, question_at, columns):
             table.rows.append(cells)
             table.lines.append(line)
         elif [*filter(None, map(normalize_key, cells))] != spelling:
@@ -147,36 +155,30 @@ def filled(table: Table, header: Header, rows: Iterable[Row], columns: Columns) 
     return table
 
 
-def _names_columns(cells: list[str], asking_at: int, columns: Columns) -> bool:
-    """Whether the row is a header: it asks nothing, one name is the question's, and another is ours too."""
-    question = "".join(cells[asking_at : asking_at + 1])
-    if asks(question) or len(question.split()) > 2:
+def _is_header(cells: list[str], question_at: int, columns: Columns) -> bool:
+    """For a row under the header: it asks nothing, and names the question and another part of a case."""
+    question = "".join(cells[question_at : question_at + 1])
+    if is_question(question) or len(question.split()) > 2:
         return False
     parts = [part for cell in cells if 1 < len(cell) < _MAX_NAME and (part := columns.part(cell.strip()))]
     return "question" in parts and len(set(parts)) > 1
 
 
 def _second_header(place: Place, other: int) -> InputError:
-    problem = f"is a header, and so is line {other}, with other columns."
-    return InputError.at(
-        place, f"{problem} Give all rows one header, or move one table to a file of its own."
-    )
+    remedy = "Give all rows one header, or move one table to a file of its own."
+    return InputError.at(place, f"is a header, and so is line {other}, with other columns. {remedy}")
 
 
 def _validate_title(above: Sequence[Row], header: Header, file: str, columns: Columns) -> None:
     for index, (line, cells) in enumerate(above):
-        other, has_rows = _as_header((line, cells), columns), index + 1 < len(above)
-        if other and has_rows and other.strength[1] and not _is_title_of_more(other, above[index + 1 :]):
+        other, below = _as_header((line, cells), columns), above[index + 1 :]
+        # `Questions` may be the first line of a title, unless what follows reads like something to send.
+        has_cases = any(is_sentence(cell) for _, row in below for cell in row)
+        if other and below and not other.has_number and (has_cases or not other.is_only("questions")):
             raise _second_header(Place(file, header.line), line)
-        if sum(map(bool, cells)) > 1 and any(map(asks, cells)):
+        if sum(map(bool, cells)) > 1 and any(map(is_question, cells)):
             problem = f"has a question above the header, which is line {header.line}."
             raise InputError.at(Place(file, line), f"{problem} Move the row under it, or remove the row.")
-
-
-def _is_title_of_more(title: Header, below: Sequence[Row]) -> bool:
-    """`Questions` may be the first line of a title, unless what follows reads like something to send."""
-    is_plural = normalize_key("".join(title.names)) == "questions"
-    return is_plural and not any(is_no_heading(cell) for _, cells in below for cell in cells)
 
 
 def _validate_names(table: Table) -> None:

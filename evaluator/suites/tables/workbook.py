@@ -1,4 +1,4 @@
-"""Excel workbooks. Every sheet with a question column holds cases."""
+"""Reading and writing Excel workbooks. Every sheet with a question column holds cases."""
 
 import io
 import re
@@ -12,30 +12,46 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
 from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from evaluator.core.errors import InputError, Place, describe
 from evaluator.core.files import MAX_FILE_BYTES, display_path, read_bytes
-from evaluator.core.text import one_line
-from evaluator.suites.fixtures.columns import Columns
-from evaluator.suites.tables import formats, table
-from evaluator.suites.tables.table import HEADER_ROWS, Figure, Header, Row, Table, Unreadable
+from evaluator.core.text import one_line, well_formed
+from evaluator.suites.columns import Columns
+from evaluator.suites.tables import cell_formats
+from evaluator.suites.tables.table import (
+    HEADER_ROWS,
+    FormattedNumber,
+    Header,
+    Row,
+    Table,
+    Unreadable,
+    fill_table,
+    find_header,
+    is_question,
+    no_header_error,
+)
 
-# Excel's own limit.
+# Excel's own limits.
 MAX_ROWS = 1_048_576
+MAX_CELL = 32_767
 
-_NOTES = re.compile(
+_NOTES_TITLE = re.compile(
     r"notes?|read ?me|instructions|how ?to|about|info|legend|key|cover|summary|overview|"
     r"counts|stat(istic)?s|lists|lookups?|change ?log",
     re.IGNORECASE,
 )
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*(?:/>|></)""")
-_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+_XLS_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _NO_VALUE = Unreadable(
     "is a formula whose value was never saved. Open the workbook in Excel or LibreOffice, and save it."
 )
+_LOST_PARTS = re.compile(r"/(chart|media|pivot|slicer|embedding|externalLink|threadedComment|vbaProject)")
+_LOST_CONTENT = re.compile(rb"<(\w+:)?(f|sp)[ >/]")
+_AS_CSV = "Save the sheet as CSV, and name that with --file-name."
 
 # openpyxl warns of every feature that it would lose in saving.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -43,36 +59,36 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 def parse_workbook(path: Path, columns: Columns) -> list[Table]:
     """A sheet is left out only if its name says that it holds no cases."""
-    book, tables = Book(path), []
-    notes: list[InputError] = []
+    book, tables = _Workbook(path), []
+    errors: list[InputError] = []
     for title in book.titles:
         empty, rows = Table(path, [], [], title=title), book.rows(title)
         top = [] if title.startswith("_") else list(islice(rows, HEADER_ROWS))
         if not top:
             continue
-        is_notes = bool(_NOTES.fullmatch(title.strip())) and not _looks_like_cases(top, columns)
+        is_notes = bool(_NOTES_TITLE.fullmatch(title.strip())) and not _looks_like_cases(top, columns)
         if header := _header(top, columns, is_notes):
-            body = _filled_down(chain(top, rows), book.merges(title), header, columns)
-            tables.append(table.filled(empty, header, body, columns))
+            body = _unmerged(chain(top, rows), book.merges(title), header, columns)
+            tables.append(fill_table(empty, header, body, columns))
             continue
         place = Place(empty.file, top[0][0])
         first = ", ".join("…" if isinstance(cell, Unreadable) else cell for cell in top[0][1] if cell)
-        notes.append(table.no_header(place, first, "To leave the sheet out, start its name with `_`."))
+        errors.append(no_header_error(place, first, "To leave the sheet out, start its name with `_`."))
         if not is_notes:
-            raise notes[-1]
-    if notes and not tables:
-        raise notes[0]
+            raise errors[-1]
+    if errors and not tables:
+        raise errors[0]
     return tables
 
 
-def _filled_down(
+def _unmerged(
     rows: Iterable[Row], merges: Iterable[CellRange], header: Header, columns: Columns
 ) -> Iterator[Row]:
-    """A merged cell holds for each row beside it. A question does not: its rows may be meant as one case."""
-    own = {at for at, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}}
+    """Copies a merged cell into each of its rows. Not a question, whose rows may be meant as one case."""
+    questions = {at for at, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}}
     spans = defaultdict(list)
     for merge in merges:
-        if merge.max_row > merge.min_row > header.line and merge.min_col - 1 not in own:
+        if merge.max_row > merge.min_row > header.line and merge.min_col - 1 not in questions:
             spans[merge.min_row].append((merge.min_col - 1, merge.max_row))
     carried: dict[int, tuple[int, str]] = {}
     for line, cells in rows:
@@ -85,43 +101,41 @@ def _filled_down(
 
 
 def _header(top: list[Row], columns: Columns, is_notes: bool) -> Header | None:
-    if header := table.find_header(top, columns):
+    if header := find_header(top, columns):
         # Notes may have the word `question` in a cell too: to explain the columns, or to count the cases.
-        return None if is_notes and header.strength[0] < 2 else header
+        return None if is_notes and header.known < 2 else header
     used = {at for _, cells in top for at, cell in enumerate(cells) if cell}
-    if len(used) == 1 and not columns.mapped and table.asks(top[0][1][min(used)]):
-        questions = sum(table.asks(cells[min(used)]) for _, cells in top)
+    if len(used) == 1 and not columns.mapped and is_question(top[0][1][min(used)]):
+        questions = sum(is_question(cells[min(used)]) for _, cells in top)
         if 2 * questions > len(top):
-            return Header(0, [""] * min(used) + ["question"], (1, True, 1))
+            return Header(0, [""] * min(used) + ["question"])
     return None
 
 
 def _looks_like_cases(top: list[Row], columns: Columns) -> bool:
-    asking = sum(any(map(table.asks, cells)) for _, cells in top)
-    scored = any(columns.may_expect(cell) for cell in top[0][1] if not isinstance(cell, Unreadable))
-    return (scored and len(top[0][1]) > 1) or (asking > 0 and 2 * asking >= len(top))
+    asking = sum(any(map(is_question, cells)) for _, cells in top)
+    expects = any(columns.may_expect(cell) for cell in top[0][1] if not isinstance(cell, Unreadable))
+    return (expects and len(top[0][1]) > 1) or (asking > 0 and 2 * asking >= len(top))
 
 
-class Book:
+class _Workbook:
     def __init__(self, path: Path) -> None:
         data, file = read_bytes(path), display_path(path)
         self.file, self._data = file, data
-        if data.startswith(_OLD_OR_LOCKED):
+        if data.startswith(_XLS_OR_ENCRYPTED):
             problem = "has a password, or is an .xls file. Save it as .xlsx without a password."
             raise InputError.at(Place(file), problem)
         with self._reading(), zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than the size that is declared.
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                problem = (
-                    f"unpacks to more than {MAX_FILE_BYTES // 1_000_000} MB. Split it, or save it as CSV."
-                )
-                raise InputError.at(Place(file), problem)
+                problem = f"unpacks to more than {MAX_FILE_BYTES // 1_000_000} MB."
+                raise InputError.at(Place(file), f"{problem} Split it, or save it as CSV.")
             self._values = self._open(data_only=True)
         self.titles = [sheet.title for sheet in self._values.worksheets]
 
     def rows(self, title: str) -> Iterator[Row]:
         """The rows that hold anything."""
-        # Only a second reading tells an empty cell from a formula, so it is begun when one is in doubt.
+        # Only a second reading tells an empty cell from a formula, so that is done only on demand.
         formulas = self._formulas(title)
         with self._reading():
             for line, cells in _numbered(self._values[title]):
@@ -182,9 +196,60 @@ def _text(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if not isinstance(value, int | float):
-        return formats.moment(value, cell.number_format)
+        return cell_formats.format_date(value, cell.number_format)
     if cell.number_format == "General":
-        return formats.exact(value)
-    figure = Figure(formats.number(value, cell.number_format))
-    figure.exact = formats.exact(value)
-    return figure
+        return cell_formats.plain_number(value)
+    number = FormattedNumber(cell_formats.format_number(value, cell.number_format))
+    number.exact = cell_formats.plain_number(value)
+    return number
+
+
+def validate_rewritable(table: Table) -> None:
+    """openpyxl drops charts, pictures and macros, and the saved values of formulas."""
+    with zipfile.ZipFile(io.BytesIO(read_bytes(table.path))) as archive:
+        names = archive.namelist()
+        sheets = (archive.read(name) for name in names if re.search(r"/(worksheets|drawings)/[^/]+$", name))
+        loses = any(map(_LOST_PARTS.search, names)) or any(map(_LOST_CONTENT.search, sheets))
+    if loses:
+        problem = "has formulas, charts, pictures or macros, which writing to it would lose."
+        raise InputError.at(Place(display_path(table.path)), f"{problem} {_AS_CSV}")
+    if not table.header_line:
+        raise InputError.at(table.place(), "has no header. Add a first row that says `question`.")
+
+
+def workbook_bytes(table: Table) -> bytes:
+    """The table's workbook, in which only the cells that differ are changed."""
+    old: dict[int, list[str]] = {}
+    if table.title and table.path.exists():
+        validate_rewritable(table)
+        old = dict(_Workbook(table.path).rows(table.title))
+        book = openpyxl.load_workbook(io.BytesIO(read_bytes(table.path)), rich_text=True)
+        sheet: Any = book[table.title]
+    else:
+        book = openpyxl.Workbook()
+        sheet = book.active
+    new = {table.header_line: table.header}
+    if table.lines:
+        new |= zip(table.lines, table.rows, strict=True)
+    else:  # The table has new rows, which replace all of the sheet's.
+        for merge in [merge for merge in sheet.merged_cells.ranges if merge.max_row > table.header_line]:
+            sheet.unmerge_cells(str(merge))
+        new |= {line: [""] * len(cells) for line, cells in old.items() if line > table.header_line}
+        new |= enumerate(table.rows, table.header_line + 1)
+    for line, cells in new.items():
+        before = dict(enumerate(old.get(line, ()), 1))
+        for column, text in enumerate(cells, 1):
+            if text != before.get(column, ""):
+                _set_cell(sheet.cell(line, column), text, Place(table.file, line))
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def _set_cell(cell: Any, text: str, place: Place) -> None:
+    if len(text) > MAX_CELL:
+        raise InputError.at(place, f"would get a cell of more than {MAX_CELL:,} characters. {_AS_CSV}")
+    if not isinstance(cell, MergedCell):
+        cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", well_formed(text)) or None
+        if text:
+            cell.data_type = "s"  # Even if it starts with `=`.

@@ -28,7 +28,7 @@ _MEANT_AS_PLACEHOLDER = re.compile(
 
 
 class _Parser(Parser):  # type: ignore[misc]
-    """behave's parser, with what Cucumber's accepts besides."""
+    """behave's parser, plus what Cucumber's accepts: ``` fences, escapes in cells, loose language codes."""
 
     table: Any
 
@@ -63,9 +63,7 @@ class _Parser(Parser):  # type: ignore[misc]
         elif len(cells) == len(self.table.headings):
             self.table.add_row(cells, self.line)
         else:
-            problem = (
-                f"this row has {len(cells)} cells, but the table's first has {len(self.table.headings)}."
-            )
+            problem = f"this row has {len(cells)} cells, but the first row has {len(self.table.headings)}."
             raise self._error(f"{problem} Write a bar inside a cell as `\\|`.")
         return True
 
@@ -102,7 +100,6 @@ class FeatureFile:
         self.name = display_path(path)
         self._text = read_text(path, encoding)
         self._vocabulary = vocabulary
-        self._used: dict[int, tuple[set[str], set[str]]] = {}
         self.problems: list[Problem] = []
 
     def parse(self) -> Any:
@@ -153,13 +150,12 @@ class FeatureFile:
         """The scenario, or one for each row of an outline."""
         if not isinstance(template, ScenarioOutline):
             return [template]
-        if not template.examples or not all(one.table and one.table.rows for one in template.examples):
-            self.refuse(
-                template.line, "this outline has no examples. Give it an `Examples:` table with rows."
-            )
+        tables = [example.table for example in template.examples]
+        if not tables or not all(table and table.rows for table in tables):
+            self.refuse(template.line, "this outline has no examples. Add an `Examples:` table with rows.")
             return []
         texts = [(step.line, text) for step in _steps_of(template) for text in _texts(step)]
-        for table in (example.table for example in template.examples):
+        for table in tables:
             for name in (name for at, name in enumerate(table.headings) if name in table.headings[:at]):
                 self.refuse(table.line, f"has two columns called `{name}`. Rename one.")
             for line, text in texts:
@@ -169,17 +165,15 @@ class FeatureFile:
         template._scenarios = _OutlineBuilder().build_scenarios(template)
         return list(template.scenarios)
 
-    def columns_used(self, outline: Any) -> tuple[set[str], set[str]]:
-        """Those that its steps name, and those that its title and tags name."""
-        if id(outline) not in self._used:
-            steps = "\n".join(text for step in _steps_of(outline) for text in _texts(step))
-            tags = [*outline.tags, *(tag for example in outline.examples for tag in example.tags)]
-            title = "\n".join([outline.name, *tags])
-            self._used[id(outline)] = {*_PLACEHOLDER.findall(steps)}, {*_PLACEHOLDER.findall(title)}
-        return self._used[id(outline)]
-
     def refuse(self, line: int, message: str) -> None:
         self.problems.append(Problem(Place(self.name, line), message))
+
+
+def columns_used(outline: Any) -> tuple[set[str], set[str]]:
+    """The columns that an outline's steps name, and those that its title and tags name."""
+    steps = "\n".join(text for step in _steps_of(outline) for text in _texts(step))
+    tags = [*outline.tags, *(tag for example in outline.examples for tag in example.tags)]
+    return {*_PLACEHOLDER.findall(steps)}, {*_PLACEHOLDER.findall("\n".join([outline.name, *tags]))}
 
 
 def rows_of(step: Any) -> Any:
@@ -196,10 +190,8 @@ def _steps_of(outline: Any) -> list[Any]:
 
 
 def _remedy(name: str, headings: list[str]) -> str:
-    """Short names need a test of their own: a capital or two swapped letters change most of them."""
+    """`nearest` misses short names, where a capital or two swapped letters are a large difference."""
     same_letters = (heading for heading in headings if sorted(heading.lower()) == sorted(name.lower()))
     if meant := nearest(name, headings, 0.75) or next(same_letters, None):
         return f"Did you mean `<{meant}>`?"
-    return (
-        f"The columns are: {', '.join(headings)}. If it is meant as text, move it into a cell of the table."
-    )
+    return f"The columns are: {', '.join(headings)}. If it is meant as text, move it into a table's cell."

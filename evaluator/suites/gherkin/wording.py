@@ -1,7 +1,29 @@
-"""Other people's ways to word our steps. Each is rewritten into the step that does the same."""
+"""Other ways to write our steps: other quotation marks, and synonyms. Each is rewritten into our wording."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+
+from evaluator.core.secrets import MASK
+from evaluator.targets import page_steps
+
+# Each opening mark, with those that close it.
+QUOTE_PAIRS = {
+    '"': '"”',
+    "“": '”"',
+    "”": "”",
+    "„": '“”"',
+    "'": "'’",
+    "‘": "’'",
+    "‚": "‘’",
+    "«": "»",
+    "»": "«",
+    "「": "」",
+}
+
+_OPENING = re.compile(rf"(?<=\s)[{''.join(QUOTE_PAIRS)}]")
+_BETWEEN = re.compile(r"""(?<=\S)['’‘“»«"](\s+(?:with|set\s+to)\s+)['‘‚„«»"]""", re.IGNORECASE)
+_CLOSES_THEN_OPENS = re.compile(r"""[^"“”]*[^\s"“”\\]["”][\s,](?:[^"“”]*\s)?["“]""")
 
 _BOT = r"(?:the |our )?(?:chat ?bot|bot|assistant|agent|ai|model|system)"
 _USER = r"(?:the |a )?(?:user|customer|visitor)"
@@ -90,13 +112,16 @@ _READY = (
 _ADDRESSEE = re.compile(rf'" to {_BOT}\.?$', re.IGNORECASE)
 
 
-def in_our_words(step: str, *, given: bool) -> str:
-    """The step has straight quotes."""
-    words, quote, rest = step.partition('"')
-    ours = _rewritten(" ".join(words.split()) + ' "' if quote else " ".join(words.split()).rstrip("."), given)
-    if ours in {'I say "', 'I ask "'}:
-        rest = _ADDRESSEE.sub('"', rest)
-    return ours + rest
+def readings(step: str, *, given: bool) -> Iterator[str]:
+    """The step as it is written comes first, so a synonym never replaces a step that exists."""
+    yield step
+    for text in _straightened(step):
+        if text != step:
+            yield text
+        words, quote, rest = text.partition('"')
+        words = " ".join(words.split())
+        ours = _rewritten(f'{words} "' if quote else words.rstrip("."), given)
+        yield ours + (_ADDRESSEE.sub('"', rest) if ours in {'I say "', 'I ask "'} else rest)
 
 
 @cache
@@ -106,3 +131,46 @@ def _rewritten(words: str, given: bool) -> str:
     for pattern, ours in _REWRITES:
         words = re.sub(f"^{pattern}", ours, words, flags=re.IGNORECASE)
     return words
+
+
+def _straightened(step: str) -> list[str]:
+    """The step with "straight quotes" around its text, and then around each of two texts."""
+    if not (opening := _OPENING.search(step)):
+        return [step]
+    start, mark = opening.start(), opening[0]
+    end = max(map(step.rfind, QUOTE_PAIRS[mark]))
+    if end <= start:
+        return [step]
+    text = step[start + 1 : end]
+    # French sets spaces inside its marks.
+    text = text.strip() if mark == "«" else text.replace("\\'", "'") if mark == "'" else text
+    texts = [text, _BETWEEN.sub(r'"\1"', text, count=1)]
+    if mark not in '"“' and re.search(rf"^[^{mark}]*\S[{QUOTE_PAIRS[mark]}] [\w ]+ {mark}", text):
+        # `'tea' in the 'title'` is two texts, and must not be read as one.
+        texts = [re.sub(rf"[{QUOTE_PAIRS[mark]}]( [\w ]+ ){mark}(?=[^{mark}]*$)", r'"\1"', text, count=1)]
+    return [f'{step[:start]}"{text}"{step[end + 1 :]}' for text in dict.fromkeys(texts)]
+
+
+def spans_two_arguments(text: str) -> bool:
+    """Whether quoted text is really the end of one argument and the start of another: `a" but not "b`."""
+    return bool(_CLOSES_THEN_OPENS.match(text)) and len(re.findall(r'(?<!\\)["“”]', text)) % 2 == 0
+
+
+def masked(step: str) -> str:
+    """The step without the value that `I fill` types into a field, whatever its quotes."""
+    texts = (step, *_straightened(step)) if "fill" in step.lower() else ()
+    return next((hidden for text in texts if (hidden := page_steps.masked(text)) != text), step)
+
+
+def filled_in(step: str) -> str | None:
+    """The value that `masked` hides."""
+    for text in (step, *_straightened(step)):
+        if (hidden := page_steps.masked(text)) != text:
+            before, _, after = hidden.rpartition(MASK)
+            return text[len(before) : -len(after)]
+    return None
+
+
+def without_secret(step: str) -> str:
+    """For a fingerprint: only a value that looks like a credential is masked."""
+    return masked(step) if any(map(page_steps.secret_in, _straightened(step))) else step
