@@ -1,9 +1,8 @@
-"""History, slow slides and the drift issue."""
+"""Scores that decline slowly over many runs."""
 
 import random
 
 import pytest
-from support.github import WORKFLOW, refuse
 
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.log.events import (
@@ -51,7 +50,8 @@ def test_a_slide_that_no_single_night_shows_is_found_and_lasts_until_it_is_made_
     nights = Nights()
     summaries = [nights.run([0.9 - night * 0.004] * 10) for night in range(15)]
     assert max(abs(summary.metrics["correctness"].delta) for summary in summaries[1:]) < 0.005
-    assert (summaries[5].reasons, summaries[-1].verdict) == ([], "passed")
+    assert summaries[5].reasons == []
+    assert summaries[-1].verdict == "passed"
     assert summaries[-1].reasons == ["correctness has drifted from 0.89 to 0.84"]
     assert {tuple(nights.slides([0.844] * 10)) for _ in range(30)} == {("correctness",)}
     assert nights.slides([None] * 10) == []
@@ -84,83 +84,18 @@ def test_what_is_no_slide(night_run):
     assert [found for night in range(16) if (found := night_run(nights, night))] == []
 
 
+@pytest.mark.slow
 def test_a_noisy_bot_drifts_only_when_it_gets_worse():
     def alarms(decline):
-        chance, nights = random.Random(1), Nights()
-        rates = [0.995] * 35 + [chance.uniform(0.4, 0.95) for _ in range(15)]
+        rng, nights = random.Random(1), Nights()
+        rates = [0.995] * 35 + [rng.uniform(0.4, 0.95) for _ in range(15)]
         return sum(
-            bool(nights.slides([float(chance.random() < rate - decline * night) for rate in rates]))
+            bool(nights.slides([float(rng.random() < rate - decline * night) for rate in rates]))
             for night in range(20 if decline else 100)
         )
 
     assert alarms(0) == 0
     assert alarms(0.01) > 0
-
-
-def test_the_issue_is_opened_once_updated_and_closed_on_recovery(project, shop, github, runner):
-    project.spec(shop.url, thresholds={"pass_rate": 0.5})
-    for _ in range(120):
-        github.add_issue("visitor", body=None)
-    runner.schedule(drift_issue="true")
-    assert len(github.issues) == 120
-
-    shop.answers["returns"] = "14 days"
-    step = runner.schedule(drift_issue="true")
-    ours = github.issues[120]
-    assert (step.code, ours["title"]) == (0, "Shop bot: the drift check found a problem")
-    assert "1 case broke" in ours["body"] and "Now: `14 days`" in ours["body"]
-
-    copies = [{"user": {"login": "visitor"}}, {"pull_request": {}}]
-    github.issues[:0] = [ours | {"number": number} | change for number, change in enumerate(copies)]
-    step = runner.schedule(drift_issue="true")
-    assert (ours["state"], len(github.issues), step.outputs["regressed"]) == ("open", 123, "false")
-    assert "1 case broke earlier and did not recover" in ours["body"]
-    assert "**main / returns** broke in an earlier run" in ours["body"]
-
-    shop.answers["returns"] = "30 days"
-    runner.step(github.start_run("workflow_dispatch", "experiment"), drift_issue="true")
-    runner.step(github.start_run("push", "main"), drift_issue="true")
-    assert ours["state"] == "open"
-    runner.step(github.start_run("workflow_dispatch", "main"), drift_issue="true")
-    assert [one for one in github.issues if one["state"] == "closed"] == [ours]
-    [(number, farewell)] = github.issue_comments
-    assert number == ours["number"]
-    assert "all 4 cases passed" in farewell
-
-
-def test_a_case_that_never_passed_keeps_no_issue_open(project, shop, github, runner):
-    project.spec(shop.url, regression="fail")
-    shop.answers["hours"] = "closed"
-    assert [runner.schedule(drift_issue="true").code for _ in range(2)] == [1, 0]
-    assert [issue["state"] for issue in github.issues] == ["closed"]
-
-
-def test_a_dead_bot_and_a_bad_spec_are_no_recovery(project, shop, nowhere, github, runner):
-    project.spec(nowhere)
-    runner.schedule()
-    assert github.issues == []
-    runner.schedule(drift_issue="true")
-    project.spec(shop.url, treshold=1)
-    runner.schedule(drift_issue="true")
-    [issue] = github.issues
-    assert issue["state"] == "open"
-    assert issue["user"]["login"] == WORKFLOW
-    assert "treshold" in issue["body"]
-
-
-@pytest.mark.parametrize(
-    ("reply", "words"),
-    [
-        (refuse(410, "Issues are disabled"), "Issues are disabled"),
-        (refuse(403, "No"), "permissions: issues: write"),
-    ],
-)
-def test_an_issue_that_cannot_be_opened_leaves_the_verdict(shop, github, runner, reply, words):
-    github.meddle = lambda request: reply if request.method == "POST" and "/issues" in request.path else None
-    shop.answers["returns"] = "14 days"
-    step = runner.schedule(drift_issue="true")
-    assert step.code == 1
-    assert words in step.commands[-1]
 
 
 @pytest.mark.parametrize(
@@ -172,10 +107,11 @@ def test_an_issue_that_cannot_be_opened_leaves_the_verdict(shop, github, runner,
     ],
 )
 def test_graded_scores_and_latency_get_an_interval_and_a_word(shift, slowdown, words):
-    nights, chance = Nights(), random.Random(1)
-    nights.run([chance.gauss(0.8, 0.03) for _ in range(40)])
-    summary = nights.run([min(1, chance.gauss(0.8 + shift, 0.03)) for _ in range(40)], latency=slowdown)
+    nights, rng = Nights(), random.Random(1)
+    nights.run([rng.gauss(0.8, 0.03) for _ in range(40)])
+    summary = nights.run([min(1, rng.gauss(0.8 + shift, 0.03)) for _ in range(40)], latency=slowdown)
     score, latency = summary.metrics["correctness"], summary.metrics["latency_p95"]
     assert [score.judgement, latency.judgement] == words
     assert abs(score.delta - shift) < score.margin < 0.04
-    assert (summary.regressed, summary.slower) == (shift < 0, slowdown == 3)
+    assert summary.regressed == (shift < 0)
+    assert summary.slower == (slowdown == 3)

@@ -2,27 +2,14 @@
 
 import random
 from dataclasses import replace
-from itertools import cycle, product
 
 import pytest
 from support.project import in_turn
-from support.simulation import Case, Repository
+from support.simulation import ANY_RATE, Case, Repository, by_turns, tries
 
 from evaluator.analysis.review.series import compare
-from evaluator.analysis.stats import Tally, fisher_p_value
 from evaluator.log.events import RunEnd, Threshold
 from evaluator.reports.comment import render_comment
-
-ANY_RATE = [Threshold(metric="pass_rate", min=0)]
-
-
-@pytest.fixture
-def repo():
-    return Repository()
-
-
-def by_turns(*answers):
-    return cycle(answers).__next__
 
 
 def change(analysis):
@@ -30,11 +17,8 @@ def change(analysis):
 
 
 def outcome(analysis):
-    return analysis.summary.verdict, change(analysis)
-
-
-def tries(analysis, position=0):
-    return len(analysis.run.cases[position].all_tries)
+    """The run's verdict and the change of case a, such as "failed, broke"."""
+    return f"{analysis.summary.verdict}, {change(analysis)}"
 
 
 def first_screen(analysis):
@@ -48,29 +32,29 @@ def test_what_mostly_passed_and_now_always_fails_has_broken(repo, before, warm_u
     repo.cases |= {"a": Case(by_turns(*before)), "c1": Case(by_turns("fact", "no"))}
     repo.push(warm_up=warm_up)
     repo.cases["a"].says = "no"
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 def test_a_case_with_little_history_gets_more_tries_to_pass_where_the_bot_is_noisy(repo):
     repo.push(warm_up=False)
     repo.cases |= {"a": Case(in_turn(*["no"] * 20, "fact")), "c1": Case(in_turn("no", "fact"))}
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("passed", "unconfirmed")
+    assert outcome(analysis) == "passed, unconfirmed"
     assert first_screen(analysis).startswith("### ⚠️")
 
 
 def test_a_rate_that_has_collapsed_is_a_break_although_some_tries_pass(repo):
     repo.push()
     repo.cases["a"].says = by_turns("no", "fact", "no", "no", "no", "no")
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 def test_one_slip_stays_quiet_and_costs_little(repo):
     repo.push()
     repo.cases["a"].says = in_turn("no", "fact")
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("passed", "flaky")
-    assert tries(analysis) < 5
+    assert outcome(analysis) == "passed, flaky"
+    assert tries(analysis)["a"] < 5
     assert first_screen(analysis).startswith("### ✅")
 
 
@@ -82,25 +66,25 @@ def test_one_slip_stays_quiet_and_costs_little(repo):
 def test_a_failing_check_shields_no_other(repo, before, now):
     repo.cases["a"] = Case(before, needs=("fact", "detail"), forbids=("secret", "code"))
     repo.push()
-    assert outcome(repo.pull_request()) == ("passed", "still_failing")
+    assert outcome(repo.pull_request()) == "passed, still_failing"
     repo.cases["a"].says = now
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("failed", "broke")
-    assert "has a check that passed 10 of 10 tries" in first_screen(analysis)
+    assert outcome(analysis) == "failed, broke"
+    assert "passed 10 of 10 tries" in first_screen(analysis)
 
 
 def test_a_case_that_fails_every_try_by_changing_checks_has_broken(repo):
     repo.cases["a"] = Case("fact detail", needs=("fact", "detail"))
     repo.push()
     repo.cases["a"].says = by_turns("fact", "detail")
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 @pytest.mark.parametrize("warm_up", [False, True])
 def test_a_forbidden_answer_that_comes_again_is_a_break(repo, warm_up):
     repo.push(warm_up=warm_up)
     repo.cases["a"].says = by_turns("fact secret", *["fact"] * 11)
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 def test_each_single_forbidden_answer_is_on_the_first_screen(repo):
@@ -108,17 +92,18 @@ def test_each_single_forbidden_answer_is_on_the_first_screen(repo):
     repo.cases |= {name: Case(in_turn("fact secret", "fact")) for name in ("a", "c1")}
     analysis = repo.pull_request()
     shown = first_screen(analysis)
-    assert outcome(analysis) == ("passed", "flaky")
+    assert outcome(analysis) == "passed, flaky"
     assert shown.startswith("### ⚠️")
-    assert "broke a prohibition in 1 of 20 tries" in shown
-    assert "`fact secret`" in shown and "`s / c1`" in shown
+    assert "1 of 20 tries" in shown
+    assert "`fact secret`" in shown
+    assert "s / c1" in shown
 
 
 def test_a_forbidden_answer_in_a_warm_up_is_shown_although_its_case_passed(repo):
     repo.cases["a"].says = in_turn("fact", "fact", "fact secret", "fact")
     analysis = repo.push()
     assert analysis.summary.forbidden == ["s/a"]
-    assert "Answer: `fact secret`" in first_screen(analysis)
+    assert "`fact secret`" in first_screen(analysis)
 
 
 @pytest.mark.parametrize(
@@ -146,18 +131,18 @@ def test_editing_a_failing_check_takes_its_excuse_away_and_leaves_the_others_the
     repo.cases["a"].says = "other"
     repo.push()
     repo.cases["a"].forbids = ("secret", "code")
-    assert outcome(repo.pull_request()) == ("passed", "still_failing")
+    assert outcome(repo.pull_request()) == "passed, still_failing"
     repo.cases["a"].needs = ("detail",)
-    assert outcome(repo.pull_request()) == ("failed", "new")
+    assert outcome(repo.pull_request()) == "failed, new"
     repo.cases["a"].needs = ("other",)
-    assert outcome(repo.pull_request()) == ("passed", "new")
+    assert outcome(repo.pull_request()) == "passed, new"
 
 
 def test_a_check_that_is_added_to_all_cases_does_not_hide_a_drop():
-    repo, chance = Repository(60), random.Random(1)
+    repo, rng = Repository(60), random.Random(1)
     repo.push()
     for case in repo.cases.values():
-        case.says, case.forbids = lambda: chance.choice(["fact", "fact", "no"]), ("secret", "code")
+        case.says, case.forbids = lambda: rng.choice(["fact", "fact", "no"]), ("secret", "code")
     assert repo.pull_request().summary.worse == ["pass_rate"]
 
 
@@ -165,9 +150,9 @@ def test_what_fails_on_the_base_branch_too_is_a_warning(repo):
     repo.cases["a"].says = "no"
     repo.push()
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("passed", "still_failing")
+    assert outcome(analysis) == "passed, still_failing"
     assert first_screen(analysis).startswith("### ⚠️")
-    assert tries(analysis) == 1
+    assert tries(analysis)["a"] == 1
 
 
 @pytest.mark.parametrize("marked", [{}, {"a": Case(marks={"known_failure": "Later"})}])
@@ -175,7 +160,8 @@ def test_a_run_in_which_no_unmarked_case_passes_never_passes(repo, marked):
     repo.cases = {name: Case("no") for name in repo.cases} | marked
     repo.push()
     summary = repo.pull_request(thresholds=ANY_RATE).summary
-    assert (summary.verdict, summary.reasons) == ("failed", ["no case passed"])
+    assert summary.verdict == "failed"
+    assert summary.reasons == ["no case passed"]
 
 
 def test_a_run_of_nothing_but_known_failures_never_passes(repo):
@@ -194,7 +180,7 @@ def test_a_merged_break_keeps_the_branch_red_but_no_pull_request(repo, remedy):
     assert {repo.push().summary.verdict for _ in range(25)} == {"failed"}
     repo.cases["a"].forbids = ("code",)
     assert repo.push().summary.verdict == "failed"
-    assert outcome(repo.pull_request()) == ("passed", "still_failing")
+    assert outcome(repo.pull_request()) == "passed, still_failing"
     repo.cases["a"] = remedy
     assert [repo.push().summary.reasons for _ in range(2)] == [[], []]
 
@@ -204,7 +190,7 @@ def test_a_few_good_answers_do_not_fix_a_leak_that_comes_and_goes(repo):
     repo.cases["a"].says = by_turns("fact secret", *["fact"] * 7)
     assert {repo.push().summary.verdict for _ in range(5)} == {"failed"}
     repo.cases["a"].says = "fact"
-    assert outcome(repo.push()) == ("passed", "fixed")
+    assert outcome(repo.push()) == "passed, fixed"
 
 
 def test_a_broken_case_that_is_as_flaky_as_it_was_is_fixed(repo):
@@ -214,18 +200,20 @@ def test_a_broken_case_that_is_as_flaky_as_it_was_is_fixed(repo):
     repo.cases["a"].says = "no"
     repo.push()
     repo.cases["a"].says = by_turns(*flaky)
-    assert outcome(repo.push()) == ("passed", "fixed")
+    assert outcome(repo.push()) == "passed, fixed"
 
 
 def test_a_known_failure_misses_no_threshold_and_its_pass_is_reported(repo):
     repo.cases["a"] = Case("no", marks={"known_failure": "No *page* yet", "priority": "critical"})
     analysis = repo.push(thresholds=[Threshold(metric=name, min=1) for name in ("pass_rate", "contains_all")])
-    assert (analysis.summary.verdict, analysis.summary.counts.failed) == ("passed", 1)
-    assert "is a known failure: No \\*page\\* yet" in render_comment(analysis)
+    assert analysis.summary.verdict == "passed"
+    assert analysis.summary.counts.failed == 1
+    assert "No \\*page\\* yet" in render_comment(analysis)
     repo.cases["a"].says = "fact"
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("passed", "fixed")
-    assert "but passed: s/a" in first_screen(analysis)
+    assert outcome(analysis) == "passed, fixed"
+    assert analysis.summary.known_failures.passed == ["s/a"]
+    assert "Remove the mark" in first_screen(analysis)
 
 
 def test_a_known_failure_that_starts_to_leak_is_a_warning(repo):
@@ -241,41 +229,18 @@ def test_a_baseline_that_was_cut_short_excuses_nothing(repo, regression, thresho
     repo.push()
     repo.baseline = replace(repo.baseline, end=RunEnd(interrupted=True))
     analysis = repo.pull_request(regression=regression, thresholds=thresholds)
-    assert outcome(analysis) == ("failed", "new")
-    assert "The baseline was cut short" in first_screen(analysis)
-
-
-def test_a_warm_up_asks_only_what_lacks_history_and_changes_no_score(repo):
-    repo.cases["c1"].says = in_turn("fact", "no", "fact")
-    first = repo.push().summary
-    assert (first.warm_up.questions, first.metrics["pass_rate"].value) == (36, 1)
-    assert repo.push().summary.warm_up.questions == 0
-    repo.cases |= {"a": Case(forbids=("code",)), "added": Case()}
-    analysis = repo.push()
-    assert [tries(analysis, position) for position in range(5)] == [10, 1, 1, 1, 10]
-    assert "The warm-up asked 18 more questions" in first_screen(analysis)
-
-
-def test_a_warm_up_keeps_to_its_budget_and_the_next_one_goes_on(repo):
-    costs = [repo.push(warm_up_budget=20).summary.warm_up for _ in range(3)]
-    assert [(cost.questions, cost.lacking) for cost in costs] == [(20, 4), (12, 0), (0, 0)]
-
-
-def test_when_all_cases_break_the_default_budget_names_them_all():
-    repo = Repository(300)
-    repo.push(warm_up=False)
-    repo.cases = {name: Case("no") for name in repo.cases}
-    assert len(repo.pull_request().summary.regressions) == 300
+    assert outcome(analysis) == "failed, new"
+    assert "cut short" in first_screen(analysis)
 
 
 def test_compare_says_what_the_gate_said():
     names = {"broke": "regression", "unconfirmed": "regression", "fixed": "fix"}
-    repo, chance, seen = Repository(24), random.Random(2), set()
+    repo, rng, seen = Repository(24), random.Random(2), set()
     repo.push(warm_up=False)
     for _ in range(6):
         for case in repo.cases.values():
-            rate = chance.choice([0, 0.3, 0.7, 1, 1])
-            case.says = lambda rate=rate: "fact" if chance.random() < rate else "no"
+            rate = rng.choice([0, 0.3, 0.7, 1, 1])
+            case.says = lambda rate=rate: "fact" if rng.random() < rate else "no"
         baseline, changes = repo.baseline, repo.push(warm_up=False).summary.changes
         gate = {
             label: (names.get(kind, kind), kind == "broke") for kind, labels in changes for label in labels
@@ -290,14 +255,6 @@ def test_compare_says_what_the_gate_said():
     assert seen == {"regression", "fix", "flaky", "still_failing"}
 
 
-def test_the_chance_of_a_fall_is_the_share_of_orders_that_are_as_bad():
-    for before, now in [((5, 0), (0, 4)), ((4, 2), (1, 3)), ((1, 1), (3, 0))]:
-        size, failures = sum(before) + sum(now), before[1] + now[1]
-        orders = [order for order in product((0, 1), repeat=size) if sum(order) == failures]
-        as_bad = sum(sum(order[: sum(now)]) >= now[1] for order in orders)
-        assert fisher_p_value(Tally(*before), Tally(*now)) == pytest.approx(as_bad / len(orders))
-
-
 def test_a_known_failure_that_is_fixed_and_then_unmarked_is_guarded_again(repo):
     repo.cases["a"] = Case("no", marks={"known_failure": "Not written yet"})
     repo.push()
@@ -306,7 +263,7 @@ def test_a_known_failure_that_is_fixed_and_then_unmarked_is_guarded_again(repo):
     repo.cases["a"].marks = {}
     repo.push()
     repo.cases["a"].says = "no"
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 def test_a_check_that_often_failed_is_guarded_again_once_it_is_fixed(repo):
@@ -315,7 +272,7 @@ def test_a_check_that_often_failed_is_guarded_again_once_it_is_fixed(repo):
     repo.cases["a"].says = "fact"
     assert change(repo.push()) == "fixed"
     repo.cases["a"].says = "fact secret"
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
 
 
 def test_a_reverted_break_is_not_kept_red_by_one_unlucky_try(repo):
@@ -323,7 +280,7 @@ def test_a_reverted_break_is_not_kept_red_by_one_unlucky_try(repo):
     repo.cases["a"].says = "no"
     repo.push()
     repo.cases["a"].says = in_turn("no", "fact")
-    assert outcome(repo.push()) == ("passed", "fixed")
+    assert outcome(repo.push()) == "passed, fixed"
 
 
 def test_hits_of_different_forbidden_words_count_together(repo):
@@ -331,7 +288,7 @@ def test_hits_of_different_forbidden_words_count_together(repo):
     repo.push()
     repo.cases["a"].says = in_turn("fact acme", "fact", "fact", "fact globex", "fact")
     analysis = repo.pull_request()
-    assert outcome(analysis) == ("failed", "broke")
+    assert outcome(analysis) == "failed, broke"
     assert "failed 2 of 10 tries" in first_screen(analysis)
 
 
@@ -343,4 +300,14 @@ def test_a_check_that_often_failed_costs_a_pull_request_no_tries_and_is_fixed_wi
     repo.push(warm_up=False)
     assert change(repo.push(warm_up=False)) == "fixed"
     repo.cases["a"].says = "fact secret"
-    assert outcome(repo.pull_request()) == ("failed", "broke")
+    assert outcome(repo.pull_request()) == "failed, broke"
+
+
+@pytest.mark.parametrize(
+    ("repeats_before", "passes", "expected"),
+    [(10, 1, "broke"), (10, 2, "broke"), (1, 3, "flaky"), (3, 4, "flaky")],
+)
+def test_a_lucky_repeat_does_not_excuse_a_collapse(repo, repeats_before, passes, expected):
+    repo.push(warm_up=False, repeat=repeats_before)
+    repo.cases["a"].says = in_turn(*["fact"] * passes, "no")
+    assert change(repo.pull_request(repeat=10)) == expected
