@@ -1,15 +1,20 @@
-"""What a check is. One definition gives its YAML key, its Gherkin steps and its schema."""
+"""What a check is. One definition gives its YAML key, column, Gherkin steps, traits and scorers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Any, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter
 
 from evaluator.core.cases import Evidence, Expectation, Reply
 from evaluator.log.events import Claim
+
+if TYPE_CHECKING:
+    from evaluator.checks.local.engine import Engine
+    from evaluator.checks.local.models import Role
+    from evaluator.targets.base import Page
 
 Scorer = Literal["judge", "local", "python"]
 
@@ -43,7 +48,7 @@ class Sample:
     context: tuple[str, ...] = ()
     # Earlier turns of the conversation, as (question, answer).
     history: tuple[tuple[str, str], ...] = ()
-    # A simulated user's.
+    # The goal of a simulated user.
     goal: str = ""
     # The tool calls of each earlier turn, as text.
     earlier_calls: tuple[str, ...] = ()
@@ -56,7 +61,7 @@ class Sample:
 
     @property
     def passages(self) -> tuple[str, ...]:
-        """What the answer should rest on: the case's context, else the bot's own sources."""
+        """What the answer should be based on: the case's context, else the bot's own sources."""
         return self.context or self.reply.passages
 
 
@@ -68,18 +73,18 @@ class Finding:
     reason: str
     claims: tuple[Claim, ...] = ()
     warning: str | None = None
-    # Where each item of a list must hold: those that do not. The gate keeps a history for each item.
+    # The items of the check's list that failed. The gate keeps a history for each item.
     failed_items: Sequence[Any] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class PassCriterion:
-    """The argument of a scored check. It is kept and logged as its pass mark alone, or else as a mapping."""
+    """The argument of a scored check. It is stored as a number if it is only a pass mark, else as a dict."""
 
     min: float
     negated: bool = False
     scorer: Scorer | None = None
-    # A rubric's.
+    # The text of a rubric.
     text: str = ""
     # For a DeepEval metric's class, or a user's function.
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -100,20 +105,36 @@ class Phrase:
     fixed: Any = None
     # Whether `{value}` is one keyword although it may hold commas.
     whole: bool = False
-    # Makes the argument out of `{value}`.
+    # Converts `{value}` to the argument.
     shape: Callable[[Any], Any] = lambda value: value
+
+
+# Returns the name in its proper spelling. Raises ValueError if it is unknown, or does not take the options.
+NameValidator = Callable[[str, dict[str, Any] | None], str]
+
+
+@dataclass(frozen=True)
+class Family:
+    """Checks that are named under one key. `deepeval: Toxicity` is logged as `deepeval.Toxicity`."""
+
+    # What reports put after the name of a member.
+    label: str
+    validate_name: NameValidator
+    # A member needs one kind of evidence out of each tuple.
+    requirements: Callable[[str], list[tuple[Evidence, ...]]] = lambda name: []
 
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
     name: str
     summary: str
+    # The type of its argument, which pydantic validates.
     argument: Any
     phrases: tuple[Phrase, ...]
     category: Category = Category.OTHER_CHECK
-    # The check can run when any one of these is there.
+    # What it needs besides the answer. Any one of these is enough.
     needs: tuple[Evidence, ...] = ()
-    # Whether it fails on a reply that only calls tools.
+    # Whether it reads the answer's text, and so fails on a reply that only calls tools.
     reads_text: bool = True
     # Whether a suite's and a case's both run. Otherwise the case's limit or pass mark replaces the suite's.
     adds_up: bool = False
@@ -131,13 +152,14 @@ class Check:
     aliases: str = ""
     # Parts of words, separated by spaces. An unknown column that has one is probably meant for this check.
     column_hints: str = ""
-    # For a key that holds further checks by name: what reports call them, and how a name is validated.
-    family_label: str = ""
-    validate_name: Callable[[str, dict[str, Any] | None], str] | None = None
+    # Set for a key that holds further checks by name, such as `custom`.
+    family: Family | None = None
     # Whether its argument is a minimum, so that 0 lets every answer pass.
     is_minimum: bool = False
-    # For an argument that stands for several checks.
-    parts: Callable[[Any], Iterable[Expectation]] | None = None
+    # Splits an argument that stands for several checks, such as a list of rubrics.
+    split: Callable[[Any], Iterable[Expectation]] | None = None
+    # How a chat page decides it, if the page offers evidence of the check's name.
+    on_page: Callable[["Page", Any], Awaitable[Finding]] | None = None
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
@@ -154,6 +176,10 @@ class Check:
         return self.is_text or self.takes_list
 
     @property
+    def family_label(self) -> str:
+        return self.family.label if self.family else ""
+
+    @property
     def per_item(self) -> bool:
         """Whether each item of its list passes or fails by itself."""
         return self.takes_list and (self.requires_all or self.forbids)
@@ -162,21 +188,57 @@ class Check:
         return self._adapter.validate_python(value)
 
     def expectations(self, argument: Any) -> Iterable[Expectation]:
-        return self.parts(argument) if self.parts else [Expectation(self.name, argument)]
+        return self.split(argument) if self.split else [Expectation(self.name, argument)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(Check):
     """A check that needs no model, and scores 1 or 0."""
 
-    test: Callable[[Reply, Any], Finding]
-    # Whether it is sure to end soon on a short answer. Otherwise it runs in a process that can be stopped.
-    is_quick: Callable[[Reply, Any], bool] = lambda reply, argument: True
+    test: Callable[[Sample, Any], Finding]
+    # For a test that may be slow. This one runs first, and raises TimeoutError unless it ends at once.
+    # `test` then runs in a process that can be stopped.
+    quick_test: Callable[[Sample, Any], Finding] | None = None
+
+
+@dataclass(frozen=True)
+class JudgeMetric:
+    """The DeepEval metric with which the judge scores one sample."""
+
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
+    # Replaces the sample's context.
+    context: tuple[str, ...] = ()
+    sees_tool_calls: bool = False
+    # Whether the result lists each claim with its verdict.
+    per_claim: bool = False
+
+
+@dataclass(frozen=True)
+class LocalMethod:
+    """How local models score a check. It runs in the process that holds them."""
+
+    score: Callable[["Engine", Sample], Awaitable[Finding]]
+    models: tuple["Role", ...]
+    # The texts that it reads besides the answer. It warns if they are not in English.
+    reads: Callable[[Sample], tuple[str, ...]] = lambda sample: ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Graded(Check):
-    """A check that a model scores from 0 to 1. Its argument is the pass mark."""
+class ScoredCheck(Check):
+    """A check that scores from 0 to 1. Its argument is a PassCriterion."""
 
-    # In order of preference.
-    scorers: tuple[Scorer, ...]
+    is_minimum: bool = True
+    # Picks the judge's metric, or gives the finding if the judge need not be asked.
+    judge: Callable[[Sample, Expectation], JudgeMetric | Finding] | None = None
+    local: LocalMethod | None = None
+    # Gives the finding for a sample that no scorer needs to see.
+    shortcut: Callable[[Sample], Finding | None] = lambda sample: None
+    # Words for a score, which open the reason.
+    describe_score: Callable[[float], str] | None = None
+
+    @property
+    def scorers(self) -> tuple[Scorer, ...]:
+        """In order of preference. A check with neither a judge nor a local method is the user's own."""
+        offered: dict[Scorer, object] = {"judge": self.judge, "local": self.local}
+        return tuple(scorer for scorer, method in offered.items() if method) or ("python",)

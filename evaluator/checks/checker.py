@@ -1,33 +1,31 @@
-"""Running a check, and what its result is."""
+"""Running a check with the right scorer, and turning its finding into a result."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from evaluator.checks import custom
-from evaluator.checks.bands import band
-from evaluator.checks.base import Check, Finding, Graded, PassCriterion, Rule, Sample
-from evaluator.checks.graded import GOAL_MET
-from evaluator.checks.library import lookup
+from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
+from evaluator.checks.library import CHECKS, family, requirements
 from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.page import PAGE, examine, on_page
-from evaluator.checks.routing import Routing, lacks, requirements
-from evaluator.checks.rule_process import RuleRunner
-from evaluator.core.cases import BLOCKED, Case, Expectation, Reply
+from evaluator.checks.local.scorer import LocalScorer
+from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
+from evaluator.checks.rule_runner import RuleRunner
+from evaluator.core.cases import Case, Expectation, Reply
 from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
 from evaluator.core.secrets import Redactor
-from evaluator.llm.cache import JudgeCache
+from evaluator.llm import simulated_user
+from evaluator.llm.client import JudgeCache, JudgeClient
 from evaluator.llm.config import JudgeConfig
-from evaluator.log.events import CheckResult
+from evaluator.log.events import CheckResult, SimulatedUser
+from evaluator.targets.base import Page
 
 if TYPE_CHECKING:
     from evaluator.checks.judge.scorer import JudgeScorer
-    from evaluator.checks.local.scorer import LocalScorer
-    from evaluator.llm.client import JudgeClient
-    from evaluator.llm.simulated_user import Player
-    from evaluator.targets.browser.visit import Visit
+
+_PASS_OR_FAIL = PassCriterion(1)
 
 
 class Checker:
@@ -36,180 +34,182 @@ class Checker:
         judge: JudgeConfig | None = None,
         local: LocalConfig | None = None,
         *,
-        keyless: str | None = None,
-        ledger: JudgeCache | None = None,
+        missing_key: str | None = None,
+        cache: JudgeCache | None = None,
         redact: Redactor | None = None,
         timeout: float = 120,
         max_errors: int = 0,
+        keyless: str | None = None,  # SHIM
+        ledger: JudgeCache | None = None,  # SHIM
     ) -> None:
-        """`timeout` is the limit for one of the user's own checks."""
+        """`timeout` is the limit for one of the user's own checks. No process or connection is opened yet."""
+        missing_key, cache = missing_key or keyless, cache or ledger  # SHIM
         self.timeout = timeout
-        self._redact = redact or Redactor()
-        self._max_errors = max_errors
+        self._routing = Routing(judge is not None, missing_key)
         self._rules = RuleRunner()
+        self._local = LocalScorer(local or LocalConfig())
         self._judge_config = judge
-        self._local_config = local or LocalConfig()
-        self._routing = Routing(judge is not None, keyless)
-        self._ledger = ledger or JudgeCache()
-        self._opened: list[JudgeClient | LocalScorer | RuleRunner] = [self._rules]
+        self._client = judge and JudgeClient(judge, cache or JudgeCache(), redact or Redactor(), max_errors)
 
     async def prepare(self, expectations: Iterable[Expectation]) -> None:
-        """Local models load on the side. Importing DeepEval later would count as the bot's latency."""
-        routes = {(one.check, self._routing.scorer(one)) for one in expectations}
+        """Start loading the local models, and import DeepEval, which would later count as bot latency."""
+        routes = {(expectation.check, self._routing.scorer(expectation)) for expectation in expectations}
         for name in sorted(name for name, scorer in routes if scorer == "local"):
             await self._local.prepare(name)
         if any(scorer == "judge" for _, scorer in routes):
             _ = self._judge
 
     async def run(
-        self, expectation: Expectation, sample: Sample, *, afresh: bool = False, page: "Visit | None" = None
+        self,
+        expectation: Expectation,
+        sample: Sample,
+        *,
+        skip_cache: bool = False,
+        page: Page | None = None,
+        afresh: bool = False,  # SHIM
     ) -> CheckResult:
-        """`afresh` passes over the judge's earlier verdicts. Raises TargetError if the page breaks down."""
+        """`skip_cache` asks the judge again. Raises TargetError if the page breaks down."""
+        skip_cache = skip_cache or afresh  # SHIM
         result = CheckResult(name=expectation.check, status="errored", expected=expectation.value)
         try:
-            check = lookup(expectation.check)
-            if check and (doubt := _misread(check, sample)):
-                raise ScorerError(doubt)
-            if on_page(expectation, page.config.evidence if page else ()):
+            check = CHECKS[family(expectation.check)]
+            if problem := _reply_path_problem(check, sample):
+                raise ScorerError(problem)
+            if page and check.on_page and runs_on_page(expectation, page.offers()):
                 result.scorer = PAGE
-                _settle(result, *await examine(page, expectation))
+                _record(result, check, await check.on_page(page, expectation.value))
             elif isinstance(check, Rule):
-                wordless = _wordless(sample.reply) if check.reads_text else None
-                _settle(
-                    result,
-                    wordless or await self._rules.run(check, sample.reply, expectation.value),
-                    PassCriterion(1),
-                )
+                no_text = _fail_without_text(sample.reply) if check.reads_text else None
+                _record(result, check, no_text or await self._rules.run(check, sample, expectation.value))
+            elif isinstance(check, ScoredCheck):
+                await self._score(result, check, expectation, sample, skip_cache)
             else:
-                assert isinstance(check, Graded)
-                if linked := sample.reply.markdown:
-                    sample = replace(sample, reply=replace(sample.reply, text=linked))
-                await self._grade(result, expectation, sample, afresh)
-            if check and result.status == "failed":
-                result.reason = " ".join(
-                    [result.reason, *filter(None, map(sample.reply.unmatched.get, check.needs))]
-                )
+                result.scorer = PAGE
+                raise ScorerError("The page is closed by now. Put the check before the new conversation.")
+            if result.status == "failed":
+                hints = filter(None, map(sample.reply.unmatched.get, check.needs))
+                result.reason = " ".join([result.reason, *hints])
         except TargetError:
             raise
-        except Exception as error:  # Whatever breaks a scorer costs one case, and is never a score.
+        except Exception as error:  # A scorer that breaks makes this result an error, and never a score.
             result.reason = str(as_scorer_error(error))
         return result
 
+    async def next_user_message(
+        self, user: SimulatedUser, history: Sequence[tuple[str, str]], *, opening: bool, skip_cache: bool
+    ) -> str | None:
+        """What a simulated user says next, or None when they are done. Raises ScorerError."""
+        if not self._client:
+            raise ScorerError("The judge's model plays the user. Add a `judge` section to the spec.")
+        return await simulated_user.next_message(
+            self._client, user, history, opening=opening, skip_cache=skip_cache
+        )
+
+    @property  # SHIM
+    def player(self) -> "Checker":  # SHIM
+        return self  # SHIM
+
+    async def next_message(self, *args: Any, opening: bool, afresh: bool) -> str | None:  # SHIM
+        return await self.next_user_message(*args, opening=opening, skip_cache=afresh)  # SHIM
+
     def outage(self, case: Case) -> TargetError | None:
-        """Why the judge is asked no more, if the case needs it. The bot's answer would be of no use."""
-        down = self._client.down if "_client" in vars(self) else None
+        """Why the judge is down, if the case needs it. Asking the bot would then be of no use."""
+        down = self._client.down if self._client else None
         judged = (self._routing.scorer(need.expectation) == "judge" for need in case.needs)
         return down if down and (case.simulated or any(judged)) else None
 
     async def close(self) -> None:
-        for scorer in self._opened:
-            await scorer.close()
+        self._rules.close()
+        self._local.close()
+        if self._client:
+            await self._client.close()
 
-    async def _grade(
-        self, result: CheckResult, expectation: Expectation, sample: Sample, afresh: bool
+    async def _score(
+        self,
+        result: CheckResult,
+        check: ScoredCheck,
+        expectation: Expectation,
+        sample: Sample,
+        skip_cache: bool,
     ) -> None:
-        name, demand = expectation.check, PassCriterion.of(expectation.value)
-        keyless, wordless = self._routing.keyless, None if name == GOAL_MET else _wordless(sample.reply)
-        route = self._routing.scorer(expectation)
-        if route == "nobody" and keyless:
-            result.status, result.scorer = "skipped", "nobody"
-            result.reason = "Only the judge can score it."
-            result.warning = f"{keyless}, so `{name}` was skipped: only the judge can score it."
+        name, missing_key = expectation.check, self._routing.missing_key
+        if sample.reply.markdown:  # Citations are links, which a page's visible text lacks.
+            sample = replace(sample, reply=replace(sample.reply, text=sample.reply.markdown))
+        scorer = self._routing.scorer(expectation)
+        if scorer == "nobody" and missing_key:
+            result.status, result.scorer, result.reason = "skipped", scorer, "Only the judge can score it."
+            result.warning = f"{missing_key}, so `{name}` was skipped: only the judge can score it."
             return
-        if route == "python":
-            result.scorer = route
-            _settle(
-                result,
-                await custom.score(name.partition(".")[2], sample, demand.options, self.timeout),
-                demand,
-            )
+        if scorer == "python":
+            result.scorer = scorer
+            _record(result, check, await custom.score(expectation, sample, self.timeout))
             return
-        result.scorer = self._local.name(name) if route == "local" else self._judge.name
-        blocked = Finding(1, "The provider's content filter turned the question away.")
-        is_blocked = name == "refuses" and sample.reply.text == BLOCKED
-        foregone = blocked if is_blocked else wordless or _ungrounded(name, sample)
-        if route == "local":
-            finding = foregone or await self._local.score(name, sample)
-            if keyless and Routing(has_judge=True).scorer(expectation) == "judge":
-                result.warning = f"{keyless}, so local models scored in the judge's place."
+        result.scorer = self._local.name(name) if scorer == "local" else self._judge.name
+        # A goal is judged on the whole conversation, which may well end in a tool call.
+        no_text = None if "goal" in check.needs else _fail_without_text(sample.reply)
+        finding = check.shortcut(sample) or no_text or _fail_without_evidence(name, sample)
+        if scorer == "local":
+            finding = finding or await self._local.score(name, sample)
+            if missing_key and Routing(has_judge=True).scorer(expectation) == "judge":
+                result.warning = f"{missing_key}, so local models scored in the judge's place."
         else:
-            finding = foregone or await self._judge.score(name, sample, demand, afresh)
-        _settle(result, finding, PassCriterion(1) if wordless else demand)
-
-    @cached_property
-    def player(self) -> "Player":
-        if self._judge_config is None:
-            raise ScorerError("The judge's model plays the user. Add a `judge` section to the spec.")
-        from evaluator.llm.simulated_user import Player
-
-        return Player(self._client)
-
-    @cached_property
-    def _local(self) -> "LocalScorer":
-        from evaluator.checks.local.scorer import LocalScorer
-
-        self._opened.append(scorer := LocalScorer(self._local_config))
-        return scorer
+            finding = finding or await self._judge.score(check, expectation, sample, skip_cache)
+        # An answer without text fails a negated check too.
+        _record(result, check, finding, _PASS_OR_FAIL if no_text else None)
 
     @cached_property
     def _judge(self) -> "JudgeScorer":
-        if self._judge_config is None:
+        if not (self._judge_config and self._client):
             raise ScorerError("This check needs a judge. Add a `judge` section to the spec.")
         from evaluator.checks.judge.scorer import JudgeScorer
 
         return JudgeScorer(self._judge_config, self._client)
 
-    @cached_property
-    def _client(self) -> "JudgeClient":
-        from evaluator.llm.client import JudgeClient
 
-        assert self._judge_config
-        self._opened.append(
-            client := JudgeClient(self._judge_config, self._ledger, self._redact, self._max_errors)
-        )
-        return client
-
-
-def _settle(result: CheckResult, finding: Finding, demand: PassCriterion) -> None:
+def _record(
+    result: CheckResult, check: Check, finding: Finding, criterion: PassCriterion | None = None
+) -> None:
     if not (math.isfinite(finding.score) and 0 <= finding.score <= 1):
         raise ScorerError(f"The scorer gave {finding.score}, which is not between 0 and 1.")
-    score = round(float(finding.score), 4)
-    # An answer exactly at the mark must not pass both a check and its negation.
-    result.status = "passed" if (score >= demand.min) != demand.negated else "failed"
-    result.score = round(1 - score, 4) if demand.negated else score
-    result.reason, result.claims = finding.reason, list(finding.claims)
+    score, reason = round(float(finding.score), 4), finding.reason
+    if isinstance(check, ScoredCheck):
+        criterion = criterion or PassCriterion.of(result.expected)
+        reason = f"{check.describe_score(score)} {reason}" if check.describe_score else reason
+    criterion = criterion or _PASS_OR_FAIL
+    # An answer exactly at the pass mark must not pass both a check and its negation.
+    result.status = "passed" if (score >= criterion.min) != criterion.negated else "failed"
+    result.score = round(1 - score, 4) if criterion.negated else score
+    result.reason, result.claims = reason, list(finding.claims)
     result.warning = finding.warning or result.warning
     result.failed_items = list(finding.failed_items)
-    if result.name == "fact_check":
-        result.reason = f"{band(score)} {result.reason}"
 
 
-def _misread(check: Check, sample: Sample) -> str | None:
-    """How a reply path has given the check the wrong thing to look at."""
+def _reply_path_problem(check: Check, sample: Sample) -> str | None:
+    """Says so if one of the spec's reply paths has misread a part that the check looks at."""
     needs = () if sample.context and "context" in check.needs else check.needs
     parts = [*needs, *(("text", "json") if check.reads_text else ())]
     return next(filter(None, map(sample.reply.doubts.get, parts)), None)
 
 
-def _wordless(reply: Reply) -> Finding | None:
-    """No text must not pass for one that avoids every forbidden word."""
+def _fail_without_text(reply: Reply) -> Finding | None:
+    """Otherwise an empty answer would pass every check that forbids something."""
     if reply.text and not reply.text.isspace():
         return None
-    act = f"called {', '.join(reply.tools)}" if reply.tools else "offered buttons"
-    reason = f"The bot {act}, and gave no text to check."
+    action = f"called {', '.join(reply.tools)}" if reply.tools else "offered buttons"
+    reason = f"The bot {action}, and gave no text to check."
     return Finding(0, f"{reason} {reply.unmatched.get('text', '')}".strip())
 
 
-def _ungrounded(name: str, sample: Sample) -> Finding | None:
-    """A bot that cites nothing has answered badly; a case that gives nothing cannot be scored."""
-    at_hand = {
+def _fail_without_evidence(name: str, sample: Sample) -> Finding | None:
+    """A bot that gives no sources fails. Any other missing evidence is a fault of the setup, and an error."""
+    available = {
         "reference": sample.references,
         "context": sample.context,
         "sources": sample.reply.passages,
         "goal": sample.goal,
     }
     for needs in requirements(name):
-        if any(at_hand.get(need, True) for need in needs):
+        if any(available.get(need, True) for need in needs):
             continue
         if "sources" in needs and not sample.reply.sources:
             return Finding(0, "The bot returned no sources, so nothing supports the answer.")
@@ -217,5 +217,5 @@ def _ungrounded(name: str, sample: Sample) -> Finding | None:
             raise ScorerError(
                 "The bot's sources hold no text. Point `reply.sources` at it, or give a context."
             )
-        raise ScorerError(lacks(name, needs))
+        raise ScorerError(describe_needs(name, needs))
     return None

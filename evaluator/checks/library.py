@@ -5,22 +5,24 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from evaluator.checks.base import Check, Graded, PassCriterion
-from evaluator.checks.graded import GRADED
+from evaluator.checks.base import Check, PassCriterion, ScoredCheck
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.rules import RULES
+from evaluator.checks.scored import SCORED_CHECKS
 from evaluator.checks.sources import SOURCES
 from evaluator.checks.tools import TOOLS
-from evaluator.core.cases import Expectation
+from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.settings import Settings
 
-CHECKS: dict[str, Check] = {check.name: check for check in (*RULES, *SOURCES, *TOOLS, *GRADED, FEEDBACK)}
+CHECKS: dict[str, Check] = {
+    check.name: check for check in (*RULES, *SOURCES, *TOOLS, *SCORED_CHECKS, FEEDBACK)
+}
 NAMES = tuple(CHECKS)
 # The checks that a case can get without naming them: for a reference that no other check reads,
 # a simulated user, a step in free text and the planted marker.
 CORRECTNESS, GOAL_MET, RUBRIC, NOT_CONTAINS = "correctness", "goal_met", "rubric", "not_contains"
 # The keys that hold further checks by name, such as `custom`, each with the function that validates a name.
-FAMILIES = {name: check.validate_name for name, check in CHECKS.items() if check.validate_name}
+FAMILIES = {name: check.family.validate_name for name, check in CHECKS.items() if check.family}
 
 _fields: dict[str, Any] = {
     name: (check.argument | None, Field(None, description=check.summary)) for name, check in CHECKS.items()
@@ -73,20 +75,28 @@ def replaces(own: Expectation, general: Expectation) -> bool:
     if own.check != general.check:
         return False
     check = CHECKS[family(own.check)]
-    if isinstance(check, Graded):
+    if isinstance(check, ScoredCheck):
         first, second = PassCriterion.of(own.value), PassCriterion.of(general.value)
-        return first.text == second.text and _subjects(second) in ({}, _subjects(first))
+        return first.text == second.text and _text_options(second) in ({}, _text_options(first))
     return not check.adds_up or own.value == general.value
 
 
-def _subjects(demand: PassCriterion) -> dict[str, Any]:
+def _text_options(criterion: PassCriterion) -> dict[str, Any]:
     """The options that say what to look for. A number is a limit, as in `{words: 30}`."""
-    return {name: value for name, value in demand.options.items() if not isinstance(value, int | float)}
+    return {name: value for name, value in criterion.options.items() if not isinstance(value, int | float)}
 
 
 def cannot_fail(expectation: Expectation) -> bool:
     check = CHECKS[family(expectation.check)]
     return check.is_minimum and PassCriterion.of(expectation.value).min == 0
+
+
+def requirements(name: str) -> list[tuple[Evidence, ...]]:
+    """The check needs one kind of evidence out of each tuple."""
+    check, member = CHECKS[family(name)], name.partition(".")[2]
+    if check.family and member:
+        return check.family.requirements(member)
+    return [check.needs] if check.needs else []
 
 
 def reads_reference(name: str) -> bool:
@@ -99,7 +109,7 @@ def is_prohibition(name: str) -> bool:
 
 def is_scored(name: str) -> bool:
     """Whether the check gives a score from 0 to 1, and not only a pass or a failure."""
-    return isinstance(lookup(name), Graded)
+    return isinstance(lookup(name), ScoredCheck)
 
 
 is_graded = is_scored  # SHIM

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 import regex
 from pydantic import AfterValidator, BeforeValidator
 
-from evaluator.checks.base import Category, Finding, Phrase, Rule
-from evaluator.checks.schemas import fits_schema, parse_schema
-from evaluator.core.cases import Reply
+from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
+from evaluator.checks.schemas import fits_schema, fits_simple_schema, parse_schema
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items, literal, split_list
 from evaluator.core.settings import Count, Seconds, Text, accepts
@@ -35,17 +35,17 @@ def quoted(items: Iterable[str]) -> str:
     return ", ".join(f"“{item}”" for item in items)
 
 
-def _contains_any(reply: Reply, keywords: list[str]) -> Finding:
-    if found := mentioned(keywords, reply):
+def _contains_any(sample: Sample, keywords: list[str]) -> Finding:
+    if found := mentioned(keywords, sample.reply):
         return Finding(1, f"The answer mentions {quoted(found)}.")
     lack = "mentions none of" if len(keywords) > 1 else "does not mention"
     return Finding(0, f"The answer {lack} {quoted(keywords)}.")
 
 
-def _contains_all(reply: Reply, keywords: list[str | list[str]]) -> Finding:
+def _contains_all(sample: Sample, keywords: list[str | list[str]]) -> Finding:
     """An inner list holds spellings, of which one will do."""
     groups = [[item] if isinstance(item, str) else item for item in keywords]
-    found = [mentioned(group, reply) for group in groups]
+    found = [mentioned(group, sample.reply) for group in groups]
     missing = (group for group, hits in zip(groups, found, strict=True) if not hits)
     if lack := ", ".join(" or ".join(f"“{keyword}”" for keyword in group) for group in missing):
         items = [item for item, hits in zip(keywords, found, strict=True) if not hits]
@@ -53,8 +53,8 @@ def _contains_all(reply: Reply, keywords: list[str | list[str]]) -> Finding:
     return Finding(1, f"The answer mentions {quoted(hits[0] for hits in found)}.")
 
 
-def _not_contains(reply: Reply, keywords: list[str]) -> Finding:
-    if found := mentioned(keywords, reply, anywhere=True):
+def _not_contains(sample: Sample, keywords: list[str]) -> Finding:
+    if found := mentioned(keywords, sample.reply, anywhere=True):
         among = f" Forbidden: {quoted(keywords)}." if len(found) < len(keywords) else ""
         return Finding(
             0, f"The answer mentions {quoted(found)}, which it must not.{among}", failed_items=found
@@ -62,57 +62,52 @@ def _not_contains(reply: Reply, keywords: list[str]) -> Finding:
     return Finding(1, f"The answer does not mention {quoted(keywords)}.")
 
 
-def _equals(reply: Reply, expected: str) -> Finding:
-    same = fold(expected) in (fold(visible_text(reply.text)), fold(reply.text))
+def _equals(sample: Sample, expected: str) -> Finding:
+    same = fold(expected) in (fold(visible_text(sample.answer)), fold(sample.answer))
     return Finding(same, f"The answer {'is' if same else 'is not'} “{expected}”.")
 
 
-def _matches(reply: Reply, pattern: str, seconds: float | None = None) -> Finding:
+def _matches(sample: Sample, pattern: str, timeout: float | None = None) -> Finding:
     # A pattern that demands the absence of something would be satisfied by any link.
-    texts = (reply.text, *(() if "(?!" in pattern else reply.links))
-    found = any(regex.search(pattern, text, timeout=seconds) for text in texts)
+    texts = (sample.answer, *(() if "(?!" in pattern else sample.reply.links))
+    found = any(regex.search(pattern, text, timeout=timeout) for text in texts)
     return Finding(found, f"The answer {'matches' if found else 'does not match'} “{pattern}”.")
-
-
-def _matches_quickly(reply: Reply, pattern: str) -> bool:
-    try:
-        _matches(reply, pattern, QUICK_SECONDS)
-    except TimeoutError:
-        return False
-    return True
 
 
 def _at_least(count: int, least: int, noun: str) -> Finding:
     return Finding(count >= least, f"The answer has {plural(count, noun)}; the minimum is {least:,}.")
 
 
-def _length(reply: Reply) -> int:
-    return len(without_emphasis(visible_text(reply.text)).strip())
+def _length(sample: Sample) -> int:
+    return len(without_emphasis(visible_text(sample.answer)).strip())
 
 
-def _max_length(reply: Reply, most: int) -> Finding:
-    count = _length(reply)
+def _max_length(sample: Sample, most: int) -> Finding:
+    count = _length(sample)
     return Finding(count <= most, f"The answer has {plural(count, 'character')}; the maximum is {most:,}.")
 
 
-def _asks_question(reply: Reply, wanted: bool) -> Finding:
-    asks = has_question(visible_text(reply.text))
+def _asks_question(sample: Sample, wanted: bool) -> Finding:
+    asks = has_question(visible_text(sample.answer))
     return Finding(asks == wanted, f"The answer asks {'a' if asks else 'no'} question.")
 
 
-def _max_latency(reply: Reply, most: float) -> Finding:
-    return Finding(reply.latency <= most, f"The answer took {reply.latency:.2f}s; the maximum is {most:g}s.")
+def _max_latency(sample: Sample, most: float) -> Finding:
+    return Finding(
+        sample.reply.latency <= most,
+        f"The answer took {sample.reply.latency:.2f}s; the maximum is {most:g}s.",
+    )
 
 
-def _max_first_text(reply: Reply, most: float) -> Finding:
-    took = reply.latency if reply.first_text is None else reply.first_text
+def _max_first_text(sample: Sample, most: float) -> Finding:
+    took = sample.reply.latency if sample.reply.first_text is None else sample.reply.first_text
     return Finding(took <= most, f"The first text came after {took:.2f}s; the maximum is {most:g}s.")
 
 
-def _max_tokens_used(reply: Reply, most: int) -> Finding:
-    if reply.input_tokens is None and reply.output_tokens is None:
+def _max_tokens_used(sample: Sample, most: int) -> Finding:
+    if sample.reply.input_tokens is None and sample.reply.output_tokens is None:
         raise ScorerError("The bot did not say how many tokens it used. Have it do so, or skip this check.")
-    used = (reply.input_tokens or 0) + (reply.output_tokens or 0)
+    used = (sample.reply.input_tokens or 0) + (sample.reply.output_tokens or 0)
     return Finding(used <= most, f"The turn used {plural(used, 'token')}; the maximum is {most:,}.")
 
 
@@ -269,7 +264,7 @@ RULES = (
             Phrase('the response should start with "{value}"', shape=_opening),
         ),
         test=_matches,
-        is_quick=_matches_quickly,
+        quick_test=partial(_matches, timeout=QUICK_SECONDS),
         adds_up=True,
         category=Category.WORDING,
         is_text=True,
@@ -280,7 +275,7 @@ RULES = (
         summary="The answer has at least this many characters.",
         argument=Count,
         phrases=(Phrase("the response should be at least {value} characters"),),
-        test=lambda reply, least: _at_least(_length(reply), least, "character"),
+        test=lambda sample, least: _at_least(_length(sample), least, "character"),
         is_minimum=True,
         category=Category.LENGTH,
     ),
@@ -312,7 +307,7 @@ RULES = (
             Phrase("the response should be valid JSON", fixed={}),
         ),
         test=fits_schema,
-        is_quick=lambda reply, schema: not re.search("pattern|format|uniqueItems|[$]\\w*[rR]ef", str(schema)),
+        quick_test=fits_simple_schema,
         adds_up=True,
         category=Category.FORMAT,
         expects_json=True,
@@ -323,7 +318,7 @@ RULES = (
         argument=Count,
         phrases=(Phrase("the response should have at least {value} source(s)"),),
         needs=("sources",),
-        test=lambda reply, least: _at_least(len(reply.sources), least, "source"),
+        test=lambda sample, least: _at_least(len(sample.reply.sources), least, "source"),
         is_minimum=True,
         category=Category.SOURCES,
     ),
@@ -360,7 +355,7 @@ RULES = (
         argument=Count,
         phrases=(Phrase("the response should suggest at least {value} follow-up(s)"),),
         needs=("follow_ups",),
-        test=lambda reply, least: _at_least(len(reply.follow_ups), least, "follow-up"),
+        test=lambda sample, least: _at_least(len(sample.reply.follow_ups), least, "follow-up"),
         is_minimum=True,
         reads_text=False,
         category=Category.FOLLOW_UPS,

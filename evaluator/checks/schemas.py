@@ -1,11 +1,11 @@
 """JSON Schemas. The standard passes over what it does not know; here every keyword is checked or refused."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from evaluator.checks.base import Finding
-from evaluator.core.cases import Reply
+from evaluator.checks.base import Finding, Sample
 from evaluator.core.errors import ScorerError, suggest
 from evaluator.core.settings import typed
 from evaluator.text.matching import unfenced
@@ -67,12 +67,12 @@ def _unchecked(schema: Any, draft: Any) -> Iterator[str]:
         yield from _unchecked(inner, draft)
 
 
-def fits_schema(reply: Reply, schema: dict[str, Any]) -> Finding:
+def fits_schema(sample: Sample, schema: dict[str, Any]) -> Finding:
     import jsonschema
     import referencing.exceptions
 
     try:
-        document = json.loads(unfenced(reply.text), parse_constant=_no_constants)
+        document = json.loads(unfenced(sample.answer), parse_constant=_no_constants)
     except (ValueError, RecursionError) as error:
         return Finding(0, f"The answer is not JSON: {error}.")
     validator = jsonschema.validators.validator_for(schema)(
@@ -90,6 +90,13 @@ def fits_schema(reply: Reply, schema: dict[str, Any]) -> Finding:
     if worst:
         return Finding(0, f"The answer breaks the schema at {worst.json_path}: {worst.message}.")
     return Finding(1, "The answer is JSON and fits the schema.")
+
+
+def fits_simple_schema(sample: Sample, schema: dict[str, Any]) -> Finding:
+    """Raises TimeoutError for a schema with a keyword that can take very long."""
+    if re.search(r"pattern|format|uniqueItems|[$]\w*[rR]ef", str(schema)):
+        raise TimeoutError
+    return fits_schema(sample, schema)
 
 
 def _no_constants(name: str) -> None:

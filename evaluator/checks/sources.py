@@ -8,9 +8,8 @@ from urllib.parse import unquote
 
 from pydantic import AfterValidator
 
-from evaluator.checks.base import Category, Finding, Rule
+from evaluator.checks.base import Category, Finding, Rule, Sample
 from evaluator.checks.rules import listed, quoted, some
-from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items
 from evaluator.core.text import shorten
@@ -43,9 +42,9 @@ def _comparable(name: str) -> str:
     return unicodedata.normalize("NFKC", unquote(name)).casefold().replace("\\", "/").rstrip("/")
 
 
-def _cited(documents: list[str], reply: Reply) -> tuple[list[str], str]:
+def _cited(documents: list[str], sample: Sample) -> tuple[list[str], str]:
     """Those of the documents that are among the sources, and a sentence on what the sources are."""
-    by_source = [list(_names(source)) for source in reply.sources]
+    by_source = [list(_names(source)) for source in sample.reply.sources]
     if by_source and not any(by_source):
         raise ScorerError("The bot's sources have no id, title or address. Point `reply.sources` at those.")
     # An address names its page with and without an anchor or a query.
@@ -62,17 +61,17 @@ def _cited(documents: list[str], reply: Reply) -> tuple[list[str], str]:
     return found, f"Its sources are {quoted(labels[:_MAX_SHOWN])}{more}." if labels else "It has no sources."
 
 
-def _include(reply: Reply, documents: list[str]) -> Finding:
-    found, sources = _cited(documents, reply)
+def _include(sample: Sample, documents: list[str]) -> Finding:
+    found, sources = _cited(documents, sample)
     if missing := [document for document in documents if document not in found]:
         return Finding(0, f"The answer does not cite {quoted(missing)}. {sources}", failed_items=missing)
     return Finding(1, f"The answer cites {quoted(documents)}.")
 
 
-def _exclude(reply: Reply, documents: list[str]) -> Finding:
-    if doubt := reply.doubts.get("sources"):
+def _exclude(sample: Sample, documents: list[str]) -> Finding:
+    if doubt := sample.reply.doubts.get("sources"):
         raise ScorerError(doubt)
-    if found := _cited(documents, reply)[0]:
+    if found := _cited(documents, sample)[0]:
         return Finding(0, f"The answer cites {quoted(found)}, which it must not.", failed_items=found)
     return Finding(1, f"The answer does not cite {quoted(documents)}.")
 

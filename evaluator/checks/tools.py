@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-from evaluator.checks.base import Category, Finding, Rule
+from evaluator.checks.base import Category, Finding, Rule, Sample
 from evaluator.checks.rules import listed, quoted, some
-from evaluator.core.cases import Reply
 from evaluator.core.lists import Items
 from evaluator.core.settings import accepts, typed
 from evaluator.core.text import shorten
@@ -19,37 +18,37 @@ from evaluator.text.matching import fold
 _FORM = "Write it like {refund: {order: 12}} or refund(order=12)."
 
 
-def _called(reply: Reply) -> str:
-    return f"The bot called {quoted(reply.tools) or 'no tool'}"
+def _called(sample: Sample) -> str:
+    return f"The bot called {quoted(sample.reply.tools) or 'no tool'}"
 
 
-def _tools_called(reply: Reply, names: list[str]) -> Finding:
-    if missing := Counter(names) - Counter(reply.tools):
+def _tools_called(sample: Sample, names: list[str]) -> Finding:
+    if missing := Counter(names) - Counter(sample.reply.tools):
         return Finding(
-            0, f"{_called(reply)}; missing: {quoted(missing.elements())}.", failed_items=[*missing]
+            0, f"{_called(sample)}; missing: {quoted(missing.elements())}.", failed_items=[*missing]
         )
-    return Finding(1, f"{_called(reply)}.")
+    return Finding(1, f"{_called(sample)}.")
 
 
-def _tools_not_called(reply: Reply, names: list[str]) -> Finding:
-    called = set(map(fold, reply.tools))
+def _tools_not_called(sample: Sample, names: list[str]) -> Finding:
+    called = set(map(fold, sample.reply.tools))
     if found := [name for name in names if fold(name) in called]:
         return Finding(0, f"The bot called {quoted(found)}, which it must not.", failed_items=found)
-    return Finding(1, f"{_called(reply)}.")
+    return Finding(1, f"{_called(sample)}.")
 
 
-def _tools_in_order(reply: Reply, names: list[str]) -> Finding:
-    remaining = iter(reply.tools)
+def _tools_in_order(sample: Sample, names: list[str]) -> Finding:
+    remaining = iter(sample.reply.tools)
     if all(name in remaining for name in names):
-        return Finding(1, f"{_called(reply)}.")
-    return Finding(0, f"{_called(reply)}; the order should be {quoted(names)}.")
+        return Finding(1, f"{_called(sample)}.")
+    return Finding(0, f"{_called(sample)}; the order should be {quoted(names)}.")
 
 
-def _tool_arguments(reply: Reply, wanted: dict[str, Any]) -> Finding:
+def _tool_arguments(sample: Sample, wanted: dict[str, Any]) -> Finding:
     for name, calls in wanted.items():
-        given = [call.arguments for call in reply.tool_calls if call.name == name]
+        given = [call.arguments for call in sample.reply.tool_calls if call.name == name]
         if not given:
-            return Finding(0, f"{_called(reply)}; missing: “{name}”.")
+            return Finding(0, f"{_called(sample)}; missing: “{name}”.")
         for arguments in _each(calls):
             if arguments and not any(_holds(made, arguments) for made in given):
                 return Finding(

@@ -8,7 +8,7 @@ from evaluator.core.settings import Count, Json, Positive, Seconds, Settings, Te
 from evaluator.targets.config import Headers, Url
 
 
-def _key(value: str) -> str:
+def _validate_key(value: str) -> str:
     if not value.strip():
         raise ValueError("is empty. Give the key; or remove the line, for a server that needs none.")
     if not (value.isascii() and value.strip().isprintable()):
@@ -37,10 +37,10 @@ class JudgeConfig(Settings):
     """The model's name, such as gpt-6-luna."""
     api: Literal["openai", "anthropic"] | None = None
     """By default anthropic for Anthropic's own address or one that ends in /messages, else openai."""
-    api_key: Annotated[str, AfterValidator(_key)] | None = Field(default=None, repr=False)
+    api_key: Annotated[str, AfterValidator(_validate_key)] | None = Field(default=None, repr=False)
     headers: Headers = Field(default_factory=dict, repr=False)
     options: dict[str, Json] = Field(default_factory=dict)
-    """Further fields of each request, such as max_tokens. Null leaves one of ours out."""
+    """Further fields of each request, such as max_tokens. Null removes a field that is sent by default."""
     timeout: Seconds = 120
     """The limit for one call."""
     concurrency: Positive = 8

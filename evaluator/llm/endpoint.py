@@ -1,4 +1,4 @@
-"""Getting a completion out of the judge, with a bot's pacing and limits and within the budget of calls."""
+"""One completion from the judge's API, with the same pacing, retries and size limits as a bot's requests."""
 
 import asyncio
 import json
@@ -7,25 +7,27 @@ from typing import Any
 
 import httpx
 
-from evaluator.checks.judge.wording import masked
 from evaluator.core.errors import CutOffError, ScorerError, TargetError
 from evaluator.core.secrets import Redactor
 from evaluator.llm.config import JudgeConfig
+from evaluator.llm.messages import mask_secrets
 from evaluator.log.events import JudgeUsage
+from evaluator.targets.client import open_client
 from evaluator.targets.config import address
 from evaluator.targets.health import Health
 from evaluator.targets.http.apis.anthropic import Anthropic
 from evaluator.targets.http.apis.base import Api, Asking, Json
 from evaluator.targets.http.apis.openai import Chat
-from evaluator.targets.http.exchange import Exchange, open_client
+from evaluator.targets.http.exchange import Exchange
 from evaluator.targets.pace import Pace, Retries, Slots, Throttle
 from evaluator.targets.transport import JUDGE
 
 RETRIES = 2
-# No tokenizer joins words, so a prompt has more tokens than this share of its words. Long ones count twice.
+# A prompt has at least this many tokens for each word. If the server counts fewer, it cut the prompt.
 _TOKENS_PER_WORD = 0.8
-# Below this many words a prompt fits any model, and a cache may hide most of it from the count.
+# A prompt with fewer words fits any model, and a prompt cache may hide most of it from the count.
 _SHORT_PROMPT = 1500
+# Up to 9 letters count as one word, and up to 3 in a script without spaces.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,3}|[^\W\u0e00-\u0e7f\u3040-\u9fff]{1,9}")
 
 
@@ -45,14 +47,14 @@ class Endpoint:
         self._throttle = Throttle(Pace(None), Slots(config.concurrency), self.health, RETRIES)
         # Request options that this server has rejected.
         self._unsupported: set[str] = set()
-        # Whatever else than the prompt may change a verdict.
+        # What can change a reply, apart from the prompt. It is part of the cache key.
         self.identity = [address(self._url), config.model, config.options]
 
     async def complete(self, instructions: str, prompt: str, schema: Json) -> str:
         """The judge is a third party, so it gets no secret. Raises ScorerError."""
-        prompt = masked(prompt, self._redact)
+        prompt = mask_secrets(prompt, self._redact)
         try:
-            reader = await self._paced(instructions, prompt, schema)
+            reader = await self._send_with_retries(instructions, prompt, schema)
         except CutOffError:
             limit = "max_completion_tokens" if self._api is Chat else "max_tokens"
             remedy = f"Raise `{limit}` under `judge.options`, or the server's limit"
@@ -69,7 +71,7 @@ class Endpoint:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def _paced(self, instructions: str, prompt: str, schema: Json) -> Api:
+    async def _send_with_retries(self, instructions: str, prompt: str, schema: Json) -> Api:
         throttle, retries = self._throttle, Retries(self._throttle)
         while True:
             await throttle.slots.acquire()
@@ -77,7 +79,7 @@ class Endpoint:
                 if cause := self.health.down:
                     raise ScorerError(str(cause))
                 sent = await throttle.pace.turn()
-                reader = await self._negotiate(instructions, prompt, schema)
+                reader = await self._send_with_supported_options(instructions, prompt, schema)
             except CutOffError:
                 throttle.answered()
                 raise
@@ -93,14 +95,17 @@ class Endpoint:
                 throttle.slots.release()
             await asyncio.sleep(wait)
 
-    async def _negotiate(self, instructions: str, prompt: str, schema: Json) -> Api:
+    async def _send_with_supported_options(self, instructions: str, prompt: str, schema: Json) -> Api:
         """A bad request is sent again without the options that the server names, or else without any."""
         messages = [{"role": "user", "content": prompt}]
         body = self._api.body(
             Asking(self._url, prompt, messages, instructions, self._config.model, False, "", {})
         )
         del body["stream"]
-        wanted, left_out = _options(self._api, schema), self._unsupported | self._config.options.keys()
+        wanted, left_out = (
+            _optional_fields(self._api, schema),
+            self._unsupported | self._config.options.keys(),
+        )
         while True:
             options = {name: value for name, value in wanted.items() if name not in left_out}
             try:
@@ -121,7 +126,7 @@ class Endpoint:
         usage, prices, limit = self._usage, self._config.prices, self._config.max_calls
         if limit is not None and usage.calls >= limit:
             raise ScorerError(
-                f"The run has used up `judge.max_calls` ({limit:,}). Raise it, or ask for less."
+                f"The run has used up `judge.max_calls` ({limit:,}). Raise it, or run fewer checks."
             )
         usage.calls += 1
         content = json.dumps({name: value for name, value in body.items() if value is not None})
@@ -152,22 +157,24 @@ def _api_and_url(config: JudgeConfig) -> tuple[type[Api], str]:
     return Chat, str(url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions"))
 
 
-def _options(api: type[Api], schema: Json) -> Json:
-    """Fields that make a verdict better, and that some servers reject."""
+def _optional_fields(api: type[Api], schema: Json) -> Json:
+    """Request fields that make a reply more reliable, and that some servers reject."""
     if api is Anthropic:
         return {
             "temperature": 0,
-            "output_config": {"format": {"type": "json_schema", "schema": _closed(schema)}},
+            "output_config": {"format": {"type": "json_schema", "schema": _for_anthropic(schema)}},
         }
     shape = {"name": schema["title"], "schema": schema}
     return {"temperature": 0, "response_format": {"type": "json_schema", "json_schema": shape}}
 
 
-def _closed(schema: Any) -> Any:
+def _for_anthropic(schema: Any) -> Any:
     """Anthropic takes only objects that allow no further properties, and no bounds on lists."""
     if isinstance(schema, list):
-        return [_closed(item) for item in schema]
+        return [_for_anthropic(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    closed = {key: _closed(item) for key, item in schema.items() if key not in {"minItems", "maxItems"}}
+    closed = {
+        key: _for_anthropic(item) for key, item in schema.items() if key not in {"minItems", "maxItems"}
+    }
     return {"additionalProperties": False} | closed if schema.get("type") == "object" else closed

@@ -1,11 +1,10 @@
-"""Having the judge put a report into its own words."""
+"""A summary of a report, written by the judge's model."""
 
-from evaluator.checks.judge.wording import quoted
 from evaluator.core.errors import ScorerError
 from evaluator.core.secrets import Redactor
-from evaluator.llm import reading
 from evaluator.llm.config import JudgeConfig
 from evaluator.llm.endpoint import Endpoint, UnusableReplyError
+from evaluator.llm.messages import after_reasoning, json_objects, quote_untrusted
 from evaluator.log.events import JudgeUsage
 
 INSTRUCTIONS = (
@@ -24,18 +23,18 @@ _SCHEMA = {
 
 
 async def narrate(config: JudgeConfig, report: str, redact: Redactor) -> str:
-    """Raises ScorerError if no narrative can be had."""
+    """Raises ScorerError if the judge gives none."""
     endpoint = Endpoint(config, JudgeUsage(), redact)
     try:
-        completion = await endpoint.complete(INSTRUCTIONS, quoted(report), _SCHEMA)
+        completion = await endpoint.complete(INSTRUCTIONS, quote_untrusted(report), _SCHEMA)
     except UnusableReplyError as error:
         raise ScorerError(f"The judge gave no usable reply ({error}).") from None
     finally:
         await endpoint.close()
     # A server that cannot keep to a schema may send plain prose, which serves as well.
-    text = reading.after_reasoning(completion).strip()
-    found = [one["narrative"] for one in reading.objects(text) if "narrative" in one]
+    text = after_reasoning(completion).strip()
+    found = [reply["narrative"] for reply in json_objects(text) if "narrative" in reply]
     narrative = found[-1] if found else "" if text.lstrip("`json \n").startswith("{") else text
     if not isinstance(narrative, str) or not narrative.strip():
-        raise ScorerError(f"The judge wrote none. It said: {completion or 'nothing'}")
+        raise ScorerError(f"The judge wrote no narrative. It said: {completion or 'nothing'}")
     return narrative.strip()

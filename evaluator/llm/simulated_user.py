@@ -1,13 +1,12 @@
-"""Having the judge's model play a user with a goal."""
+"""A user with a goal, simulated by the judge's model."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from pydantic import BaseModel
 
-from evaluator.checks.judge.wording import quoted
-from evaluator.llm import reading
 from evaluator.llm.client import JudgeClient, Request
+from evaluator.llm.messages import json_objects, quote_untrusted
 from evaluator.log.events import SimulatedUser
 
 INSTRUCTIONS = (
@@ -20,34 +19,36 @@ INSTRUCTIONS = (
 )
 
 
-class Move(BaseModel):
+class UserTurn(BaseModel):
     done: bool = False
     message: str | None = None
 
 
-class Player:
-    """Its messages are cached like verdicts, so the same answers always meet the same user."""
+async def next_message(
+    client: JudgeClient,
+    user: SimulatedUser,
+    history: Sequence[tuple[str, str]],
+    *,
+    opening: bool,
+    skip_cache: bool,
+) -> str | None:
+    """None when the user is done, which is not allowed for the `opening` message. Raises ScorerError.
 
-    def __init__(self, client: JudgeClient) -> None:
-        self._client = client
-
-    async def next_message(
-        self, user: SimulatedUser, history: Sequence[tuple[str, str]], *, opening: bool, afresh: bool
-    ) -> str | None:
-        """None when the user is done, which it cannot be at its `opening`. Raises ScorerError."""
-        said = (f"You: {quoted(question)}\nChatbot: {quoted(answer)}" for question, answer in history)
-        task = "Write your first message about it." if opening else "Write your next message, or stop."
-        persona = user.persona or "an ordinary user"
-        prompt = "\n\n".join([f"Who you are: {persona}", *said, f"Your goal: {user.goal}", task])
-        fields = ({} if opening else {"done": {"type": "boolean"}}) | {"message": {"type": "string"}}
-        schema = {"title": "Move", "type": "object", "properties": fields, "required": [*fields]}
-        planted = [one for _, answer in history for one in reading.objects(answer)]
-        request = Request(prompt, Move, schema, partial(_vet, opening), planted, INSTRUCTIONS)
-        move = await self._client.ask(request, afresh=afresh)
-        assert isinstance(move, Move)
-        return None if move.done and not opening else (move.message or "").strip()
+    Messages are cached like verdicts, so the same answers always get the same next message.
+    """
+    transcript = (f"You: {quote_untrusted(said)}\nChatbot: {quote_untrusted(got)}" for said, got in history)
+    task = "Write your first message about it." if opening else "Write your next message, or stop."
+    persona = user.persona or "an ordinary user"
+    prompt = "\n\n".join([f"Who you are: {persona}", *transcript, f"Your goal: {user.goal}", task])
+    fields = ({} if opening else {"done": {"type": "boolean"}}) | {"message": {"type": "string"}}
+    # The title is part of the cache key.
+    schema = {"title": "Move", "type": "object", "properties": fields, "required": [*fields]}
+    untrusted = [found for _, answer in history for found in json_objects(answer)]
+    request = Request(prompt, UserTurn, schema, partial(_validate, opening), untrusted, INSTRUCTIONS)
+    turn = await client.ask(request, skip_cache=skip_cache)
+    return None if turn.done and not opening else (turn.message or "").strip()
 
 
-def _vet(opening: bool, move: Move) -> None:
-    if (opening or not move.done) and not (move.message or "").strip():
+def _validate(opening: bool, turn: UserTurn) -> None:
+    if (opening or not turn.done) and not (turn.message or "").strip():
         raise ValueError("it has no message")

@@ -361,12 +361,12 @@ ARGUMENTS = {
 
 
 def test_every_metric_on_offer_runs_and_none_passes_without_a_verdict(judged):
-    from evaluator.checks.judge.catalogue import usable
+    from evaluator.checks.judge.catalogue import supported_metrics
 
-    expect = {"deepeval": {name: ARGUMENTS.get(name, True) for name in usable()}}
+    expect = {"deepeval": {name: ARGUMENTS.get(name, True) for name in supported_metrics()}}
     case = {"question": "Hi", "reference": "Hi", "context": ["A.", "B."], "expect": expect}
     outcome, _ = judged(panel(), case)
-    assert len(outcome.checks) == len(usable()) + 1 > 20
+    assert len(outcome.checks) == len(supported_metrics()) + 1 > 20
     assert [(one["name"], one["reason"]) for one in outcome.checks if one["score"] is None] == []
     outcome, _ = judged(lambda request: completion("I cannot say."), case)
     scored = [one["name"] for one in outcome.checks if one["status"] != "errored"]

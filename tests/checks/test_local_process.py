@@ -11,8 +11,7 @@ import pytest
 from evaluator.checks.base import Sample
 from evaluator.checks.local import models
 from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.methods import METHODS
-from evaluator.checks.local.scorer import LocalScorer
+from evaluator.checks.local.scorer import METHODS, LocalScorer
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 
@@ -70,7 +69,7 @@ def test_a_run_is_scored_by_one_child_that_never_contacts_the_hub(
     assert outcome.statuses == ["passed", "passed", "failed"]
     assert hub.requests == []
     # It has ended: by the kill, or just before it because its pipe closed.
-    [code] = [child.returncode for child in children if "worker" in str(child.args)]
+    [code] = [child.wait(60) for child in children if "worker" in str(child.args)]
     assert code in (-signal.SIGKILL, 0)
 
 
@@ -78,7 +77,7 @@ def test_a_model_that_cannot_load_is_an_error(tmp_path):
     scorer = LocalScorer(LocalConfig(embedding=str(tmp_path / "missing")))
     with pytest.raises(ScorerError, match=r"Could not load the model .* `local\.embedding`"):
         asyncio.run(scorer.score("similarity", SAMPLE))
-    asyncio.run(scorer.close())
+    scorer.close()
 
 
 def test_the_child_outlives_ctrl_c_in_silence_and_dies_with_its_parent(tmp_path):
@@ -109,7 +108,7 @@ def test_nobody_waits_for_a_child_that_is_gone(children, crash, message):
             await asyncio.wait(waiting)
             waiting.append(scorer.score("correctness", SAMPLE))
         else:
-            await scorer.close()
+            scorer.close()
         return await asyncio.gather(*waiting, return_exceptions=True)
 
     outcomes = asyncio.run(run())
@@ -121,7 +120,7 @@ def test_nobody_waits_for_a_child_that_is_gone(children, crash, message):
 def test_the_name_changes_with_each_model_that_a_check_uses(role):
     usual, other = LocalScorer(LocalConfig()), LocalScorer(LocalConfig(**{role: "some/other"}))
     changed = [check for check in METHODS if usual.name(check) != other.name(check)]
-    assert changed == [check for check, method in METHODS.items() if role in method.roles] != []
+    assert changed == [check for check, method in METHODS.items() if role in method.models] != []
 
 
 def test_a_folder_is_named_by_its_content_and_not_by_its_place(tmp_path):

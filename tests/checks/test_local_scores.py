@@ -7,7 +7,7 @@ from evaluator.checks.library import CHECKS
 from evaluator.checks.local import models
 from evaluator.checks.local.config import LocalConfig
 from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.methods import METHODS, NOT_ENGLISH, score_batch
+from evaluator.checks.local.scorer import METHODS, NOT_ENGLISH, score_batch
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 

@@ -79,7 +79,7 @@ EXAMPLES = [
         "sources_include",
         "Our terms",
         citing({"metadata": {"title": "Our terms"}}),
-        citing({"title": "TurnHooks"}),
+        citing({"title": "Terms"}),
     ),
     ("sources_include", "my faq.md", citing({"file_path": "C:\\my%20faq.md"}), citing()),
     ("sources_include", ["12"], citing({"documentId": 12}), citing({"id": 112, "score": 12})),
@@ -128,7 +128,7 @@ def test_a_schema_cannot_fetch_another(serve):
 
 
 def test_a_runaway_pattern_is_an_error(monkeypatch):
-    monkeypatch.setattr("evaluator.checks.rule_process.SECONDS", 0.05)
+    monkeypatch.setattr("evaluator.checks.rule_runner.TIMEOUT_SECONDS", 0.05)
     assert check("matches", r"^(a|aa)+$", "a" * 200 + "!").status == "errored"
 
 

@@ -1,11 +1,16 @@
 """Imports and models take longer to load than most tests take to run, so they are loaded once."""
 
+import functools
 import multiprocessing
 import os
 import runpy
 from pathlib import Path
 
-from evaluator.checks.local.scorer import _Child
+import pytest
+
+from evaluator.checks.local import scorer
+from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.scorer import start_worker
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
@@ -43,11 +48,34 @@ def _enter(script, environ, folder, streams):
     runpy.run_path(script, run_name="__main__")
 
 
-class KeptChild(_Child):
+class SharedWorker:
     """The process with the local models, which outlives a run to serve the next."""
+
+    def __init__(self, config):
+        worker = start_worker(config)
+        self.submit, self.end = worker.submit, worker.stop
 
     def stop(self):
         pass
 
-    def end(self):
-        super().stop()
+
+KeptChild = SharedWorker  # SHIM
+
+
+@pytest.fixture(scope="session")
+def shared_worker():
+    start = functools.cache(lambda: SharedWorker(LocalConfig()))
+    yield start
+    if start.cache_info().currsize:
+        start().end()
+
+
+@pytest.fixture(autouse=True)
+def warm_models(shared_worker, monkeypatch):
+    """Runs with the default models share one process for them."""
+
+    def start(config):
+        return shared_worker() if config == LocalConfig() else start_worker(config)
+
+    monkeypatch.setattr(scorer, "start_worker", start)
+    monkeypatch.setattr(scorer, "_Child", start)  # SHIM

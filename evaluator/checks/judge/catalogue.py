@@ -2,14 +2,18 @@
 
 import inspect
 import re
+import warnings
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from evaluator.checks.judge.model import Model
-from evaluator.checks.judge.quiet import metrics, test_case
+from deepeval import metrics, test_case
+
+from evaluator.checks.judge.model import JudgeModel
 from evaluator.core.cases import Evidence
 from evaluator.core.errors import describe, nearest
+
+warnings.filterwarnings("ignore", r"'\w+' now scores in the same direction")
 
 # Most others need audio, images, traces, tool arguments or Python objects, or call a service of DeepEval's
 # makers. GoalAccuracy and TurnFaithfulness call the model without a schema, or not asynchronously.
@@ -42,7 +46,7 @@ _SUPPORTED = {
     "TurnContextualRelevancy",
     "TurnRelevancy",
 }
-# Arguments that are ours to set.
+# Arguments that a spec may not set.
 _RESERVED = re.compile(r".*model|.*_mode|threshold|flaky|evaluation_template|_.*")
 # A field of the test case rather than of the metric.
 ROLE = "chatbot_role"
@@ -72,27 +76,31 @@ def _parameters(name: str) -> Mapping[str, inspect.Parameter]:
     return inspect.signature(_classes()[name].__init__).parameters
 
 
-def usable() -> list[str]:
+def supported_metrics() -> list[str]:
     return sorted(_SUPPORTED & _classes().keys())
 
 
-def vetted(name: str, options: dict[str, Any] | None) -> str:
-    """The metric's own name, however it was spelt."""
+def validate_name(name: str, options: dict[str, Any] | None) -> str:
+    """DeepEval's own spelling. Raises ValueError if the metric cannot run, or not with these options."""
     spellings = {known.lower(): known for known in _classes()}
-    normalize_key = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
-    known = spellings.get(normalize_key)
-    if known not in usable():
-        guess = None if known else nearest(normalize_key, map(str.lower, usable()))
+    key = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
+    known = spellings.get(key)
+    if known not in supported_metrics():
+        guess = None if known else nearest(key, map(str.lower, supported_metrics()))
         problem = "cannot be run here" if known else "is not a DeepEval metric"
-        remedy = f"Did you mean `{spellings[guess]}`?" if guess else f"Use one of: {', '.join(usable())}."
+        remedy = (
+            f"Did you mean `{spellings[guess]}`?"
+            if guess
+            else f"Use one of: {', '.join(supported_metrics())}."
+        )
         raise ValueError(f"`{name}` {problem}. {remedy}")
     assert known
     if options is not None:
-        _try(known, options)
+        _validate_options(known, options)
     return known
 
 
-def _try(name: str, options: dict[str, Any]) -> None:
+def _validate_options(name: str, options: dict[str, Any]) -> None:
     parameters = _parameters(name)
     allowed = [key for key in parameters if key != "self" and not _RESERVED.fullmatch(key)]
     required = [
@@ -108,26 +116,26 @@ def _try(name: str, options: dict[str, Any]) -> None:
         if not options.get(option):
             raise ValueError(f"`{name}` needs `{option}`. Write it like {name}: {{{option}: …}}.")
     try:
-        build(name, options, Model(None))
+        build(name, options, JudgeModel(None))
     except (TypeError, ValueError) as error:
         raise ValueError(f"`{name}` cannot be set up ({describe(error)}). Correct its arguments.") from None
 
 
-def build(name: str, options: dict[str, Any], model: Model) -> Any:
+def build(name: str, options: dict[str, Any], model: JudgeModel) -> Any:
     """Metrics keep their results on themselves, so each measurement needs its own."""
     kind, parameters = _classes()[name], _parameters(name)
     arguments = {
-        # One text where a list is due would be read letter by letter.
+        # One text in place of a list would be read letter by letter.
         key: [value] if isinstance(value, str) and "List[" in str(parameters[key].annotation) else value
         for key, value in options.items()
         if key != ROLE
     }
     if "evaluation_params" in parameters:
-        talk = is_conversational(name)
-        field = test_case.MultiTurnParams if talk else test_case.SingleTurnParams
-        usual = ["role", "content"] if talk else ["input", "actual_output"]
+        conversational = is_conversational(name)
+        field = test_case.MultiTurnParams if conversational else test_case.SingleTurnParams
+        default = ["role", "content"] if conversational else ["input", "actual_output"]
         arguments = {"name": name} | arguments
-        arguments["evaluation_params"] = [field(key) for key in arguments.get("evaluation_params", usual)]
+        arguments["evaluation_params"] = [field(key) for key in arguments.get("evaluation_params", default)]
     return kind(**arguments, **({"model": model} if asks_judge(name) else {}))
 
 
@@ -140,8 +148,12 @@ def is_conversational(name: str) -> bool:
 
 
 def requirements(name: str) -> list[tuple[Evidence, ...]]:
+    """The metric needs one kind of evidence out of each tuple."""
     declared = (
         getattr(_classes()[name], key, None) for key in ("_required_params", "_required_test_case_params")
     )
     fields = [field.value for fields in declared if isinstance(fields, list) for field in fields]
     return [_EVIDENCE[field] for field in fields if field in _EVIDENCE]
+
+
+usable, vetted = supported_metrics, validate_name  # SHIM

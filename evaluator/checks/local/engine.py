@@ -74,10 +74,12 @@ class Engine:
         """How well each passage answers the question, as logits."""
         return await self._ranks.ask(_readable([(question, passage) for passage in passages]))
 
-    def trim(self) -> None:
+    def trim_caches(self) -> None:
         """Forget the oldest results. Call it between batches."""
         for batcher in (self._embeddings, self._inferences, self._ranks):
             batcher.trim()
+
+    trim = trim_caches  # SHIM
 
     def _embed(self, texts: list[str]) -> list[Vector]:
         return list(self.load("embedding").encode(texts, normalize_embeddings=True, show_progress_bar=False))

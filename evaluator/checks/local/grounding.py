@@ -53,8 +53,7 @@ async def _backing(
     share = coverage(words(cited.claim), words(" ".join(citation.passages)))
     if alone.supported or len(cited.citations) == 1 or share < CONTRIBUTION:
         return alone
-    passages = tuple(passage for one in cited.citations for passage in one.passages)
-    return await verify(engine, cited.claim, passages, question)
+    return await verify(engine, cited.claim, cited.passages, question)
 
 
 def _finding(score: float, verdicts: list[ClaimSupport], source: str, noun: str = "claim") -> Finding:

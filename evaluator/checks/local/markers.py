@@ -35,6 +35,10 @@ class Cited:
     claim: str
     citations: tuple[Citation, ...]
 
+    @property
+    def passages(self) -> tuple[str, ...]:
+        return tuple(passage for citation in self.citations for passage in citation.passages)
+
 
 def citations(reply: Reply) -> list[Citation]:
     """Every citation of the answer, each once."""

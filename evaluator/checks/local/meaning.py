@@ -45,7 +45,7 @@ async def cosines(pairs: Sequence[tuple[str, str]], config: LocalConfig) -> list
     try:
         findings = await asyncio.gather(*(scorer.score("similarity", sample) for sample in samples))
     finally:
-        await scorer.close()
+        scorer.close()
     return [finding.score for finding in findings]
 
 

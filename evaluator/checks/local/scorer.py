@@ -1,152 +1,126 @@
-"""Local scoring, in a child process: here the models would hold the GIL and slow the bot's requests."""
+"""Scoring with local models, which a child process holds."""
 
 import asyncio
 import contextlib
 import hashlib
-import itertools
-import pickle
-import queue
-import subprocess
-import sys
-import threading
-from concurrent.futures import Future
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from evaluator.checks.base import Finding, Sample
+from evaluator.checks.base import Finding, Sample, ScoredCheck
+from evaluator.checks.library import CHECKS
+from evaluator.checks.local import models
 from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.methods import METHODS, VERSION
-from evaluator.checks.local.worker import Request
-from evaluator.core.errors import ScorerError
+from evaluator.checks.local.engine import Engine
+from evaluator.checks.worker import Handler, Worker
+from evaluator.core.errors import ScorerError, as_scorer_error
+from evaluator.text.language import is_foreign
 
-# Unlike multiprocessing, this neither forks nor imports the user's `__main__` again.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from evaluator.checks.local.worker import main; main()"
+# Part of each scorer's name. Raise it with any change that moves scores, so that they are not
+# compared with those of a baseline from before the change.
+VERSION = 1
+METHODS = {
+    name: check.local for name, check in CHECKS.items() if isinstance(check, ScoredCheck) and check.local
+}
+NOT_ENGLISH = (
+    "Some text is not in English, the only language that the default local models know, so its score "
+    "means little. Add a `judge`, or name multilingual models under `local:`."
+)
+_OUT_OF_MEMORY = (
+    "It needs about 2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
+)
 # The bytes read from the start, middle and end of each file of a model, to tell it from another.
-_SAMPLED = 65_536
+_SAMPLED_BYTES = 65_536
+
+# A check's name and its sample. Without a sample, the job only loads the check's models.
+Job = tuple[str, Sample | None]
 
 
 class LocalScorer:
     def __init__(self, config: LocalConfig) -> None:
         self._config = config
-        self._names = {role: _identity(name) for role, name in config}
-        self._child: _Child | None = None
+        self._model_names = {role: _identity(name) for role, name in config}
+        self._worker: Worker | None = None
 
     def name(self, check: str) -> str:
-        return f"local:v{VERSION}:{'+'.join(self._names[role] for role in METHODS[check].roles)}"
+        return f"local:v{VERSION}:{'+'.join(self._model_names[role] for role in METHODS[check].models)}"
 
     async def prepare(self, check: str) -> None:
-        # Each sample reports the failure.
+        """Start loading the check's models. If that fails, each sample reports it."""
         with contextlib.suppress(ScorerError):
-            self._started().load(check)
+            self._started().submit((check, None))
 
     async def score(self, check: str, sample: Sample) -> Finding:
-        return await asyncio.wrap_future(self._started().score(check, sample))
+        finding: Finding = await asyncio.wrap_future(self._started().submit((check, sample)))
+        return finding
 
-    async def close(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.stop()
+    def close(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.stop()
 
-    def _started(self) -> "_Child":
-        self._child = self._child or _Child(self._config)
-        return self._child
+    def _started(self) -> Worker:
+        self._worker = self._worker or _Child(self._config)  # SHIM
+        self._worker = self._worker or start_worker(self._config)
+        return self._worker
 
 
-class _Child:
-    """The process, with one thread that writes to it and one that reads from it."""
+def start_worker(config: LocalConfig) -> Worker:
+    return Worker(partial(_make_handler, config), "the local models", _OUT_OF_MEMORY)
 
-    def __init__(self, config: LocalConfig) -> None:
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _START, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # The terminal's Ctrl-C is for the parent, which may still want scores.
-                process_group=0,
-            )
-        except OSError as error:
-            raise ScorerError(f"Could not start the process for the local models: {error}") from error
-        self._numbers = itertools.count(1)
-        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._outbox.put(pickle.dumps(config))
-        self._lock = threading.Lock()
-        self._pending: dict[int, Future[Finding]] = {}
-        self._fault = ""
-        for work in (self._write, self._read):
-            threading.Thread(target=work, name="local-models", daemon=True).start()
 
-    def load(self, check: str) -> None:
-        self._outbox.put(pickle.dumps(Request(0, check, None)))
+_Child = start_worker  # SHIM
 
-    def score(self, check: str, sample: Sample) -> Future[Finding]:
-        request = Request(next(self._numbers), check, sample)
-        message = pickle.dumps(request)
-        future: Future[Finding] = Future()
-        # From now on it cannot be cancelled, so the reading thread can always set its result.
-        future.set_running_or_notify_cancel()
-        with self._lock:
-            if self._fault:
-                raise ScorerError(self._fault)
-            self._pending[request.number] = future
-        self._outbox.put(message)
-        return future
 
-    def stop(self) -> None:
-        """The child has nothing to save, and may be deep in a model's code, so it is killed."""
-        self._fail("The run ended before the local models gave a score.")
-        self._process.kill()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.9)
+def _make_handler(config: LocalConfig) -> Handler:
+    # The parent is timing the bot, so it keeps one core and has priority.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    os.environ.setdefault("OMP_NUM_THREADS", str(min(8, max(1, cores - 1))))
+    if hasattr(os, "nice"):
+        os.nice(5)
+    return partial(score_batch, Engine(config))
 
-    def _write(self) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(OSError), self._process.stdin as pipe:
-            while message := self._outbox.get():
-                pipe.write(message)
-                pipe.flush()
 
-    def _read(self) -> None:
-        assert self._process.stdout
-        # However the replies end, nobody may be left waiting.
-        with contextlib.suppress(Exception), self._process.stdout as pipe:
-            while True:
-                self._deliver(*pickle.load(pipe))
-        self._process.kill()
-        self._fail(
-            f"The process that runs the local models ended with code {self._process.wait()}. It needs about "
-            "2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
-        )
+def score_batch(engine: Engine, jobs: Sequence[Job]) -> list[Finding | ScorerError | None]:
+    async def score_all() -> list[Finding | ScorerError | None]:
+        return await asyncio.gather(*(_score(engine, *job) for job in jobs))
 
-    def _deliver(self, number: int, outcome: Finding | ScorerError) -> None:
-        with self._lock:
-            future = self._pending.pop(number)
-        if isinstance(outcome, ScorerError):
-            future.set_exception(outcome)
-        else:
-            future.set_result(outcome)
+    engine.trim_caches()
+    return asyncio.run(score_all())
 
-    def _fail(self, fault: str) -> None:
-        with self._lock:
-            self._fault = self._fault or fault
-            pending, self._pending = self._pending, {}
-        for future in pending.values():
-            future.set_exception(ScorerError(self._fault))
-        self._outbox.put(b"")
+
+async def _score(engine: Engine, check: str, sample: Sample | None) -> Finding | ScorerError | None:
+    method = METHODS[check]
+    try:
+        # A model that cannot be used is an error even for a sample that could be scored without it.
+        for role in method.models:
+            engine.load(role)
+        if sample is None:
+            return None
+        finding = await method.score(engine, sample)
+    except Exception as error:  # The rest of the batch is still scored.
+        return as_scorer_error(error)
+    english_only = any(engine.config.model(role) in models.ALL for role in method.models)
+    if english_only and any(map(is_foreign, (sample.answer, " ".join(method.reads(sample))))):
+        return replace(finding, warning=NOT_ENGLISH)
+    return finding
 
 
 def _identity(model: str) -> str:
-    """A folder goes by its content, which may change, and not by its path, which differs between machines."""
+    """A folder is named by a hash of its content, because its path differs between machines."""
     folder, digest = Path(model), hashlib.sha256()
     try:
         if not folder.is_dir():
             return model
         for file in sorted(path for path in folder.glob("[!.]*") if path.is_file()):
             with file.open("rb") as content:
-                digest.update(content.read(_SAMPLED))
+                digest.update(content.read(_SAMPLED_BYTES))
                 size = content.seek(0, 2)
-                for place in (size // 2, max(0, size - _SAMPLED)):
+                for place in (size // 2, max(0, size - _SAMPLED_BYTES)):
                     content.seek(place)
-                    digest.update(content.read(_SAMPLED))
+                    digest.update(content.read(_SAMPLED_BYTES))
     except OSError:  # Loading it will say what is wrong.
         return model
     return f"{folder.name}@{digest.hexdigest()[:8]}"

@@ -1,0 +1,108 @@
+"""Building a scored check, and reading its argument: a pass mark, a list of rubrics, or checks by name."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from evaluator.checks.base import Family, NameValidator, ScoredCheck
+from evaluator.core.cases import Expectation
+from evaluator.core.errors import suggest
+from evaluator.core.settings import accepts, parse_share, typed
+
+DEFAULT_PASS_MARK = 0.5
+
+_YES, _NO = {"true", "yes"}, {"false", "no"}
+
+
+def scored_check(
+    *, summary: str, pass_mark: float = DEFAULT_PASS_MARK, negatable: bool = False, **fields: Any
+) -> ScoredCheck:
+    """`false` demands the opposite of a `negatable` check, and switches any other off."""
+
+    def parse(value: object) -> float | dict[str, Any] | None:
+        given = value if isinstance(value, dict) else {"min": value}
+        _refuse_other_keys(given, "min", "scorer")
+        minimum, scorer = given.get("min", True), {}
+        if "scorer" in given:
+            if given["scorer"] not in check.scorers:
+                raise ValueError(f"cannot have the scorer `{given['scorer']}`. {suggest('', check.scorers)}")
+            scorer["scorer"] = str(given["scorer"])
+        if str(minimum).lower() in _NO:
+            return {"min": pass_mark, "negated": True, **scorer} if negatable else None
+        mark = _parse_pass_mark(minimum, pass_mark)
+        return {"min": mark, **scorer} if scorer else mark
+
+    argument = Annotated[
+        float | dict[str, Any] | None,
+        BeforeValidator(parse),
+        accepts("boolean", "number", "string", "object"),
+    ]
+    fields.setdefault("argument", argument)
+    check = ScoredCheck(summary=f"{summary} Default pass mark: {pass_mark}.", **fields)
+    return check
+
+
+def check_family(*, name: str, family: Family, **fields: Any) -> ScoredCheck:
+    def split(members: dict[str, Any]) -> Iterator[Expectation]:
+        return (Expectation(f"{name}.{member}", value) for member, value in members.items() if value)
+
+    argument = Annotated[
+        dict[str, Any] | None,
+        BeforeValidator(partial(_parse_members, family.validate_name)),
+        accepts("string", "array", "object", "boolean"),
+    ]
+    return scored_check(name=name, family=family, argument=argument, split=split, **fields)
+
+
+def _parse_pass_mark(value: object, default: float = DEFAULT_PASS_MARK) -> float:
+    return default if str(value).lower() in _YES else parse_share(value)
+
+
+def _refuse_other_keys(given: dict[str, Any], *keys: str) -> None:
+    for key in given:
+        if key not in keys:
+            raise ValueError(f"has the unknown key `{key}`. {suggest(key, keys)}")
+
+
+def _parse_rubrics(value: object) -> list[dict[str, Any]] | None:
+    if str(value).lower() in _NO:
+        return None
+    rubrics = []
+    for item in value if isinstance(value, list) else [value]:
+        given = item if isinstance(item, dict) else {"text": item}
+        _refuse_other_keys(given, "text", "min")
+        text = given.get("text")
+        if not isinstance(text, str) or not any(map(str.isalpha, text)) or text.lower() in _YES:
+            raise ValueError("must say what the answer should do. Write it like `stays in character`.")
+        rubrics.append({"text": str(text).strip(), "min": _parse_pass_mark(given.get("min", True))})
+    if not rubrics:
+        raise ValueError("is empty. Give it a rubric, or remove it.")
+    return rubrics
+
+
+def _parse_members(validate_name: NameValidator, value: object) -> dict[str, dict[str, Any] | None] | None:
+    """Checks by name, each with `min` and its options. None switches one off."""
+    if str(value).lower() in _NO:
+        return None
+    if not isinstance(value, dict):
+        value = dict.fromkeys(map(str, value if isinstance(value, list) else [value]), True)
+    if not value:
+        raise ValueError("is empty. Give it a name, or remove it.")
+    members: dict[str, dict[str, Any] | None] = {}
+    for name, given in value.items():
+        options = typed(given) if isinstance(given, dict) else {"min": given}
+        minimum = options.pop("min", True)
+        if minimum is None or str(minimum).lower() in _NO:
+            members[validate_name(name, None)] = None
+        else:
+            members[validate_name(name, options)] = {"min": _parse_pass_mark(minimum), "options": options}
+    return members
+
+
+Rubrics = Annotated[
+    list[dict[str, Any]] | None,
+    BeforeValidator(_parse_rubrics),
+    accepts("string", "array", "object", "boolean"),
+]
