@@ -7,20 +7,16 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evaluator import pipeline
-from evaluator.analysis.summary import EXITS, Analysis, analyse
+from evaluator.analysis.summary import EXITS, analyse
 from evaluator.analysis.verdict import Verdict
 from evaluator.core.errors import InputError
 from evaluator.log import reader as log
 from evaluator.log.events import CaseEnd
-from evaluator.reports.folder import SUMMARY, OutputFolder
-from evaluator.runner.plan import make_plan
-from evaluator.runner.selection import Selection
-from evaluator.spec.loader import load_spec
+from evaluator.reports.folder import SUMMARY
 
 Location = str | os.PathLike[str]
 
@@ -65,18 +61,22 @@ def run(
     for name, number in {"limit": limit, "repeat": repeat, "concurrency": concurrency}.items():
         if number is not None and not (isinstance(number, int) and number > 0):
             raise InputError.at(None, f"`{name}` is {number!r}. Give a whole number from 1, or None.")
-    with OutputFolder(Path(output) if output else None) as folder:
-        source = load_spec(Path(spec), os.environ)
-        selection = Selection(tags, (suites,) if isinstance(suites, str) else tuple(suites), limit)
-        plan = make_plan(source, selection, repeat=repeat, concurrency=concurrency)
-        earlier = Path(baseline) if baseline else None
-        stored, origin = pipeline.stored_baseline(earlier), pipeline.git_origin(source.path.parent)
-        folder.prepare(earlier)
-        work = partial(pipeline.evaluate, plan, folder, stored, origin, lambda case: None, warm_up=warm_up)
-        end = _outside_a_loop(work).run.end
+    options = pipeline.RunOptions(
+        spec=Path(spec),
+        output=Path(output) if output else None,
+        baseline=Path(baseline) if baseline else None,
+        tags=tags,
+        suites=(suites,) if isinstance(suites, str) else tuple(suites),
+        limit=limit,
+        repeat=repeat,
+        concurrency=concurrency,
+        warm_up=warm_up,
+    )
+    outcome = _outside_event_loop(lambda: pipeline.run(options))
+    end = outcome.analysis.run.end
     if end and end.interrupted:
         raise KeyboardInterrupt
-    return read_run(folder.path)
+    return read_run(outcome.folder.path)
 
 
 def read_run(path: Location, *, baseline: Location | None = None) -> Result:
@@ -103,7 +103,7 @@ def _stored_summary(path: Path) -> dict[str, Any] | None:
     return None
 
 
-def _outside_a_loop(work: Callable[[], Analysis]) -> Analysis:
+def _outside_event_loop(work: Callable[[], pipeline.Outcome]) -> pipeline.Outcome:
     """A notebook or an async test already has an event loop, and a run needs its own."""
     try:
         asyncio.get_running_loop()

@@ -1,114 +1,261 @@
-"""The main job: plan → replies → run log → analysis → reports. Every door calls it."""
+"""The main job: spec → plan → replies → run log → analysis → reports.
 
-from collections.abc import Callable
+The command, the Action and the Python API all call `run`, or `merge` for shards.
+"""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from evaluator import __version__
 from evaluator.analysis.asking import Asker
 from evaluator.analysis.summary import Analysis, Baseline, analyse
+from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.git import ask_git
 from evaluator.core.secrets import Redactor
+from evaluator.core.text import plural
 from evaluator.llm.cache import JudgeCache
-from evaluator.log.events import CaseEnd, Origin, PastRun, Round, Run, RunEnd, RunStart
+from evaluator.log.events import (
+    CaseEnd,
+    CaseKey,
+    ExtraTry,
+    Fault,
+    Origin,
+    PastRun,
+    Round,
+    Run,
+    RunEnd,
+    RunStart,
+)
 from evaluator.log.long_cases import LongCaseStore
-from evaluator.log.reader import read_run
+from evaluator.log.reader import LOG_NAME, read_run
 from evaluator.log.writer import LogWriter
 from evaluator.reports.folder import OutputFolder
-from evaluator.rounds import Rounds
+from evaluator.runner.plan import make_plan
 from evaluator.runner.plan_model import Plan
 from evaluator.runner.replay import Recording
-from evaluator.runner.scheduler import RunCallbacks, play
-from evaluator.runner.shards import Merged
+from evaluator.runner.resume import finished_part
+from evaluator.runner.scheduler import Scheduler
+from evaluator.runner.selection import Selection, parse_shard
+from evaluator.runner.shards import merge_logs, refuse_other_cases
+from evaluator.spec.loader import Purpose, SpecFile, load_spec
 from evaluator.targets.base import FailureArtifacts
 
-
-def evaluate(
-    plan: Plan,
-    folder: OutputFolder,
-    baseline: Baseline,
-    origin: Origin,
-    on_case: Callable[[CaseEnd], None],
-    *,
-    on_round: Callable[[Round], None] = lambda further: None,
-    warm_up: bool = False,
-    headed: bool = False,
-    finished: Run | None = None,
-    replayed: Run | None = None,
-) -> Analysis:
-    """Run the plan into a prepared folder. The reports are written whatever the verdict.
-
-    The cases of `finished` are taken over. With `replayed`, its answers are scored in place of the bot's.
-    """
-    redact, start = plan.source.redact, opening(plan, origin)
-    # A run that is resumed goes on with its warm-up.
-    start.warm_up = (warm_up or bool(finished and finished.start.warm_up)) and start.warm_up_budget > 0
-    if finished:
-        start = start.model_copy(update={"resumed": len(finished.cases)})
-    if replayed:
-        start = _as_replay(start, replayed.start)
-    with LogWriter(folder.log, redact, start, finished) as log:
-
-        def record(case: CaseEnd, remains: FailureArtifacts | None) -> None:
-            if remains:
-                folder.keep(case, redact(case.label), remains)
-            on_case(log.add(case))
-
-        rounds = Rounds(baseline.run, plan, log, on_round)
-        verdicts = {
-            key: one for run in (baseline.run, replayed, finished) if run for key, one in run.verdicts.items()
-        }
-        recording = Recording(replayed, plan.order, redact) if replayed else None
-        playing = RunCallbacks(
-            record, rounds.record, rounds.next_round, headed, JudgeCache(verdicts, log.write), recording
-        )
-        end = play(plan, playing, plan.without(finished.cases) if finished else plan)
-        return _conclude(log, end, folder, baseline, plan)
+_OTHER_SCORER = Fault(
+    kind="scorer", message="This try had another scorer than the first. Give both one judge."
+)
 
 
-def merge(
-    merged: Merged,
-    folder: OutputFolder,
-    baseline: Baseline,
-    plan: Plan | None,
-    on_round: Callable[[Round], None] = lambda further: None,
-) -> Analysis:
-    """Write the shards as one run into a prepared folder. With a plan, the gate may ask cases again."""
-    run = merged.run
-    assert run.end
-    for path, cases in merged.parts:
-        folder.copy_screenshots(path, cases)
-    with LogWriter(folder.log, plan.source.redact if plan else Redactor(), run.start, run) as log:
-        end = run.end
-        if plan and run.complete and Asker(run, baseline.run).next_round():
-            rounds, ledger = Rounds(baseline.run, plan, log, on_round), JudgeCache(run.verdicts, log.write)
-            playing = RunCallbacks(
-                lambda case, remains: None, rounds.record, rounds.next_round, ledger=ledger
-            )
-            end = _joined(end, play(plan, playing, None))
-        return _conclude(log, end, folder, baseline, plan)
+@dataclass(frozen=True)
+class RunOptions:
+    """The flags of `chatbot-eval run`."""
+
+    spec: Path | None = None
+    output: Path | None = None
+    baseline: Path | None = None
+    tags: str | None = None
+    suites: tuple[str, ...] = ()
+    limit: int | None = None
+    repeat: int | None = None
+    concurrency: int | None = None
+    shard: str | None = None
+    warm_up: bool = False
+    resume: bool = False
+    replay: Path | None = None
+    headed: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    analysis: Analysis
+    folder: OutputFolder
+
+
+class Host:
+    """What differs between the entry points. This one uses local files and prints nothing."""
+
+    def __init__(self, redact: Redactor | None = None, environ: Mapping[str, str] = os.environ) -> None:
+        self.redact = redact or Redactor()
+        self.environ = environ
+
+    def load_spec(self, path: Path | None, purpose: Purpose) -> SpecFile:
+        return load_spec(path, self.environ, self.redact, purpose)
+
+    def baseline(self, options: RunOptions, start: RunStart) -> Baseline:
+        return stored_baseline(options.baseline)
+
+    def origin(self, source: SpecFile) -> Origin:
+        """The commit that is being tested. It is asked for after the baseline."""
+        try:
+            commit, branch = ask_git(source.path.parent, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split()
+        except ValueError:
+            return Origin()
+        return Origin(commit=commit, branch=None if branch == "HEAD" else branch)
+
+    def warms_up(self, options: RunOptions, start: RunStart) -> bool:
+        return options.warm_up
+
+    def merge_plan(self, options: RunOptions, merged: Run, baseline: Baseline) -> Plan | None:
+        """The plan by which a merge may ask cases again."""
+        return make_plan(self.load_spec(options.spec, Purpose.RUN), Selection()) if options.spec else None
+
+    def folder_ready(self, folder: OutputFolder) -> None:
+        pass
+
+    def progress(self, plan: Plan, start: RunStart) -> AbstractContextManager[Callable[[CaseEnd], None]]:
+        """Lasts while the cases have their first tries. Its value is called with each finished case."""
+        return nullcontext(lambda case: None)
+
+    def round_starts(self, further: Round) -> None:
+        pass
+
+
+def run(options: RunOptions, host: Host | None = None) -> Outcome:
+    """Raises InputError before anything is sent. After that, the reports are written whatever the verdict."""
+    host = host or Host()
+    with OutputFolder(options.output) as folder:
+        replayed = _replayed_run(options)
+        plan = _plan(options, host, replayed)
+        start = _run_start(plan, replayed)
+        baseline = host.baseline(options, start)
+        start.origin = host.origin(plan.source)
+        finished = _finished_part(options, folder, plan, start) if options.resume else None
+        start.resumed = len(finished.cases) if finished else 0
+        # A run that is resumed goes on with its warm-up.
+        warms_up = host.warms_up(options, start) or bool(finished and finished.start.warm_up)
+        start.warm_up = warms_up and start.warm_up_budget > 0
+        folder.prepare(options.baseline, options.replay, kept=finished)
+        host.folder_ready(folder)
+
+        with LogWriter(folder.log, host.redact, start, finished) as log:
+            judge_cache = _judge_cache(log, baseline.run, replayed, finished)
+            recording = Recording(replayed, plan) if replayed else None
+            with Scheduler(
+                plan, judge_cache=judge_cache, recording=recording, headed=options.headed
+            ) as scheduler:
+                with host.progress(plan, start) as show:
+
+                    def on_case(case: CaseEnd, artifacts: FailureArtifacts | None) -> None:
+                        if artifacts:
+                            folder.keep(case, host.redact(case.label), artifacts)
+                        show(log.add(case))
+
+                    scheduler.ask(plan.without(finished.cases) if finished else plan, on_case)
+                _ask_again(scheduler, log, baseline, host)
+            return _finish(log, scheduler.run_end(), folder, baseline, plan)
+
+
+def merge(shards: Callable[[], Sequence[Path]], options: RunOptions, host: Host) -> Outcome:
+    """Write the shards as one run. `shards` gives their paths, and may download them first."""
+    with OutputFolder(options.output) as folder:
+        merged = merge_logs(shards())
+        whole, end = merged.run, merged.run.end
+        assert end
+        baseline = host.baseline(options, whole.start)
+        if plan := host.merge_plan(options, whole, baseline):
+            refuse_other_cases(whole, plan)
+        folder.prepare(options.baseline)
+        host.folder_ready(folder)
+        for path, cases in merged.parts:
+            folder.copy_screenshots(path, cases)
+
+        with LogWriter(folder.log, host.redact, whole.start, whole) as log:
+            if plan and whole.complete:
+                with Scheduler(plan, judge_cache=_judge_cache(log, whole)) as scheduler:
+                    _ask_again(scheduler, log, baseline, host)
+                end = end.followed_by(scheduler.run_end())
+            return _finish(log, end, folder, baseline, plan)
 
 
 def stored_baseline(path: Path | None) -> Baseline:
     return Baseline(read_run(path, shelf=LongCaseStore()), display_path(path)) if path else Baseline()
 
 
-def git_origin(folder: Path) -> Origin:
-    try:
-        commit, branch = ask_git(folder, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split()
-    except ValueError:
-        return Origin()
-    return Origin(commit=commit, branch=None if branch == "HEAD" else branch)
+def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: Host) -> None:
+    """Make the further tries that the gate wants, round by round."""
+    if scheduler.interrupted or not (baseline.run or log.start.warm_up):
+        return
+    planner = Asker(log.run(), baseline.run)
+
+    def on_try(key: CaseKey, extra: ExtraTry) -> bool:
+        extra = log.masked(extra)
+        if extra.scored_otherwise(log.cases[key]):  # A merge may lack the judge that the shards had.
+            extra = extra.model_copy(update={"status": "errored", "fault": _OTHER_SCORER})
+        return planner.add(log.add_try(key, extra))
+
+    while not scheduler.interrupted and (further := planner.next_round()):
+        host.round_starts(further)
+        if not scheduler.ask_again(further, on_try):
+            return
 
 
-def opening(plan: Plan, origin: Origin) -> RunStart:
-    return RunStart(
+def _finish(
+    log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline, plan: Plan | None
+) -> Outcome:
+    log.move_tries_into_cases()
+    end = log.masked(end)
+    analysis = analyse(log.run(end), baseline)
+    if not analysis.run.start.shard:
+        log.append(analysis.history)
+    log.append(end)
+    folder.write_reports(analysis, plan.font if plan else None)
+    return Outcome(analysis, folder)
+
+
+def _plan(options: RunOptions, host: Host, replayed: Run | None) -> Plan:
+    shard = None if options.shard is None else parse_shard(options.shard)
+    selection = Selection(options.tags, options.suites, options.limit, shard)
+    source = host.load_spec(options.spec, Purpose.REPLAY if replayed else Purpose.RUN)
+    repeat = options.repeat or (replayed.start.repeat if replayed else None)
+    return make_plan(source, selection, repeat=repeat, concurrency=options.concurrency)
+
+
+def _judge_cache(log: LogWriter, *earlier: Run | None) -> JudgeCache:
+    return JudgeCache(
+        {key: reply for run in earlier if run for key, reply in run.verdicts.items()}, log.write
+    )
+
+
+def _replayed_run(options: RunOptions) -> Run | None:
+    if options.replay is None:
+        return None
+    if options.resume:
+        raise InputError.at(
+            None, "--replay asks nothing, so there is nothing to resume. Give one of the two."
+        )
+    if options.warm_up:
+        raise InputError.at(None, "--replay asks nothing, so it cannot warm up. Give one of the two.")
+    replayed = read_run(options.replay, shelf=LongCaseStore())
+    if (options.repeat or 0) > replayed.start.repeat:
+        answers = plural(replayed.start.repeat, "answer")
+        problem = f"has {answers} for each case. Lower --repeat, or leave it out."
+        raise InputError.at(Place(display_path(options.replay)), problem)
+    return replayed
+
+
+def _finished_part(options: RunOptions, folder: OutputFolder, plan: Plan, start: RunStart) -> Run | None:
+    """What --resume takes over. Without -o, it is looked for in the folder of the latest run."""
+    logs = [] if options.output else sorted(Path("reports").glob(f"[0-9]*/{LOG_NAME}"), key=os.path.getmtime)
+    if logs:
+        folder.continue_in(logs[-1].parent)
+    if options.baseline and folder.holds(options.baseline):
+        remedy = "Give the baseline-<timestamp>.jsonl beside it, which is the earlier run's."
+        raise InputError.at(
+            Place(display_path(folder.log)), f"cannot be resumed and be its own baseline. {remedy}"
+        )
+    return finished_part(folder.log, plan, start, has_verdict=folder.has_verdict)
+
+
+def _run_start(plan: Plan, replayed: Run | None) -> RunStart:
+    start = RunStart(
         version=__version__,
         name=plan.source.spec.name,
         spec=display_path(plan.source.path),
         started=datetime.now(UTC),
-        origin=origin,
         suites=plan.whole,
         filter=plan.filter,
         shard=plan.shard,
@@ -121,33 +268,9 @@ def opening(plan: Plan, origin: Origin) -> RunStart:
         warm_up_budget=plan.settings.warm_up_budget,
         branding=plan.branding,
     )
-
-
-def _as_replay(start: RunStart, recorded: RunStart) -> RunStart:
-    """Asking again would give the same answer, and so confirm any failure: a replay finds no regression."""
-    given = recorded.replayed or PastRun(started=recorded.started, commit=recorded.origin.commit)
-    return start.model_copy(update={"replay": True, "replayed": given, "regression": "off"})
-
-
-def _joined(first: RunEnd, second: RunEnd) -> RunEnd:
-    return first.model_copy(
-        update={
-            "duration_ms": first.duration_ms + second.duration_ms,
-            "interrupted": first.interrupted or second.interrupted,
-            "faults": first.faults + second.faults,
-            "judge": first.judge + second.judge,
-        }
-    )
-
-
-def _conclude(
-    log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline, plan: Plan | None
-) -> Analysis:
-    log.amend()
-    end = log.masked(end)
-    analysis = analyse(log.run(end), baseline)
-    if not analysis.run.start.shard:
-        log.append_history(analysis.history)
-    log.append(end)
-    folder.write_reports(analysis, plan.font if plan else None)
-    return analysis
+    if replayed:
+        recorded = replayed.start
+        # Asking again would give the same answer, and so confirm any failure. So a replay has no gate.
+        start.replay, start.regression = True, "off"
+        start.replayed = recorded.replayed or PastRun(started=recorded.started, commit=recorded.origin.commit)
+    return start

@@ -81,11 +81,13 @@ for _command in (init, questions):
 @click.option("--replay", type=_PATH, metavar="RUN", help="Score that run's answers again, without the bot.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
 @_color_option
-def run(spec: Path | None, config: Path | None, **flags: Any) -> None:
+def run(spec: Path | None, config: Path | None, tags: tuple[str, ...], color: bool, **flags: Any) -> None:
     """Run the suites of SPEC (default: chatbot-eval.yml) and write the reports."""
-    from evaluator.cli.commands import RunFlags, run_command
+    from evaluator.cli.commands import run_command
+    from evaluator.pipeline import RunOptions
 
-    leave(run_command(_spec(spec, config), RunFlags(**flags)))
+    options = RunOptions(_spec(spec, config), tags=",".join(tags) or None, **flags)
+    leave(run_command(options, color=color))
 
 
 @main.command()
@@ -96,11 +98,12 @@ def run(spec: Path | None, config: Path | None, **flags: Any) -> None:
 @_output_option
 @_baseline_option
 @_color_option
-def merge(**flags: Any) -> None:
+def merge(runs: tuple[Path, ...], color: bool, **flags: Any) -> None:
     """Join the runs of all shards into one, with one verdict and one set of reports."""
     from evaluator.cli.commands import merge_command
+    from evaluator.pipeline import RunOptions
 
-    leave(merge_command(**flags))
+    leave(merge_command(runs, RunOptions(**flags), color=color))
 
 
 def _review_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -146,6 +146,8 @@ class Case:
     priority: str | None = None
     skip: bool = False
     skip_reason: str | None = None
+    # Whether a step that does not apply to the page skips the case. Otherwise that step is an error.
+    optional: bool = False
     fields: Mapping[str, Any] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
     # How many answers it takes. None where users' own code may go on asking.

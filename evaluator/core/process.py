@@ -1,8 +1,6 @@
 """How the two programs start and end."""
 
-import atexit
 import ctypes
-import gc
 import io
 import logging
 import os
@@ -44,13 +42,6 @@ def own_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    # Nearly all that a run makes lives to its end, and walking that would take a sixth of the time.
-    gc.set_threshold(20_000, 10, 50)
-
-
-def skip_last_collection() -> None:
-    """Saves a tenth of a short run. Not after users' code, whose open files that collection would flush."""
-    atexit.register(gc.freeze)
 
 
 def _interrupt() -> NoReturn:

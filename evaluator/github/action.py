@@ -1,16 +1,15 @@
-"""The Action's three modes. Each publishes what it has, and only then fails."""
+"""The Action's three modes: run, merge and comment. Each publishes its result before the step fails."""
 
 import os
 import tempfile
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from evaluator import pipeline
 from evaluator.analysis.asking import Asker
-from evaluator.analysis.summary import Analysis, Baseline, analyse
+from evaluator.analysis.summary import Baseline, analyse
 from evaluator.core.errors import (
     Exit,
     InputError,
@@ -30,15 +29,13 @@ from evaluator.github.inputs import Inputs
 from evaluator.github.job import Job
 from evaluator.github.publisher import NO_RESULT, Publisher
 from evaluator.github.workspace import Workspace
+from evaluator.log.events import CaseEnd, Origin, Round, Run, RunStart
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
 from evaluator.reports.console import make_console, print_round, print_summary, progress
 from evaluator.reports.folder import OutputFolder
-from evaluator.runner.plan import make_plan
 from evaluator.runner.plan_model import Plan
-from evaluator.runner.selection import Selection
-from evaluator.runner.shards import merge_logs, refuse_other_cases
-from evaluator.spec.loader import load_spec
+from evaluator.spec.loader import Purpose, SpecFile
 
 # These run with secrets and a write token, whoever's commit set them off.
 _PRIVILEGED_EVENTS = {"pull_request_target", "workflow_run"}
@@ -58,7 +55,7 @@ def run_action(environ: Mapping[str, str]) -> Exit:
     with Http() as http, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         redact = Redactor([inputs.token, job.runtime_token])
         publisher = Publisher(inputs, job, channels, http, Rest(http, job, inputs.token), redact)
-        return _Step(publisher, environ, Path(scratch)).perform()
+        return _Action(publisher, environ, Path(scratch)).perform()
 
 
 def _variable_remedy(job: Job) -> str:
@@ -72,15 +69,16 @@ def _variable_remedy(job: Job) -> str:
     return "Pass it in the step's `env`."
 
 
-class _Step:
+class _Action(pipeline.Host):
     def __init__(self, publisher: Publisher, environ: Mapping[str, str], scratch: Path) -> None:
+        super().__init__(publisher.redact, environ)
         self._publisher = publisher
         self._inputs = publisher.inputs
         self._channels = publisher.channels
         self._rest = publisher.rest
-        self._environ = environ
         self._scratch = scratch
-        self._folder = OutputFolder(self._inputs.output)
+        # The runner ignores annotations while the pipeline runs, so these are written after it.
+        self._warnings: list[str] = []
         self._workspace = Workspace()
         self._console = make_console()
 
@@ -90,8 +88,7 @@ class _Step:
 
     def perform(self) -> Exit:
         try:
-            with self._folder if self._inputs.mode != "comment" else nullcontext():
-                return {"run": self._run, "merge": self._merge, "comment": self._comment}[self._inputs.mode]()
+            return self._comment() if self._inputs.mode == "comment" else self._evaluate()
         except InputError as error:
             self._publisher.refusal(error.problems)
             return error.exit
@@ -106,48 +103,40 @@ class _Step:
             # Users' steps and hooks may have written anywhere.
             self._workspace.hand_over(self._workspace.root)
 
-    def _run(self) -> Exit:
-        plan = self._plan(Selection(self._inputs.tags, shard=self._inputs.shard))
-        regression = plan.source.spec.regression
-        baseline, on_round = self._baseline(plan.filter, regression), partial(print_round, self._console)
-        # Only `auto` carries a history on. Without that, every run would warm up anew.
-        warm_up = self._job.makes_baseline and self._inputs.finds_baseline and regression != "off"
-        self._prepare_folder()
-        with self._channels.commands_paused(), progress(self._console, plan.size, plain=True) as on_case:
-            analysis = pipeline.evaluate(
-                plan, self._folder, baseline, self._job.origin, on_case, on_round=on_round, warm_up=warm_up
-            )
-        return self._conclude(analysis)
-
-    def _merge(self) -> Exit:
+    def _evaluate(self) -> Exit:
+        inputs = self._inputs
+        options = pipeline.RunOptions(
+            inputs.spec,
+            inputs.output,
+            Path(inputs.baseline),
+            inputs.tags,
+            shard=str(inputs.shard or "") or None,
+        )
         try:
-            zips = artifacts.download_shards(
+            with self._channels.commands_paused():
+                if inputs.mode == "merge":
+                    outcome = pipeline.merge(self._download_shards, options, self)
+                else:
+                    outcome = pipeline.run(options, self)
+                self._workspace.hand_over(outcome.folder.path)
+                print_summary(self._console, outcome.analysis)
+        finally:
+            self._write_warnings()
+        self._publisher.result(outcome.analysis, outcome.folder)
+        return outcome.analysis.summary.exit_code
+
+    def _download_shards(self) -> list[Path]:
+        try:
+            return artifacts.download_shards(
                 self._rest, self._job.run_id, self._inputs.artifact_name, self._scratch
             )
         except GitHubError as error:
             problem = self._publisher.explain("The shards could not be fetched", error, "actions: read")
             raise NothingToMergeError.at(None, problem) from None
-        merged = merge_logs(zips)
-        self._publisher.job = self._job.merged_onto(
-            merged.run.start.origin.base_commit or self._job.origin.base_commit
-        )
-        baseline = self._baseline(merged.run.start.filter, merged.run.start.regression)
-        plan = None
-        try:
-            plan = self._plan(Selection())
-        except InputError as error:
-            # The shards have asked their own failures again, so this job needs no checkout and no bot.
-            asker = Asker(merged.run, baseline.run)
-            if asker.next_round() and asker.gate.undecided:
-                self._channels.annotate("warning", f"New failures cannot be asked again. {error.problems[0]}")
-        if plan:
-            refuse_other_cases(merged.run, plan)
-        self._prepare_folder()
-        with self._channels.commands_paused():
-            analysis = pipeline.merge(
-                merged, self._folder, baseline, plan, partial(print_round, self._console)
-            )
-        return self._conclude(analysis)
+
+    def _write_warnings(self) -> None:
+        for warning in self._warnings:
+            self._channels.annotate("warning", warning)
 
     def _comment(self) -> Exit:
         """Posts for a run whose token could not. The verdict was that run's to give, so this one passes."""
@@ -187,25 +176,58 @@ class _Step:
         # It can only choose among the base branch's own runs.
         self._publisher.job = self._job.merged_onto(run.start.origin.base_commit)
         run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))
-        analysis = analyse(run, self._baseline(run.start.filter, run.start.regression))
+        analysis = analyse(run, self._find_baseline(run.start))
+        self._write_warnings()
         self._publisher.foreign_result(analysis, f"{self._job.run_url}/artifacts/{artifact['id']}")
         return True
 
-    def _plan(self, selection: Selection) -> Plan:
+    def load_spec(self, path: Path | None, purpose: Purpose) -> SpecFile:
         job = self._job
         if job.from_fork and job.event in _PRIVILEGED_EVENTS:
             risk = f"Under {job.event}, a fork's spec could send your secrets anywhere."
             raise InputError.at(None, f"{risk} Use the pull_request event, and `mode: comment` to post.")
         try:
-            source = load_spec(self._inputs.spec, self._environ, self._publisher.redact)
+            source = super().load_spec(path, purpose)
         except UnsetVariableError as error:
             raise InputError(*error.problems, Problem(None, _variable_remedy(job))) from None
         if self._inputs.requirements:
-            requirements.install(self._inputs.requirements, self._scratch / "venv", self._publisher.redact)
-        with self._channels.commands_paused():
-            return make_plan(source, selection)
+            requirements.install(self._inputs.requirements, self._scratch / "venv", self.redact)
+        return source
 
-    def _baseline(self, own_filter: str | None, regression: str) -> Baseline:
+    def origin(self, source: SpecFile) -> Origin:
+        return self._job.origin
+
+    def warms_up(self, options: pipeline.RunOptions, start: RunStart) -> bool:
+        # Only `baseline: auto` carries the history on. Without it, every run would warm up again.
+        return self._job.makes_baseline and self._inputs.finds_baseline and start.regression != "off"
+
+    def merge_plan(self, options: pipeline.RunOptions, merged: Run, baseline: Baseline) -> Plan | None:
+        """The shards have asked their own failures again, so a merge works without a checkout or a bot."""
+        try:
+            return super().merge_plan(options, merged, baseline)
+        except InputError as error:
+            planner = Asker(merged, baseline.run)
+            if planner.next_round() and planner.gate.undecided:
+                self._warnings.append(f"New failures cannot be asked again. {error.problems[0]}")
+        return None
+
+    def folder_ready(self, folder: OutputFolder) -> None:
+        self._workspace.hand_over(folder.path)
+
+    def progress(self, plan: Plan, start: RunStart) -> AbstractContextManager[Callable[[CaseEnd], None]]:
+        return progress(self._console, plan.size, plain=True)
+
+    def round_starts(self, further: Round) -> None:
+        print_round(self._console, further)
+
+    def baseline(self, options: pipeline.RunOptions, start: RunStart) -> Baseline:
+        if self._inputs.mode == "merge":
+            self._publisher.job = self._job.merged_onto(
+                start.origin.base_commit or self._job.origin.base_commit
+            )
+        return self._find_baseline(start)
+
+    def _find_baseline(self, start: RunStart) -> Baseline:
         choice = self._inputs.baseline
         if choice.lower() in {"none", "false", "off"}:
             return Baseline()
@@ -214,23 +236,14 @@ class _Step:
         try:
             if self._job.merge_commit and not self._job.origin.base_commit:
                 self._publisher.job = self._job.merged_onto(merge_parent(self._rest, self._job))
-            return find_baseline(self._rest, self._job, self._inputs.artifact_name, own_filter, self._scratch)
+            return find_baseline(
+                self._rest, self._job, self._inputs.artifact_name, start.filter, self._scratch
+            )
         except Exception as error:
             absence = self._publisher.explain("The baseline could not be fetched", error, "actions: read")
         # Going on could pass a break, or store a baseline that has lost the branch's history.
-        needed = regression == "fail" or (regression != "off" and self._job.makes_baseline)
+        needed = start.regression == "fail" or (start.regression != "off" and self._job.makes_baseline)
         if needed and self._job.api_url:  # Outside a runner, there is no baseline to miss.
             raise UnfinishedError.at(None, f"{absence} This run needs it. Run the job again.")
-        self._channels.annotate("warning", absence)
+        self._warnings.append(absence)
         return Baseline(absence=absence)
-
-    def _prepare_folder(self) -> None:
-        self._folder.prepare(Path(self._inputs.baseline))
-        self._workspace.hand_over(self._folder.path)
-
-    def _conclude(self, analysis: Analysis) -> Exit:
-        self._workspace.hand_over(self._folder.path)
-        with self._channels.commands_paused():
-            print_summary(self._console, analysis)
-        self._publisher.result(analysis, self._folder)
-        return analysis.summary.exit_code

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, repeat
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -36,19 +35,8 @@ BRANCH_EVENTS = frozenset({"push", "schedule", "workflow_dispatch"})
 class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
-    def slim(self) -> Self:
-        """For a record that is kept by the thousand. pydantic's note of the given fields outweighs them."""
-        object.__setattr__(self, "__pydantic_fields_set__", _all_fields(type(self)))
-        for value in vars(self).values():
-            if isinstance(value, list) and value and isinstance(value[0], Record):
-                for part in value:
-                    part.slim()
+    def slim(self) -> Self:  # SHIM
         return self
-
-
-@cache
-def _all_fields(kind: type[Record]) -> set[str]:
-    return set(kind.model_fields)
 
 
 class Claim(Record):
@@ -106,17 +94,19 @@ class Turn(Record):
     checks: list[CheckResult] = Field(default_factory=list)
 
 
-class Step(Record):
-    name: str
-    status: Status
-    duration_ms: float = 0
-
-
 class Fault(Record):
     """Why a try did not pass, where no check says it."""
 
     kind: Identifier
     message: Message
+
+
+class Step(Record):
+    name: str
+    status: Status
+    duration_ms: float = 0
+    # Why the step did not pass, where the try went on all the same. Only imported logs have it.
+    fault: Fault | None = None
 
 
 class PageLog(Record):
@@ -422,6 +412,16 @@ class RunEnd(Record):
     # In a merged run: how many shards there should be, and those that were not there.
     shards: int | None = None
     missing_shards: list[int] = Field(default_factory=list)
+
+    def followed_by(self, later: "RunEnd") -> "RunEnd":
+        return self.model_copy(
+            update={
+                "duration_ms": self.duration_ms + later.duration_ms,
+                "interrupted": self.interrupted or later.interrupted,
+                "faults": self.faults + later.faults,
+                "judge": self.judge + later.judge,
+            }
+        )
 
 
 class Series(Record):

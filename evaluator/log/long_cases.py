@@ -27,17 +27,17 @@ class LongCaseStore:
     def put(self, case: CaseEnd, line: bytes) -> CaseEnd:
         """Returns the case with all that the analysis needs. `line` is its JSON."""
         if len(line) <= MAX_KEPT:
-            return case.slim()
+            return case
         try:
             start = self._file.seek(0, os.SEEK_END)
             stored = self._file.write(line) == len(line)
         except OSError:
             stored = False
         if not stored:  # The disk is full, so the case stays in memory.
-            return case.slim()
+            return case
         self._places[case.key] = start, len(line)
         tries = [_abridged(one) for one in case.tries]
-        return _abridged(case).model_copy(update={"tries": tries, "abridged": True}).slim()
+        return _abridged(case).model_copy(update={"tries": tries, "abridged": True})
 
     def whole(self, case: CaseEnd) -> CaseEnd:
         if not (case.abridged and case.key in self._places):

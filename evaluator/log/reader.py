@@ -130,7 +130,7 @@ def _parse(lines: Iterable[bytes], name: str, shelf: LongCaseStore | None) -> Ru
                 verdict = CachedJudgeReply.model_validate(data)
                 verdicts[verdict.key] = verdict.verdict
             elif kind == "history":
-                history = History.model_validate(data).slim()
+                history = History.model_validate(data)
             elif kind == "run_end":
                 end = RunEnd.model_validate(data)
         except (ValueError, AttributeError, RecursionError) as error:

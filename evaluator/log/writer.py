@@ -14,7 +14,6 @@ from evaluator.log.events import (
     CaseEnd,
     CaseKey,
     ExtraTry,
-    History,
     Record,
     Run,
     RunEnd,
@@ -28,7 +27,6 @@ from evaluator.log.long_cases import LongCaseStore
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = re.compile("\x85|\u2028|\u2029".encode())
 
-_BATCH = 1000
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 Event = TypeVar("Event", bound=Record)
@@ -70,8 +68,8 @@ class LogWriter:
         case = self._shelf.whole(self.cases[key])
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
-    def amend(self) -> None:
-        """Move the further tries into their cases, so that a finished log has one line for each case."""
+    def move_tries_into_cases(self) -> None:
+        """Rewrite the log so that each case has one line, with its further tries in it."""
         if self._amended:
             self._file.close()
             self._replace(self._amended_lines())
@@ -83,15 +81,6 @@ class LogWriter:
     def append(self, event: Record) -> None:
         """For an event that is masked already."""
         self._append(_line(event))
-
-    def append_history(self, history: History) -> None:
-        """One line, but made in parts, because it holds every case."""
-        head, _, tail = _line(History(cases=[], runs=history.runs)).partition(b"[]")
-        self._append(head + b"[")
-        for start in range(0, len(history.cases), _BATCH):
-            cases = (_line(one).rstrip() for one in history.cases[start : start + _BATCH])
-            self._append(b", " * bool(start) + b", ".join(cases))
-        self._append(b"]" + tail)
 
     def masked(self, event: Event) -> Event:
         masked = self._redact.record(event)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from evaluator.checks.checker import Checker
+from evaluator.checks.library import lookup
 from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import BrowserLostError, CutOffError, TargetError, describe
 from evaluator.log.events import Fault, Try
@@ -22,6 +23,7 @@ class SuiteContext:
     """What all tries of a suite share."""
 
     suite: Suite
+    target: Target
     checker: Checker
     throttle: Throttle
     # Whether a case gives up its slot after its last answer, to wait for its scores.
@@ -89,7 +91,7 @@ class Attempt:
             self._free_slot,
             self._confirming,
             may_be_blocked=MAY_BE_BLOCKED in case.tags,
-            expects_json=any(need.check == "json_schema" for need in case.needs),
+            expects_json=any(check.expects_json for need in case.needs if (check := lookup(need.check))),
         )
         dialogue = Dialogue(self._target, stage.checker, {**case.fields, "id": case.id}, terms)
         try:

@@ -12,7 +12,7 @@ from evaluator.log.events import Branding
 from evaluator.runner.plan import suite_index, target_of
 from evaluator.runner.plan_model import Bot, Plan, SuitePlan
 from evaluator.runner.suite import FixtureSuite
-from evaluator.spec.loader import SpecFile, load_spec
+from evaluator.spec.loader import Purpose, SpecFile, load_spec
 from evaluator.spec.model import RunSettings, SuiteSpec
 
 
@@ -32,13 +32,12 @@ class StandaloneTarget:
 
 def load_bot(path: Path, environ: Mapping[str, str], suite: str | None, redact: Redactor) -> StandaloneTarget:
     """That of the suite, if one is named; else the spec's `target`, or its first suite's."""
-    source = load_spec(path, environ, redact, only_bot=True)
+    source = load_spec(path, environ, redact, Purpose.ASK)
     index = 0 if suite is None else suite_index(source, suite)
-    chosen = source.spec.suites[index]
     if source.spec.target and not suite:
-        chosen = chosen.model_copy(
-            update={"target": None, "browser": None, "concurrency": None, "fields": {}}
-        )
+        chosen = SuiteSpec.model_construct(name="target")
+    else:
+        chosen = source.spec.suites[index]
     if chosen.browser and (remedy := missing_extra("browser")):
         raise InputError.at(source.place("suites", index, "browser"), f"`browser` {remedy}")
     return StandaloneTarget(

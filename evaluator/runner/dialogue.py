@@ -201,7 +201,9 @@ class Dialogue:
         if self._terms.expects_json:
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
         _note(turn, reply)
-        self._last = Sample(text, reply, history=tuple(self._history), earlier_calls=tuple(self._calls))
+        self._last = Sample(
+            text, reply, history=tuple(self._history), earlier_calls=tuple(self._calls), fields=self._fields
+        )
         self._calls.append(reply.written_calls)
         self._history.append((text, reply.gist))
         if len(self.turns) == self._terms.turns:

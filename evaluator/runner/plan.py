@@ -35,21 +35,21 @@ MAX_PLACES = 10
 def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -> Plan:
     """`overrides` replace keys of the spec's `run` section."""
     try:
-        suites, filtered = _suites(source, selection)
-        if not any(suite.runnable for suite in suites):
-            reasons = (case.skip_reason for suite in suites for case in suite.cases)
-            remedy = next(filter(None, reasons), "Unskip at least one.")
-            raise InputError.at(source.place("suites"), f"every selected case is skipped. {remedy}")
-        if problems := [problem for suite in suites for problem in vet(source, suite)]:
-            raise InputError(*problems)
-        thresholds = list(thresholds_of(source, suites, filtered))
-        report, folder = source.spec.report, source.path.parent
-        branding = report.branding(folder, source.place("report", "logo"))
-        font = report.font_file(folder, source.place("report", "font"))
+        with source.plugins.active():
+            suites, filtered = _suites(source, selection)
+            if not any(suite.runnable for suite in suites):
+                reasons = (case.skip_reason for suite in suites for case in suite.cases)
+                remedy = next(filter(None, reasons), "Unskip at least one.")
+                raise InputError.at(source.place("suites"), f"every selected case is skipped. {remedy}")
+            if problems := [problem for suite in suites for problem in vet(source, suite)]:
+                raise InputError(*problems)
+            thresholds = list(thresholds_of(source, suites, filtered))
+        branding, font = source.branding(), source.font()
     except InputError as error:
-        raise InputError(
-            *(Problem(one.place, source.redact(one.message)) for one in _once_each(error.problems))
-        ) from None
+        problems = [
+            replace(found, message=source.redact(found.message)) for found in _grouped(error.problems)
+        ]
+        raise InputError(*problems) from None
     settings = source.spec.run.model_copy(update={key: value for key, value in overrides.items() if value})
     keys = ((suite.spec.name, case.id) for suite in suites for case in suite.cases)
     plan = Plan(
@@ -66,7 +66,7 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
     return plan.sharded(selection.shard) if selection.shard else plan
 
 
-def _once_each(problems: Iterable[Problem]) -> Iterator[Problem]:
+def _grouped(problems: Iterable[Problem]) -> Iterator[Problem]:
     """A problem that many cases have is given at the first, with the lines of the next few."""
     alike: dict[str, list[Problem]] = {}
     for problem in problems:
@@ -74,7 +74,9 @@ def _once_each(problems: Iterable[Problem]) -> Iterator[Problem]:
     for first, *others in alike.values():
         places = ", ".join(str(problem.place) for problem in others[:MAX_PLACES])
         more = f" and {len(others) - MAX_PLACES:,} more" if len(others) > MAX_PLACES else ""
-        yield Problem(first.place, first.message + (f" The same goes for {places}{more}." if others else ""))
+        yield (
+            replace(first, message=f"{first.message} The same goes for {places}{more}.") if others else first
+        )
 
 
 def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bool]:
@@ -119,7 +121,8 @@ def target_of(source: SpecFile, suite: int | None) -> Bot:
     """The `target` of the suite at this position, or else the spec's."""
     owner, keys = (source.spec, ()) if suite is None else (source.spec.suites[suite], ("suites", suite))
     assert owner.target
-    return load_target(owner.target, source.path.parent, partial(source.place, *keys, "target"))
+    with source.plugins.active():
+        return load_target(owner.target, source.path.parent, partial(source.place, *keys, "target"))
 
 
 def open_target(source: SpecFile, suite: SuiteSpec, bot: Bot, headed: bool) -> Target:

@@ -1,11 +1,10 @@
 """The cases that will run, each with its suite and its bot."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluator.checks.page import on_page
-from evaluator.core import plugins
 from evaluator.core.cases import Case, Expectation, Need
 from evaluator.core.text import digest
 from evaluator.log.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
@@ -89,29 +88,30 @@ class Plan:
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
 
-    @property
-    def has_users_code(self) -> bool:
-        own = (one.suite.has_users_code or isinstance(one.target, BotFunction) for one in self.suites)
-        return bool(plugins.current().checks) or any(own)
-
-    def only(self, keys: Container[CaseKey]) -> "Plan":
-        return self._narrowed(lambda suite, case: (suite, case.id) in keys)
-
-    def without(self, done: Iterable[CaseEnd]) -> "Plan":
-        positions = {case.order for case in done}
-        return self._narrowed(lambda suite, case: self.order[suite, case.id] not in positions)
+    def logged_key(self, suite: str, case: Case) -> CaseKey:
+        """The case's key in a log, where a secret in the suite's name or the case's id is masked."""
+        mask = self.source.redact.identifier
+        return mask(suite), mask(case.id)
 
     def as_logged(self) -> dict[CaseKey, tuple[str, Case]]:
-        """Each case with its suite's name, by its key in a log, where a secret in either is masked."""
-        mask = self.source.redact.identifier
-        return {
-            (mask(suite.spec.name), mask(case.id)): (suite.spec.name, case)
+        """Each case with its suite's name, by its key in a log."""
+        cases = ((suite.spec.name, case) for suite in self.suites for case in suite.cases)
+        return {self.logged_key(suite, case): (suite, case) for suite, case in cases}
+
+    def select(self, keep: Callable[[str, Case], bool]) -> "Plan":
+        """The plan with only the cases that `keep` accepts. It is given the suite's name and the case."""
+        suites = (
+            replace(suite, cases=[case for case in suite.cases if keep(suite.spec.name, case)])
             for suite in self.suites
-            for case in suite.cases
-        }
+        )
+        return replace(self, suites=[suite for suite in suites if suite.cases])
+
+    def without(self, finished: Iterable[CaseEnd]) -> "Plan":
+        positions = {case.order for case in finished}
+        return self.select(lambda suite, case: self.order[suite, case.id] not in positions)
 
     def sharded(self, shard: Shard) -> "Plan":
-        part = self._narrowed(lambda suite, case: in_shard(shard, suite, case))
+        part = self.select(lambda suite, case: in_shard(shard, suite, case))
         cases = [
             [
                 (case.id, case.fingerprint, case.skip, case.priority, bool(case.known_failure))
@@ -123,10 +123,3 @@ class Plan:
         gate = [self.thresholds, self.source.spec.regression, counts]
         plan = digest([[info.name for info in self.whole], cases, gate])
         return replace(part, shard=shard.model_copy(update={"cases": part.size, "plan": plan}))
-
-    def _narrowed(self, keep: Callable[[str, Case], bool]) -> "Plan":
-        suites = (
-            replace(suite, cases=[case for case in suite.cases if keep(suite.spec.name, case)])
-            for suite in self.suites
-        )
-        return replace(self, suites=[suite for suite in suites if suite.cases])

@@ -1,22 +1,24 @@
 """An earlier run's answers, in the bot's place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from evaluator.core.cases import Ask, Case, Reply
 from evaluator.core.errors import TargetError
-from evaluator.core.secrets import MASK, Redactor
+from evaluator.core.secrets import MASK
 from evaluator.core.text import well_formed
-from evaluator.log.events import CaseEnd, CaseKey, Run, ToolCall, Try, Turn
+from evaluator.log.events import CaseEnd, Run, ToolCall, Try, Turn
+from evaluator.runner.plan_model import Plan
 
 _REMEDY = "Run without --replay to ask the bot."
 
 
 class Recording:
-    def __init__(self, run: Run, planned: Collection[CaseKey], redact: Redactor) -> None:
-        self._run = run
-        self._redact = redact
+    def __init__(self, run: Run, plan: Plan) -> None:
+        self._run, self._plan = run, plan
+        self._redact = plan.source.redact
+        planned = plan.as_logged()
         self._cases = {case.key: case for case in run.cases}
         # An edit to what a case expects can change its id, if that is derived, but not what it asks.
         self._orphans: dict[tuple[str, str], list[CaseEnd]] = defaultdict(list)
@@ -35,9 +37,9 @@ class Recording:
         return bool(MASK in turn.answer and self._redact.secrets) if turn.masked is None else turn.masked
 
     def find(self, suite: str, case: Case, repeat: int, question: str) -> Try | None:
-        suite = self._redact.identifier(suite)
-        found = self._cases.get((suite, self._redact.identifier(case.id)))
-        alike = self._orphans.get((suite, self.masked(question)), []) if case.derived_id else []
+        key = self._plan.logged_key(suite, case)
+        found = self._cases.get(key)
+        alike = self._orphans.get((key[0], self.masked(question)), []) if case.derived_id else []
         if found is None and len(alike) == 1 and not case.fields:
             [found] = alike
         tries = self._run.whole(found).counted_tries if found else []

@@ -1,15 +1,14 @@
-"""Playing a plan: suites in turn, the cases of each concurrently."""
+"""Asking a plan's cases: the suites in turn, and the cases of each suite concurrently."""
 
 import asyncio
-import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import ExitStack
+from typing import Any, Self
 
 from evaluator.checks.checker import Checker
-from evaluator.checks.library import is_graded
+from evaluator.checks.library import is_scored
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
@@ -30,190 +29,210 @@ BACKLOG = 256
 MAX_UNCLOSED = 32
 
 
-@dataclass(frozen=True)
-class RunCallbacks:
-    """What the scheduler needs besides the plan."""
-
-    # Receives each finished case, with what is kept of its page if it did not pass.
-    record: Callable[[CaseEnd, FailureArtifacts | None], None]
-    # Receives each further try of a case that the gate asked for, and says whether to ask it again.
-    record_try: Callable[[CaseKey, ExtraTry], bool] = lambda key, extra: False
-    # What the gate wants asked next, given all that has been recorded.
-    next_round: Callable[[], Round | None] = lambda: None
-    headed: bool = False
-    ledger: JudgeCache = field(default_factory=JudgeCache)
-    # Answers in the bot's place.
-    recording: Recording | None = None
+# Receives a finished case, and the screenshot and trace of its page if it did not pass.
+OnCase = Callable[[CaseEnd, FailureArtifacts | None], None]
+# Receives a further try with its case's key in the log. Returns whether to ask that case again.
+OnTry = Callable[[CaseKey, ExtraTry], bool]
+_AskCase = Callable[[SuitePlan, SuiteContext, Case], Awaitable[None]]
 
 
-def play(plan: Plan, playing: RunCallbacks, due: Plan | None) -> RunEnd:
-    """SIGINT and SIGTERM cut the run short. The finished cases have been recorded by then."""
+class Scheduler:
+    """Use it in a `with`. SIGINT or SIGTERM stops the asking; the finished cases are reported by then."""
 
-    async def until_signalled() -> Sequence[Fault] | None:
-        task = asyncio.ensure_future(_play_plan(plan, playing, due))
-        with on_signal(lambda: task.get_loop().call_soon_threadsafe(task.cancel)):
-            try:
-                return await task
-            except asyncio.CancelledError:
-                return None
+    def __init__(
+        self,
+        plan: Plan,
+        *,
+        judge_cache: JudgeCache | None = None,
+        recording: Recording | None = None,
+        headed: bool = False,
+    ) -> None:
+        """With a `recording`, its answers take the place of the bot's."""
+        self.interrupted = False
+        self._plan, self._recording, self._headed = plan, recording, headed
+        self._judge_cache = judge_cache or JudgeCache()
+        self._checker = Checker(
+            plan.source.spec.judge,
+            plan.source.spec.local.within(plan.source.path.parent),
+            keyless=plan.source.keyless,
+            ledger=self._judge_cache,
+            redact=plan.source.redact,
+            timeout=plan.settings.timeout,
+            max_errors=plan.settings.max_errors,
+        )
+        self._pace = Pace(None if recording else plan.settings.rate)
+        # By the identity of each target, which several suites may share.
+        self._healths: dict[int, Health] = {}
+        self._faults: list[Fault] = []
+        self._loop = asyncio.Runner()
+        self._task: asyncio.Task[None] | None = None
+        self._exits = ExitStack()
+        self._started = time.perf_counter()
 
-    started = time.perf_counter()
-    faults = asyncio.run(until_signalled())
-    duration = milliseconds(time.perf_counter() - started)
-    return RunEnd(
-        duration_ms=duration,
-        interrupted=faults is None,
-        faults=list(faults or ()),
-        judge=playing.ledger.usage,
-    )
+    def __enter__(self) -> Self:
+        self._exits.enter_context(self._plan.source.plugins.active())
+        self._exits.enter_context(self._loop)
+        self._exits.enter_context(on_signal(self._interrupt))
+        self._exits.callback(lambda: self._loop.run(self._checker.close()))
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
 
-async def _play_plan(plan: Plan, playing: RunCallbacks, due: Plan | None) -> list[Fault]:
-    """Ask the part of the plan that is due, and then whatever the gate wants, round by round.
+    def ask(self, part: Plan, on_case: OnCase) -> None:
+        """Give each case of this part of the plan its first try and its repeats."""
+        # A stream without a closing event is whole if the bot never sends one, and cut off if it does.
+        # Such a case is held back until the other cases have shown which is true.
+        held: list[tuple[CaseEnd, Health]] = []
 
-    Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings.
-    """
-    source = plan.source
-    local = source.spec.local.within(source.path.parent)
-    checker = Checker(
-        source.spec.judge,
-        local,
-        keyless=source.keyless,
-        ledger=playing.ledger,
-        redact=source.redact,
-        timeout=plan.settings.timeout,
-        max_errors=plan.settings.max_errors,
-    )
-    shared = _Shared(plan, playing, checker, Pace(None if playing.recording else plan.settings.rate))
-    faults: list[Fault] = []
-    try:
-        await checker.prepare(one for suite in plan.suites for one in suite.for_scorers)
-        # A collection that walks all of DeepEval's objects would pause every request that is under way.
-        gc.freeze()
-        for suite in due.suites if due else ():
-            faults += await _SuitePlayer(shared, suite).run()
-        for suite in plan.only(shared.release_unclosed()).suites if shared.unclosed else ():
-            faults += await _SuitePlayer(shared, suite).run()
-        while further := playing.next_round():
-            for suite in plan.only(further.tries).suites:
-                faults += await _SuitePlayer(shared, suite, further).run()
-    finally:
-        gc.unfreeze()
-        shared.release_unclosed()
-        await checker.close()
-    return faults
+        async def ask_case(suite: SuitePlan, context: SuiteContext, case: Case) -> None:
+            ended, artifacts, may_be_cut_off = await self._first_tries(suite, context, case)
+            health = context.throttle.health
+            if may_be_cut_off and (health.closes_streams or health.unclosed_cases < MAX_UNCLOSED):
+                health.unclosed_cases += 1
+                held.append((ended, health))
+            else:
+                on_case(ended, None if ended.status == "passed" else artifacts)
 
+        def release_held() -> set[CaseKey]:
+            """Report the whole ones, and return those that were cut off."""
+            cut_off = {case.key for case, health in held if health.closes_streams}
+            for case, _ in held:
+                if case.key not in cut_off:
+                    on_case(case, None)
+            held.clear()
+            return cut_off
 
-@dataclass
-class _Shared:
-    """What outlasts a suite's turn."""
+        for suite in part.suites:
+            for case in suite.cases:
+                if case.skip:
+                    on_case(self._case_end(suite, case, Try(status="skipped"), "skipped", []), None)
+        self._run(self._ask_suites(part, ask_case))
+        if cut_off := release_held():
+            self._run(
+                self._ask_suites(part.select(lambda suite, case: (suite, case.id) in cut_off), ask_case)
+            )
+            release_held()
 
-    plan: Plan
-    playing: RunCallbacks
-    checker: Checker
-    pace: Pace
-    _healths: dict[int, Health] = field(default_factory=dict)
-    # The cases whose streams had no closing event. They are logged once it is known that the bot sends none.
-    unclosed: list[tuple[CaseEnd, Health]] = field(default_factory=list)
+    def ask_again(self, further: Round, on_try: OnTry) -> bool:
+        """Make the tries that the gate wants. Returns False if the plan has none of those cases."""
+        plan = self._plan
 
-    def release_unclosed(self) -> set[CaseKey]:
-        """Returns those that were cut off, which must be asked again."""
-        held, self.unclosed = self.unclosed, []
-        for case, health in held:
-            if not health.closes_streams:
-                self.playing.record(case, None)
-        return {case.key for case, health in held if health.closes_streams}
+        async def ask_case(suite: SuitePlan, context: SuiteContext, case: Case) -> None:
+            key = plan.logged_key(suite.spec.name, case)
+            for _ in range(further.tries.get(key, 0)):
+                result, _ = await self._attempt(suite, context, case, confirming=True).make()
+                if not on_try(key, ExtraTry(kind=further.kind, **dict(result))):
+                    return
 
-    def health(self, suite: SuitePlan) -> Health:
-        settings, own = self.plan.settings, suite.http.wait_for if suite.http else None
-        wait_for = None if self.playing.recording else own or settings.wait_for
-        return self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
+        part = plan.select(
+            lambda suite, case: not case.skip and plan.logged_key(suite, case) in further.tries
+        )
+        self._run(self._ask_suites(part, ask_case))
+        return bool(part.suites)
 
+    def run_end(self) -> RunEnd:
+        return RunEnd(
+            duration_ms=milliseconds(time.perf_counter() - self._started),
+            interrupted=self.interrupted,
+            faults=self._faults,
+            judge=self._judge_cache.usage,
+        )
 
-class _SuitePlayer:
-    def __init__(self, shared: _Shared, suite: SuitePlan, further: Round | None = None) -> None:
-        plan = shared.plan
-        self._plan = suite
-        self._further = further
-        self._settings = plan.settings
-        self._playing = shared.playing
-        self._order = plan.order
-        concurrency = suite.concurrency(plan.settings.concurrency)
-        # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
-        scores_later = any(map(is_graded, suite.checks)) and not isinstance(suite.target, BrowserConfig)
-        self._workers = concurrency + (BACKLOG if scores_later else 0)
-        self._shared, self._health = shared, shared.health(suite)
-        throttle = Throttle(shared.pace, Slots(concurrency), self._health, plan.settings.retries)
-        self._stage = SuiteContext(suite.suite, shared.checker, throttle, scores_later)
-        self._target = open_target(plan.source, suite.spec, suite.target, shared.playing.headed)
+    def _interrupt(self) -> None:
+        self.interrupted = True
+        if self._task:
+            self._loop.get_loop().call_soon_threadsafe(self._task.cancel)
 
-    async def run(self) -> list[Fault]:
-        for case in self._plan.cases:
-            if case.skip:
-                self._playing.record(self._ended(case, Try(status="skipped"), "skipped", []), None)
+    def _run(self, work: Coroutine[Any, Any, None]) -> None:
+        self._task = self._loop.get_loop().create_task(work)
+        if self.interrupted:
+            self._task.cancel()
         try:
-            await self._health.wait(self._plan.http)
-            return await self._plan.suite.run(self._plan.runnable, self._play, self._workers)
+            self._loop.get_loop().run_until_complete(self._task)
+        except asyncio.CancelledError:
+            self.interrupted = True
         finally:
-            await self._target.close()
+            self._task = None
 
-    async def _play(self, cases: Sequence[Case]) -> None:
-        waiting = iter(cases)
+    async def _ask_suites(self, part: Plan, ask_case: _AskCase) -> None:
+        """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
+        await self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
+        for suite in part.suites:
+            await self._ask_suite(suite, ask_case)
 
-        async def work() -> None:
-            for case in waiting:
-                if self._further is None:
-                    await self._ask(case)
-                else:
-                    await self._ask_again(case, self._further)
-                if self._playing.recording or self._health.down or self._stage.checker.outage(case):
-                    await asyncio.sleep(0)  # Nothing else would let a signal in.
+    async def _ask_suite(self, suite: SuitePlan, ask_case: _AskCase) -> None:
+        settings = self._plan.settings
+        wait_for = None if self._recording else (suite.http and suite.http.wait_for) or settings.wait_for
+        health = self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
+        concurrency = suite.concurrency(settings.concurrency)
+        # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
+        scores_later = any(map(is_scored, suite.checks)) and not isinstance(suite.target, BrowserConfig)
+        workers = concurrency + (BACKLOG if scores_later else 0)
+        target = open_target(self._plan.source, suite.spec, suite.target, self._headed)
+        throttle = Throttle(self._pace, Slots(concurrency), health, settings.retries)
+        context = SuiteContext(suite.suite, target, self._checker, throttle, scores_later)
 
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(min(self._workers, len(cases))):
-                workers.create_task(work())
+        async def ask_concurrently(cases: Sequence[Case]) -> None:
+            waiting = iter(cases)
 
-    async def _ask(self, case: Case) -> None:
-        attempts = [self._attempt(case)]
-        first, remains = await attempts[0].make()
-        extra: list[ExtraTry] = []
-        for number in range(1, 1 if first.status == "skipped" else self._settings.repeat):
-            attempts.append(self._attempt(case, number))
-            repeat, later = await attempts[-1].make()
-            extra.append(ExtraTry(kind="repeat", **dict(repeat)))
-            remains = remains or later
-        status = _majority([first.status, *(one.status for one in extra)])
-        ended, health = self._ended(case, first, status, extra), self._health
-        is_unclosed = any(attempt.may_be_cut_off for attempt in attempts)
-        if is_unclosed and (health.closes_streams or health.unclosed_cases < MAX_UNCLOSED):
-            health.unclosed_cases += 1
-            self._shared.unclosed.append((ended, health))
-        else:
-            self._playing.record(ended, None if status == "passed" else remains)
+            async def work() -> None:
+                for case in waiting:
+                    await ask_case(suite, context, case)
+                    if self._recording or health.down or self._checker.outage(case):
+                        await asyncio.sleep(0)  # Such a case never waits, so no signal could stop the loop.
 
-    async def _ask_again(self, case: Case, further: Round) -> None:
-        key = self._plan.spec.name, case.id
-        for _ in range(further.tries[key]):
-            result, _ = await self._attempt(case, confirming=True).make()
-            if not self._playing.record_try(key, ExtraTry(kind=further.kind, **dict(result))):
-                return
+            async with asyncio.TaskGroup() as group:
+                for _ in range(min(workers, len(cases))):
+                    group.create_task(work())
 
-    def _attempt(self, case: Case, repeat: int = 0, *, confirming: bool = False) -> Attempt:
-        recording = self._playing.recording
-        target = recording.target(self._plan.spec.name, case, repeat) if recording else self._target
-        return Attempt(self._stage, target, case, confirming=confirming)
+        try:
+            await health.wait(suite.http)
+            self._faults += await suite.suite.run(suite.runnable, ask_concurrently, workers)
+        finally:
+            await target.close()
 
-    def _ended(self, case: Case, first: Try, status: Status, extra: list[ExtraTry]) -> CaseEnd:
+    async def _first_tries(
+        self, suite: SuitePlan, context: SuiteContext, case: Case
+    ) -> tuple[CaseEnd, FailureArtifacts | None, bool]:
+        """The finished case, its first screenshot and trace, and whether a stream may have been cut off."""
+        attempts = [self._attempt(suite, context, case)]
+        first, artifacts = await attempts[0].make()
+        repeats: list[ExtraTry] = []
+        for number in range(1, 1 if first.status == "skipped" else self._plan.settings.repeat):
+            attempts.append(self._attempt(suite, context, case, number))
+            result, later_artifacts = await attempts[-1].make()
+            repeats.append(ExtraTry(kind="repeat", **dict(result)))
+            artifacts = artifacts or later_artifacts
+        status = _majority([first.status, *(repeat.status for repeat in repeats)])
+        may_be_cut_off = any(attempt.may_be_cut_off for attempt in attempts)
+        return self._case_end(suite, case, first, status, repeats), artifacts, may_be_cut_off
+
+    def _attempt(
+        self,
+        suite: SuitePlan,
+        context: SuiteContext,
+        case: Case,
+        repeat: int = 0,
+        *,
+        confirming: bool = False,
+    ) -> Attempt:
+        target = self._recording.target(suite.spec.name, case, repeat) if self._recording else context.target
+        return Attempt(context, target, case, confirming=confirming)
+
+    def _case_end(
+        self, suite: SuitePlan, case: Case, first: Try, status: Status, repeats: list[ExtraTry]
+    ) -> CaseEnd:
         fields: dict[str, Any] = vars(first) | {"status": status}
         return CaseEnd(
             **fields,
-            suite=self._plan.spec.name,
+            suite=suite.spec.name,
             id=case.id,
             derived_id=case.derived_id,
             name=case.name,
             file=case.place.file,
             line=case.place.line,
-            order=self._order[self._plan.spec.name, case.id],
+            order=self._plan.order[suite.spec.name, case.id],
             tags=list(case.tags),
             priority=case.priority,
             fingerprint=case.fingerprint,
@@ -224,8 +243,19 @@ class _SuitePlayer:
             planned_checks=sorted({need.check for need in case.needs}),
             first_status=first.status,
             skip_reason=case.skip_reason,
-            tries=extra,
+            tries=repeats,
         )
+
+
+class RunCallbacks:  # SHIM
+    def __init__(self, record: OnCase) -> None:
+        self.record = record
+
+
+def play(plan: Plan, playing: RunCallbacks, due: Plan) -> RunEnd:  # SHIM
+    with Scheduler(plan) as scheduler:
+        scheduler.ask(due, playing.record)
+    return scheduler.run_end()
 
 
 def _majority(statuses: list[Status]) -> Status:

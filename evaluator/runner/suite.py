@@ -16,7 +16,6 @@ class Suite(Protocol):
     cases: list[Case]
     # Whether users' code may run checks that the cases do not declare.
     open_ended: bool
-    has_users_code: bool
 
     async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
         """Play the cases between any set-up and tear-down, and return the faults of the latter."""
@@ -25,7 +24,7 @@ class Suite(Protocol):
 
 
 class FixtureSuite:
-    open_ended = has_users_code = False
+    open_ended = False
 
     def __init__(self, cases: list[Case]) -> None:
         self.cases = cases
@@ -35,4 +34,5 @@ class FixtureSuite:
         return []
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
+        dialogue.optional = case.optional
         await run_steps(case.steps, dialogue)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from evaluator.checks.library import arguments, is_graded, lookup
+from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
 from evaluator.checks.page import PAGE, on_page
 from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Problem
-from evaluator.core.extras import missing_extra
+from evaluator.core.extras import Extra, missing_extra
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
 from evaluator.runner.plan_model import Bot, SuitePlan
@@ -22,11 +22,12 @@ _NO_PLAYER = (
 )
 # What users' own steps may give a check to go on.
 _ANY_EVIDENCE: frozenset[Evidence] = frozenset({"reference", "context", "goal"})
+_SCORER_EXTRAS: tuple[Extra, ...] = ("judge", "local")
 
 
 def vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     if plan.spec.browser and (remedy := missing_extra("browser")):
-        yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}")
+        yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}", "browser")
     if plan.spec.marker and not (plan.suite.open_ended or _checks_marker(plan)):
         remedy = (
             "Add `Then the response should not reveal the marker`, or forbid the word under `not_contains`."
@@ -39,13 +40,13 @@ def vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
 
 def _checks_marker(plan: SuitePlan) -> bool:
     checks = (need.expectation for case in plan.suite.cases for need in case.needs)
-    return any(check.check == "not_contains" and plan.spec.marker in check.value for check in checks)
+    return any(check.check == NOT_CONTAINS and plan.spec.marker in check.value for check in checks)
 
 
 def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
     """In a suite's `expect`, an empty rule is a slip, such as `contains_all: #1 seller`."""
     for name, value in arguments(source.spec.suites[index].expect).items():
-        if value is None and not is_graded(name):
+        if value is None and not is_scored(name):
             remedy = "Give it a value, in quotes if it starts with #, or remove it."
             yield Problem(
                 source.place("suites", index, "expect", name), f"`expect.{name}`: is empty. {remedy}"
@@ -105,7 +106,10 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
                 own = _ANY_EVIDENCE if need.evidence is None else need.evidence
                 obstacles[key] = routing.obstacle(need.expectation, offered | own)
             if obstacle := obstacles[key]:
-                yield Problem(need.place, obstacle)
+                extra = next(
+                    (name for name in _SCORER_EXTRAS if name == scorer and missing_extra(name)), None
+                )
+                yield Problem(need.place, obstacle, extra)
 
 
 def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:

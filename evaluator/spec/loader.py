@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
+
+from pydantic import Field
 
 from evaluator.checks.routing import Routing
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
 from evaluator.core.files import display_path, read_text
-from evaluator.core.plugins import load_module
+from evaluator.core.plugins import Plugins, for_new_spec, load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
+from evaluator.log.events import Branding
 from evaluator.spec.environment import Expansion, with_dotenv
-from evaluator.spec.model import Spec
+from evaluator.spec.json_reader import parse_json
+from evaluator.spec.model import Spec, Suite
 from evaluator.spec.openai import add_defaults
 from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
@@ -21,7 +26,26 @@ from evaluator.spec.yaml_reader import parse_yaml
 
 DEFAULT_NAME = "chatbot-eval.yml"
 
+
+class Purpose(Enum):
+    """What a command does with a spec. Only the sections that it uses must be valid."""
+
+    # Every section is used.
+    RUN = auto()
+    # No bot is asked, so its variables need not be set.
+    REPLAY = auto()
+    # The command brings its own questions, and scores nothing. The judge is unused and suites are optional.
+    ASK = auto()
+    # Only `judge`, `local` and `report` are used. A judge that lacks its variables is left out.
+    REPORT = auto()
+
+
 _BOT_SECTIONS = ("target", "browser", "wait_for")
+_REPORT_SECTIONS = ("judge", "local", "report")
+
+
+class _SpecWithoutSuites(Spec):
+    suites: list[Suite] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -36,8 +60,12 @@ class SpecFile:
     path: Path
     spec: Spec
     redact: Redactor
-    _tree: Map
-    # Why the judge was left out, where the spec allows that.
+    plugins: Plugins
+    # The environment, with the values from `.env`.
+    variables: Mapping[str, str]
+    # The file as it was written, for the line of each key.
+    tree: Map
+    # Why the spec's judge was left out, if it was.
     keyless: str | None
     # Each browser suite's stored session, by the suite's name.
     sessions: dict[str, Any]
@@ -47,7 +75,13 @@ class SpecFile:
         return Routing(self.spec.judge is not None, self.keyless)
 
     def place(self, *keys: str | int) -> Place:
-        return Place(display_path(self.path), line_of(self._tree, keys))
+        return Place(display_path(self.path), line_of(self.tree, keys))
+
+    def branding(self) -> Branding:
+        return self.spec.report.branding(self.path.parent, self.place("report", "logo"))
+
+    def font(self) -> Path | None:
+        return self.spec.report.font_file(self.path.parent, self.place("report", "font"))
 
     def aliases(self, index: int) -> list[StepAlias]:
         """Those of the suite at this position come first, and so win."""
@@ -63,47 +97,68 @@ class SpecFile:
 
 
 def load_spec(
-    path: Path,
+    path: Path | None,
     environ: Mapping[str, str],
     redact: Redactor | None = None,
-    *,
-    asks: bool = True,
-    only_bot: bool = False,
+    purpose: Purpose = Purpose.RUN,
 ) -> SpecFile:
-    """Unless the run `asks` the bot, its address and credentials may be missing.
+    """Read and validate the spec at `path`, and add its secrets to `redact`.
 
-    With `only_bot`, the judge's may be, and so may the suites. The spec's secrets are added to `redact`.
+    Without a path, the working directory's spec is read. For a report, there need not be one.
     """
-    path, redact = locate(path), redact or Redactor()
-    file = display_path(path)
-    tree = parse_yaml(read_text(path), file)
-    if not isinstance(tree, Map):
-        raise InputError.at(Place(file, 1), "is not a spec. It needs the keys `target` and `suites`.")
-    expansion = Expansion(with_dotenv(environ, path.parent), file, redact, () if asks else _BOT_SECTIONS)
+    redact = redact or Redactor()
+    path, tree = _read(path, purpose)
+    file, variables = display_path(path), with_dotenv(environ, path.parent)
     proxies = (value for name, value in environ.items() if name.lower().endswith("_proxy"))
     redact.add(*(secret for proxy in proxies for secret in credentials_in(proxy)))
-    if only_bot:
-        tree.pop("judge", None)
-        if not tree.get("suites") and "target" in tree:
-            tree.put("suites", [{"name": "target", "fixtures": "unused"}], tree.line)
+    expansion = Expansion(variables, file, redact, _BOT_SECTIONS if purpose is Purpose.REPLAY else ())
     add_defaults(tree, expansion)
-    if keyless := _keyless(tree.get("judge"), expansion):
-        del tree["judge"]
-    tree = expansion.apply(tree)
+    keyless = _keyless(tree.get("judge"), expansion, optional=purpose is Purpose.REPORT)
+    used = Map(tree.line)
+    for key, section in tree.items():
+        is_used = key in _REPORT_SECTIONS and section is not None if purpose is Purpose.REPORT else True
+        if is_used and not (key == "judge" and (keyless or purpose is Purpose.ASK)):
+            used.put(key, expansion.apply(section, (key,), tree.lines[key]), tree.lines[key])
+        else:  # Its secrets are masked all the same.
+            expansion.trial().apply(section, (key,))
     if expansion.problems:
         raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
-    _load_plugins(tree, path, redact)
-    spec = validate(Spec, tree, file, redact)
+    needs_suites = purpose is not Purpose.REPORT and not (purpose is Purpose.ASK and "target" in used)
+    if not (needs_suites or used.get("suites")):
+        used.pop("suites", None)
+    plugins = for_new_spec()
+    with plugins.active():
+        _load_plugins(used, path, redact)
+        spec = validate(Spec if needs_suites else _SpecWithoutSuites, used, file, redact)
     sessions = {}
     for index, suite in enumerate(spec.suites):
-        if asks and suite.browser and suite.browser.session:
+        if purpose is not Purpose.REPLAY and suite.browser and suite.browser.session:
             place = Place(file, line_of(tree, ("suites", index, "browser", "session")))
             sessions[suite.name], stored = read_session(path.parent / suite.browser.session, place)
             redact.add(*stored)
-    loaded = SpecFile(path, spec, redact, tree, keyless, sessions)
+    loaded = SpecFile(path, spec, redact, plugins, variables, tree, keyless, sessions)
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded
+
+
+def _read(given: Path | None, purpose: Purpose) -> tuple[Path, Map]:
+    path = given / DEFAULT_NAME if given and given.is_dir() else given or Path(DEFAULT_NAME)
+    if path.name == DEFAULT_NAME and not path.exists() and path.with_suffix(".yaml").exists():
+        path = path.with_suffix(".yaml")
+    file = display_path(path)
+    if not path.exists():
+        if given is None and purpose is Purpose.REPORT:
+            return path, Map(1)
+        remedy = "Write one with `chatbot-eval init URL`, or give the path of another."
+        raise InputError.at(Place(file), f"there is no such spec. {remedy}")
+    tree = (parse_json if path.suffix.lower() == ".json" else parse_yaml)(read_text(path), file)
+    if not isinstance(tree, Map):
+        keys = (
+            "a `judge` or `report` section" if purpose is Purpose.REPORT else "the keys `target` and `suites`"
+        )
+        raise InputError.at(Place(file, 1), f"is not a spec. It needs {keys}.")
+    return path, tree
 
 
 def _load_plugins(tree: Map, path: Path, redact: Redactor) -> None:
@@ -118,27 +173,17 @@ def _load_plugins(tree: Map, path: Path, redact: Redactor) -> None:
             raise InputError.at(place, redact(error.problems[0].message)) from None
 
 
-def _keyless(judge: object, expansion: Expansion) -> str | None:
-    """Under `without_key: local`, what the judge lacks."""
+def _keyless(judge: object, expansion: Expansion, *, optional: bool) -> str | None:
+    """What the judge lacks, if the command or `without_key: local` lets us do without it."""
     if not isinstance(judge, Map):
         return None
     trial = expansion.trial()
     section = trial.apply(judge, ("judge",))
-    if section.get("without_key") != "local":
+    if not optional and section.get("without_key") != "local":
         return None
     if trial.unset:
         return f"{trial.unset[0]} is not set"
     return "The judge's key is empty" if "api_key" in section and not section["api_key"] else None
-
-
-def locate(path: Path) -> Path:
-    path = path / DEFAULT_NAME if path.is_dir() else path
-    if path.exists():
-        return path
-    if path.name == DEFAULT_NAME and path.with_suffix(".yaml").exists():
-        return path.with_suffix(".yaml")
-    remedy = "Write one with `chatbot-eval init URL`, or give the path of another."
-    raise InputError.at(Place(display_path(path)), f"there is no such spec. {remedy}")
 
 
 def _suite_problems(loaded: SpecFile) -> list[Problem]:

@@ -1,12 +1,12 @@
 """The keys of `chatbot-eval.yml`."""
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model, model_validator
 
-from evaluator.checks.graded import NAMERS, Namer
-from evaluator.checks.library import CHECKS, NAMES
+from evaluator.checks.library import CHECKS, FAMILIES, NAMES
 from evaluator.checks.local.config import LocalConfig
 from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
@@ -56,8 +56,8 @@ def _bound(model: type[Settings]) -> Any:
     return Annotated[model | None, shorthand, accepts("number", "string", "object")], None
 
 
-def _bounds_by_name(namer: Namer) -> Any:
-    name: Any = Annotated[str, AfterValidator(lambda text: namer(text, None))]
+def _bounds_by_name(validate_name: Callable[[str, None], str]) -> Any:
+    name: Any = Annotated[str, AfterValidator(lambda text: validate_name(text, None))]
     floor: Any = _bound(Floor)[0]
     return dict[name, floor] | None, None
 
@@ -72,8 +72,8 @@ else:
         "Thresholds",
         __base__=Settings,
         __doc__="The lowest acceptable mean of each score, and the highest latency and error rate.",
-        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name not in NAMERS},
-        **{key: _bounds_by_name(namer) for key, namer in NAMERS.items()},
+        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name not in FAMILIES},
+        **{key: _bounds_by_name(validate_name) for key, validate_name in FAMILIES.items()},
         **{name: _bound(Ceiling) for name in LATENCIES},
         **{ERROR_RATE: _bound(ShareCeiling)},
     )
@@ -82,7 +82,9 @@ else:
 def bounds(thresholds: Settings) -> dict[str, dict[str, float]]:
     """Each metric's `min` or `max`."""
     found = thresholds.model_dump(exclude_none=True)
-    named = {f"{key}.{name}": bound for key in NAMERS for name, bound in found.pop(key, {}).items() if bound}
+    named = {
+        f"{key}.{name}": bound for key in FAMILIES for name, bound in found.pop(key, {}).items() if bound
+    }
     return named | found
 
 

@@ -147,8 +147,7 @@ def test_a_file_that_users_code_leaves_open_is_flushed(project):
     assert (project.folder / "notes.txt").read_text() == "Hello"
 
 
-def test_the_history_holds_every_case_however_many_parts_it_is_written_in(project, shop, monkeypatch):
-    monkeypatch.setattr("evaluator.log.writer._BATCH", 3)
+def test_the_history_holds_every_case(project, shop):
     [history] = [event for event in project.run().events if event["event"] == "history"]
     assert [case["id"] for case in history["cases"]] == list(shop.answers)
     assert len(history["runs"]) == 1
