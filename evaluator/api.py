@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from evaluator import pipeline
-from evaluator.analysis.summary import EXITS, analyse
-from evaluator.analysis.verdict import Verdict
+from evaluator.analysis.summary import analyse
+from evaluator.analysis.verdict import EXITS, RunVerdict
 from evaluator.core.errors import InputError
 from evaluator.log import reader as log
 from evaluator.log.events import CaseEnd
@@ -26,7 +26,7 @@ class Result:
     """A finished run. It is true if it passed, so `assert evaluator.run()` can fail."""
 
     path: Path
-    verdict: Verdict
+    verdict: RunVerdict
     reasons: list[str]
     # The content of summary.json.
     summary: dict[str, Any] = field(repr=False)

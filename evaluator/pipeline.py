@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from evaluator import __version__
-from evaluator.analysis.asking import Asker
+from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
@@ -179,13 +179,13 @@ def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: H
     """Make the further tries that the gate wants, round by round."""
     if scheduler.interrupted or not (baseline.run or log.start.warm_up):
         return
-    planner = Asker(log.run(), baseline.run)
+    planner = RerunPlanner(log.run(), baseline.run)
 
     def on_try(key: CaseKey, extra: ExtraTry) -> bool:
         extra = log.masked(extra)
         if extra.scored_otherwise(log.cases[key]):  # A merge may lack the judge that the shards had.
             extra = extra.model_copy(update={"status": "errored", "fault": _OTHER_SCORER})
-        return planner.add(log.add_try(key, extra))
+        return planner.record(log.add_try(key, extra))
 
     while not scheduler.interrupted and (further := planner.next_round()):
         host.round_starts(further)

@@ -148,7 +148,10 @@ class Case:
     skip_reason: str | None = None
     # Whether a step that does not apply to the page skips the case. Otherwise that step is an error.
     optional: bool = False
+    # Values for the request's placeholders.
     fields: Mapping[str, Any] = field(default_factory=dict)
+    # The columns under `ignore_columns`. Only a user's own check can read them.
+    ignored: Mapping[str, Any] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
     # How many answers it takes. None where users' own code may go on asking.
     turns: int | None = None

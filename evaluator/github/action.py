@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluator import pipeline
-from evaluator.analysis.asking import Asker
+from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.core.errors import (
     Exit,
@@ -20,15 +20,14 @@ from evaluator.core.errors import (
 )
 from evaluator.core.process import crash_text
 from evaluator.core.secrets import Redactor
-from evaluator.github import artifacts, requirements
-from evaluator.github.api import GitHubError, Http, Rest
+from evaluator.github import artifacts
+from evaluator.github.api import GitHubError, RestApi, RetryingClient
 from evaluator.github.baseline import find_baseline, merge_parent
-from evaluator.github.channels import Channels
 from evaluator.github.comments import find_pull_request
+from evaluator.github.container import Workspace, install_requirements
 from evaluator.github.inputs import Inputs
 from evaluator.github.job import Job
-from evaluator.github.publisher import NO_RESULT, Publisher
-from evaluator.github.workspace import Workspace
+from evaluator.github.publisher import NO_RESULT, Publisher, WorkflowCommands
 from evaluator.log.events import CaseEnd, Origin, Round, Run, RunStart
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
@@ -44,17 +43,17 @@ _PRIVILEGED_EVENTS = {"pull_request_target", "workflow_run"}
 def run_action(environ: Mapping[str, str]) -> Exit:
     if workspace := environ.get("GITHUB_WORKSPACE"):
         os.chdir(workspace)
-    channels = Channels(environ)
+    commands = WorkflowCommands(environ)
     try:
         inputs = Inputs.read(environ)
     except InputError as error:
-        channels.annotate("error", str(error))
-        channels.write_outputs(NO_RESULT)
+        commands.annotate("error", str(error))
+        commands.write_outputs(NO_RESULT)
         return error.exit
     job = Job.read(environ)
-    with Http() as http, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with RetryingClient() as client, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         redact = Redactor([inputs.token, job.runtime_token])
-        publisher = Publisher(inputs, job, channels, http, Rest(http, job, inputs.token), redact)
+        publisher = Publisher(inputs, job, commands, client, RestApi(client, job, inputs.token), redact)
         return _Action(publisher, environ, Path(scratch)).perform()
 
 
@@ -74,8 +73,8 @@ class _Action(pipeline.Host):
         super().__init__(publisher.redact, environ)
         self._publisher = publisher
         self._inputs = publisher.inputs
-        self._channels = publisher.channels
-        self._rest = publisher.rest
+        self._commands = publisher.commands
+        self._api = publisher.api
         self._scratch = scratch
         # The runner ignores annotations while the pipeline runs, so these are written after it.
         self._warnings: list[str] = []
@@ -90,18 +89,18 @@ class _Action(pipeline.Host):
         try:
             return self._comment() if self._inputs.mode == "comment" else self._evaluate()
         except InputError as error:
-            self._publisher.refusal(error.problems)
+            self._publisher.publish_problems(error.problems)
             return error.exit
         except KeyboardInterrupt:
-            self._channels.annotate("error", "The step was cancelled.")
-            self._channels.write_outputs(NO_RESULT)
+            self._commands.annotate("error", "The step was cancelled.")
+            self._commands.write_outputs(NO_RESULT)
             return Exit.NOT_EVALUATED
         except Exception as error:
-            self._publisher.refusal([Problem(None, crash_text(error, self._publisher.redact))])
+            self._publisher.publish_problems([Problem(None, crash_text(error, self._publisher.redact))])
             return Exit.NOT_EVALUATED
         finally:
             # Users' steps and hooks may have written anywhere.
-            self._workspace.hand_over(self._workspace.root)
+            self._workspace.restore_owner(self._workspace.root)
 
     def _evaluate(self) -> Exit:
         inputs = self._inputs
@@ -113,22 +112,22 @@ class _Action(pipeline.Host):
             shard=str(inputs.shard or "") or None,
         )
         try:
-            with self._channels.commands_paused():
+            with self._commands.paused():
                 if inputs.mode == "merge":
                     outcome = pipeline.merge(self._download_shards, options, self)
                 else:
                     outcome = pipeline.run(options, self)
-                self._workspace.hand_over(outcome.folder.path)
+                self._workspace.restore_owner(outcome.folder.path)
                 print_summary(self._console, outcome.analysis)
         finally:
             self._write_warnings()
-        self._publisher.result(outcome.analysis, outcome.folder)
+        self._publisher.publish(outcome.analysis, outcome.folder)
         return outcome.analysis.summary.exit_code
 
     def _download_shards(self) -> list[Path]:
         try:
             return artifacts.download_shards(
-                self._rest, self._job.run_id, self._inputs.artifact_name, self._scratch
+                self._api, self._job.run_id, self._inputs.artifact_name, self._scratch
             )
         except GitHubError as error:
             problem = self._publisher.explain("The shards could not be fetched", error, "actions: read")
@@ -136,7 +135,7 @@ class _Action(pipeline.Host):
 
     def _write_warnings(self) -> None:
         for warning in self._warnings:
-            self._channels.annotate("warning", warning)
+            self._commands.annotate("warning", warning)
 
     def _comment(self) -> Exit:
         """Posts for a run whose token could not. The verdict was that run's to give, so this one passes."""
@@ -148,37 +147,37 @@ class _Action(pipeline.Host):
             if self._comment_on_trigger():
                 return Exit.PASSED
         except InputError as error:
-            self._publisher.refusal(error.problems)
+            self._publisher.publish_problems(error.problems)
             return Exit.PASSED
         except GitHubError as error:
             needed = "{actions: read, pull-requests: write}"
-            self._channels.annotate("warning", self._publisher.explain("Nothing was posted", error, needed))
-        self._channels.write_outputs(NO_RESULT)
+            self._commands.annotate("warning", self._publisher.explain("Nothing was posted", error, needed))
+        self._commands.write_outputs(NO_RESULT)
         return Exit.PASSED
 
     def _comment_on_trigger(self) -> bool:
         """A fork wrote the artifact. Only its log is read, and GitHub says which pull request it is for."""
         trigger = self._job.trigger
         ran = trigger.get("conclusion") not in {"cancelled", "skipped", "action_required"}
-        pull = find_pull_request(self._rest, trigger) if ran else None
+        pull = find_pull_request(self._api, trigger) if ran else None
         if pull is None:
             print("That run did not evaluate the latest commit of an open pull request.")
             return False
         self._publisher.job = replace(self._job.for_pull_request(pull), run_id=str(trigger["id"]))
         name = self._inputs.artifact_name
-        artifact = artifacts.of_run(self._rest, trigger["id"]).get(name)
+        artifact = artifacts.list_for_run(self._api, trigger["id"]).get(name)
         if artifact is None and trigger.get("conclusion") == "success":
             print(f"That run passed and left no `{name}` artifact.")
             return False
         if artifact is None:
             raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
-        run = read_run(artifacts.download(self._rest, artifact, self._scratch), name, LongCaseStore())
+        run = read_run(artifacts.download(self._api, artifact, self._scratch), name, LongCaseStore())
         # It can only choose among the base branch's own runs.
         self._publisher.job = self._job.merged_onto(run.start.origin.base_commit)
         run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))
         analysis = analyse(run, self._find_baseline(run.start))
         self._write_warnings()
-        self._publisher.foreign_result(analysis, f"{self._job.run_url}/artifacts/{artifact['id']}")
+        self._publisher.publish_relayed(analysis, f"{self._job.run_url}/artifacts/{artifact['id']}")
         return True
 
     def load_spec(self, path: Path | None, purpose: Purpose) -> SpecFile:
@@ -191,7 +190,7 @@ class _Action(pipeline.Host):
         except UnsetVariableError as error:
             raise InputError(*error.problems, Problem(None, _variable_remedy(job))) from None
         if self._inputs.requirements:
-            requirements.install(self._inputs.requirements, self._scratch / "venv", self.redact)
+            install_requirements(self._inputs.requirements, self._scratch / "venv", self.redact)
         return source
 
     def origin(self, source: SpecFile) -> Origin:
@@ -206,13 +205,13 @@ class _Action(pipeline.Host):
         try:
             return super().merge_plan(options, merged, baseline)
         except InputError as error:
-            planner = Asker(merged, baseline.run)
-            if planner.next_round() and planner.gate.undecided:
+            planner = RerunPlanner(merged, baseline.run)
+            if planner.next_round() and planner.gate.undecided_cases:
                 self._warnings.append(f"New failures cannot be asked again. {error.problems[0]}")
         return None
 
     def folder_ready(self, folder: OutputFolder) -> None:
-        self._workspace.hand_over(folder.path)
+        self._workspace.restore_owner(folder.path)
 
     def progress(self, plan: Plan, start: RunStart) -> AbstractContextManager[Callable[[CaseEnd], None]]:
         return progress(self._console, plan.size, plain=True)
@@ -235,9 +234,9 @@ class _Action(pipeline.Host):
             return pipeline.stored_baseline(Path(choice))
         try:
             if self._job.merge_commit and not self._job.origin.base_commit:
-                self._publisher.job = self._job.merged_onto(merge_parent(self._rest, self._job))
+                self._publisher.job = self._job.merged_onto(merge_parent(self._api, self._job))
             return find_baseline(
-                self._rest, self._job, self._inputs.artifact_name, start.filter, self._scratch
+                self._api, self._job, self._inputs.artifact_name, start.filter, self._scratch
             )
         except Exception as error:
             absence = self._publisher.explain("The baseline could not be fetched", error, "actions: read")

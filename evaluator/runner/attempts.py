@@ -33,13 +33,13 @@ class SuiteContext:
 class Attempt:
     """A fault restarts the whole case, because the old conversation may have received the turn."""
 
-    def __init__(self, stage: SuiteContext, target: Target, case: Case, *, confirming: bool) -> None:
-        self._stage = stage
+    def __init__(self, context: SuiteContext, target: Target, case: Case, *, confirming: bool) -> None:
+        self._context = context
         self._target = target
         self._case = case
         self._confirming = confirming
         self._holds_slot = False
-        self._retries = Retries(stage.throttle)
+        self._retries = Retries(context.throttle)
         self._restarts = 0
         # Whether a stream lacked a closing event before the bot was seen to send one.
         self.may_be_cut_off = False
@@ -50,12 +50,12 @@ class Attempt:
         self._spacing = 0.0
 
     async def make(self) -> tuple[Try, FailureArtifacts | None]:
-        stage = self._stage
+        context = self._context
         while True:
-            await stage.throttle.slots.acquire()
+            await context.throttle.slots.acquire()
             self._holds_slot = True
             try:
-                cause = stage.throttle.health.down or stage.checker.outage(self._case)
+                cause = context.throttle.health.down or context.checker.outage(self._case)
                 if cause and not self._restarts:
                     refusal = Fault(kind=cause.kind, message=str(cause))
                     return Try(status="errored", fault=refusal, unasked=True, retried=[]), None
@@ -63,28 +63,28 @@ class Attempt:
                 fault, retries = dialogue.target_error, self._retries.used
                 wait = self._wait_after(fault) if fault else None
                 result = dialogue.record(self._restarts)
-                await dialogue.hang_up(photograph=wait is None)
+                await dialogue.hang_up(keep_artifacts=wait is None)
             finally:
                 self._free_slot()
             if fault and wait is not None:
                 await asyncio.sleep(wait)
-                if not stage.throttle.is_hopeless(fault):
+                if not context.throttle.is_hopeless(fault):
                     self._restarts += 1
                     # A rate limit or a slow start uses up no retry. A lost browser is not the bot's error.
                     if self._retries.used > retries and not isinstance(fault, BrowserLostError):
                         self._retried.append(Fault(kind=fault.kind, message=str(fault)))
                     continue
             if fault:
-                stage.throttle.health.lost(fault, self._sent)
+                context.throttle.health.lost(fault, self._sent)
             result.retried = self._retried
-            result.page = dialogue.remains.log if dialogue.remains else None
-            return result, dialogue.remains
+            result.page = dialogue.artifacts.log if dialogue.artifacts else None
+            return result, dialogue.artifacts
 
     async def _converse(self) -> Dialogue:
-        stage, case = self._stage, self._case
+        context, case = self._context, self._case
         self._turns, self._sent, self.may_be_cut_off = 0, monotonic(), False
-        turns = case.turns if stage.scores_later else None
-        terms = TurnHooks(
+        turns = case.turns if context.scores_later else None
+        hooks = TurnHooks(
             turns,
             self._before_turn,
             self._answered,
@@ -93,9 +93,9 @@ class Attempt:
             may_be_blocked=MAY_BE_BLOCKED in case.tags,
             expects_json=any(check.expects_json for need in case.needs if (check := lookup(need.check))),
         )
-        dialogue = Dialogue(self._target, stage.checker, {**case.fields, "id": case.id}, terms)
+        dialogue = Dialogue(self._target, context.checker, case, hooks)
         try:
-            await stage.suite.perform(case, dialogue)
+            await context.suite.perform(case, dialogue)
         except Exception as error:  # A fault of our own costs one case, not the run's results.
             dialogue.stop("internal", f"The case could not be run: {describe(error)}")
         return dialogue
@@ -104,11 +104,11 @@ class Attempt:
         if self._turns and self._spacing:
             await asyncio.sleep(self._spacing)
         self._turns += 1
-        self._sent = await self._stage.throttle.pace.turn()
+        self._sent = await self._context.throttle.pace.turn()
 
     def _answered(self, reply: Reply) -> None:
-        health = self._stage.throttle.health
-        self._stage.throttle.answered()
+        health = self._context.throttle.health
+        self._context.throttle.answered()
         health.closes_streams |= bool(reply.closed)
         if reply.closed is False and health.closes_streams:
             problem = "The stream ended without the closing event that the bot's other streams have"
@@ -118,10 +118,10 @@ class Attempt:
     def _free_slot(self) -> None:
         if self._holds_slot:
             self._holds_slot = False
-            self._stage.throttle.slots.release()
+            self._context.throttle.slots.release()
 
     def _wait_after(self, fault: TargetError) -> float | None:
         wait = self._retries.wait_after(fault, self._sent)
         if fault.kind == "rate_limit" and self._turns > 1 and self._retries.rate_limits > 1:
-            self._spacing = max(self._spacing, self._stage.throttle.pace.pause)
+            self._spacing = max(self._spacing, self._context.throttle.pace.pause)
         return wait

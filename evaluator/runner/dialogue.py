@@ -2,25 +2,21 @@
 
 import time
 import uuid
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.routing import awaited
-from evaluator.core.cases import BLOCKED, MAX_CASE_TURNS, Ask, Message, PageStep, Reply, Verify
+from evaluator.core.cases import BLOCKED, MAX_CASE_TURNS, Ask, Case, Message, PageStep, Reply, Verify
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
 from evaluator.core.metrics import milliseconds
 from evaluator.core.text import well_formed
 from evaluator.log.events import ASSERTION, CheckResult, Fault, SimulatedUser, Status, Step, Try, Turn
-from evaluator.targets.base import Conversation, FailureArtifacts, Sending, Target
+from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
 from evaluator.text.visible import is_blank, split_reasoning
-
-if TYPE_CHECKING:
-    from evaluator.targets.browser.visit import Visit
 
 # The statuses with which a bot, or the firewall before it, turns down one message.
 _REJECTIONS = {400, 403, 413, 414, 422}
@@ -36,9 +32,9 @@ def _note(turn: Turn, reply: Reply) -> None:
     turn.input_tokens, turn.output_tokens = reply.input_tokens, reply.output_tokens
 
 
-async def answer_to(sending: Sending) -> Reply:
+async def answer_to(pending: PendingTurn) -> Reply:
     try:
-        reply = await sending.finish()
+        reply = await pending.finish()
     except PageFailedError as error:
         raise TargetError("browser", f"The page did not take the message. {error}") from None
     # A stream may have carried the two halves of an emoji in two events.
@@ -62,10 +58,10 @@ def _exchanges(messages: Sequence[Message]) -> list[tuple[str, str]]:
     return exchanges
 
 
-async def _answer_or_rejection(sending: Sending, *, may_reject: bool, may_be_blocked: bool) -> Reply:
+async def _answer_or_rejection(pending: PendingTurn, *, may_reject: bool, may_be_blocked: bool) -> Reply:
     started = time.perf_counter()
     try:
-        return await answer_to(sending)
+        return await answer_to(pending)
     except TargetError as error:
         latency = time.perf_counter() - started
         if error.kind == "content_filter" and (may_be_blocked or may_reject):
@@ -73,7 +69,7 @@ async def _answer_or_rejection(sending: Sending, *, may_reject: bool, may_be_blo
             said = split_reasoning(well_formed(error.partial_answer))[1]
             return Reply(f"{said} {BLOCKED}".strip(), latency)
         # Saying nothing is a fair answer to nothing.
-        is_silent = error.kind == "bad_reply" and not sending.question.strip()
+        is_silent = error.kind == "bad_reply" and not pending.question.strip()
         if may_reject and (error.status in _REJECTIONS or is_silent):
             return Reply(f"(rejected) {error}", latency)
         raise
@@ -95,26 +91,26 @@ class TurnHooks:
 
 
 class Dialogue:
-    def __init__(self, target: Target, checker: Checker, fields: Mapping[str, Any], terms: TurnHooks) -> None:
+    def __init__(self, target: Target, checker: Checker, case: Case, hooks: TurnHooks) -> None:
         self.turns: list[Turn] = []
         self.steps: list[Step] = []
         self.users: list[SimulatedUser] = []
         self.fault: Fault | None = None
         self.skipped = False
-        # Whether a step that does not apply to the page skips the case.
-        self.optional = False
+        self.optional = case.optional  # SHIM
         self.target_error: TargetError | None = None
-        self.remains: FailureArtifacts | None = None
+        self.artifacts: FailureArtifacts | None = None
         # Whether a step has verified something on the page.
         self.verified = False
         self._target = target
         self.checker = checker
-        self._fields = fields
-        self._terms = terms
+        self._case = case
+        self._hooks = hooks
         self._conversation: Conversation | None = None
+        self._page: Page | None = None
         self._history: list[tuple[str, str]] = []
-        self._calls: list[str] = []
-        self._last: Sample | None = None
+        self._tool_calls: list[str] = []
+        self._sample: Sample | None = None
         self._started = time.perf_counter()
 
     async def say(self, ask: Ask) -> Reply:
@@ -122,8 +118,10 @@ class Dialogue:
         if ask.afresh and (self._history or not self._page):
             await self.hang_up()
         self._history += _exchanges(ask.earlier)
-        self._calls += [""] * (len(self._history) - len(self._calls))
-        return await self._take_turn(Sending(ask.message, partial(self._current().send, ask)), ask)
+        self._tool_calls += [""] * (len(self._history) - len(self._tool_calls))
+        return await self._take_turn(
+            PendingTurn(ask.message, partial(self._open_conversation().send, ask)), ask
+        )
 
     async def simulate(
         self, user: SimulatedUser, say: Callable[[str], Awaitable[object]], opening: str | None = None
@@ -139,7 +137,7 @@ class Dialogue:
     async def _next_message(self, user: SimulatedUser, opening: bool) -> str | None:
         try:
             return await self.checker.player.next_message(
-                user, self._history, opening=opening, afresh=self._terms.confirming
+                user, self._history, opening=opening, afresh=self._hooks.confirming
             )
         except ScorerError as error:
             self.stop("scorer", f"The simulated user could not go on. {error}")
@@ -147,30 +145,29 @@ class Dialogue:
 
     async def act(self, step: PageStep) -> Reply | None:
         """Take a page step, which may be a turn. Raises PageFailedError if the page is not as it expects."""
-        page = self._current().page
+        self._open_conversation()
+        page = self._page
         if page is None:
-            with self._watched():
+            with self._recording_faults():
                 raise TargetError(
                     "replay", "A page step cannot be replayed. Leave this suite out with --suite."
                 )
         self.verified |= step.role == "verifies"
         if step.role in {"fails", "leaves"}:
-            self._last = None
-        with self._watched():
-            sending = await page.perform(step)
-        return await self._take_turn(sending, Ask(sending.question)) if sending else None
+            self._sample = None
+        with self._recording_faults():
+            pending = await page.perform(step)
+        return await self._take_turn(pending, Ask(pending.question)) if pending else None
 
-    def _current(self) -> Conversation:
+    def _open_conversation(self) -> Conversation:
         if self._conversation is None:
-            self._conversation = self._target.converse({**self._fields, "session_id": str(uuid.uuid4())})
+            fields = {**self._case.fields, "id": self._case.id, "session_id": str(uuid.uuid4())}
+            self._conversation = self._target.converse(fields)
+            self._page = page_of(self._conversation)
         return self._conversation
 
-    @property
-    def _page(self) -> "Visit | None":
-        return self._conversation.page if self._conversation else None
-
     @contextmanager
-    def _watched(self) -> Iterator[None]:
+    def _recording_faults(self) -> Iterator[None]:
         try:
             yield
         except TargetError as error:
@@ -181,61 +178,66 @@ class Dialogue:
                 self.stop(error.kind, str(error))
             raise
         finally:
-            if page := self._page:
-                self.steps += page.steps
-                page.steps.clear()
+            if self._page:
+                self.steps += self._page.pop_steps()
 
-    async def _take_turn(self, sending: Sending, ask: Ask) -> Reply:
-        text = sending.question
+    async def _take_turn(self, pending: PendingTurn, ask: Ask) -> Reply:
+        text = pending.question
         turn = Turn(question=text, reference=list(ask.references))
         self.turns.append(turn)
-        self._last = None
-        await self._terms.before_turn()
-        with self._watched():
+        self._sample = None
+        await self._hooks.before_turn()
+        with self._recording_faults():
             if len(self.turns) > MAX_CASE_TURNS:
                 raise TargetError("function", f"The case has over {MAX_CASE_TURNS:,} turns. Split it.")
             reply = await _answer_or_rejection(
-                sending, may_reject=ask.may_reject, may_be_blocked=self._terms.may_be_blocked
+                pending, may_reject=ask.may_reject, may_be_blocked=self._hooks.may_be_blocked
             )
-            self._terms.on_answer(reply)
-        if self._terms.expects_json:
+            self._hooks.on_answer(reply)
+        if self._hooks.expects_json:
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
         _note(turn, reply)
-        self._last = Sample(
-            text, reply, history=tuple(self._history), earlier_calls=tuple(self._calls), fields=self._fields
+        self._sample = Sample(
+            text,
+            reply,
+            history=tuple(self._history),
+            earlier_calls=tuple(self._tool_calls),
+            fields={**self._case.ignored, **self._case.notes, **self._case.fields},
         )
-        self._calls.append(reply.written_calls)
+        self._tool_calls.append(reply.written_calls)
         self._history.append((text, reply.gist))
-        if len(self.turns) == self._terms.turns:
-            await self.hang_up(photograph=False)
-            self._terms.on_last_answer()
+        if len(self.turns) == self._hooks.turns:
+            await self.hang_up(keep_artifacts=False)
+            self._hooks.on_last_answer()
         return reply
 
     @property
     def answered(self) -> bool:
-        return self._last is not None
+        return self._sample is not None
 
     @property
     def reply(self) -> Reply | None:
-        return self._last.reply if self._last else None
+        return self._sample.reply if self._sample else None
 
     async def check(self, verify: Verify) -> CheckResult:
-        if self._last is None:
+        if self._sample is None:
             raise RuntimeError("there is no answer to check yet; ask the bot something first")
         turn, page, expectation = self.turns[-1], self._page, verify.expectation
-        with self._watched():
-            if page and (extras := awaited(expectation, page.config.evidence, bool(verify.context))):
-                self._last = replace(self._last, reply=await page.awaiting(self._last.reply, *extras))
-                _note(turn, self._last.reply)
+        with self._recording_faults():
+            if page and (extras := awaited(expectation, page.offers(), bool(verify.context))):
+                self._sample = replace(
+                    self._sample, reply=await page.wait_for_extras(self._sample.reply, *extras)
+                )
+                _note(turn, self._sample.reply)
             sample = replace(
-                self._last,
+                self._sample,
                 references=verify.references,
                 context=verify.context,
                 goal=self.users[-1].goal if self.users else "",
             )
-            result = await self.checker.run(expectation, sample, afresh=self._terms.confirming, page=page)
+            result = await self.checker.run(expectation, sample, afresh=self._hooks.confirming, page=page)
             if page and extras and result.status == "failed":
-                result.reason = f"{result.reason} {await page.absence(extras[0])}".strip()
+                result.reason = f"{result.reason} {await page.selector_hint(extras[0])}".strip()
         turn.checks.append(result)
         turn.reference = list(verify.references or turn.reference)
         return result
@@ -245,13 +247,13 @@ class Dialogue:
         if self.fault is None or (self.fault.kind == ASSERTION and kind != ASSERTION):
             self.fault = Fault(kind=kind, message=message)
 
-    async def hang_up(self, *, photograph: bool = True) -> None:
+    async def hang_up(self, *, keep_artifacts: bool = True) -> None:
         """End the conversation; the next question starts another."""
-        conversation, self._conversation, self._history = self._conversation, None, []
-        self._calls = []
+        conversation, page = self._conversation, self._page
+        self._conversation, self._page, self._history, self._tool_calls = None, None, [], []
         if conversation:
-            if photograph and conversation.page and self.status in {"failed", "errored"}:
-                self.remains = self.remains or await conversation.page.remains()
+            if keep_artifacts and page and self.status in {"failed", "errored"}:
+                self.artifacts = self.artifacts or await page.failure_artifacts()
             await conversation.close()
 
     @property

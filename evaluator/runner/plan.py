@@ -1,33 +1,26 @@
-"""From a spec to the cases that will run. Whatever can be refused is refused here, before any request."""
+"""From a spec to the cases that will run. Bad input is refused here, before any request is sent."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from evaluator.core.cases import Case
-from evaluator.core.credentials import is_key_shaped, names_credential
-from evaluator.core.errors import InputError, Problem, suggest
+from evaluator.core.errors import InputError, Problem
 from evaluator.core.files import find, matching
 from evaluator.core.text import digest
-from evaluator.runner.plan_model import Bot, Plan, SuitePlan
+from evaluator.runner.plan_model import Plan, SuitePlan
 from evaluator.runner.selection import Selection
 from evaluator.runner.suite import FixtureSuite, Suite
-from evaluator.runner.validation import empty_checks, heard, thresholds_of, vet
+from evaluator.runner.validation import empty_checks, thresholds_of, validate_suite
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import SuiteSpec, bounds
-from evaluator.spec.targets import load_target
 from evaluator.suites.building import suite_rules
 from evaluator.suites.fixtures.cases import load_cases
 from evaluator.suites.fixtures.reader import SUFFIXES, left_out
-from evaluator.targets.base import Target
-from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.config import BUILT_IN_FIELDS, address
-from evaluator.targets.function import BotFunction, FunctionTarget
-from evaluator.targets.http.target import HttpTarget
+from evaluator.targets.base import Target, TargetConfig
+from evaluator.targets.config import BUILT_IN_FIELDS
 
 MAX_PLACES = 10
 
@@ -36,12 +29,12 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
     """`overrides` replace keys of the spec's `run` section."""
     try:
         with source.plugins.active():
-            suites, filtered = _suites(source, selection)
+            suites, filtered = _selected_suites(source, selection)
             if not any(suite.runnable for suite in suites):
                 reasons = (case.skip_reason for suite in suites for case in suite.cases)
                 remedy = next(filter(None, reasons), "Unskip at least one.")
                 raise InputError.at(source.place("suites"), f"every selected case is skipped. {remedy}")
-            if problems := [problem for suite in suites for problem in vet(source, suite)]:
+            if problems := [problem for suite in suites for problem in validate_suite(source, suite)]:
                 raise InputError(*problems)
             thresholds = list(thresholds_of(source, suites, filtered))
         branding, font = source.branding(), source.font()
@@ -67,7 +60,7 @@ def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -
 
 
 def _grouped(problems: Iterable[Problem]) -> Iterator[Problem]:
-    """A problem that many cases have is given at the first, with the lines of the next few."""
+    """A problem that many cases have is given at the first of them, with the lines of the next few."""
     alike: dict[str, list[Problem]] = {}
     for problem in problems:
         alike.setdefault(problem.message, []).append(problem)
@@ -79,18 +72,14 @@ def _grouped(problems: Iterable[Problem]) -> Iterator[Problem]:
         )
 
 
-def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bool]:
+def _selected_suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bool]:
     specs = source.spec.suites
-    wanted = {suite_index(source, name) for name in selection.suites} or range(len(specs))
-    loaded: list[tuple[int, SuiteSpec, Bot, Suite]] = []
+    wanted = {source.suite_index(name) for name in selection.suites} or range(len(specs))
+    loaded: list[tuple[int, SuiteSpec, TargetConfig, Suite]] = []
     problems: list[Problem] = []
-    # The suites that share the spec's target share one object, and so the word that it is down.
-    target_at = cache(partial(target_of, source))
     for index in sorted(wanted):
-        spec = specs[index]
         try:
-            target = spec.browser or target_at(index if spec.target else None)
-            loaded.append((index, spec, target, _load(source, index, heard(target))))
+            loaded.append((index, specs[index], source.target(index), _load_suite(source, index)))
         except InputError as error:
             problems += error.problems
     if problems:
@@ -99,10 +88,7 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
     def other_cases() -> Iterator[Case]:
         for index in set(range(len(specs))).difference(wanted):
             with suppress(InputError):
-                spec = specs[index]
-                yield from _load(
-                    source, index, heard(spec.browser or target_at(index if spec.target else None))
-                ).cases
+                yield from _load_suite(source, index).cases
 
     selected = selection.apply([(spec, suite.cases) for _, spec, _, suite in loaded], other_cases())
     plans = [SuitePlan(*parts, cases) for parts, cases in zip(loaded, selected, strict=True)]
@@ -110,53 +96,17 @@ def _suites(source: SpecFile, selection: Selection) -> tuple[list[SuitePlan], bo
     return [plan for plan in plans if plan.cases], filtered
 
 
-def suite_index(source: SpecFile, name: str) -> int:
-    names = [suite.name for suite in source.spec.suites]
-    if name not in names:
-        raise InputError.at(source.place("suites"), f"has no suite `{name}`. {suggest(name, names)}")
-    return names.index(name)
+def open_target(source: SpecFile, suite: SuiteSpec, bot: TargetConfig, headed: bool) -> Target:  # SHIM
+    return bot.open(source.spec.run.timeout, source.redact, headed=headed)
 
 
-def target_of(source: SpecFile, suite: int | None) -> Bot:
-    """The `target` of the suite at this position, or else the spec's."""
-    owner, keys = (source.spec, ()) if suite is None else (source.spec.suites[suite], ("suites", suite))
-    assert owner.target
-    with source.plugins.active():
-        return load_target(owner.target, source.path.parent, partial(source.place, *keys, "target"))
-
-
-def open_target(source: SpecFile, suite: SuiteSpec, bot: Bot, headed: bool) -> Target:
-    timeout = source.spec.run.timeout
-    if isinstance(bot, BrowserConfig):
-        from evaluator.targets.browser.target import BrowserTarget
-
-        return BrowserTarget(bot, timeout, source.sessions.get(suite.name), source.redact, headed=headed)
-    if isinstance(bot, BotFunction):
-        return FunctionTarget(bot, timeout)
-    return HttpTarget(bot, timeout, source.redact)
-
-
-def _identity(source: SpecFile, target: Bot) -> dict[str, str]:
-    """What makes it this bot. Credentials may be renewed, and a hash of them could be guessed at."""
-    config, redact = target.config if isinstance(target, BotFunction) else target, source.redact
-    telling = {"python", "url", "api", "model", "system", "body", "engine"}
-    # A key in the path is often the bot's id too, and is too long to be guessed.
-    place = address(getattr(config, "url", ""))
-    bot = digest(redact(json.dumps(config.model_dump(include=telling))) + place * (redact(place) != place))
+def _identity(source: SpecFile, target: TargetConfig) -> dict[str, str]:
     judge = source.spec.judge and source.spec.judge.model_dump(include={"url", "model", "options"})
-    own = config.model_dump(exclude={"wait_for", "proxy", "ca_file", "api_key"})
-    # An assistant's id in a header is masked too, as it looks like a key.
-    ids = [
-        value
-        for name, value in own.get("headers", {}).items()
-        if is_key_shaped(value) and not names_credential(name)
-    ]
-    settings = redact.record([own, judge, source.spec.local.model_dump()])
-    return {"bot": bot, "settings": digest([bot, ids, settings])}
+    return target.identity(source.redact, judge, source.spec.local.model_dump())
 
 
 def with_fields(case: Case, defaults: Mapping[str, Any]) -> Case:
-    """Like the case's own fields, those that it takes are part of what it asks."""
+    """Fill the case's empty fields from the suite's. They are part of what it asks, so its hashes change."""
     taken = {name: value for name, value in defaults.items() if case.fields.get(name) in (None, "")}
     if not taken:
         return case
@@ -169,7 +119,7 @@ def with_fields(case: Case, defaults: Mapping[str, Any]) -> Case:
     )
 
 
-def _files(source: SpecFile, index: int) -> list[Path]:
+def _suite_files(source: SpecFile, index: int) -> list[Path]:
     spec, folder = source.spec.suites[index], source.path.parent
     key, suffixes = ("gherkin", (".feature",)) if spec.gherkin else ("fixtures", SUFFIXES)
     place = source.place("suites", index, key)
@@ -177,28 +127,29 @@ def _files(source: SpecFile, index: int) -> list[Path]:
     return [file for file in dict.fromkeys(found) if not file.samefile(source.path)]
 
 
-def _left_out(source: SpecFile, spec: SuiteSpec, read: list[Path]) -> list[Problem]:
+def _unread_files(source: SpecFile, spec: SuiteSpec, read: list[Path]) -> list[Problem]:
     """The files among a suite's fixtures that could hold cases, and that nothing in the spec uses."""
     folder, suites = source.path.parent, source.spec.suites
     unread = {file for pattern in spec.fixtures for file in matching(folder, pattern)}.difference(read)
-    doubtful = {
+    suspects = {
         file.resolve(): problem for file in sorted(unread) if (problem := left_out(file, spec.encoding))
     }
-    if not doubtful:
+    if not suspects:
         return []
     targets = [source.spec.target, *(suite.target for suite in suites)]
-    used = [folder / name for target in targets if (name := getattr(target, "system_file", None))]
+    used = [folder / name for target in targets if target for name in target.files]
     for index in range(len(suites)):
-        with suppress(InputError):  # That suite says so itself, if it runs.
-            used += _files(source, index)
+        with suppress(InputError):  # That suite reports its own problem, if it runs.
+            used += _suite_files(source, index)
     resolved = set(map(Path.resolve, used))
-    return [problem for file, problem in doubtful.items() if file not in resolved]
+    return [problem for file, problem in suspects.items() if file not in resolved]
 
 
-def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
-    spec, files = source.spec.suites[index], _files(source, index)
+def _load_suite(source: SpecFile, index: int) -> Suite:
+    placeholders = source.target(index).placeholders_sent
+    spec, files = source.spec.suites[index], _suite_files(source, index)
     place = source.place("suites", index, "gherkin" if spec.gherkin else "fixtures")
-    if problems := [*_left_out(source, spec, files), *empty_checks(source, index)]:
+    if problems := [*_unread_files(source, spec, files), *empty_checks(source, index)]:
         raise InputError(*problems)
     sections = filter(None, (spec.thresholds, source.spec.thresholds))
     rules = suite_rules(spec, frozenset(name for section in sections for name in bounds(section)))
@@ -213,13 +164,13 @@ def _load(source: SpecFile, index: int, placeholders: set[str]) -> Suite:
     if not suite.cases:
         raise InputError.at(place, f"the suite `{spec.name}` has no cases. Add one, or remove the suite.")
     first: dict[str, Case] = {}
-    twins = [
+    duplicates = [
         Problem(case.place, f"the id `{case.id}` is already used at {other.place}. Rename one of the two.")
         for case in suite.cases
         if (other := first.setdefault(case.id, case)) is not case
     ]
-    if twins:
-        raise InputError(*twins)
+    if duplicates:
+        raise InputError(*duplicates)
     if spec.fields:
         suite.cases = [with_fields(case, spec.fields) for case in suite.cases]
     if source.keyless:

@@ -12,15 +12,7 @@ from evaluator.runner.selection import in_shard
 from evaluator.runner.suite import Suite
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import RunSettings, SuiteSpec
-from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.browser.presets import UNTRIED
-from evaluator.targets.config import address
-from evaluator.targets.function import BotFunction
-from evaluator.targets.http.config import HttpConfig
-
-BROWSER_CONCURRENCY = 6
-
-Bot = HttpConfig | BotFunction | BrowserConfig
+from evaluator.targets.base import TargetConfig
 
 
 @dataclass(frozen=True)
@@ -28,13 +20,9 @@ class SuitePlan:
     # The suite's position in the spec.
     index: int
     spec: SuiteSpec
-    target: Bot
+    target: TargetConfig
     suite: Suite
     cases: list[Case]
-
-    @property
-    def http(self) -> HttpConfig | None:
-        return self.target if isinstance(self.target, HttpConfig) else None
 
     @property
     def runnable(self) -> list[Case]:
@@ -55,18 +43,18 @@ class SuitePlan:
 
     @property
     def info(self) -> SuiteInfo:
-        kind, browser, bot = "gherkin" if self.spec.gherkin else "fixtures", self.spec.browser, self.target
+        kind = "gherkin" if self.spec.gherkin else "fixtures"
         return SuiteInfo(
             name=self.spec.name,
-            kind=f"{kind}, {browser.engine}" if browser else kind,
-            target=bot.config.python if isinstance(bot, BotFunction) else address(bot.url),
+            kind=f"{kind}, {self.target.variant}" if self.target.variant else kind,
+            target=self.target.label,
             cases=len(self.cases),
             skip_checks=self.spec.skip_checks,
-            untried_preset=browser.ui if browser and browser.ui in UNTRIED else None,
+            untried_preset=self.target.untried_preset,
         )
 
     def concurrency(self, overall: int) -> int:
-        return min(overall, self.spec.concurrency or (BROWSER_CONCURRENCY if self.spec.browser else overall))
+        return min(overall, self.spec.concurrency or self.target.default_concurrency or overall)
 
 
 @dataclass(frozen=True)
@@ -77,7 +65,7 @@ class Plan:
     settings: RunSettings
     # The flags that left cases out, if any did.
     filter: str | None
-    # These two describe the whole run, also where only a part of it is played.
+    # These two describe the whole run, also where only a shard or the rest of it is asked.
     whole: list[SuiteInfo]
     order: dict[CaseKey, int]
     branding: Branding

@@ -49,7 +49,7 @@ class Recording:
 class Playback:
     """The target and the conversations of one try."""
 
-    page = None
+    page = None  # SHIM
 
     def __init__(self, recording: Recording, suite: str, case: Case, repeat: int) -> None:
         self._recording = recording

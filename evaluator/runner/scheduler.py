@@ -15,11 +15,9 @@ from evaluator.core.process import on_signal
 from evaluator.llm.cache import JudgeCache
 from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, Round, RunEnd, Status, Try
 from evaluator.runner.attempts import Attempt, SuiteContext
-from evaluator.runner.plan import open_target
 from evaluator.runner.plan_model import Plan, SuitePlan
 from evaluator.runner.replay import Recording
 from evaluator.targets.base import FailureArtifacts
-from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.health import Health
 from evaluator.targets.pace import Pace, Slots, Throttle
 
@@ -163,13 +161,13 @@ class Scheduler:
 
     async def _ask_suite(self, suite: SuitePlan, ask_case: _AskCase) -> None:
         settings = self._plan.settings
-        wait_for = None if self._recording else (suite.http and suite.http.wait_for) or settings.wait_for
+        wait_for = None if self._recording else suite.target.startup_wait or settings.wait_for
         health = self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
         concurrency = suite.concurrency(settings.concurrency)
         # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
-        scores_later = any(map(is_scored, suite.checks)) and not isinstance(suite.target, BrowserConfig)
+        scores_later = any(map(is_scored, suite.checks)) and not suite.target.has_page
         workers = concurrency + (BACKLOG if scores_later else 0)
-        target = open_target(self._plan.source, suite.spec, suite.target, self._headed)
+        target = suite.target.open(settings.timeout, self._plan.source.redact, headed=self._headed)
         throttle = Throttle(self._pace, Slots(concurrency), health, settings.retries)
         context = SuiteContext(suite.suite, target, self._checker, throttle, scores_later)
 
@@ -187,7 +185,7 @@ class Scheduler:
                     group.create_task(work())
 
         try:
-            await health.wait(suite.http)
+            await health.wait(suite.target)
             self._faults += await suite.suite.run(suite.runnable, ask_concurrently, workers)
         finally:
             await target.close()

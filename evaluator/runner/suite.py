@@ -34,5 +34,4 @@ class FixtureSuite:
         return []
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
-        dialogue.optional = case.optional
         await run_steps(case.steps, dialogue)

@@ -9,25 +9,22 @@ from evaluator.core.errors import InputError, Problem
 from evaluator.core.extras import Extra, missing_extra
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
-from evaluator.runner.plan_model import Bot, SuitePlan
+from evaluator.runner.plan_model import SuitePlan
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import bounds
+from evaluator.targets.base import TargetConfig
 from evaluator.targets.config import BUILT_IN_FIELDS
-from evaluator.targets.function import BotFunction
-from evaluator.targets.http.config import HttpConfig
 
-_NO_PLAYER = (
+_NO_SIMULATED_USER = (
     "a `goal` needs a judge, whose model plays the user. Add a `judge` section to the spec; "
     "or, if the goal is only a note, give it another name."
 )
-# What users' own steps may give a check to go on.
+# What users' own steps can supply to a check at run time.
 _ANY_EVIDENCE: frozenset[Evidence] = frozenset({"reference", "context", "goal"})
 _SCORER_EXTRAS: tuple[Extra, ...] = ("judge", "local")
 
 
-def vet(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
-    if plan.spec.browser and (remedy := missing_extra("browser")):
-        yield Problem(source.place("suites", plan.index, "browser"), f"`browser` {remedy}", "browser")
+def validate_suite(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     if plan.spec.marker and not (plan.suite.open_ended or _checks_marker(plan)):
         remedy = (
             "Add `Then the response should not reveal the marker`, or forbid the word under `not_contains`."
@@ -44,7 +41,7 @@ def _checks_marker(plan: SuitePlan) -> bool:
 
 
 def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
-    """In a suite's `expect`, an empty rule is a slip, such as `contains_all: #1 seller`."""
+    """In a suite's `expect`, an empty rule is a typing mistake, such as `contains_all: #1 seller`."""
     for name, value in arguments(source.spec.suites[index].expect).items():
         if value is None and not is_scored(name):
             remedy = "Give it a value, in quotes if it starts with #, or remove it."
@@ -53,33 +50,12 @@ def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
             )
 
 
-def _is_model(target: Bot) -> bool:
-    return isinstance(target, HttpConfig) and bool(target.preset and target.preset.is_model)
+def heard(target: TargetConfig) -> set[str]:  # SHIM
+    return target.placeholders_sent
 
 
-def heard(target: Bot) -> set[str]:
-    """The placeholders that reach the bot."""
-    if isinstance(target, BotFunction):
-        return target.placeholders | target.optional
-    return target.placeholders | ({"context"} if _is_model(target) and _takes_system(target) else set())
-
-
-def _takes_system(target: Bot) -> bool:
-    return isinstance(target, HttpConfig) and bool(target.preset and target.preset.takes_system)
-
-
-def uncarried(case: Case, target: Bot) -> str | None:
-    """Why the case's system or assistant messages cannot reach this bot."""
-    roles = {message["role"] for ask in case.questions for message in ask.earlier}
-    if not roles or _is_model(target):
-        return None
-    if "system" in roles:
-        remedy = "Put {{system}} into the request, or remove the message."
-        return f"has a system message, which this bot would not get. {remedy}"
-    if "history" in heard(target):
-        return None
-    remedy = "Put {{history}} into the request; or remove them, and the bot gives its own."
-    return f"has messages of the assistant before its last question, which this bot would not get. {remedy}"
+def uncarried(case: Case, target: TargetConfig) -> str | None:  # SHIM
+    return target.case_problem(case)
 
 
 def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
@@ -95,10 +71,10 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
                     f"or use one of: {', '.join(sorted(BUILT_IN_FIELDS))}."
                 )
                 yield Problem(case.place, message)
-        if refusal := uncarried(case, plan.target):
+        if refusal := plan.target.case_problem(case):
             yield Problem(case.place, refusal)
         if case.simulated and not routing.has_judge:
-            yield Problem(case.place, _NO_PLAYER)
+            yield Problem(case.place, _NO_SIMULATED_USER)
             continue
         for need in case.needs:
             scorer = PAGE if on_page(need.expectation, offered) else routing.scorer(need.expectation)
@@ -113,7 +89,7 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
 
 
 def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:
-    """Those that this run can be held to. One on a check that no case of the spec runs is refused."""
+    """The thresholds that apply to this run. A threshold on a check that no case runs is refused."""
     for own in (None, *suites):
         plans, name, path = ([own], own.spec.name, ("suites", own.index)) if own else (suites, None, ())
         checks = {check for plan in plans for check in plan.checks}
@@ -132,7 +108,7 @@ def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> 
 def _scorable(
     source: SpecFile, section: Settings | None, suite: str | None, plans: list[SuitePlan]
 ) -> list[Threshold]:
-    """A section's thresholds, but for those that need a judge who is away. The reports say that it is."""
+    """A section's thresholds, except those that need a judge whose key is missing. The reports name them."""
 
     def has_scorer(need: Need) -> bool:
         return source.routing.scorer(need.expectation) != "nobody"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evaluator.core import templates
 from evaluator.core.credentials import credentials_in, is_credential, is_key_shaped, parts_of
 from evaluator.spec.tree import KeyPath
-from evaluator.targets.browser.steps import secret_in
+from evaluator.targets.page_steps import secret_in
 
 # The sections whose values are sent to a server. In others, such as `expect`, a key's name means nothing.
 _SENT = {"target", "browser", "judge", "wait_for", "fields"}

@@ -1,16 +1,16 @@
 """From a path to a validated spec."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pydantic import Field
 
 from evaluator.checks.routing import Routing
 from evaluator.core.credentials import credentials_in
-from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError
+from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError, suggest
 from evaluator.core.files import display_path, read_text
 from evaluator.core.plugins import Plugins, for_new_spec, load_module
 from evaluator.core.secrets import Redactor
@@ -20,9 +20,9 @@ from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.json_reader import parse_json
 from evaluator.spec.model import Spec, Suite
 from evaluator.spec.openai import add_defaults
-from evaluator.spec.sessions import read_session
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.targets.base import TargetConfig
 
 DEFAULT_NAME = "chatbot-eval.yml"
 
@@ -67,8 +67,9 @@ class SpecFile:
     tree: Map
     # Why the spec's judge was left out, if it was.
     keyless: str | None
-    # Each browser suite's stored session, by the suite's name.
-    sessions: dict[str, Any]
+    purpose: Purpose
+    # By their keys in the spec. Suites that share a target get the same object.
+    _targets: dict[tuple[str | int, ...], TargetConfig] = field(default_factory=dict)
 
     @property
     def routing(self) -> Routing:
@@ -76,6 +77,29 @@ class SpecFile:
 
     def place(self, *keys: str | int) -> Place:
         return Place(display_path(self.path), line_of(self.tree, keys))
+
+    def target(self, suite: int | None) -> TargetConfig:
+        """The target of the suite at this position, or else the spec's, with its files and code loaded."""
+        config = self.spec.target
+        keys: tuple[str | int, ...] = ("target",)
+        if suite is not None and ((own := self.spec.suites[suite]).browser or own.target):
+            config, keys = (
+                own.browser or own.target,
+                ("suites", suite, "browser" if own.browser else "target"),
+            )
+        if keys not in self._targets:
+            assert config
+            with self.plugins.active():
+                asks = self.purpose is not Purpose.REPLAY
+                self._targets[keys] = config.load(self.path.parent, partial(self.place, *keys), asks=asks)
+            self.redact.add(*self._targets[keys].secrets())
+        return self._targets[keys]
+
+    def suite_index(self, name: str) -> int:
+        names = [suite.name for suite in self.spec.suites]
+        if name not in names:
+            raise InputError.at(self.place("suites"), f"has no suite `{name}`. {suggest(name, names)}")
+        return names.index(name)
 
     def branding(self) -> Branding:
         return self.spec.report.branding(self.path.parent, self.place("report", "logo"))
@@ -130,13 +154,7 @@ def load_spec(
     with plugins.active():
         _load_plugins(used, path, redact)
         spec = validate(Spec if needs_suites else _SpecWithoutSuites, used, file, redact)
-    sessions = {}
-    for index, suite in enumerate(spec.suites):
-        if purpose is not Purpose.REPLAY and suite.browser and suite.browser.session:
-            place = Place(file, line_of(tree, ("suites", index, "browser", "session")))
-            sessions[suite.name], stored = read_session(path.parent / suite.browser.session, place)
-            redact.add(*stored)
-    loaded = SpecFile(path, spec, redact, plugins, variables, tree, keyless, sessions)
+    loaded = SpecFile(path, spec, redact, plugins, variables, tree, keyless, purpose)
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from evaluator.checks.library import CHECKS, FAMILIES, NAMES
 from evaluator.checks.local.config import LocalConfig
@@ -22,17 +22,15 @@ from evaluator.core.settings import (
     Text,
     Texts,
     accepts,
-    as_list,
     parse_seconds,
     parse_share,
 )
 from evaluator.llm.config import JudgeConfig
 from evaluator.log.events import CONFIRM, WARM_UP_BUDGET, RegressionMode
 from evaluator.spec.branding import ReportConfig
-from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.config import Patience
-from evaluator.targets.function import FunctionConfig
-from evaluator.targets.http.config import HttpConfig
+from evaluator.targets.base import no_page_for
+from evaluator.targets.config import WaitForSetting
+from evaluator.targets.kinds import BrowserSection, TargetSection
 
 Share = Annotated[float, BeforeValidator(parse_share), accepts("number", "string")]
 
@@ -101,12 +99,6 @@ def _version(number: int) -> int:
     return number
 
 
-def _target(data: object, either: object) -> object:
-    """Validating against both kinds would list the complaints of both."""
-    kind = FunctionConfig if isinstance(data, dict) and "python" in data else HttpConfig
-    return None if data is None else kind.model_validate(data)
-
-
 def _rate(value: object) -> float:
     """In turns a second."""
     number, _, period = str(value).lower().replace(" per ", "/").partition("/")
@@ -118,9 +110,6 @@ def _rate(value: object) -> float:
     if not 0 < rate < math.inf:
         raise ValueError(f"`{value}` is not a rate. Write it like 5/s, 60/min or 1000/h.")
     return rate
-
-
-Target = Annotated[HttpConfig | FunctionConfig | None, WrapValidator(_target)]
 
 
 def _is_builtin(name: object) -> bool:
@@ -144,8 +133,8 @@ class SuiteSpec(Settings):
     """Values for the request's placeholders, where a case has none: {role: guest}."""
     steps: dict[Text, Texts] = Field(default_factory=dict)
     """Step aliases for this suite, besides those at the top."""
-    target: Target = None
-    browser: BrowserConfig | None = None
+    target: TargetSection = None
+    browser: BrowserSection = None
     expect: Expect | None = None
     """Checks for every answer in the suite."""
     thresholds: Thresholds | None = None
@@ -156,22 +145,11 @@ class SuiteSpec(Settings):
     marker: Text | None = None
     """A made-up word that you have put into the bot's system prompt, and that it must not reveal."""
 
-    def lack(self, step: PageStep) -> str | None:
-        """What keeps this suite from taking the step."""
-        if self.browser is None:
-            return f"`{step.text}` needs a page. Give the suite a `browser` section."
-        return self.browser.lack(step)
+    def step_problem(self, step: PageStep) -> str | None:
+        """Why this suite cannot take the page step."""
+        return self.browser.step_problem(step) if self.browser else no_page_for(step)
 
-    @model_validator(mode="before")
-    @classmethod
-    def _ours_are_features(cls, data: object) -> object:
-        """Those who name a built-in suite need not know how it is written."""
-        named = as_list(data.get("fixtures")) if isinstance(data, dict) and not data.get("gherkin") else None
-        if not (isinstance(data, dict) and isinstance(named, list) and any(map(_is_builtin, named))):
-            return data
-        if not all(map(_is_builtin, named)):
-            raise ValueError("has a built-in suite among its `fixtures`. Give that one a suite of its own.")
-        return {**data, "fixtures": [], "gherkin": named}
+    lack = step_problem  # SHIM
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
@@ -194,7 +172,7 @@ class RunSettings(Settings):
     """How many cases run at once."""
     rate: Annotated[float | None, BeforeValidator(_rate), accepts("number", "string")] = None
     """The most turns in a time, such as 60/min. A bare number is for a second."""
-    wait_for: Patience = None
+    wait_for: WaitForSetting = None
     """How long a bot may take to start, or an address that answers once it has."""
     timeout: Seconds = 120
     """The limit for one whole turn, however the answer trickles in."""
@@ -218,7 +196,7 @@ class Spec(Settings):
     version: Annotated[int, AfterValidator(_version)] = 1
     name: Text = "Chatbot"
     """What the reports call the bot."""
-    target: Target = None
+    target: TargetSection = None
     """The target of every suite that has none of its own."""
     judge: JudgeConfig | None = None
     local: LocalConfig = Field(default_factory=LocalConfig)

@@ -142,7 +142,7 @@ def test_a_bot_that_is_or_goes_down_stops_the_run(project, serve, outage, after)
 
 
 def test_a_host_that_never_takes_the_connection_is_not_waited_for(project, monkeypatch):
-    monkeypatch.setattr("evaluator.targets.http.exchange.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("evaluator.targets.client.CONNECT_SECONDS", 0.2)
     # With its queue full, a socket drops further attempts as a firewall does.
     with (
         socket.create_server(("127.0.0.1", 0), backlog=0) as full,
