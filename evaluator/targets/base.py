@@ -56,9 +56,6 @@ class PendingTurn:
     finish: Callable[[], Awaitable[Reply]]
 
 
-Sending = PendingTurn  # SHIM
-
-
 @dataclass(frozen=True)
 class FailureArtifacts:
     """What is kept of a page whose case did not pass."""

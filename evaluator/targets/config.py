@@ -88,4 +88,3 @@ class WaitFor(Settings):
 
 
 WaitForSetting = Annotated[WaitFor | None, accepts("object", "string", "number")]
-Patience = WaitForSetting  # SHIM

@@ -24,9 +24,9 @@ from evaluator.core.plugins import load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Text
 from evaluator.targets.base import Locate, TargetConfig
+from evaluator.targets.errors import too_late
 from evaluator.targets.replies.paths import PARTS, PathReader, ReplyPaths
 from evaluator.targets.replies.reader import validate_size
-from evaluator.targets.transport import too_late
 
 
 class FunctionConfig(TargetConfig):

@@ -1,15 +1,15 @@
-"""The steps that act on a page."""
+"""What the other packages need of page steps: their wordings, and parsing and masking them."""
 
+from evaluator.targets.browser.actions import DEFINITIONS
 from evaluator.targets.browser.steps import (
-    FORMS,
     has_answer_after,
     masked,
+    order_problem,
     parse,
+    parse_required,
     public_arguments,
     secret_in,
 )
-from evaluator.targets.browser.steps import required as parse_required
-from evaluator.targets.browser.steps import too_early as order_problem
 
 __all__ = [
     "SUMMARIES",
@@ -22,4 +22,4 @@ __all__ = [
     "secret_in",
 ]
 
-SUMMARIES = {wording: form.summary for wording, form in FORMS.items()}
+SUMMARIES = {wording: definition.action.__doc__ or "" for wording, definition in DEFINITIONS.items()}

@@ -14,18 +14,14 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from evaluator.core.cases import Reply
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.core.secrets import Redactor
-from evaluator.targets.browser.answer import REST, Answer, View, rest_needed
-from evaluator.targets.browser.parts import POLL, Parts, first_line, navigation_tolerated
-from evaluator.targets.browser.presets import PRESETS
+from evaluator.targets.browser.answer import REST, Answer, Shown, View, rest_needed
+from evaluator.targets.browser.parts import POLL, Parts, first_line, navigation_tolerated, script, suggestion
 from evaluator.targets.browser.progress import LINGER
-from evaluator.targets.browser.reading import Shown
-from evaluator.targets.browser.scripts import script
-from evaluator.targets.browser.settings import BrowserSettings
-from evaluator.targets.browser.suggestions import suggestion
+from evaluator.targets.browser.settings import PRESETS, BrowserSettings
 from evaluator.targets.browser.traffic import Traffic
 from evaluator.targets.client import unreachable_advice
 from evaluator.targets.config import address
-from evaluator.targets.transport import status_error
+from evaluator.targets.errors import status_error
 
 # What belongs to one answer. Pages either add to these or replace them, so counting cannot tell what is new.
 _PER_ANSWER = "message", "sources", "follow_ups", "fact_check", "fact_check_button"

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
+from evaluator.targets.browser.network import Received, Sent
 from evaluator.targets.browser.placeholders import MAX_LENGTH, ends_in_ellipsis, is_promise, words
-from evaluator.targets.browser.received import Received
-from evaluator.targets.browser.sent import Sent
 
 # Some indicators go with the first word, and some streams stay open for good. This much silence tells which.
 LINGER = 10.0

@@ -1,4 +1,4 @@
-"""The spec's `browser` section."""
+"""The keys of the spec's `browser` section, and the presets for well-known chat pages."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -6,11 +6,69 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
-from evaluator.core.cases import Evidence, PageStep
+from evaluator.core.cases import Evidence
 from evaluator.core.settings import Seconds, Settings, Text, Texts, accepts
-from evaluator.targets.browser import steps
-from evaluator.targets.browser.presets import PRESETS
 from evaluator.targets.config import Url, given, preset_among
+
+PRESETS: dict[str, dict[str, str]] = {
+    "gradio": {
+        "input": "textarea[data-testid=textbox]",
+        "send": "[data-testid=submit-button]",
+        "message": "[data-testid=bot]",
+        "busy": "[data-testid=stop-button], .message.pending",
+        "error": ".wrap > span.error, .toast-body.error",
+        "clear": ".top-panel button[aria-label=Clear]",
+        "copy": "button[aria-label='Copy message']",
+    },
+    "chainlit": {
+        "input": "#chat-input",
+        "send": "#chat-submit",
+        "message": "[data-step-type=assistant_message] .message-content",
+        # When its bot crashes, the cursor is all that tells a part of an answer from a whole one.
+        "busy": "#stop-button, .message-content .loading-cursor",
+        "error": ".ai-message:has(> span > svg.lucide-circle-alert)",
+        "copy": "[data-step-type=assistant_message] button:has(svg.lucide-copy)",
+    },
+    "streamlit": {
+        "input": "[data-testid=stChatInputTextArea]",
+        "send": "[data-testid=stChatInputSubmitButton]",
+        "message": '[data-testid=stChatMessageContent][aria-label="Chat message from assistant"]',
+        "busy": "[data-testid=stApp][data-test-script-state=running]",
+        "error": "[data-testid=stExceptionMessage]",
+    },
+    "deep-chat": {
+        "input": "deep-chat #text-input",
+        "send": "deep-chat .input-button.inside-end",
+        "message": "deep-chat .ai-message-text:not(.error-message)",
+        "busy": "deep-chat #stop-icon, deep-chat .loading-button",
+        "error": "deep-chat .error-message",
+    },
+    "eea": {
+        "input": "form .textarea-wrapper textarea",
+        "send": "form .chat-right-actions [aria-label='Send']",
+        "message": ".comment:has(.circle.assistant:not(.placeholder)) .answer-tab .answer-content",
+        # The loader belongs to the placeholder; the box stays locked for as long as the answer streams.
+        "busy": ".loader-container .loader, form .textarea-wrapper textarea:disabled",
+        "error": ".message-error",
+        "sources": ".answer-tab .sources .source",
+        "follow_ups": ".relatedQuestionButton",
+        "working": ".related-questions-loader, .verify-claims",
+        "starters": ".starter-message",
+        "clear": "[aria-label='Clear chat']",
+        "copy": "[aria-label='Copy']",
+        "like": ".message-actions [aria-label='Like']",
+        "dislike": ".message-actions [aria-label='Dislike']",
+        "feedback_dialog": ".ui.modal",
+        "feedback_submit": ".ui.modal .ui.primary.button",
+        "feedback_done": ".message-actions .feedback-toast",
+        "fact_check": ".claim-message .content",
+        "fact_check_button": ".halloumi-feedback-button .claims-btn",
+    },
+}
+
+# Taken from the page's published tests, and never run against the page itself.
+UNTRIED = frozenset({"eea"})
+
 
 Engine = Literal["chromium", "firefox", "webkit"]
 
@@ -121,23 +179,7 @@ class BrowserSettings(Settings):
             )
         if selectors.feedback_dialog and not selectors.feedback_submit:
             raise ValueError("has `selectors.feedback_dialog`, so it needs `selectors.feedback_submit` too.")
-        for step in self.setup_steps:
-            if step.role in {"sends", "fails"} or steps.too_early(step, answered=False):
-                raise ValueError(f"`setup` cannot talk to the bot. Move `{step.text}` into the cases.")
-            if problem := self.step_problem(step):
-                raise ValueError(problem)
         return self
-
-    @property
-    def setup_steps(self) -> list[PageStep]:
-        return [steps.required(text) for text in self.setup]
-
-    def step_problem(self, step: PageStep) -> str | None:
-        """What keeps the step from being taken on this page."""
-        missing = [part for part in steps.parts_needed(step) if part not in self.selectors.given]
-        return f"`{step.text}` needs `selectors.{missing[0]}`. Add it." if missing else None
-
-    lack = step_problem  # SHIM
 
     @property
     def placeholders(self) -> set[str]:

@@ -13,11 +13,10 @@ from playwright.async_api import Error, Page, Request, Response, Route, WebSocke
 from evaluator.core.errors import TargetError
 from evaluator.log.events import PageLog
 from evaluator.targets.browser.answer import Answer
+from evaluator.targets.browser.network import Received, Sent
 from evaluator.targets.browser.progress import Progress
-from evaluator.targets.browser.received import Received
-from evaluator.targets.browser.sent import Sent
 from evaluator.targets.config import address
-from evaluator.targets.transport import status_error
+from evaluator.targets.errors import status_error
 
 MAX_NOTED = 20
 # The requests of one step that are kept.

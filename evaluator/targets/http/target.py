@@ -19,14 +19,13 @@ from evaluator.core.text import well_formed
 from evaluator.targets.base import Locate, TargetConfig
 from evaluator.targets.client import open_client
 from evaluator.targets.config import WaitFor, address, filled_url
-from evaluator.targets.http.apis.base import Api, Asking
-from evaluator.targets.http.exchange import Exchange
-from evaluator.targets.http.handshake import Handshake, Login, note_credentials
-from evaluator.targets.http.requests import build, filled_headers, overlaid
+from evaluator.targets.http.apis.base import Api, Asking, overlaid
+from evaluator.targets.http.exchange import Exchange, build, filled_headers
 from evaluator.targets.http.settings import HttpSettings
+from evaluator.targets.http.setup import Handshake, Login, note_credentials
+from evaluator.targets.replies.jsonpaths import miss
 from evaluator.targets.replies.paths import PARTS, PathReader
 from evaluator.targets.replies.reader import Reader
-from evaluator.targets.replies.shapes import miss
 from evaluator.text.visible import split_reasoning
 
 # The fields of a reply that a path of the spec can give in a preset's place.

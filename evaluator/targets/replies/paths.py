@@ -12,17 +12,23 @@ from evaluator.core.cases import Evidence, source_field
 from evaluator.core.errors import TargetError
 from evaluator.core.settings import Settings, Text, Texts, accepts
 from evaluator.targets.config import given
-from evaluator.targets.replies import signals
-from evaluator.targets.replies.jsonpaths import JsonPath, checked, dig, select
+from evaluator.targets.replies.jsonpaths import JsonPath, checked, dig, guess, miss, select, shape
 from evaluator.targets.replies.reader import (
     Reader,
     as_text,
+    closes,
+    is_closing_word,
+    is_error,
+    is_error_event,
+    is_of_a_tool,
     items,
+    json_object,
     refuse_early_stop,
     reported,
+    reports_failure,
+    stop_reasons,
     truncated,
 )
-from evaluator.targets.replies.shapes import guess, miss, shape
 from evaluator.targets.replies.streams import Event
 
 HEADER, COOKIE = "header:", "cookie:"
@@ -126,7 +132,7 @@ class PathReader(Reader):
             self._paths.text
             or event.name == "error"
             or event.data.strip() == "[DONE]"
-            or signals.json_object(event.data) is not None
+            or json_object(event.data) is not None
         ):
             super().add_event(event)
         else:  # A token such as `30` or `true` is text, although it would pass for JSON.
@@ -142,9 +148,7 @@ class PathReader(Reader):
         if self._paths.text:
             return None if ends else super().add_words(event)
         when = self._paths.when
-        is_marker = (
-            event.data.startswith("[") and event.data.isupper() and signals.is_closing_word(event.data)
-        )
+        is_marker = event.data.startswith("[") and event.data.isupper() and is_closing_word(event.data)
         if _fits(when, None, event.name) if when else not (ends or is_marker or event.name in _SIGNAL_EVENTS):
             self.add_text(event.data)
         return None
@@ -154,7 +158,7 @@ class PathReader(Reader):
 
     def read(self, document: Any, name: str) -> None:
         paths = self._paths
-        if not (self._streamed and signals.is_of_a_tool(document, name)):
+        if not (self._streamed and is_of_a_tool(document, name)):
             self._refuse_errors(document)
         if not paths.when or _fits(paths.when, document, name):
             self._read_text(document)
@@ -164,18 +168,18 @@ class PathReader(Reader):
         for placeholder, path in paths.save.items():
             if path.startswith("$") and (found := select(path, document, spread=False)) and found[0] != "":
                 self.saved[placeholder] = found[0]
-        for reason in signals.stop_reasons(document):
+        for reason in stop_reasons(document):
             refuse_early_stop(reason)
         self.finished |= bool(paths.until and _fits(paths.until, document, name))
 
     def _refuse_errors(self, document: Any) -> None:
         path = self._paths.error
-        if self._streamed and signals.is_error_event(document):
+        if self._streamed and is_error_event(document):
             raise reported(document)
-        for error in filter(signals.is_error, select(path, document) if path else ()):
+        for error in filter(is_error, select(path, document) if path else ()):
             raise reported(error)
         # A spec that says where errors stand, or that there are none, is taken at its word.
-        if "error" not in self._paths.model_fields_set and signals.reports_failure(document):
+        if "error" not in self._paths.model_fields_set and reports_failure(document):
             raise reported(document)
 
     def _read_text(self, document: Any) -> None:
@@ -212,7 +216,7 @@ class PathReader(Reader):
         is_page = _WEB_PAGE.match(text) and (not paths.text or re.search("<title|<form", text, re.IGNORECASE))
         if is_page or (is_html and _PAGE_PART.search(text)):
             raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
-        if document := signals.json_object(text):
+        if document := json_object(text):
             if self.content_type:
                 self._refuse_errors(document)
             self._structured |= "json" in self.content_type or document.keys() == {"error"}
@@ -222,7 +226,7 @@ class PathReader(Reader):
         if self._streamed and paths.until and not self.finished:
             raise truncated("the event of `reply.until`")
         if self._ending and self.is_stream and not paths.until:
-            self.closed = any(signals.closes(*last) for last in self._ending)
+            self.closed = any(closes(*last) for last in self._ending)
         if self._structured:
             better = guess("text", self.samples, paths.text)
             place = f"`{better}`" if better else "the answer's text"

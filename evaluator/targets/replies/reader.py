@@ -1,17 +1,21 @@
-"""What every way of reading a reply shares. Messages quote it uncut: the log masks, and then shortens."""
+"""The base class of reply readers, and the signs of an error or an end in a reply of an unknown API.
+
+Error messages quote the reply in full, because the log must mask secrets before it shortens a text.
+"""
 
 import json
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from evaluator.core.cases import Reply, source_field
 from evaluator.core.errors import CutOffError, TargetError
 from evaluator.log.events import ToolCall
+from evaluator.targets.errors import error_in_reply, filtered
 from evaluator.targets.replies.jsonpaths import dig, storable
 from evaluator.targets.replies.streams import Event
-from evaluator.targets.transport import error_in_reply, filtered
 
 MAX_REPLY_BYTES = 25_000_000
 
@@ -200,3 +204,90 @@ def refuse_early_stop(reason: object) -> None:
 def validate_size(size: int) -> None:
     if size > MAX_REPLY_BYTES:
         raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
+
+
+_KINDS = ("type", "event", "object")
+_STOP_REASONS = {"finish_reason", "stop_reason", "done_reason", "finishReason", "stopReason"}
+# Where a bot passes on its model's own reply.
+_HOLDERS = {
+    "choices",
+    "candidates",
+    "delta",
+    "output",
+    "data",
+    "message",
+    "metadata",
+    "response_metadata",
+    "messageStop",
+}
+# The end of a tool's call or of a step is not that of the answer.
+_CLOSING = re.compile(
+    r"\W*(?:(?:is|message|stream|response|run|answer|chat|turn|text|workflow)\W?)?"
+    r"(?:done|end|stop|final|finish(?:ed)?|completed?|eos|close)(?:\W?of\W?\w+)?\W*",
+    re.IGNORECASE,
+)
+_NO_ERROR = {"", "0", "ok", "none", "null", "false", "success", "no error"}
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    try:
+        document = parse(text) if text.lstrip().startswith("{") else None
+    except ValueError:
+        return None
+    return document
+
+
+def is_error(value: Any) -> bool:
+    """For what stands at `reply.error`, which some servers fill in every reply."""
+    if isinstance(value, dict):
+        return any(map(is_error, value.values()))
+    return bool(value) and str(value).lower() not in _NO_ERROR
+
+
+def is_error_event(document: Any) -> bool:
+    return any(kind in {"error", "run_error"} for kind in _kinds(document))
+
+
+def is_of_a_tool(document: Any, name: str) -> bool:
+    """The bot may go on after a tool has failed."""
+    return any("tool" in kind for kind in (name, *_kinds(document)))
+
+
+def reports_failure(document: Any) -> bool:
+    if not isinstance(document, dict):
+        return False
+    return (
+        document.get("status") == "error"
+        or document.get("success") is False
+        or is_error(document.get("errors"))
+    )
+
+
+def stop_reasons(document: Any, depth: int = 3) -> Iterator[Any]:
+    document = document[0] if isinstance(document, list) and document else document
+    if isinstance(document, dict):
+        yield from (document[key] for key in _STOP_REASONS.intersection(document) if document[key])
+        for key in _HOLDERS.intersection(document) if depth else ():
+            yield from stop_reasons(document[key], depth - 1)
+
+
+def is_closing_word(word: str) -> bool:
+    return bool(_CLOSING.fullmatch(word[:60].replace("_", " ")))
+
+
+def closes(event: Event, is_text: bool) -> bool:
+    """By its name, its type or a flag, or as a bare word such as `[DONE]`."""
+    words, document = [event.name], json_object(event.data)
+    if is_of_a_tool(document, event.name):
+        return False
+    if document:
+        words += _kinds(document) or [str(document.get("status"))]
+        words += [key for key, value in document.items() if value is True]
+    elif not is_text:
+        words.append(event.data)
+    return any(stop_reasons(document)) or any(map(is_closing_word, words))
+
+
+def _kinds(document: Any) -> list[str]:
+    kinds = map(document.get, _KINDS) if isinstance(document, dict) else ()
+    return [kind.lower() for kind in kinds if isinstance(kind, str)]

@@ -6,7 +6,7 @@ import pytest
 from support.pages import PAGE, SELECTORS, answers, faults, html, parrot
 from support.servers import Response
 
-from evaluator.targets.browser.reading import Shown, new_messages
+from evaluator.targets.browser.answer import Shown, new_messages
 
 # Shows its indicator only until the first word.
 STREAMING = """<!doctype html><i id="busy" hidden>…</i><form><input></form><script>

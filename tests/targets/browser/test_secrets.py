@@ -5,7 +5,7 @@ import json
 from support.pages import PAGE, SELECTORS, answers, html, parrot
 
 from evaluator.targets.browser import steps
-from evaluator.targets.browser.storage import credentials_among
+from evaluator.targets.browser.secrets import credentials_among
 
 # The page shows what is typed into its field in every way that it can.
 SHOWING = """<label>API key <input id=key></label><textarea></textarea><input id=hint>

@@ -8,8 +8,8 @@ from support.pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, ht
 from support.project import ANY_REPLY, ROOT, shared_data
 from support.servers import Response
 
-from evaluator.targets.browser.presets import PRESETS
-from evaluator.targets.browser.sent import Sent
+from evaluator.targets.browser.network import Sent
+from evaluator.targets.browser.settings import PRESETS
 
 SOURCE = (ROOT / "examples/bot/page.html").read_text(encoding="utf-8")
 ASK = 'I say "How long is the warranty?"'

@@ -12,8 +12,8 @@ import pytest
 from support.pages import html
 from support.servers import Response
 
+from evaluator.targets.browser.network import Received
 from evaluator.targets.browser.placeholders import ends_in_placeholder, is_promise, repeats
-from evaluator.targets.browser.received import Received
 
 ANSWER, FIRST = "Returns are free.", "Good question."
 # Several times `settle`.

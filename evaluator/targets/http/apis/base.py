@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 
 from evaluator.core.cases import Evidence
 from evaluator.core.errors import TargetError
-from evaluator.targets.replies.jsonpaths import dig
+from evaluator.targets.replies.jsonpaths import dig, shapes
 from evaluator.targets.replies.reader import Reader, cut_off, refuse_early_stop, reported, truncated
-from evaluator.targets.replies.shapes import shapes
 
 Json = dict[str, Any]
 
@@ -120,3 +119,15 @@ class Api(Reader):
     def _foreign(self, documents: list[Any]) -> TargetError:
         problem = f"The reply is not one of {self.title}. Check `api` and `url`."
         return TargetError("bad_reply", f"{problem} {shapes(documents)}")
+
+
+def overlaid(preset: Any, own: Any) -> Any:
+    """The user's keys over the preset's, at any depth. A null takes one of the preset's out."""
+    if not (isinstance(preset, dict) and isinstance(own, dict)):
+        return own
+    merged = preset | {key: overlaid(preset.get(key), value) for key, value in own.items()}
+    return {
+        key: value
+        for key, value in merged.items()
+        if key not in own or key not in preset or own[key] is not None
+    }

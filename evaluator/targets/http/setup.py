@@ -14,13 +14,12 @@ from evaluator.core.credentials import credentials_in, in_cookie, is_credential,
 from evaluator.core.errors import TargetError
 from evaluator.core.secrets import Redactor
 from evaluator.targets.config import address, filled_url
-from evaluator.targets.http.exchange import Exchange
-from evaluator.targets.http.requests import build, filled_headers
+from evaluator.targets.errors import Server
+from evaluator.targets.http.exchange import Exchange, build, filled_headers
 from evaluator.targets.http.settings import HttpSettings, SetupRequest
+from evaluator.targets.replies.jsonpaths import miss
 from evaluator.targets.replies.paths import PathReader, ReplyPaths
 from evaluator.targets.replies.reader import parse
-from evaluator.targets.replies.shapes import miss
-from evaluator.targets.transport import Server
 
 _CONVERSATION = re.compile("conversation|thread|chat", re.IGNORECASE)
 

@@ -1,6 +1,5 @@
 """What every HTTP caller shares: one TLS context, and the meaning of a failed request."""
 
-import random
 import re
 import ssl
 import time
@@ -42,11 +41,6 @@ def certificate_error(error: BaseException | None) -> ssl.SSLCertVerificationErr
     while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     return error
-
-
-def backoff(failures: int) -> float:
-    """Seconds to wait after that many failures, jittered so that cases do not return in step."""
-    return min(0.25 * 2.0 ** min(failures, 6), 10) * random.uniform(0.5, 1)
 
 
 def retry_after(header: str | None) -> float | None:

@@ -1,15 +1,43 @@
-"""A picture of a page without its secrets."""
+"""Keeping a page's secrets out of the output: finding them in its storage, and covering them in a screenshot."""
 
 import asyncio
 import contextlib
+import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from playwright.async_api import Error, Frame, JSHandle, Page
 
-from evaluator.core.secrets import MASK, Redactor
-from evaluator.targets.browser.scripts import script
+from evaluator.core.credentials import credentials_in, in_cookie, is_credential, is_plain
+from evaluator.core.secrets import LONG, MASK, Redactor
+from evaluator.targets.browser.network import Received
+from evaluator.targets.browser.parts import script
+
+Items = Iterable[tuple[str, str]]
+
+
+def credentials_among(cookies: Items, stored: Items) -> set[str]:
+    found = {part for name, value in cookies for part in in_cookie(name, value)}
+    found |= {part for name, value in stored for part in _in_storage(name, value)}
+    # Masking a short word, such as that of `auth=guest`, would garble the answers.
+    return {value for value in found if len(value) >= LONG or not is_plain(value)}
+
+
+def _in_storage(name: str, value: str) -> Iterator[str]:
+    """Pages also store the conversation, which is no secret."""
+    is_document = value.startswith(("{", "["))
+    for key, text in Received(value).values if is_document else [(name, value.strip('"'))]:
+        yield from credentials_in(text) if "://" not in text else ()
+        # A list's items often have a `key`.
+        is_named = is_credential(key, text) and not (key == "key" and is_plain(text))
+        is_token = re.fullmatch(r"[\w+/=.:%|~-]{8,}", text, re.ASCII)
+        if is_named:
+            yield text
+        elif is_token and (not is_document or re.search("sess|sid", key)):
+            yield from in_cookie(key, text)
+
 
 TRIES = 3
 LIMIT = 10

@@ -1,4 +1,4 @@
-"""The steps that act on a page. Gherkin, fixtures and `setup` share their wordings."""
+"""Parsing and masking page steps. Gherkin, fixtures and `setup` share their wordings."""
 
 import re
 from typing import Any
@@ -6,15 +6,9 @@ from typing import Any
 from evaluator.core.cases import PageStep
 from evaluator.core.credentials import is_credential
 from evaluator.core.secrets import MASK
+from evaluator.core.settings import parse_seconds, parse_share
 from evaluator.core.wording import nearest_wording, pattern_of
-from evaluator.targets.browser.steps import answers, general, messages, requests
-from evaluator.targets.browser.steps.form import Form, argument
-
-FORMS: dict[str, Form] = {
-    form.wording: form for group in (messages, answers, requests, general) for form in group.step.forms
-}
-# Those that need no chat on the page.
-ANY_PAGE = frozenset(form.wording for form in general.step.forms)
+from evaluator.targets.browser.actions import DEFINITIONS
 
 _FILLED = re.compile(r'(.*?\bfill\s+["“](.*?)["”]\s+with\s+["“])(.*)(["”]\W?)', re.IGNORECASE | re.DOTALL)
 # The fingerprints of stored runs depend on this pattern, so it must not change.
@@ -39,30 +33,26 @@ def public_arguments(step: PageStep) -> tuple[tuple[str, Any], ...]:
 
 def parse(text: str) -> PageStep | None:
     """Raises ValueError if it has one of our wordings, but an argument that will not do."""
-    for form in FORMS.values():
-        if match := pattern_of(form.wording).fullmatch(text.strip()):
-            arguments = tuple((name, argument(name, value)) for name, value in match.groupdict().items())
-            return PageStep(masked(text.strip()), form.wording, form.role, arguments)
+    for wording, definition in DEFINITIONS.items():
+        if match := pattern_of(wording).fullmatch(text.strip()):
+            arguments = tuple((name, _argument(name, value)) for name, value in match.groupdict().items())
+            return PageStep(masked(text.strip()), wording, definition.role, arguments)
     return None
 
 
-def required(text: str) -> PageStep:
+def parse_required(text: str) -> PageStep:
     """For a step in YAML, where a Gherkin keyword may stand before it."""
     bare = re.sub(r"^(?:Given|When|Then|And|But)\s+", "", text.strip())
     if step := parse(bare):
         return step
     shape = re.sub(r'"[^"]*"', '"…"', bare)
-    shapes = {re.sub(r"\{\w+\}", "…", wording): wording for wording in FORMS}
+    shapes = {re.sub(r"\{\w+\}", "…", wording): wording for wording in DEFINITIONS}
     hint = f"Did you mean `{shapes[guess]}`? " if (guess := nearest_wording(shape, shapes)) else ""
     raise ValueError(f"`{shape}` is not a page step. {hint}`chatbot-eval steps` lists them.")
 
 
-def parts_needed(step: PageStep) -> tuple[str, ...]:
-    return FORMS[step.wording].parts
-
-
-def too_early(step: PageStep, answered: bool) -> str | None:
-    lacking = FORMS[step.wording].needs_answer and not answered
+def order_problem(step: PageStep, answered: bool) -> str | None:
+    lacking = DEFINITIONS[step.wording].needs_answer and not answered
     return f"`{step.text}` needs an answer on the page. Ask something before it." if lacking else None
 
 
@@ -70,5 +60,15 @@ def has_answer_after(step: PageStep, answered: bool) -> bool:
     return step.role == "sends" or (answered and step.role not in {"fails", "leaves"})
 
 
-def arguments(step: PageStep) -> dict[str, Any]:
-    return {**FORMS[step.wording].fixed, **dict(step.arguments)}
+def _argument(name: str, text: str) -> Any:
+    """A placeholder's name gives its type."""
+    if name in {"number", "status"}:
+        least, most = (400, 599) if name == "status" else (1, 999)
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ValueError(f"`{text}` is not a {name} from {least} to {most}. Correct it.")
+        return int(text)
+    if name in {"share", "duration"}:
+        return parse_share(text) if name == "share" else parse_seconds(text)
+    if not text.strip() and name != "value":
+        raise ValueError("has nothing between its quotes. Give it some text.")
+    return text

@@ -1,1 +1,0 @@
-from evaluator.targets.client import LOCAL_HOSTS as LOCAL_HOSTS  # SHIM

@@ -1,1 +1,0 @@
-from evaluator.targets.replies.paths import ReplyPaths as ReplyPaths  # SHIM
