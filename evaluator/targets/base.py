@@ -16,7 +16,7 @@ from evaluator.core.settings import Settings
 from evaluator.core.text import digest
 from evaluator.log.events import PageLog, Step
 from evaluator.targets.client import open_client
-from evaluator.targets.config import WaitFor, address
+from evaluator.targets.config import WaitFor, display_url
 
 # Gives the place in the spec of one of a section's keys or, without a key, of the section.
 Locate = Callable[..., Place]
@@ -155,7 +155,7 @@ class TargetConfig(Settings):
     def identity(self, redact: Redactor, *scoring: object) -> dict[str, str]:
         """A log's hashes of the `bot`, and of all `settings`, which include those for `scoring`."""
         # A key in the path is often the bot's id too, and is too long to be guessed.
-        url = address(getattr(self, "url", ""))
+        url = display_url(getattr(self, "url", ""))
         identifying = redact(json.dumps(self.model_dump(include=_IDENTIFYING_KEYS)))
         bot = digest(identifying + (url if redact(url) != url else ""))
         settings = redact.record([self.model_dump(exclude=_UNHASHED_KEYS), *scoring])

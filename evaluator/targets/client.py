@@ -13,17 +13,17 @@ import httpx
 
 from evaluator import __version__
 from evaluator.core.errors import TargetError
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 
 HEADERS = {"user-agent": f"chatbot-evaluator/{__version__}", "accept-encoding": "gzip, deflate"}
-# A firewall, or a host that is switched off, never refuses a connection.
+# A firewall, or a host that is switched off, neither accepts a connection nor refuses it.
 CONNECT_SECONDS = 10
 
 # The image sets it to `auto`. It may also be `off`, or the host's address.
-SETTING = "CHATBOT_EVAL_GATEWAY"
+GATEWAY_VARIABLE = "CHATBOT_EVAL_GATEWAY"
 # Docker defines the last name on desktops only.
 LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0", "host.docker.internal")
-# A firewall on the host drops packets without a word.
+# A firewall on the host drops packets silently.
 GATEWAY_CONNECT_SECONDS = 3
 
 _ROUTES = Path("/proc/net/route")
@@ -56,7 +56,7 @@ def open_client(
 
 
 def find_gateway() -> str | None:
-    setting = os.environ.get(SETTING, "").strip().lower()
+    setting = os.environ.get(GATEWAY_VARIABLE, "").strip().lower()
     if setting != "auto":
         return None if setting in _OFF else setting
     return default_route(_ROUTES.read_text()) if _ROUTES.exists() else None
@@ -65,7 +65,7 @@ def find_gateway() -> str | None:
 def default_route(table: str) -> str | None:
     """The gateway in Linux's routing table. It differs between Docker's bridge and a job's own network."""
     routes = [line.split() for line in table.splitlines()[1:]]
-    # Docker's bridge shows only on the host's own network, whose gateway is somebody's router.
+    # Docker's bridge is only visible on the host's own network, where the gateway is a router.
     if any(interface == "docker0" for interface, *_ in routes):
         return None
     for _, destination, gateway, *_ in routes:
@@ -76,29 +76,30 @@ def default_route(table: str) -> str | None:
 
 def unreachable_advice(url: str, who: str = "bot") -> str:
     """What to change when nothing accepts a connection to `url`."""
-    parts = httpx.URL(address(url))
-    if parts.host not in LOCAL_HOSTS or not os.environ.get(SETTING):
+    parts = httpx.URL(display_url(url))
+    if parts.host not in LOCAL_HOSTS or not os.environ.get(GATEWAY_VARIABLE):
         return f"Is the {who} running?"
     service = f"For a service container, write its name in place of {parts.host}."
     if gateway := find_gateway():
         tried = f"Nothing listens on port {_port(parts)} in this container, or on its host at {gateway}."
         return f"{tried} Start the {who} on 0.0.0.0, not on 127.0.0.1, and wait until it is up. {service}"
-    remedy = f"To reach the runner, set {SETTING} to auto or to the runner's address."
+    remedy = f"To reach the runner, set {GATEWAY_VARIABLE} to auto or to the runner's address."
     return f"{parts.host} is this container, and no gateway is in use. {remedy} {service}"
 
 
 def _gateway_mounts(ca_file: str | None, limits: httpx.Limits) -> dict[str, httpx.AsyncBaseTransport]:
-    """For an httpx client: local addresses that refuse a connection are tried on the gateway."""
     gateway = find_gateway()
     if gateway is None:
         return {}
     inner = httpx.AsyncHTTPTransport(verify=tls_context(ca_file), limits=limits)
-    transport = _Detour(inner, gateway)
+    transport = _GatewayFallback(inner, gateway)
     return {f"all://[{host}]" if ":" in host else f"all://{host}": transport for host in LOCAL_HOSTS}
 
 
 @dataclass
-class _Detour(httpx.AsyncBaseTransport):
+class _GatewayFallback(httpx.AsyncBaseTransport):
+    """Sends a request that a local address refuses to the gateway."""
+
     inner: httpx.AsyncBaseTransport
     gateway: str
 
@@ -107,7 +108,7 @@ class _Detour(httpx.AsyncBaseTransport):
             return await self.inner.handle_async_request(request)
         except httpx.ConnectError as refusal:
             # The Host header and the certificate's name stay those of the spec.
-            detour = httpx.Request(
+            redirected = httpx.Request(
                 request.method,
                 request.url.copy_with(host=self.gateway),
                 headers=request.headers,
@@ -118,7 +119,7 @@ class _Detour(httpx.AsyncBaseTransport):
                 },
             )
             try:
-                return await self.inner.handle_async_request(detour)
+                return await self.inner.handle_async_request(redirected)
             except httpx.ConnectTimeout:
                 raise refusal from None
 
@@ -128,12 +129,12 @@ class _Detour(httpx.AsyncBaseTransport):
 
 async def chromium_arguments(url: str) -> list[str]:
     """If the page is on the gateway, so is every local address that it calls, on any port."""
-    parts, gateway = httpx.URL(address(url)), find_gateway()
+    parts, gateway = httpx.URL(display_url(url)), find_gateway()
     if gateway is None or parts.host not in LOCAL_HOSTS or await _listens(parts.host, _port(parts)):
         return []
     if not await _listens(gateway, _port(parts)):
         raise TargetError(
-            "unreachable", f"Could not open {address(url)}. {unreachable_advice(url)}", retry=True
+            "unreachable", f"Could not open {display_url(url)}. {unreachable_advice(url)}", retry=True
         )
     return [f"--host-resolver-rules={', '.join(f'MAP {host} {gateway}' for host in LOCAL_HOSTS)}"]
 

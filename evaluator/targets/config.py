@@ -17,7 +17,7 @@ from evaluator.core.text import well_formed
 BUILT_IN_FIELDS = frozenset({"message", "history", "session_id", "context", "id"})
 
 
-def web_address(value: str) -> str:
+def validate_url(value: str) -> str:
     value = value.strip()
     try:
         parts = urlsplit(value)
@@ -38,7 +38,7 @@ def _headers(headers: dict[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in headers.items()}
 
 
-Url = Annotated[str, AfterValidator(web_address)]
+Url = Annotated[str, AfterValidator(validate_url)]
 Headers = Annotated[dict[str, Annotated[str, accepts("string", "number")]], AfterValidator(_headers)]
 
 
@@ -51,15 +51,15 @@ def preset_among(names: Collection[str]) -> AfterValidator:
     return AfterValidator(known)
 
 
-def address(url: str) -> str:
-    """The URL without its credentials and query, fit for reports."""
+def display_url(url: str) -> str:
+    """The URL without its credentials and query, so that reports may show it."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def filled_url(template: str, values: Mapping[str, Any]) -> str:
     url = templates.fill_text(template, values, lambda text: quote(well_formed(text), safe=""))
-    # Escaping is no help: servers unescape the dots before they resolve them.
+    # Escaping does not help, because servers unescape the dots before they resolve the path.
     if url != template and {".", ".."} & {*urlsplit(url).path.split("/")} - {*template.split("/")}:
         remedy = "Send it in the query or the body."
         raise TargetError(
@@ -68,7 +68,8 @@ def filled_url(template: str, values: Mapping[str, Any]) -> str:
     return url
 
 
-def given(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
+def evidence_of(settings: dict[Evidence, str | None]) -> frozenset[Evidence]:
+    """The kinds of evidence whose setting has a value."""
     return frozenset(name for name, setting in settings.items() if setting)
 
 

@@ -1,4 +1,4 @@
-"""What every HTTP caller shares: one TLS context, and the meaning of a failed request."""
+"""What a failed request means, and whether it is worth sending again."""
 
 import re
 import ssl
@@ -11,11 +11,11 @@ import httpx
 
 from evaluator.core.errors import TargetError
 
-# A server that asks for a longer wait has a spent quota, which a run cannot sit out.
+# A server that asks for a longer wait has used up its quota, and a run cannot wait for the next.
 MAX_WAIT = 60.0
 
 # The vendors' codes in the body of an error, or in an error inside a stream.
-_SPENT = re.compile("insufficient_quota|enforced_spend_limit_reached")
+_QUOTA_USED_UP = re.compile("insufficient_quota|enforced_spend_limit_reached")
 _RATE_LIMIT = re.compile(
     r"rate[ _-]?limit|rate exceeded|throttl|too[ _]?many[ _]?requests"
     r'|RESOURCE_EXHAUSTED|(code|status)"?: *"?429\b',
@@ -56,7 +56,7 @@ def retry_after(header: str | None) -> float | None:
     return max(0.0, seconds)
 
 
-def asked_wait(headers: Mapping[str, str], body: str) -> float | None:
+def requested_wait(headers: Mapping[str, str], body: str) -> float | None:
     """The seconds after which the server wants to be asked again."""
     if (milliseconds := retry_after(headers.get("retry-after-ms"))) is not None:
         return milliseconds / 1000
@@ -66,8 +66,10 @@ def asked_wait(headers: Mapping[str, str], body: str) -> float | None:
     return seconds
 
 
-def too_late(timeout: float, first_text: float | None, detail: str = "", server: Server = BOT) -> TargetError:
-    """An answer that goes on for ever would do so again, so only a silent bot is asked again."""
+def timeout_error(
+    timeout: float, first_text: float | None, detail: str = "", server: Server = BOT
+) -> TargetError:
+    """Only a bot that sent no text is retried. An answer that never ends would do so again."""
     problem = (
         f"No complete answer within {timeout:g}s{detail}. Raise `{server.timeout_key}` if it needs longer."
     )
@@ -80,7 +82,7 @@ def status_error(who: str, status: int, body: str = "", wait: float | None = Non
     if status == 429 or (status == 503 and (wait or 0) > MAX_WAIT):
         return _rate_limit(message, detail, wait, status)
     if status == 400 and _FILTER.search(body):
-        return filtered(detail, status)
+        return content_filter_error(detail, status)
     if status in {401, 403, 407}:
         return TargetError("auth", f"{message} Check the credentials in the spec.{detail}", status=status)
     transient, wait = status >= 500 or status == 408, wait if status == 503 else None
@@ -89,14 +91,16 @@ def status_error(who: str, status: int, body: str = "", wait: float | None = Non
 
 def error_in_reply(detail: str) -> TargetError:
     """For an error that comes after HTTP 200, as in a stream."""
-    if _RATE_LIMIT.search(detail) or _SPENT.search(detail):
-        return _rate_limit("The reply reports a rate limit.", f" It said: {detail}", asked_wait({}, detail))
+    if _RATE_LIMIT.search(detail) or _QUOTA_USED_UP.search(detail):
+        return _rate_limit(
+            "The reply reports a rate limit.", f" It said: {detail}", requested_wait({}, detail)
+        )
     if _FILTER.search(detail):
-        return filtered(f" It said: {detail}")
+        return content_filter_error(f" It said: {detail}")
     return TargetError("bad_reply", f"The bot reported an error: {detail}", retry=True)
 
 
-def filtered(detail: str = "", status: int | None = None) -> TargetError:
+def content_filter_error(detail: str = "", status: int | None = None) -> TargetError:
     message = f"The answer was stopped by the provider's content filter.{detail}"
     return TargetError("content_filter", message, status=status)
 
@@ -105,7 +109,7 @@ def _rate_limit(message: str, detail: str, wait: float | None, status: int | Non
     if wait is not None and wait > MAX_WAIT:
         advice = f" It asks for a wait of {wait:,.0f}s, so its quota is probably spent."
         return TargetError("rate_limit", message + advice + detail, status=status)
-    if _SPENT.search(detail):
+    if _QUOTA_USED_UP.search(detail):
         return TargetError("rate_limit", f"{message} Its quota is spent.{detail}", status=status)
     advice = " Ask more slowly, or raise the quota."
     return TargetError("rate_limit", message + advice + detail, retry=True, wait=wait, status=status)

@@ -24,7 +24,7 @@ from evaluator.core.plugins import load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Text
 from evaluator.targets.base import Locate, TargetConfig
-from evaluator.targets.errors import too_late
+from evaluator.targets.errors import timeout_error
 from evaluator.targets.replies.paths import PARTS, PathReader, ReplyPaths
 from evaluator.targets.replies.reader import validate_size
 
@@ -144,19 +144,19 @@ class FunctionConversation:
         call = _Call(target.paths)
         try:
             async with asyncio.timeout(timeout) as deadline:
-                await call.make(lambda: target.function(message, **arguments))
+                await call.run(lambda: target.function(message, **arguments))
         except TargetError:
             raise
         except (Exception, SystemExit) as error:
             if deadline.expired():
-                raise too_late(timeout, call.first_text) from None
+                raise timeout_error(timeout, call.first_text) from None
             problem = f"`{target.name}` raised {describe(error)}"
             raise TargetError(
                 "function", problem, retry=isinstance(error, ConnectionError | TimeoutError)
             ) from None
         finally:
             call.abandoned = True
-        if not call.gave:
+        if not call.has_answer:
             problem = "gave no answer. Return text, or a mapping with `text`."
             raise TargetError("bad_reply", f"`{target.name}` {problem}")
         reply = call.reader.reply(call.latency, call.first_text)
@@ -168,47 +168,51 @@ class FunctionConversation:
 
 
 class _Call:
+    """One call of the user's function, which may be plain or async, and may yield its answer in pieces."""
+
     def __init__(self, paths: ReplyPaths) -> None:
         self.reader = PathReader(paths, streamed=False)
         self.started = time.perf_counter()
         self.latency = 0.0
         self.first_text: float | None = None
-        self.gave = False
+        self.has_answer = False
         self.abandoned = False
         self._size = 0
 
-    async def make(self, function: Callable[[], Any]) -> None:
-        """On a thread that the process does not wait for, because a stuck function cannot be stopped."""
+    async def run(self, function: Callable[[], Any]) -> None:
+        """Calls it on a daemon thread, because a function that is stuck cannot be stopped."""
         outcome: Future[Any] = Future()
-        threading.Thread(target=self._in_thread, args=(function, outcome), daemon=True).start()
+        threading.Thread(target=self._run_in_thread, args=(function, outcome), daemon=True).start()
         result = await asyncio.wrap_future(outcome)
         if inspect.isawaitable(result) or isinstance(result, AsyncIterator):
-            await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._in_loop(result), _bots_loop()))
+            await asyncio.wrap_future(
+                asyncio.run_coroutine_threadsafe(self._run_in_loop(result), _loop_for_user_code())
+            )
         else:
-            self._end(result)
+            self._finish(result)
 
-    async def _in_loop(self, result: Any) -> None:
-        self.started = time.perf_counter()  # Another call may have held the loop up.
+    async def _run_in_loop(self, result: Any) -> None:
+        self.started = time.perf_counter()  # Another call may have blocked the loop until now.
         try:
             if inspect.isawaitable(result):
                 result = await result
             if isinstance(result, AsyncIterator):
                 async for piece in result:
-                    self._take_piece(piece)
+                    self._add_piece(piece)
                     await asyncio.sleep(0)
                 result = None
         except (SystemExit, asyncio.CancelledError) as error:  # These would end the loop, or our worker.
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             raise RuntimeError(describe(error)) from None
-        self._end(result)
+        self._finish(result)
 
-    def _end(self, result: Any) -> None:
+    def _finish(self, result: Any) -> None:
         self.latency = time.perf_counter() - self.started
         if result is not None:
-            self._take(result)
+            self._add(result)
 
-    def _in_thread(self, function: Callable[[], Any], outcome: Future[Any]) -> None:
+    def _run_in_thread(self, function: Callable[[], Any], outcome: Future[Any]) -> None:
         if not outcome.set_running_or_notify_cancel():
             return
         try:
@@ -217,24 +221,24 @@ class _Call:
                 for piece in result:
                     if self.abandoned:
                         break
-                    self._take_piece(piece)
+                    self._add_piece(piece)
                 result = None
             outcome.set_result(result)
-        except (SystemExit, StopIteration) as error:  # Neither may travel through a future.
+        except (SystemExit, StopIteration) as error:  # A future cannot carry either.
             outcome.set_exception(RuntimeError(describe(error)))
         except Exception as error:
             outcome.set_exception(error)
 
-    def _take_piece(self, piece: Any) -> None:
-        self._take(piece)
+    def _add_piece(self, piece: Any) -> None:
+        self._add(piece)
         if self.first_text is None and self.reader.pieces:
             self.first_text = time.perf_counter() - self.started
 
-    def _take(self, value: Any) -> None:
+    def _add(self, value: Any) -> None:
         document = value if isinstance(value, str) else to_jsonable_python(value, fallback=_attributes)
         self._size += len(value if isinstance(value, str) else json.dumps(document))
         validate_size(self._size)
-        self.gave |= isinstance(document, str | dict | list)
+        self.has_answer |= isinstance(document, str | dict | list)
         if isinstance(document, str):
             self.reader.add_text(document)
         else:
@@ -242,8 +246,8 @@ class _Call:
 
 
 @cache
-def _bots_loop() -> asyncio.AbstractEventLoop:
-    """Apart from ours, whose deadlines a blocking call would stop. Shared, as an async client needs."""
+def _loop_for_user_code() -> asyncio.AbstractEventLoop:
+    """Not our own loop, whose deadlines a blocking call would stop. Async clients need all calls on one."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop

@@ -5,22 +5,31 @@ import math
 import random
 from dataclasses import dataclass
 from time import monotonic
+from typing import Self
 
 import httpx
 
 from evaluator.core.errors import BrowserLostError, TargetError, describe
 from evaluator.targets.base import TargetConfig
 from evaluator.targets.client import open_client
-from evaluator.targets.config import WaitFor, address
+from evaluator.targets.config import WaitFor, display_url
 
-# Cases in a row, with no answer in between, after which the bot is not asked again: where it turns them
-# away at the door, and where their faults could also be those of single questions.
-TURNED_AWAY, BROKEN = 8, 16
+# The bot counts as down after this many cases in a row were refused, as by a 401 or a closed port.
+MAX_REFUSALS = 8
+# It takes more cases if their errors, such as a 500, might be caused by the question.
+MAX_FAILURES = 16
 POLL_SECONDS = 0.25
+# The pauses after a rate limit, and their seconds in all, after which the quota counts as used up.
+# A bot that has answered before gets long enough for a limit per minute to end.
+PAUSE_BUDGET, FIRST_PAUSE_BUDGET = (9, 180.0), (5, 60.0)
+# How often one try may meet a rate limit while other cases get answers.
+MAX_RATE_LIMITS = 12
+# The event loop may wake this late. Without allowing for it, the rate would fall short.
+_SLACK = 0.002
 
 
 class Health:
-    """One for each target, which its suites share."""
+    """Whether a server is starting, up or down. The suites that ask one target share one."""
 
     def __init__(self, wait_for: WaitFor | None, max_errors: int) -> None:
         self._wait_for = wait_for
@@ -28,7 +37,7 @@ class Health:
         self._ready_by: float | None = None
         self._answered_at: float | None = None
         self._up_since = math.inf
-        self._streak: list[TargetError] = []
+        self._failures: list[TargetError] = []
         self._timeouts = 0
         # Whether any of its streams has ended with a closing event.
         self.closes_streams = False
@@ -36,7 +45,7 @@ class Health:
         # Why no further case is asked.
         self.down: TargetError | None = None
 
-    async def wait(self, target: TargetConfig | None) -> None:
+    async def wait_until_ready(self, target: TargetConfig | None) -> None:
         """Before the first case: start the clock of `wait_for`, and poll its address if it has one."""
         if self._wait_for is None or self._ready_by is not None:
             return
@@ -45,59 +54,66 @@ class Health:
         if url is None:
             return
         async with target.http_client() if target else open_client() as client:
-            while obstacle := await _probe(client, url, min(timeout, 5)):
+            while reason := await _probe(client, url, min(timeout, 5)):
                 if monotonic() > self._ready_by:
-                    problem = f"The bot was not ready within {timeout:g}s: {address(url)} {obstacle}."
+                    problem = f"The bot was not ready within {timeout:g}s: {display_url(url)} {reason}."
                     self.down = TargetError("unreachable", f"{problem} Check its start, or raise `wait_for`.")
                     return
                 await asyncio.sleep(POLL_SECONDS)
 
+    wait = wait_until_ready  # SHIM
+
     def answered(self) -> None:
         self._answered_at, self._timeouts, self.down = monotonic(), 0, None
         self._up_since = min(self._up_since, self._answered_at)
-        self._streak.clear()
+        self._failures.clear()
 
     def is_starting(self, fault: TargetError, sent: float) -> bool:
         early = fault.kind in {"unreachable", "connection", "timeout"} or fault.status in {502, 503, 504}
         return early and sent < self._up_since and monotonic() < (self._ready_by or 0)
 
     def timed_out(self, sent: float) -> None:
-        self._timeouts += self._is_news(sent)
+        self._timeouts += self._has_not_answered_since(sent)
 
     @property
-    def hangs(self) -> bool:
-        """Whether so many questions have timed out that another try would only double the wait."""
-        return self._timeouts >= TURNED_AWAY
+    def keeps_timing_out(self) -> bool:
+        """Whether so many questions have timed out that a retry would only double the wait."""
+        return self._timeouts >= MAX_REFUSALS
 
-    def lost(self, fault: TargetError, sent: float) -> None:
-        """A case has ended on this fault, whose question was sent at that time."""
-        if not (_at_the_door(fault) or _may_be_outage(fault)):
-            self._streak.clear()
-        elif self._is_news(sent):
-            self._streak.append(fault)
-        doors = len(self._streak) >= TURNED_AWAY and all(map(_at_the_door, self._streak[-TURNED_AWAY:]))
+    def case_failed(self, fault: TargetError, sent: float) -> None:
+        """A case has ended with this error. `sent` is the time of its last question."""
+        if not (_is_refusal(fault) or _may_be_outage(fault)):
+            self._failures.clear()
+        elif self._has_not_answered_since(sent):
+            self._failures.append(fault)
+        recent = self._failures[-MAX_REFUSALS:]
+        refuses = len(recent) == MAX_REFUSALS and all(map(_is_refusal, recent))
         # Past `max_errors` the verdict is settled, so stopping cannot change it.
-        settled = len(self._streak) > self._max_errors
-        if (doors and (settled or self._answered_at is None)) or (settled and len(self._streak) >= BROKEN):
-            self.down = self._streak[-1]
+        settled = len(self._failures) > self._max_errors
+        if (refuses and (settled or self._answered_at is None)) or (
+            settled and len(self._failures) >= MAX_FAILURES
+        ):
+            self.down = self._failures[-1]
 
-    def _is_news(self, sent: float) -> bool:
-        """Slow questions pile up while quick ones pass. That the bot answered meanwhile shows it is up."""
+    lost = case_failed  # SHIM
+
+    def _has_not_answered_since(self, sent: float) -> bool:
+        """If the bot has answered another question since, it is up, and this question was merely slow."""
         return sent >= (self._answered_at or 0)
 
 
-def _at_the_door(fault: TargetError) -> bool:
+def _is_refusal(fault: TargetError) -> bool:
     return fault.kind in {"unreachable", "rate_limit"} or fault.status in {401, 407}
 
 
 def _may_be_outage(fault: TargetError) -> bool:
-    """A firewall answers single questions with 403, and an endless answer is no silence."""
+    """A 403 may be a firewall that blocks one question. An answer that never ends is not an outage."""
     silent = fault.kind in {"timeout", "connection"} and fault.retry
     return silent or fault.kind == "auth" or (fault.status or 0) >= 500
 
 
 async def _probe(client: httpx.AsyncClient, url: str, seconds: float) -> str | None:
-    """What shows that the bot is not ready. One that asks for a login is."""
+    """Why the bot is not ready, or None. A bot that asks for a login is ready."""
     try:
         async with asyncio.timeout(seconds), client.stream("GET", url) as response:
             status = response.status_code
@@ -106,58 +122,49 @@ async def _probe(client: httpx.AsyncClient, url: str, seconds: float) -> str | N
     return None if status < 400 or status in {401, 403} else f"answered HTTP {status}"
 
 
-# The pauses, and their seconds in all, that may pass without an answer before the quota counts as spent.
-# A bot that has answered gets long enough for a limit by the minute to lift.
-PATIENCE, FIRST_PATIENCE = (9, 180.0), (5, 60.0)
-# How often one try may meet a rate limit while other cases get answers.
-MAX_THROTTLES = 12
-# The event loop wakes this late, which must not add up.
-_SLACK = 0.002
-
-
 class Slots:
-    """The conversations at once. The limit halves at a rate limit, and creeps back with each answer."""
+    """Limits the conversations at once. A rate limit halves the limit, and each answer raises it a bit."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._limit = float(most)
+    def __init__(self, maximum: int) -> None:
+        self._maximum = maximum
+        self._limit = float(maximum)
         self._withheld = 0
-        self._free = asyncio.Semaphore(most)
+        self._free = asyncio.Semaphore(maximum)
 
     async def acquire(self) -> None:
         await self._free.acquire()
 
     def release(self) -> None:
-        if self._most - self._withheld > int(self._limit):
+        if self._maximum - self._withheld > int(self._limit):
             self._withheld += 1
         else:
             self._free.release()
 
-    def narrow(self) -> None:
+    def halve(self) -> None:
         self._limit = max(1.0, self._limit / 2)
 
-    def widen(self) -> None:
-        self._limit = min(self._most, self._limit + 0.25 / self._limit)
-        if self._withheld and self._most - self._withheld < int(self._limit):
+    def grow(self) -> None:
+        self._limit = min(self._maximum, self._limit + 0.25 / self._limit)
+        if self._withheld and self._maximum - self._withheld < int(self._limit):
             self._withheld -= 1
             self._free.release()
 
 
 class Pace:
-    """One for the whole run. Waiting here counts neither as latency nor towards the timeout."""
+    """Spaces out the questions of a whole run. The wait counts neither as latency nor towards the timeout."""
 
     def __init__(self, rate: float | None) -> None:
         self._gap = 1 / rate if rate else 0.0
         self._next = 0.0
         self._queue = asyncio.Lock()
         self._paused_at = 0.0
-        self._patience = FIRST_PATIENCE
+        self._budget = FIRST_PAUSE_BUDGET
         self._pauses, self._waited = 0, 0.0
-        self._spent = False
+        self._over_budget = False
         # The length of the latest pause.
         self.pause = 0.0
 
-    async def turn(self) -> float:
+    async def wait_for_turn(self) -> float:
         """Wait until a question may be sent, and return that moment."""
         if self._gap or self._next > monotonic():
             async with self._queue:
@@ -166,22 +173,24 @@ class Pace:
                 self._next = max(self._next, monotonic() - _SLACK) + self._gap
         return monotonic()
 
+    turn = wait_for_turn  # SHIM
+
     def answered(self) -> None:
-        self._patience, self._pauses, self._waited, self._spent = PATIENCE, 0, 0.0, False
+        self._budget, self._pauses, self._waited, self._over_budget = PAUSE_BUDGET, 0, 0.0, False
 
     def slow_down(self, refusal: TargetError, sent: float, slots: Slots) -> bool:
-        """Hold every case back after a 429. False if waiting has not helped, and is given up."""
-        # The requests that were under way when a pause began belong to the same refusal.
-        if sent >= self._paused_at and not self._spent:
+        """Pause every case after a 429. Returns False once the budget of pauses is used up."""
+        # Requests that were sent before the last pause began do not start another.
+        if sent >= self._paused_at and not self._over_budget:
             self.pause = 0.5 * 2**self._pauses if refusal.wait is None else refusal.wait
             self.pause = min(max(self.pause, 0.05 * 2**self._pauses), 60)
             self._pauses, self._waited = self._pauses + 1, self._waited + self.pause
-            self._spent = self._pauses > self._patience[0] or self._waited > self._patience[1]
+            self._over_budget = self._pauses > self._budget[0] or self._waited > self._budget[1]
             self._paused_at = monotonic()
-            slots.narrow()
-        if not self._spent:
+            slots.halve()
+        if not self._over_budget:
             self._next = max(self._next, self._paused_at + self.pause, monotonic() + (refusal.wait or 0))
-        return not self._spent
+        return not self._over_budget
 
 
 @dataclass(frozen=True)
@@ -193,13 +202,20 @@ class Throttle:
     health: Health
     retries: int
 
+    @classmethod
+    def single(cls, retries: int, concurrency: int = 1, max_errors: int = 0) -> Self:
+        """For a caller that shares the server with no other."""
+        return cls(Pace(None), Slots(concurrency), Health(None, max_errors), retries)
+
     def answered(self) -> None:
         self.health.answered()
         self.pace.answered()
-        self.slots.widen()
+        self.slots.grow()
 
-    def is_hopeless(self, fault: TargetError) -> bool:
-        return bool(self.health.down) or (fault.kind == "timeout" and self.health.hangs)
+    def should_give_up(self, fault: TargetError) -> bool:
+        return bool(self.health.down) or (fault.kind == "timeout" and self.health.keeps_timing_out)
+
+    is_hopeless = should_give_up  # SHIM
 
 
 def backoff(failures: int) -> float:
@@ -208,7 +224,7 @@ def backoff(failures: int) -> float:
 
 
 class Retries:
-    """Those of one try. A rate limit or a slow start uses up none."""
+    """Counts the retries of one try. A rate limit, or a bot that is still starting, uses up none."""
 
     def __init__(self, throttle: Throttle) -> None:
         self._throttle = throttle
@@ -221,12 +237,12 @@ class Retries:
         if throttle.health.is_starting(fault, sent):
             return min(fault.wait or POLL_SECONDS, 5)
         if fault.kind == "rate_limit" and fault.retry:
-            hopeful = throttle.pace.slow_down(fault, sent, throttle.slots)
+            can_wait = throttle.pace.slow_down(fault, sent, throttle.slots)
             self.rate_limits += 1
-            return 0 if hopeful and throttle.retries and self.rate_limits < MAX_THROTTLES else None
+            return 0 if can_wait and throttle.retries and self.rate_limits < MAX_RATE_LIMITS else None
         if fault.kind == "timeout" and fault.retry and not self.used:
             throttle.health.timed_out(sent)
-        # The cases that merely shared a browser with its crash are not to pay for it.
+        # A crash of the shared browser is not the case's fault, so it always gets one retry.
         if not fault.retry or self.used >= max(throttle.retries, isinstance(fault, BrowserLostError)):
             return None
         self.used += 1

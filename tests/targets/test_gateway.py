@@ -6,7 +6,7 @@ import pytest
 from support.judges import scoring
 from support.servers import Response
 
-from evaluator.targets.client import SETTING, default_route
+from evaluator.targets.client import GATEWAY_VARIABLE, default_route
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the image is Linux, and so is 127.0.0.2")
 
@@ -16,7 +16,7 @@ SELECTORS = {"input": "#message", "message": ".assistant", "busy": "#typing"}
 
 @pytest.fixture(autouse=True)
 def gateway(monkeypatch):
-    monkeypatch.setenv(SETTING, GATEWAY)
+    monkeypatch.setenv(GATEWAY_VARIABLE, GATEWAY)
 
 
 @pytest.fixture
@@ -77,14 +77,18 @@ def test_loopback_comes_first(project, serve, example_bot, browser):
     ("setting", "advice"),
     [
         (GATEWAY, f"or on its host at {GATEWAY}. Start the bot on 0.0.0.0, not on 127.0.0.1"),
-        ("off", f"127.0.0.1 is this container, and no gateway is in use. To reach the runner, set {SETTING}"),
+        (
+            "off",
+            f"127.0.0.1 is this container, and no gateway is in use. "
+            f"To reach the runner, set {GATEWAY_VARIABLE}",
+        ),
         ("", "Is the bot running?"),
     ],
 )
 def test_the_error_says_what_to_change(project, serve, monkeypatch, nowhere, port, browser, setting, advice):
     if setting != GATEWAY:
         serve(lambda request: "Not to be asked", host=GATEWAY, port=port)
-    monkeypatch.setenv(SETTING, setting)
+    monkeypatch.setenv(GATEWAY_VARIABLE, setting)
     project.spec(nowhere, suite={"browser": {"url": nowhere, "selectors": SELECTORS}} if browser else None)
     project.cases({"question": "Hello"})
     outcome = project.run()

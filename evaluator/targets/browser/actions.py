@@ -19,6 +19,27 @@ if TYPE_CHECKING:
 
     from evaluator.targets.browser.chat import ChatPage
 
+# How long to watch a page after an action that it should ignore.
+REACTION_SECONDS = 1.5
+COMMENT = "Sent by an automated test"
+_COMMENT_BOX = "textarea, input[type=text], input:not([type]), [contenteditable=true]"
+_PERCENTAGE = re.compile(r"(?<![\d.,])(100|\d\d?(?:[.,]\d+)?)\s*%")
+# Neither JSON nor any of the streams that are made of it.
+MALFORMED = 'data: {"answer": <broken\n\n'
+_NOT_INTERCEPTED = (
+    "No request carried the message, so it cannot be intercepted. The page may use a WebSocket."
+)
+# The state of the checkbox or switch that the element is, labels, holds or stands beside. It is flipped by
+# script, because styled switches hide the real control.
+_SWITCH = """(element, flip) => {
+    const kinds = "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed]";
+    const beside = element.parentElement?.querySelectorAll(kinds);
+    const box = element.closest(kinds) ?? element.closest("label")?.control ?? element.querySelector(kinds)
+        ?? (beside?.length === 1 ? beside[0] : null);
+    if (flip) box.click();
+    return box && (box.checked ?? (box.ariaChecked ?? box.ariaPressed) === "true");
+}"""
+
 Action = TypeVar("Action", bound=Callable[..., Awaitable[Any]])
 
 
@@ -55,10 +76,6 @@ def step(
     return register
 
 
-# How long a page gets to react to something that it should ignore.
-GRACE = 1.5
-
-
 @step("sends", 'I click the starter prompt "{text}"', "starters", part="starters")
 @step("sends", "I click starter prompt {number}", "starters", part="starters")
 @step("sends", 'I click the follow-up "{text}"', "follow_ups", needs_answer=True, part="follow_ups")
@@ -71,20 +88,20 @@ async def click_prompt(chat: "ChatPage", part: str, text: str = "", number: int 
         found = [
             (at, item.text)
             for at, item in enumerate(await chat.read(part))
-            if item.is_fresh or part == "starters"
+            if item.is_new or part == "starters"
         ]
         offered[:] = [label for _, label in found]
         fitting = [item for item in found if text.casefold() in one_line(item[1]).casefold()]
         fitting.sort(key=lambda item: item[1].casefold() != text.casefold())
         return fitting[number - 1] if len(fitting) >= number else None
 
-    if not (chosen := await chat.parts.until(find)):
+    if not (chosen := await chat.parts.wait_until(find)):
         listed = ", ".join(f"“{one_line(chat.redact(label), 80)}”" for label in offered[:6])
         raise PageFailedError(
-            f"The page offers only {listed}." if offered else await chat.parts.absence(part)
+            f"The page offers only {listed}." if offered else await chat.parts.no_match_message(part)
         )
     position, label = chosen
-    return PendingTurn(label, partial(chat.ask_with, label, chat.parts.visible(part).nth(position)))
+    return PendingTurn(label, partial(chat.ask_by_click, label, chat.parts.visible(part).nth(position)))
 
 
 @step("verifies", "the page should offer at least {number} starter prompt(s)", "starters")
@@ -113,7 +130,10 @@ async def new_line(chat: "ChatPage") -> None:
     if await box.evaluate("box => box.tagName === 'INPUT'"):
         raise InapplicableError("The message box has one line only, so Shift+Enter does not apply.")
     draft = await chat.draft()
-    if await chat.reacts_to(partial(box.press, "Shift+Enter"), GRACE / 3) or await chat.draft() != draft:
+    if (
+        await chat.reacts_to(partial(box.press, "Shift+Enter"), REACTION_SECONDS / 3)
+        or await chat.draft() != draft
+    ):
         raise PageFailedError("Shift+Enter sent the message.")
 
 
@@ -138,7 +158,7 @@ async def refuses_empty(chat: "ChatPage") -> None:
         if chat.selectors.send and await (button := chat.parts.visible("send").first).count():
             await button.click(force=True)
 
-    if await chat.reacts_to(attempt, GRACE):
+    if await chat.reacts_to(attempt, REACTION_SECONDS):
         raise PageFailedError("The page sent an empty message.")
     await (await chat.box()).fill("")
 
@@ -153,7 +173,7 @@ async def box_holds(chat: "ChatPage", text: str = "", number: int | None = None)
         draft = await chat.draft()
         return text in draft and number in (None, len(draft.splitlines()))
 
-    if not await chat.parts.until(holds):
+    if not await chat.parts.wait_until(holds):
         draft = await chat.draft()
         found = f"holds “{draft}”, on {plural(len(draft.splitlines()), 'line')}" if draft else "is empty"
         raise PageFailedError(f"The message box {found}.")
@@ -173,12 +193,6 @@ async def is_empty(chat: "ChatPage") -> None:
         return {item.text for item in await chat.read("message")} <= {"", *chat.greeting}
 
     await chat.parts.expect(holds, "The chat still shows an answer.")
-
-
-COMMENT = "Sent by an automated test"
-
-_COMMENT_BOX = "textarea, input[type=text], input:not([type]), [contenteditable=true]"
-_PERCENTAGE = re.compile(r"(?<![\d.,])(100|\d\d?(?:[.,]\d+)?)\s*%")
 
 
 @step("verifies", "the input should have been locked while answering", needs_answer=True)
@@ -219,7 +233,7 @@ async def clipboard_holds(chat: "ChatPage", text: str | None = None) -> None:
         wanted = re.findall(r"[^\W_]+", chat.answer.bubbles[-1].text.casefold())
         return bool(copied) and all(word in words for word in wanted)
 
-    if not await chat.parts.until(holds):
+    if not await chat.parts.wait_until(holds):
         copied = one_line(chat.redact(await chat.copied()), 200)
         raise PageFailedError(f"The page copied “{copied}”." if copied else "The page copied nothing.")
 
@@ -248,7 +262,7 @@ async def submit_feedback(chat: "ChatPage", text: str | None = None) -> None:
     await chat.parts.click(await chat.parts.find("feedback_submit"))
 
     async def closed() -> bool:
-        return not await chat.parts.anywhere("feedback_submit")
+        return not await chat.parts.in_any_frame("feedback_submit")
 
     await chat.parts.expect(closed, "The feedback dialog stayed open.")
 
@@ -258,33 +272,35 @@ async def feedback_accepted(chat: "ChatPage", comment: str = "") -> None:
     """The last like, dislike or comment sent a request, and that succeeded."""
 
     async def settled() -> bool:
-        sent = chat.traffic.news(comment)
+        sent = chat.traffic.recent_without_polling(comment)
         return bool(sent) and all(item.done for item in sent)
 
-    await chat.parts.until(settled)
-    if not (sent := chat.traffic.news(comment)):
+    await chat.parts.wait_until(settled)
+    if not (sent := chat.traffic.recent_without_polling(comment)):
         raise PageFailedError(f"The page sent no request{' with the comment' if comment else ''}.")
-    # Its analytics may be blocked, or may work when the feedback does not.
-    refused = next((item for item in sent if item.status >= 400 or (item.failure and item.own)), None)
+    # The page's analytics may fail while the feedback works, or the other way round.
+    refused = next(
+        (item for item in sent if item.status >= 400 or (item.failure and item.is_same_host)), None
+    )
     if refused or not any(item.done and not item.failure for item in sent):
         raise PageFailedError(f"The feedback was not accepted: {(refused or sent[-1]).outcome}.")
 
 
 async def give_feedback(chat: "ChatPage", part: str) -> None:
-    """The whole way, as far as the selectors describe it. Many pages want a comment on dislikes only."""
-    chat.traffic.forget()
+    """Votes, and fills in the dialog if one opens. Many pages want a comment on dislikes only."""
+    chat.traffic.start_step()
     await vote(chat, part)
 
     async def reacted() -> bool:
-        done = await chat.parts.anywhere("feedback_done") and chat.traffic.news()
-        return bool(done or await chat.parts.anywhere("feedback_dialog"))
+        done = await chat.parts.in_any_frame("feedback_done") and chat.traffic.recent_without_polling()
+        return bool(done or await chat.parts.in_any_frame("feedback_dialog"))
 
     if chat.selectors.feedback_dialog:
-        await chat.parts.until(reacted)
+        await chat.parts.wait_until(reacted)
     comment = ""
-    if dialog := await chat.parts.anywhere("feedback_dialog"):
+    if dialog := await chat.parts.in_any_frame("feedback_dialog"):
         comment = COMMENT if await dialog.locator(_COMMENT_BOX).filter(visible=True).count() else ""
-        chat.traffic.forget()
+        chat.traffic.start_step()
         await submit_feedback(chat, comment)
     await feedback_accepted(chat, comment)
     if chat.selectors.feedback_done:
@@ -298,18 +314,20 @@ async def fact_check_score(chat: "ChatPage") -> tuple[float, str]:
     async def score() -> tuple[float, str] | None:
         nonlocal clicked
         for item in reversed(await chat.read("fact_check")):
-            if item.is_fresh and (found := _PERCENTAGE.search(item.text)):
+            if item.is_new and (found := _PERCENTAGE.search(item.text)):
                 return float(found[1].replace(",", ".")) / 100, one_line(chat.redact(item.text), 200)
         buttons = await chat.read("fact_check_button")
-        if not clicked and buttons and (buttons[-1].is_fresh or len(buttons) == 1):
+        if not clicked and buttons and (buttons[-1].is_new or len(buttons) == 1):
             clicked = True
             await chat.click_on_answer("fact_check_button")
         return None
 
-    if found := await chat.parts.until(score):
+    if found := await chat.parts.wait_until(score):
         return found
-    absence = "" if await chat.read("fact_check") else f" {await chat.parts.absence('fact_check')}"
-    raise InapplicableError(f"The page shows no fact-check percentage for this answer.{absence}")
+    no_match_message = (
+        "" if await chat.read("fact_check") else f" {await chat.parts.no_match_message('fact_check')}"
+    )
+    raise InapplicableError(f"The page shows no fact-check percentage for this answer.{no_match_message}")
 
 
 @step(
@@ -325,12 +343,6 @@ async def scores_at_least(chat: "ChatPage", share: float) -> None:
         raise PageFailedError(f"The page says: {text}")
 
 
-# Neither JSON nor any of the streams that are made of it.
-MALFORMED = 'data: {"answer": <broken\n\n'
-
-_UNSEEN = "No request carried the message, so it cannot be interfered with. The page may use a WebSocket."
-
-
 @step("verifies", 'the request should have "{field}" set to "{value}"')
 async def has_field(chat: "ChatPage", field: str, value: str) -> None:
     """Looks at any depth of the JSON, form or query that the last step sent. `a.b` is `b` within `a`."""
@@ -342,8 +354,8 @@ async def has_field(chat: "ChatPage", field: str, value: str) -> None:
     async def holds() -> bool:
         return value in found()
 
-    if not await chat.parts.until(holds):
-        await _sent(chat)
+    if not await chat.parts.wait_until(holds):
+        await _expect_request(chat)
         values = [one_line(chat.redact(text), 200) for text in found()]
         has = f"has “{field}” set to “{values[0]}”" if values else f"has no field “{field}”"
         raise PageFailedError(f"The request {has}.")
@@ -353,7 +365,7 @@ async def has_field(chat: "ChatPage", field: str, value: str) -> None:
 @step("verifies", 'the request should not contain "{text}"', wanted=False)
 async def contains(chat: "ChatPage", text: str, wanted: bool) -> None:
     """Looks in the body and query of what the last step sent."""
-    await _sent(chat)
+    await _expect_request(chat)
 
     async def holds() -> bool:
         return bool(chat.traffic.recent(text)) == wanted
@@ -361,7 +373,7 @@ async def contains(chat: "ChatPage", text: str, wanted: bool) -> None:
     await chat.parts.expect(holds, f"The request {'does not contain' if wanted else 'contains'} “{text}”.")
 
 
-async def _sent(chat: "ChatPage") -> None:
+async def _expect_request(chat: "ChatPage") -> None:
     async def holds() -> bool:
         return bool(chat.traffic.recent())
 
@@ -372,21 +384,21 @@ async def _sent(chat: "ChatPage") -> None:
 @step("fails", 'I say "{text}" and the server answers {status}', body='{"error": "A fault made by a test"}')
 @step("fails", 'I say "{text}" and the reply is malformed', body=MALFORMED)
 @step("fails", 'I say "{text}" and the reply is empty')
-async def sabotage(
+async def send_with_fault(
     chat: "ChatPage", text: str, drop: bool = False, status: int = 200, body: str = ""
 ) -> None:
-    """Sends a message that never reaches the bot, and waits for the page to come to rest."""
+    """Sends a message that never reaches the bot, and waits until the page is no longer busy."""
 
-    async def spoil(route: "Route") -> None:
+    async def inject_fault(route: "Route") -> None:
         if drop:
             await route.abort("connectionreset")
         else:
             await route.fulfill(status=status, body=body, content_type="application/json")
 
-    async with chat.traffic.intercepted(spoil) as hit:
-        await chat.send_in_vain(text, hit)
+    async with chat.traffic.intercepted(inject_fault) as hit:
+        await chat.send_with_fault(text, hit)
     if not hit.is_set():
-        raise InapplicableError(_UNSEEN)
+        raise InapplicableError(_NOT_INTERCEPTED)
 
 
 @step("sends", 'I say "{text}" and the reply is delayed by {duration}')
@@ -401,7 +413,7 @@ async def delay(chat: "ChatPage", text: str, duration: float) -> PendingTurn:
         async with chat.traffic.intercepted(hold) as hit:
             reply = await chat.ask(message)
         if not hit.is_set():
-            raise InapplicableError(_UNSEEN)
+            raise InapplicableError(_NOT_INTERCEPTED)
         return reply
 
     return PendingTurn(text, partial(ask, text))
@@ -415,23 +427,11 @@ async def shows_error(chat: "ChatPage", wanted: bool) -> None:
     async def holds() -> bool:
         return bool(chat.answer.errors or await chat.new_errors()) == wanted
 
-    if not await chat.parts.until(holds):
+    if not await chat.parts.wait_until(holds):
         errors = chat.answer.errors or await chat.new_errors()
         raise PageFailedError(
             f"The page shows an error: {errors[-1]}" if errors else "The page shows no error."
         )
-
-
-# The state of the checkbox or switch that the element is, labels, holds or stands beside. It is flipped by
-# script, because styled switches hide the real control.
-_SWITCH = """(element, flip) => {
-    const kinds = "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed]";
-    const beside = element.parentElement?.querySelectorAll(kinds);
-    const box = element.closest(kinds) ?? element.closest("label")?.control ?? element.querySelector(kinds)
-        ?? (beside?.length === 1 ? beside[0] : null);
-    if (flip) box.click();
-    return box && (box.checked ?? (box.ariaChecked ?? box.ariaPressed) === "true");
-}"""
 
 
 @step("acts", "the chat page is open", needs_chat=False)

@@ -11,24 +11,29 @@ from typing import Any
 
 from evaluator.core.cases import Reply
 from evaluator.targets.browser.placeholders import ends_in_placeholder, is_dots, is_placeholder, repeats
-from evaluator.targets.browser.progress import LINGER
-from evaluator.targets.browser.settings import SETTLE
+from evaluator.targets.browser.progress import MAX_SILENCE
 
-# A redrawn message that is this much like the one in its place is that one, with another time or button.
-ALIKE = 0.8
+# How long the text must stay unchanged without `settle` or a busy indicator. It outlasts a pause of 3 s.
+DEFAULT_SETTLE = 3.5
+# With a busy indicator, a short wait is still needed, because pages hide it a frame before the last words.
+MIN_SETTLE = 0.25
+# A redrawn message counts as the old one in its place if it is this similar. Its timestamp may differ.
+MIN_SIMILARITY = 0.8
 
 
 @dataclass(frozen=True)
-class Shown:
+class ElementText:
+    """The text and links of one element, as read.js reports them."""
+
     text: str
     # The element's text when the last message was sent. None if it was not there.
-    was: str | None = None
+    previous: str | None = None
     # Each link's text and address, and how often that text occurs before it.
     links: Sequence[Sequence[Any]] = ()
 
     @property
-    def is_fresh(self) -> bool:
-        return self.text != self.was
+    def is_new(self) -> bool:
+        return self.text != self.previous
 
     @property
     def markdown(self) -> str:
@@ -51,73 +56,74 @@ class Shown:
         return {"title": title or self.text, "url": url} | ({} if self.text == title else {"text": self.text})
 
 
-def new_messages(before: Sequence[str], now: Sequence[Shown]) -> list[Shown]:
+def new_messages(before: Sequence[str], now: Sequence[ElementText]) -> list[ElementText]:
     """A page may add messages at either end, drop old ones, draw all of them again, or reuse one box."""
-    redrawn = Counter(before) - Counter(shown.was for shown in now if shown.was is not None)
+    redrawn = Counter(before) - Counter(element.previous for element in now if element.previous is not None)
     fresh = []
-    for place, shown in enumerate(now):
-        if shown.was is not None:
+    for place, element in enumerate(now):
+        if element.previous is not None:
             continue
         former = before[place] if place < len(before) < len(now) else ""
-        if redrawn[shown.text] > 0:
-            redrawn[shown.text] -= 1
-        elif redrawn[former] > 0 and SequenceMatcher(None, former[:2000], shown.text[:2000]).ratio() >= ALIKE:
+        if redrawn[element.text] > 0:
+            redrawn[element.text] -= 1
+        elif (
+            redrawn[former] > 0
+            and SequenceMatcher(None, former[:2000], element.text[:2000]).ratio() >= MIN_SIMILARITY
+        ):
             redrawn[former] -= 1
         else:
-            fresh.append(shown)
-    if not fresh and now and (was := now[-1].was) is not None and now[-1].is_fresh:
-        return [now[-1]] if not was or len(now) == 1 else []
+            fresh.append(element)
+    if not fresh and now and (previous := now[-1].previous) is not None and now[-1].is_new:
+        return [now[-1]] if not previous or len(now) == 1 else []
     return fresh
 
 
-# Even with a busy indicator the text must rest briefly: pages hide it a frame before the last words.
-REST = 0.25
-
-
 @dataclass(frozen=True)
-class View:
+class PageState:
     """The page at one moment."""
 
     locked: bool
     busy: bool
-    messages: list[Shown]
+    messages: list[ElementText]
     errors: list[str]
     # The kinds of request that carry the question and have not ended.
-    under_way: set[str]
+    open_request_kinds: set[str]
     # The request that carries the question has had no reply yet.
     unanswered: bool
 
 
-class Answer:
-    """Complete means a new, non-empty message and no sign of more to come; either alone misleads."""
+class AnswerTracker:
+    """The messages that are new since the question, and how the page behaved while they appeared."""
 
     def __init__(self, question: str, before: list[str], *, first: bool = False) -> None:
-        """A greeting may still come during the `first` turn."""
+        """`before` has the messages on the page until now. A greeting may still come in the `first` turn."""
         self.question = question.strip()
-        self.bubbles: list[Shown] = []
-        # Also those that have vanished again.
+        self.bubbles: list[ElementText] = []
+        # Including errors that have disappeared again.
         self.errors: list[str] = []
         self.was_busy = self.was_locked = False
-        # Whether the indicator outlasted the first words. Others only say that the bot is typing.
-        self.covered = False
+        # An indicator that disappears with the first words does not mark the end of the answer.
+        self.busy_outlasted_first_words = False
         # The newest message only says that the bot is at work.
         self.is_placeholder = False
         self._first = first
-        self._early: set[str] = set()
-        self._looks = 0
+        # Texts that appeared before the server replied, and so are not its answer.
+        self._early_texts: set[str] = set()
+        self._polls_with_words = 0
         self._before = before
-        self._state: object = None
-        self._started = self._changed = self.written = time.perf_counter()
+        self._snapshot: object = None
+        self._started = self._changed = self.written_at = time.perf_counter()
         self._first_text: float | None = None
-        self._open_early = self._open_last = False
+        # Whether the input was unlocked before the text ended, and whether it was at the last poll.
+        self._unlocked_early = self._unlocked_at_last_poll = False
 
     @property
     def text(self) -> str:
-        return "\n\n".join(shown.text for shown in self.bubbles)
+        return "\n\n".join(element.text for element in self.bubbles)
 
     @property
     def has_words(self) -> bool:
-        return not all(is_placeholder(shown.text) for shown in self.bubbles)
+        return not all(is_placeholder(element.text) for element in self.bubbles)
 
     @property
     def is_question(self) -> bool:
@@ -126,67 +132,69 @@ class Answer:
 
     @property
     def locked(self) -> bool:
-        return self.was_locked and not self._open_early
+        return self.was_locked and not self._unlocked_early
 
     @property
-    def rested(self) -> float:
+    def unchanged_for(self) -> float:
         return time.perf_counter() - self._changed
 
     def start(self) -> None:
         self._started = self._changed = time.perf_counter()
 
-    def see(self, view: View) -> None:
+    def observe(self, state: PageState) -> None:
         now, text = time.perf_counter(), self.text
-        new = [shown for shown in new_messages(self._before, view.messages) if shown.text]
-        is_newest_first = len(view.messages) > len(new) > 0 and view.messages[-1].was is not None
-        is_newest_first = is_newest_first and view.messages[0] is new[0]
+        new = [element for element in new_messages(self._before, state.messages) if element.text]
+        is_newest_first = len(state.messages) > len(new) > 0 and state.messages[-1].previous is not None
+        is_newest_first = is_newest_first and state.messages[0] is new[0]
         self.is_placeholder = bool(new) and ends_in_placeholder(new[0 if is_newest_first else -1].text)
-        if view.unanswered:
-            self._early |= {
-                shown.text for shown in self.bubbles if self._first or repeats(shown.text, self.question)
+        if state.unanswered:
+            self._early_texts |= {
+                element.text
+                for element in self.bubbles
+                if self._first or repeats(element.text, self.question)
             }
-        self._looks += self.has_words
-        self.covered |= self._looks == 1 and view.busy
-        self.bubbles = self._bots([shown for shown in new if not is_dots(shown.text)])
-        self.errors += [error for error in view.errors if error not in self.errors]
-        if text in self._early and self.text != text:
-            self._first_text, self._looks, self.covered = None, 0, False
+        self._polls_with_words += self.has_words
+        self.busy_outlasted_first_words |= self._polls_with_words == 1 and state.busy
+        self.bubbles = self._bot_messages([element for element in new if not is_dots(element.text)])
+        self.errors += [error for error in state.errors if error not in self.errors]
+        if text in self._early_texts and self.text != text:
+            self._first_text, self._polls_with_words, self.busy_outlasted_first_words = None, 0, False
         if self.text != text and self.has_words:
-            self.written = now
+            self.written_at = now
             self._first_text = self._first_text or now
-            self._open_early |= self._open_last
-        self._open_last = self.has_words and not view.locked
-        self.was_busy |= view.busy
-        self.was_locked |= view.locked
-        state = self.text, self.is_placeholder, view.busy, view.errors, view.under_way
-        if state != self._state:
-            self._state, self._changed = state, now
+            self._unlocked_early |= self._unlocked_at_last_poll
+        self._unlocked_at_last_poll = self.has_words and not state.locked
+        self.was_busy |= state.busy
+        self.was_locked |= state.locked
+        snapshot = self.text, self.is_placeholder, state.busy, state.errors, state.open_request_kinds
+        if snapshot != self._snapshot:
+            self._snapshot, self._changed = snapshot, now
 
-    def _bots(self, bubbles: list[Shown]) -> list[Shown]:
+    def _bot_messages(self, bubbles: list[ElementText]) -> list[ElementText]:
         """Without the visitor's own message, which a selector may match too, and without a late greeting."""
         first = bubbles[0].text if bubbles else ""
-        if repeats(first, self.question) and (bubbles[1:] or first in self._early):
+        if repeats(first, self.question) and (bubbles[1:] or first in self._early_texts):
             bubbles = bubbles[1:]
-        return [shown for shown in bubbles if shown.text not in self._early] or bubbles
+        return [element for element in bubbles if element.text not in self._early_texts] or bubbles
 
-    def came_with(self, reply_ended: float) -> bool:
-        """Whether the request brought the answer, rather than merely posting the question."""
-        return reply_ended > self.written - 2 * REST
+    def arrived_with(self, reply_ended: float) -> bool:
+        """Whether the text appeared as the request ended. Otherwise that only posted the question."""
+        return reply_ended > self.written_at - 2 * MIN_SETTLE
 
     def reply(self) -> Reply:
-        links = tuple(dict.fromkeys(url for shown in self.bubbles for _, url, _ in shown.links))
+        links = tuple(dict.fromkeys(url for element in self.bubbles for _, url, _ in element.links))
         return Reply(
             text=self.text,
-            latency=self.written - self._started,
-            first_text=(self._first_text or self.written) - self._started,
+            latency=self.written_at - self._started,
+            first_text=(self._first_text or self.written_at) - self._started,
             links=links,
-            markdown="\n\n".join(shown.markdown for shown in self.bubbles) if links else None,
+            markdown="\n\n".join(element.markdown for element in self.bubbles) if links else None,
         )
 
 
-def rest_needed(settle: float | None, has_indicator: bool, under_way: set[str]) -> float:
-    """How long the page must have stayed as it is."""
-    rest = settle or (REST if has_indicator else SETTLE)
-    if not under_way:
-        return rest
-    return max(rest, LINGER) if has_indicator or under_way == {"eventsource"} else math.inf
+def settle_time(settle: float | None, has_indicator: bool, open_request_kinds: set[str]) -> float:
+    """How long the page must stay unchanged for the answer to be complete."""
+    seconds = settle or (MIN_SETTLE if has_indicator else DEFAULT_SETTLE)
+    if not open_request_kinds:
+        return seconds
+    return max(seconds, MAX_SILENCE) if has_indicator or open_request_kinds == {"eventsource"} else math.inf

@@ -14,18 +14,25 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from evaluator.core.cases import Reply
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.core.secrets import Redactor
-from evaluator.targets.browser.answer import REST, Answer, Shown, View, rest_needed
-from evaluator.targets.browser.parts import POLL, Parts, first_line, navigation_tolerated, script, suggestion
-from evaluator.targets.browser.progress import LINGER
+from evaluator.targets.browser.answer import MIN_SETTLE, AnswerTracker, ElementText, PageState, settle_time
+from evaluator.targets.browser.parts import (
+    POLL_SECONDS,
+    PageParts,
+    first_line,
+    navigation_tolerated,
+    script,
+    suggest_selectors,
+)
+from evaluator.targets.browser.progress import MAX_SILENCE, Progress
 from evaluator.targets.browser.settings import PRESETS, BrowserSettings
 from evaluator.targets.browser.traffic import Traffic
 from evaluator.targets.client import unreachable_advice
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 from evaluator.targets.errors import status_error
 
-# What belongs to one answer. Pages either add to these or replace them, so counting cannot tell what is new.
+# The parts that belong to one answer. They are marked before a question, because some pages replace them.
 _PER_ANSWER = "message", "sources", "follow_ups", "fact_check", "fact_check_button"
-# Whether the box is locked now, and whether it has been since the last look.
+# Whether the box is locked now, and whether it has been since the last poll.
 _LOCK = """([box]) => {
     const locked = () => box.matches(":disabled, [readonly], [aria-disabled=true], [contenteditable=false]");
     if (!box) return [true, false];
@@ -40,30 +47,31 @@ _LOCK = """([box]) => {
 
 
 @dataclass
-class Experience:
-    """What all of a suite's conversations have learnt about its selectors."""
+class Observations:
+    """What a suite's conversations have found out about its page so far."""
 
-    vetted: bool = False
-    # One that matches nothing would make every answer look complete at its first pause.
+    selectors_validated: bool = False
+    # A `busy` selector that matches nothing would make every answer look complete at its first pause.
     busy_matches: bool = False
-    busy_covers: bool = False
+    # Whether the busy indicator has been seen to stay after an answer's first words.
+    busy_outlasts_first_words: bool = False
     message_matches: bool = False
     # The addresses that the page goes on polling after an answer.
-    endless: set[str] = field(default_factory=set)
+    endless_polls: set[str] = field(default_factory=set)
 
 
 class ChatPage:
     def __init__(
-        self, page: Page, config: BrowserSettings, timeout: float, experience: Experience, redact: Redactor
+        self, page: Page, config: BrowserSettings, timeout: float, observed: Observations, redact: Redactor
     ) -> None:
         self.page = page
         self.redact = redact
         self.selectors = config.selectors
-        self.parts = Parts(page, config, timeout)
+        self.parts = PageParts(page, config, timeout)
         self.traffic = Traffic(page)
-        self.answer = Answer("", [])
+        self.answer = AnswerTracker("", [])
         self.greeting: list[str] = []
-        self._config, self._timeout, self._known = config, timeout, experience
+        self._config, self._timeout, self._observed = config, timeout, observed
         self._given = config.selectors.given
         self._old_errors: list[str] = []
         self._entered = False
@@ -81,7 +89,7 @@ class ChatPage:
                 else self.page.reload(timeout=limit, wait_until="domcontentloaded")
             )
         except Error as error:
-            problem = f"Could not open {address(whole)}. {unreachable_advice(whole)}"
+            problem = f"Could not open {display_url(whole)}. {unreachable_advice(whole)}"
             # Playwright's message ends with the whole address, whose query may hold a secret.
             detail = first_line(error).partition(" at http")[0]
             raise TargetError("unreachable", f"{problem} ({detail})", retry=True) from None
@@ -89,26 +97,27 @@ class ChatPage:
             raise status_error("The chat page", response.status)
         with contextlib.suppress(PlaywrightTimeout):
             await self.page.wait_for_load_state("load")
-        if not self._known.vetted:
-            await self.parts.vet()
-            self._known.vetted = True
+        if not self._observed.selectors_validated:
+            await self.parts.validate_selectors()
+            self._observed.selectors_validated = True
 
     @property
     def entered(self) -> bool:
         return self._entered and not self.parts.root.is_detached()
 
-    async def is_near(self) -> bool:
-        return bool(await self.parts.anywhere("input") or await self.parts.anywhere("launcher"))
+    async def shows_chat(self) -> bool:
+        """Whether the page shows the chat or its launcher."""
+        return bool(await self.parts.in_any_frame("input") or await self.parts.in_any_frame("launcher"))
 
     async def enter(self) -> None:
         """Get to the chat and let a greeting finish, so that it is not taken for the first answer."""
         if self.entered:
             return
         await self.parts.enter()
-        last, self.answer = self.answer, Answer("", [])
-        await self._rest(self._timeout)
+        last, self.answer = self.answer, AnswerTracker("", [])
+        await self._wait_until_settled(self._timeout)
         if not last.question:
-            self.greeting = [shown.text for shown in self.answer.bubbles]
+            self.greeting = [element.text for element in self.answer.bubbles]
         self.answer, self._entered = last, True
 
     async def box(self) -> Locator:
@@ -121,15 +130,15 @@ class ChatPage:
         text: str = await (await self.box()).evaluate("box => box.value ?? box.innerText")
         return text.strip()
 
-    async def read(self, part: str, *, mark: bool = False) -> list[Shown]:
+    async def read(self, part: str, *, mark: bool = False) -> list[ElementText]:
         if part not in self._given:
             return []
         elements = self.parts.all(part) if mark else self.parts.visible(part)
-        return [Shown(*shown) for shown in await elements.evaluate_all(script("read"), mark)]
+        return [ElementText(*element) for element in await elements.evaluate_all(script("read"), mark)]
 
     async def is_locked(self) -> bool:
-        locked, was = await self.parts.all("input").evaluate_all(_LOCK)
-        self.answer.was_locked |= was
+        locked, was_locked = await self.parts.all("input").evaluate_all(_LOCK)
+        self.answer.was_locked |= was_locked
         return bool(locked)
 
     async def new_errors(self) -> list[str]:
@@ -148,13 +157,13 @@ class ChatPage:
 
     async def with_extras(self, reply: Reply) -> Reply:
         sources, follow_ups = [
-            [shown for shown in await self.read(part) if shown.text and shown.is_fresh]
+            [element for element in await self.read(part) if element.text and element.is_new]
             for part in ("sources", "follow_ups")
         ]
         return replace(
             reply,
-            sources=tuple({shown.markdown: shown.source for shown in sources}.values()),
-            follow_ups=tuple(dict.fromkeys(shown.text for shown in follow_ups)),
+            sources=tuple({element.markdown: element.source for element in sources}.values()),
+            follow_ups=tuple(dict.fromkeys(element.text for element in follow_ups)),
         )
 
     async def ask(self, message: str) -> Reply:
@@ -165,24 +174,24 @@ class ChatPage:
         await self._send(message, partial(self._submit, enter))
         return await self._await_answer()
 
-    async def ask_with(self, label: str, button: Locator) -> Reply:
+    async def ask_by_click(self, label: str, button: Locator) -> Reply:
         await self._send(label, partial(self.parts.click, button))
         # Some pages only put the prompt into the box.
-        await self._rest(1)
-        if not (self.answer.was_busy or self.answer.bubbles or self.traffic.under_way()) and (
+        await self._wait_until_settled(1)
+        if not (self.answer.was_busy or self.answer.bubbles or self.traffic.open_request_kinds()) and (
             draft := await self.draft()
         ):
             return await self.ask_draft(draft)
         return await self._await_answer()
 
-    async def send_in_vain(self, message: str, hit: asyncio.Event) -> None:
-        """`hit` is set once the request has been spoilt."""
+    async def send_with_fault(self, message: str, hit: asyncio.Event) -> None:
+        """`hit` is set once the request has been intercepted."""
         await self._write(message)
         await self._send(message, self._submit)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(hit.wait(), self._config.wait)
             self.answer.start()
-            if not await self._rest(self.parts.patience, 3 * REST):
+            if not await self._wait_until_settled(self.parts.find_timeout, 3 * MIN_SETTLE):
                 raise PageFailedError("The page stayed busy after its request had failed.")
 
     async def reacts_to(self, action: Callable[[], Awaitable[object]], wait: float) -> bool:
@@ -190,18 +199,18 @@ class ChatPage:
         last = self.answer
         await self._begin("")
         await action()
-        await self._rest(wait, wait)
-        await self._look()
+        await self._wait_until_settled(wait, wait)
+        await self._poll()
         seen, self.answer = self.answer, last
         return seen.was_busy or bool(seen.bubbles)
 
     async def _errors(self) -> list[str]:
-        return [shown.text or "(no text)" for shown in await self.read("error")]
+        return [element.text or "(no text)" for element in await self.read("error")]
 
     async def _write(self, message: str) -> None:
         try:
             box = await self.box()
-            await box.fill(message, timeout=self.parts.patience * 1000)
+            await box.fill(message, timeout=self.parts.find_timeout * 1000)
             await box.press("End")  # Some pages enable their button only on a key.
         except PlaywrightTimeout:
             raise TargetError("browser", "The page did not take the message: its input is locked.") from None
@@ -209,19 +218,19 @@ class ChatPage:
     async def _submit(self, enter: bool = False) -> None:
         if enter or not self.selectors.send:
             await (await self.box()).press("Enter")
-        elif await self.parts.until(partial(self.parts.shows, "send")):
+        elif await self.parts.wait_until(partial(self.parts.shows, "send")):
             await self.parts.click(self.parts.visible("send").first)
         else:
-            raise TargetError("browser", await self.parts.absence("send"))
+            raise TargetError("browser", await self.parts.no_match_message("send"))
 
     async def _begin(self, question: str) -> None:
         marked = {part: await self.read(part, mark=True) for part in _PER_ANSWER}
         self._old_errors = await self._errors()
         await self.is_locked()
-        self.answer = Answer(
-            question, [shown.text for shown in marked["message"]], first=not self.answer.question
+        self.answer = AnswerTracker(
+            question, [element.text for element in marked["message"]], first=not self.answer.question
         )
-        self.traffic.watch(question)
+        self.traffic.start_turn(question)
 
     async def _send(self, question: str, trigger: Callable[[], Awaitable[None]]) -> None:
         await self._begin(question)
@@ -233,31 +242,32 @@ class ChatPage:
             ) from None
         self.answer.start()
 
-    async def _look(self) -> View | None:
-        """The signs of more to come are read before the text, so that their absence vouches for it."""
-        answer, traffic, known = self.answer, self.traffic, self._known
+    async def _poll(self) -> PageState | None:
+        """Reads the signs of being busy first, so that a text that is read without them is final."""
+        answer, traffic, observed = self.answer, self.traffic, self._observed
         with navigation_tolerated():
-            under_way, unanswered = traffic.under_way(), traffic.unanswered()
+            open_request_kinds, unanswered = traffic.open_request_kinds(), traffic.unanswered()
             locked, busy = await self.is_locked(), await self.parts.shows("busy")
-            if self.selectors.busy and not known.busy_matches:
-                known.busy_matches |= busy or bool(await self.parts.all("busy").count())
+            if self.selectors.busy and not observed.busy_matches:
+                observed.busy_matches |= busy or bool(await self.parts.all("busy").count())
             messages, errors = await self.read("message"), await self.new_errors()
-            view, silent = View(locked, busy, messages, errors, under_way, unanswered), not answer.has_words
-            answer.see(view)
-            if silent and answer.has_words:
+            state = PageState(locked, busy, messages, errors, open_request_kinds, unanswered)
+            had_words = answer.has_words
+            answer.observe(state)
+            if answer.has_words and not had_words:
                 traffic.note_first_words()
-            known.message_matches |= bool(messages)
-            known.busy_covers |= answer.covered and bool(answer.question)
-            return view
+            observed.message_matches |= bool(messages)
+            observed.busy_outlasts_first_words |= answer.busy_outlasted_first_words and bool(answer.question)
+            return state
         return None
 
-    async def _rest(self, limit: float, rest: float = REST) -> bool:
-        """Whether the page came to rest in that time."""
+    async def _wait_until_settled(self, limit: float, settle: float = MIN_SETTLE) -> bool:
+        """Whether, within `limit`, the page was not busy and stayed unchanged for `settle` seconds."""
         deadline = time.perf_counter() + limit
         while time.perf_counter() < deadline:
-            if (view := await self._look()) and not view.busy and self.answer.rested >= rest:
+            if (state := await self._poll()) and not state.busy and self.answer.unchanged_for >= settle:
                 return True
-            await asyncio.sleep(POLL)
+            await asyncio.sleep(POLL_SECONDS)
         return False
 
     @property
@@ -265,56 +275,72 @@ class ChatPage:
         return self.selectors.busy == PRESETS.get(self._config.ui or "", {}).get("busy", "")
 
     def _trusts_busy(self) -> bool:
-        """Whether the indicator's absence means the end. The question alone may be the visitor's message."""
-        answer, known = self.answer, self._known
-        telling = self._has_preset_busy or known.busy_covers or answer.came_with(self.traffic.last_reply())
-        return known.busy_matches and telling and (answer.was_busy or not answer.is_question)
+        """Whether the answer is complete once the indicator is gone."""
+        answer, observed = self.answer, self._observed
+        marks_end = (
+            self._has_preset_busy
+            or observed.busy_outlasts_first_words
+            or answer.arrived_with(self.traffic.last_reply())
+        )
+        # A message that only repeats the question may be the visitor's own.
+        return observed.busy_matches and marks_end and (answer.was_busy or not answer.is_question)
 
-    def _is_complete(self) -> bool:
-        """For a text that has rested, on a page that is not busy."""
-        answer, endless = self.answer, self._known.endless
+    def _is_complete(self, progress: Progress) -> bool:
+        """For a text that has stopped changing, on a page that is not busy."""
+        answer, endless_polls = self.answer, self._observed.endless_polls
         if answer.is_placeholder or not answer.has_words:
             return False
-        progress = self.traffic.progress(answer)
         if answer.is_question and not progress.is_from_server:
             return False
         if self._has_preset_busy and answer.was_busy:
             return True
-        if progress.is_awaited():
+        if progress.expects_more():
             return False
-        if self._known.busy_covers:
+        if self._observed.busy_outlasts_first_words:
             return True
-        doubts = progress.doubts() - endless
-        if doubts and answer.rested < LINGER:
+        uncertain_channels = progress.uncertain_channels() - endless_polls
+        if uncertain_channels and answer.unchanged_for < MAX_SILENCE:
             return False
-        endless |= doubts
+        endless_polls |= uncertain_channels
         return True
 
     async def _await_answer(self) -> Reply:
-        answer, view, deadline = self.answer, None, time.perf_counter() + self._timeout
-        needed = partial(rest_needed, self._config.settle)
+        answer, state, deadline = self.answer, None, time.perf_counter() + self._timeout
+        needed = partial(settle_time, self._config.settle)
         while time.perf_counter() < deadline:
-            rested = answer.rested
-            view = await self._look()
-            rested = min(rested, answer.rested)
-            # A page that is busy with an error in view may be retrying, or may have forgotten its indicator.
-            if view and answer.errors and rested >= (self._config.wait if view.busy else REST):
+            unchanged_for = answer.unchanged_for
+            state = await self._poll()
+            unchanged_for = min(unchanged_for, answer.unchanged_for)
+            # A page that is busy with an error in view may be retrying, or may never hide its indicator.
+            if state and answer.errors and unchanged_for >= (self._config.wait if state.busy else MIN_SETTLE):
                 problem = f"The page shows an error: {answer.errors[-1]}"
-                raise self.traffic.failure(answer) or TargetError("bad_reply", problem, retry=True)
-            if view and not view.busy and rested >= needed(self._trusts_busy(), view.under_way):
-                if failure := self.traffic.failure(answer):
+                raise self._request_failure() or TargetError("bad_reply", problem, retry=True)
+            if (
+                state
+                and not state.busy
+                and unchanged_for >= needed(self._trusts_busy(), state.open_request_kinds)
+            ):
+                progress = self.traffic.progress(answer)
+                if failure := self.traffic.failure(progress):
                     raise failure
-                if self._is_complete():
+                if self._is_complete(progress):
                     return await self.with_extras(answer.reply())
-                if answer.was_busy and not self._known.message_matches and rested >= self.parts.patience:
+                if (
+                    answer.was_busy
+                    and not self._observed.message_matches
+                    and unchanged_for >= self.parts.find_timeout
+                ):
                     break
-            await asyncio.sleep(POLL)
-        raise self.traffic.failure(answer) or await self._lateness(view)
+            await asyncio.sleep(POLL_SECONDS)
+        raise self._request_failure() or await self._timeout_error(state)
 
-    async def _lateness(self, view: View | None) -> TargetError:
-        if view and view.busy:
+    def _request_failure(self) -> TargetError | None:
+        return self.traffic.failure(self.traffic.progress(self.answer))
+
+    async def _timeout_error(self, state: PageState | None) -> TargetError:
+        if state and state.busy:
             problem = f"The page was still busy (`{self.selectors.busy}`) at the end of `run.timeout`."
-        elif view and view.under_way:
+        elif state and state.open_request_kinds:
             remedy = "If its stream stays open for good, give `selectors.busy`."
             problem = f"The page's request was still under way at the end of `run.timeout`. {remedy}"
         elif self.answer.is_placeholder:
@@ -324,14 +350,14 @@ class ChatPage:
                 "The only new message was the question itself. "
                 "Check that `selectors.message` matches none of the visitor's."
             )
-        elif self.answer.bubbles and self.answer.rested > 1:
+        elif self.answer.bubbles and self.answer.unchanged_for > 1:
             shown = f"It showed: {self.answer.text}"
             problem = f"The page was still waiting for the answer at the end of `run.timeout`. {shown}"
         elif self.answer.bubbles:
             problem = "The answer was still changing at the end of `run.timeout`."
         else:
             selector = self.selectors.message or ""
-            likely = await suggestion(self.page, "message", selector, self.answer.question)
+            likely = await suggest_selectors(self.page, "message", selector, self.answer.question)
             problem = f"No new message matched `{selector}` in time. Check `selectors.message`.{likely}"
-            return TargetError("timeout", problem, retry=self._known.message_matches)
+            return TargetError("timeout", problem, retry=self._observed.message_matches)
         return TargetError("timeout", problem, retry=True)

@@ -16,7 +16,7 @@ from evaluator.targets.base import Locate, Target, TargetConfig
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.actions import DEFINITIONS
 from evaluator.targets.browser.settings import UNTRIED, BrowserSettings
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 
 
 class BrowserConfig(BrowserSettings, TargetConfig):
@@ -59,7 +59,7 @@ class BrowserConfig(BrowserSettings, TargetConfig):
 
     @property
     def label(self) -> str:
-        return address(self.url)
+        return display_url(self.url)
 
     @property
     def variant(self) -> str:
@@ -76,13 +76,13 @@ class BrowserConfig(BrowserSettings, TargetConfig):
 _REMEDY = "Save one with `playwright open --save-storage=FILE URL`."
 
 
-class _Open(Record):
+class _Extensible(Record):
     """Playwright knows more keys than those that matter here."""
 
     model_config = ConfigDict(extra="allow")
 
 
-class _Item(_Open):
+class _Item(_Extensible):
     name: str
     value: str
 
@@ -93,7 +93,7 @@ class _Cookie(_Item):
     expires: float = -1
 
 
-class _Origin(_Open):
+class _Origin(_Extensible):
     origin: str
     items: list[_Item] = Field(default_factory=list, alias="localStorage")
 
@@ -117,13 +117,13 @@ def _read_session(path: Path, place: Place) -> tuple[dict[str, Any], set[str]]:
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(
             "."
         )
-        detail = f"`{key}`: {first['msg']}" if first["loc"] else "it is no mapping"
+        detail = f"`{key}`: {first['msg']}" if first["loc"] else "it is not a JSON object"
         raise InputError.at(Place(file), f"is not a stored session ({detail}). {_REMEDY}") from None
     except (ValueError, RecursionError) as error:
         place = Place(file, getattr(error, "lineno", None))
         raise InputError.at(place, f"is not a stored session (it is not JSON). {_REMEDY}") from None
     if not (session.cookies or session.origins):
-        raise InputError.at(Place(file), f"holds no cookie and nothing stored. {_REMEDY}")
+        raise InputError.at(Place(file), f"holds no cookie and no stored value. {_REMEDY}")
     cookies = [(cookie.name, cookie.value) for cookie in session.cookies]
     stored = [(item.name, item.value) for origin in session.origins for item in origin.items]
     return session.model_dump(by_alias=True), credentials_among(cookies, stored)

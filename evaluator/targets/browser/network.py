@@ -13,8 +13,9 @@ from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from playwright.async_api import Request
 
+from evaluator.core.text import name_words
 from evaluator.targets.browser.placeholders import is_placeholder, words
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 from evaluator.targets.replies.reader import stop_reasons
 
 _HEARTBEAT = re.compile("ping|pong|heart ?beat|keep ?alive")
@@ -31,7 +32,7 @@ _WRAPPERS = "data", "payload", "result", "job"
 
 
 @dataclass
-class Received:
+class ServerMessage:
     """A reply's body, a frame on a WebSocket, or an event on an EventSource."""
 
     body: str
@@ -56,7 +57,7 @@ class Received:
 
     @cached_property
     def is_heartbeat(self) -> bool:
-        """Those of Socket.IO are one digit."""
+        """Socket.IO's heartbeats are one digit."""
         plain = [words(self.body)] if len(self.body) < 20 else []
         return self.body.strip() in {"", "{}", "[]", "2", "3"} or any(
             map(_HEARTBEAT.fullmatch, [*self._states, *self._fields, *plain])
@@ -83,7 +84,7 @@ class Received:
         """Whether it is a whole stream that ends in an error, or at the model's token limit."""
         documents = [document for document in self._documents if isinstance(document, dict)]
         reasons = (str(reason).lower() for document in documents[-3:] for reason in stop_reasons(document))
-        failed = len(documents) > 1 and Received(json.dumps(documents[-1])).is_failure
+        failed = len(documents) > 1 and ServerMessage(json.dumps(documents[-1])).is_failure
         return failed or not {"length", "max_tokens", "error"}.isdisjoint(reasons)
 
     @cached_property
@@ -110,7 +111,7 @@ class Received:
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        """Those at the top of its last document. A deeper `status` may be an order's."""
+        """The top-level fields of its last document. A deeper `status` may be an order's."""
         document = self._documents[-1] if self._documents else None
         if isinstance(document, list) and len(document) == 2 and isinstance(document[0], str):
             document = {"event": document[0], "data": document[1]}
@@ -126,12 +127,12 @@ class Received:
 
     @property
     def _is_event(self) -> bool:
-        """Whether the state is its kind, as opposed to a job's state that comes with the text so far."""
+        """Whether its state names a type of event. A job's `status` instead comes with the text so far."""
         return bool(self.event or {"type", "event", "kind"} & self._fields.keys())
 
 
 def _key(name: str) -> str:
-    return words(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
+    return " ".join(name_words(name))
 
 
 def _parsed(text: str) -> Any:
@@ -155,7 +156,7 @@ def _values(node: Any, key: str, depth: int = 20) -> Iterator[tuple[str, str]]:
 
 
 @dataclass(eq=False)
-class Sent:
+class PageRequest:
     """A request that a script or a form made, a WebSocket (`socket`), or a frame on one (`websocket`)."""
 
     url: str
@@ -163,7 +164,7 @@ class Sent:
     body: str
     method: str = "POST"
     # Whether it went to the host of the page or of one of its frames.
-    own: bool = True
+    is_same_host: bool = True
     status: int = 0
     done: bool = False
     failure: str | None = None
@@ -171,14 +172,14 @@ class Sent:
     ended: float = 0
     started: float = field(default_factory=time.perf_counter)
     # What has come back during this turn.
-    received: list[Received] = field(default_factory=list)
-    # More has come back than could be read.
+    received: list[ServerMessage] = field(default_factory=list)
+    # Whether more has come back than could be read.
     unread: bool = False
     closed_cleanly: bool = True
     for_this_turn: bool = True
 
     @classmethod
-    def of(cls, request: Request) -> "Sent":
+    def of(cls, request: Request) -> "PageRequest":
         body = (request.post_data_buffer or b"").decode(errors="replace")
         return cls(request.url, request.resource_type, body, request.method)
 
@@ -187,8 +188,8 @@ class Sent:
         return self.url.partition("?")[0]
 
     @property
-    def is_turned_away(self) -> bool:
-        """By a crash, a login or a rate limit. A 404, say, may be part of a page's usual work."""
+    def is_refused(self) -> bool:
+        """A crash, a missing login or a rate limit. Other statuses, such as 404, may be normal for a page."""
         return self.status >= 500 or self.status in {401, 403, 429}
 
     @property
@@ -198,7 +199,7 @@ class Sent:
     @property
     def outcome(self) -> str:
         result = f"HTTP {self.status}" if self.status >= 400 else self.failure or "no reply"
-        return f"{address(self.url)} gave {result}"
+        return f"{display_url(self.url)} gave {result}"
 
     def holds(self, text: str) -> bool:
         content = self.body if self.kind == "websocket" else f"{urlsplit(self.url).query}\n{self.body}"

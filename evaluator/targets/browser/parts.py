@@ -19,8 +19,37 @@ from evaluator.targets.browser.settings import BrowserSettings
 
 @cache
 def script(name: str) -> str:
+    """One of the JavaScript files that run in the page."""
     return files(__package__).joinpath(f"{name}.js").read_text(encoding="utf-8")
 
+
+async def suggest_selectors(page: Page, part: str, meant: str, question: str = "") -> str:
+    """A sentence on what the selector may have meant, with a space before it. `part` may also be a Kind."""
+    kind, words = _PARTS.get(part, (part, "$^"))
+    scores: dict[str, float] = {}
+    for frame in page.frames:
+        with contextlib.suppress(Error):
+            for selector, name, after_question in await frame.evaluate(
+                script("candidates"), [kind, question]
+            ):
+                likeness = max(
+                    SequenceMatcher(None, meant.lower(), label.lower()).ratio() for label in (selector, name)
+                )
+                score = (
+                    likeness + bool(re.search(words, f"{selector} {name}", re.IGNORECASE)) + after_question
+                )
+                scores[selector] = max(score, scores.get(selector, 0))
+    best = sorted(scores, key=lambda selector: -scores[selector])[:MAX_SUGGESTED]
+    return f" Likely candidates: {', '.join(f'`{label}`' for label in best)}." if best else ""
+
+
+POLL_SECONDS = 0.05
+# How long a loaded page may take to show its chat.
+FIND_SECONDS = 15.0
+
+_SELECTOR = re.compile(r"[#.\[/]|(?:css|xpath|text|role)=|[a-z][\w-]*[#.\[:][\w-]")
+_NAVIGATED = re.compile("context was destroyed|detached|navigat", re.IGNORECASE)
+_BAD_SELECTOR = re.compile("selector|xpath|Unknown engine|Unexpected token", re.IGNORECASE)
 
 MAX_SUGGESTED = 3
 
@@ -44,35 +73,6 @@ _PARTS = {
     "frame": ("frame", "chat|widget"),
 }
 
-
-async def suggestion(page: Page, part: str, meant: str, question: str = "") -> str:
-    """A sentence with a space before it, or nothing. `part` may also be a kind of element."""
-    kind, words = _PARTS.get(part, (part, "$^"))
-    scores: dict[str, float] = {}
-    for frame in page.frames:
-        with contextlib.suppress(Error):
-            for selector, name, after_question in await frame.evaluate(
-                script("candidates"), [kind, question]
-            ):
-                likeness = max(
-                    SequenceMatcher(None, meant.lower(), label.lower()).ratio() for label in (selector, name)
-                )
-                score = (
-                    likeness + bool(re.search(words, f"{selector} {name}", re.IGNORECASE)) + after_question
-                )
-                scores[selector] = max(score, scores.get(selector, 0))
-    best = sorted(scores, key=lambda selector: -scores[selector])[:MAX_SUGGESTED]
-    return f" Likely candidates: {', '.join(f'`{label}`' for label in best)}." if best else ""
-
-
-POLL = 0.05
-# A loaded page that has not shown its chat by now is not going to.
-FIND = 15.0
-
-_SELECTOR = re.compile(r"[#.\[/]|(?:css|xpath|text|role)=|[a-z][\w-]*[#.\[:][\w-]")
-_NAVIGATED = re.compile("context was destroyed|detached|navigat", re.IGNORECASE)
-_BAD_SELECTOR = re.compile("selector|xpath|Unknown engine|Unexpected token", re.IGNORECASE)
-
 Found = TypeVar("Found")
 Kind = Literal["button", "field", "toggle", "text"]
 
@@ -84,7 +84,7 @@ def first_line(error: Exception) -> str:
 
 @contextlib.contextmanager
 def navigation_tolerated() -> Iterator[None]:
-    """A page or frame that is being replaced can be looked at again in a moment."""
+    """Ignores the error of a page or frame that is being replaced. The caller polls it again."""
     try:
         yield
     except Error as error:
@@ -92,16 +92,18 @@ def navigation_tolerated() -> Iterator[None]:
             raise
 
 
-class Parts:
+class PageParts:
+    """The parts of a page that the spec's `selectors` name, such as `input` and `send`."""
+
     def __init__(self, page: Page, config: BrowserSettings, timeout: float) -> None:
         self._page = page
         self._selectors = config.selectors.given
         self._wait, self._timeout = config.wait, timeout
-        self.patience = min(timeout, max(FIND, config.wait))
+        self.find_timeout = min(timeout, max(FIND_SECONDS, config.wait))
         # The frame that holds the chat.
         self.root = page.main_frame
 
-    async def vet(self) -> None:
+    async def validate_selectors(self) -> None:
         for part, selector in self._selectors.items():
             try:
                 with navigation_tolerated():
@@ -122,7 +124,7 @@ class Parts:
     async def shows(self, part: str) -> bool:
         return part in self._selectors and bool(await self.visible(part).count())
 
-    async def anywhere(self, part: str) -> Locator | None:
+    async def in_any_frame(self, part: str) -> Locator | None:
         """Its last visible match. A dialog or banner may be in another frame than the chat."""
         for frame in self._frames() if part in self._selectors else ():
             with navigation_tolerated():
@@ -131,17 +133,19 @@ class Parts:
         return None
 
     async def find(self, part: str) -> Locator:
-        if found := await self.until(lambda: self.anywhere(part)):
+        if found := await self.wait_until(lambda: self.in_any_frame(part)):
             return found
-        raise PageFailedError(await self.absence(part))
+        raise PageFailedError(await self.no_match_message(part))
 
-    async def absence(self, part: str) -> str:
+    async def no_match_message(self, part: str) -> str:
         selector = self._selectors[part]
-        likely = await suggestion(self._page, part, selector)
+        likely = await suggest_selectors(self._page, part, selector)
         return f"Nothing visible on the page matches `{selector}`. Check `selectors.{part}`.{likely}"
 
-    async def until(self, probe: Callable[[], Awaitable[Found]], wait: float | None = None) -> Found | None:
-        """The first result that is not empty. The clock stands while the page shows that it is working."""
+    async def wait_until(
+        self, probe: Callable[[], Awaitable[Found]], wait: float | None = None
+    ) -> Found | None:
+        """Polls for a result that is not empty. `wait` starts again while the page shows `working`."""
         since = started = time.perf_counter()
         while True:
             with navigation_tolerated():
@@ -151,22 +155,24 @@ class Parts:
             now = time.perf_counter()
             if now - since >= (self._wait if wait is None else wait) or now - started >= self._timeout:
                 return None
-            await asyncio.sleep(POLL)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def expect(self, probe: Callable[[], Awaitable[bool]], problem: str) -> None:
-        if not await self.until(probe):
+        if not await self.wait_until(probe):
             raise PageFailedError(problem)
 
     async def named(self, name: str, kind: Kind) -> Locator:
-        """What a step calls by its label or by a selector."""
-        if found := await self.until(lambda: self.look_for(name, kind)):
+        """The element that a step names by its label or by a selector."""
+        if found := await self.wait_until(lambda: self.look_for(name, kind)):
             return found
-        raise PageFailedError(f"The page shows no {kind} “{name}”.{await suggestion(self._page, kind, name)}")
+        raise PageFailedError(
+            f"The page shows no {kind} “{name}”.{await suggest_selectors(self._page, kind, name)}"
+        )
 
     async def look_for(self, name: str, kind: Kind) -> Locator | None:
         for exact in (False,) if kind == "text" else (True, False):
             for frame in self._frames():
-                for locator in _readings(frame, name, kind, exact):
+                for locator in _locators_for(frame, name, kind, exact):
                     try:
                         found = locator.filter(visible=True)
                         if kind == "toggle":  # A styled switch hides its checkbox.
@@ -180,7 +186,7 @@ class Parts:
 
     async def click(self, element: Locator) -> None:
         if "cookie_banner" in self._selectors:
-            await self.until(lambda: self._is_clear(element))
+            await self.wait_until(lambda: self._is_clickable(element))
         await element.click()
 
     async def enter(self) -> None:
@@ -192,25 +198,26 @@ class Parts:
             await self._dismiss_banner()
             box = await self._box()
             # A closed widget may be merely transparent, or off the screen.
-            if launched or (box and await self._is_clear(box)):
+            if launched or (box and await self._is_clickable(box)):
                 return box is not None
-            if launcher := await self.anywhere("launcher"):
+            if launcher := await self.in_any_frame("launcher"):
                 await self.click(launcher)
                 launched = True
             return False
 
-        if not await self.until(inside, self.patience):
-            framed = "frame" not in self._selectors or await self.anywhere("frame")
+        if not await self.wait_until(inside, self.find_timeout):
+            framed = "frame" not in self._selectors or await self.in_any_frame("frame")
             raise TargetError(
-                "browser", await self.absence("launcher" if not launched else "input" if framed else "frame")
+                "browser",
+                await self.no_match_message("launcher" if not launched else "input" if framed else "frame"),
             )
 
     async def _box(self) -> Locator | None:
         frames = self._page.frames
         if "frame" in self._selectors:
-            holder = await self.anywhere("frame")
+            holder = await self.in_any_frame("frame")
             outer = holder and await (await holder.element_handle()).content_frame()
-            frames = [frame for frame in frames if outer and _lies_in(frame, outer)]
+            frames = [frame for frame in frames if outer and _is_inside(frame, outer)]
         for frame in frames:
             with navigation_tolerated():
                 if await (found := frame.locator(self._selectors["input"]).filter(visible=True)).count():
@@ -219,11 +226,11 @@ class Parts:
         return None
 
     async def _dismiss_banner(self) -> None:
-        if banner := await self.anywhere("cookie_banner"):
+        if banner := await self.in_any_frame("cookie_banner"):
             with contextlib.suppress(PlaywrightTimeout):  # It may be on its way out already.
                 await banner.click(timeout=1000)
 
-    async def _is_clear(self, element: Locator) -> bool:
+    async def _is_clickable(self, element: Locator) -> bool:
         await self._dismiss_banner()
         try:
             await element.click(trial=True, timeout=700)
@@ -232,17 +239,17 @@ class Parts:
         return True
 
     def _frames(self) -> list[Frame]:
-        """A lazy frame that has not begun to load would keep every look at it waiting."""
+        """A lazy frame that has not begun to load would block every query."""
         return sorted(
             (frame for frame in self._page.frames if frame.url), key=lambda frame: frame is not self.root
         )
 
 
-def _lies_in(frame: Frame | None, outer: Frame) -> bool:
-    return frame is not None and (frame is outer or _lies_in(frame.parent_frame, outer))
+def _is_inside(frame: Frame | None, outer: Frame) -> bool:
+    return frame is not None and (frame is outer or _is_inside(frame.parent_frame, outer))
 
 
-def _readings(frame: Frame, name: str, kind: Kind, exact: bool) -> Iterator[Locator]:
+def _locators_for(frame: Frame, name: str, kind: Kind, exact: bool) -> Iterator[Locator]:
     if kind == "button":
         yield frame.get_by_role("button", name=name, exact=exact).or_(
             frame.get_by_role("link", name=name, exact=exact)

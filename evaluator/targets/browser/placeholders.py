@@ -1,4 +1,4 @@
-"""Texts that stand on a page where the answer is yet to come."""
+"""Recognising texts such as “Thinking…”, which a page shows while the answer is still to come."""
 
 import re
 
@@ -81,7 +81,7 @@ def ends_in_placeholder(text: str) -> bool:
     return is_placeholder(text) or bool(ends_in_ellipsis(line) and not is_dots(line) and is_placeholder(line))
 
 
-def is_promise(text: str) -> bool:
+def promises_answer(text: str) -> bool:
     """Whether it announces an answer, as "Let me look that up." does. It may still be all that a bot says."""
     said = words(text)
     if len(text) <= MAX_LENGTH and ends_in_ellipsis(text) and _AT_WORK.search(said):

@@ -6,12 +6,12 @@
     return attachShadow.call(this, { ...options, mode: "open" });
   };
 
-  // Playwright tells neither an EventSource's events nor how a WebSocket closed.
-  const tell = (...news) => window.chatbotEvalTell?.(...news).catch(() => {});
+  // Playwright reports neither an EventSource's events nor how a WebSocket closed.
+  const report = (...event) => window.chatbotEvalReport?.(...event).catch(() => {});
   const { addEventListener: listen } = EventTarget.prototype;
-  const told = event => typeof event.data === "string" && tell(event.target.url, event.type, event.data);
+  const reportMessage = event => typeof event.data === "string" && report(event.target.url, event.type, event.data);
   EventSource.prototype.addEventListener = function (type, ...rest) {
-    listen.call(this, type, told);
+    listen.call(this, type, reportMessage);
     listen.call(this, type, ...rest);
   };
   const watch = (name, type, listener) => {
@@ -23,8 +23,8 @@
       },
     });
   };
-  watch("EventSource", "message", told);
-  watch("WebSocket", "close", ({ target, code }) => [1000, 1005].includes(code) || tell(target.url, "close", null));
+  watch("EventSource", "message", reportMessage);
+  watch("WebSocket", "close", ({ target, code }) => [1000, 1005].includes(code) || report(target.url, "close", null));
 
   // All cases would share the real clipboard, and with `--headed` so would the user.
   const keep = text => { window.chatbotEvalCopied = String(text); };

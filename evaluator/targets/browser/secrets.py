@@ -1,4 +1,4 @@
-"""Keeping a page's secrets out of the output: finding them in its storage, and covering them in a screenshot."""
+"""Keeping a page's secrets out of the output: finding them in storage, and masking a screenshot."""
 
 import asyncio
 import contextlib
@@ -12,7 +12,7 @@ from playwright.async_api import Error, Frame, JSHandle, Page
 
 from evaluator.core.credentials import credentials_in, in_cookie, is_credential, is_plain
 from evaluator.core.secrets import LONG, MASK, Redactor
-from evaluator.targets.browser.network import Received
+from evaluator.targets.browser.network import ServerMessage
 from evaluator.targets.browser.parts import script
 
 Items = Iterable[tuple[str, str]]
@@ -28,7 +28,7 @@ def credentials_among(cookies: Items, stored: Items) -> set[str]:
 def _in_storage(name: str, value: str) -> Iterator[str]:
     """Pages also store the conversation, which is no secret."""
     is_document = value.startswith(("{", "["))
-    for key, text in Received(value).values if is_document else [(name, value.strip('"'))]:
+    for key, text in ServerMessage(value).values if is_document else [(name, value.strip('"'))]:
         yield from credentials_in(text) if "://" not in text else ()
         # A list's items often have a `key`.
         is_named = is_credential(key, text) and not (key == "key" and is_plain(text))
@@ -39,8 +39,8 @@ def _in_storage(name: str, value: str) -> Iterator[str]:
             yield from in_cookie(key, text)
 
 
-TRIES = 3
-LIMIT = 10
+SCREENSHOT_TRIES = 3
+SCREENSHOT_SECONDS = 10
 
 # Each text, and whether it begins a block.
 Pieces = list[tuple[str, bool]]
@@ -51,15 +51,15 @@ Range = tuple[int, int, bool]
 async def masked_screenshot(page: Page, redact: Redactor) -> bytes | None:
     """None if a secret may be in it. The page is changed, and is of no use afterwards."""
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(LIMIT):
-            for _ in range(TRIES):
+        async with asyncio.timeout(SCREENSHOT_SECONDS):
+            for _ in range(SCREENSHOT_TRIES):
                 with contextlib.suppress(Error):
-                    if picture := await _attempt(page, redact):
+                    if picture := await _try_screenshot(page, redact):
                         return picture
     return None
 
 
-async def _attempt(page: Page, redact: Redactor) -> bytes | None:
+async def _try_screenshot(page: Page, redact: Redactor) -> bytes | None:
     documents = {frame: await _cover(frame, redact) for frame in _frames(page)} if redact.secrets else {}
     for frame in set(page.frames) - documents.keys() if documents else ():
         await (await frame.frame_element()).evaluate(
@@ -67,19 +67,19 @@ async def _attempt(page: Page, redact: Redactor) -> bytes | None:
         )
     picture = await page.screenshot(timeout=5000)
     for document in documents.values():
-        if any(_changes(pieces, redact) for pieces in await document.evaluate("page => page.shown()")):
+        if any(_ranges_to_mask(pieces, redact) for pieces in await document.evaluate("page => page.shown()")):
             return None
     return None if documents and set(_frames(page)) - documents.keys() else picture
 
 
 def _frames(page: Page) -> list[Frame]:
-    """One that has no address yet may never answer, so it is hidden instead."""
+    """A frame without an address may never respond, so it is hidden and not read."""
     return [frame for frame in page.frames if frame.url]
 
 
 async def _cover(frame: Frame, redact: Redactor) -> JSHandle:
     document = await frame.evaluate_handle(script("cover"))
-    changes = _changes(await document.evaluate("page => page.read()"), redact)
+    changes = _ranges_to_mask(await document.evaluate("page => page.read()"), redact)
     await document.evaluate(
         "(page, changes) => page.cover(changes)",
         [[[place, [[*part] for part in ranges]] for place, ranges in changes.items()], MASK],
@@ -87,8 +87,8 @@ async def _cover(frame: Frame, redact: Redactor) -> JSHandle:
     return document
 
 
-def _changes(pieces: Pieces, redact: Redactor) -> dict[int, list[Range]]:
-    """A secret may run across elements, and a short one is known only as a whole word."""
+def _ranges_to_mask(pieces: Pieces, redact: Redactor) -> dict[int, list[Range]]:
+    """A secret may run across elements, and a short one is only masked as a whole word."""
     changes: dict[int, list[Range]] = defaultdict(list)
     for inline, block in (("", ""), ("", "\n"), ("\n", "\n")):
         gaps = [block if begins_block else inline for _, begins_block in pieces]

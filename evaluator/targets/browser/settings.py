@@ -8,8 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from evaluator.core import templates
 from evaluator.core.cases import Evidence
 from evaluator.core.settings import Seconds, Settings, Text, Texts, accepts
-from evaluator.targets.config import Url, given, preset_among
+from evaluator.targets.config import Url, evidence_of, preset_among
 
+# A framework's preset has only the parts that all of its apps have.
 PRESETS: dict[str, dict[str, str]] = {
     "gradio": {
         "input": "textarea[data-testid=textbox]",
@@ -24,7 +25,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "input": "#chat-input",
         "send": "#chat-submit",
         "message": "[data-step-type=assistant_message] .message-content",
-        # When its bot crashes, the cursor is all that tells a part of an answer from a whole one.
+        # If its bot crashes, only the cursor shows that the answer is incomplete.
         "busy": "#stop-button, .message-content .loading-cursor",
         "error": ".ai-message:has(> span > svg.lucide-circle-alert)",
         "copy": "[data-step-type=assistant_message] button:has(svg.lucide-copy)",
@@ -72,12 +73,9 @@ UNTRIED = frozenset({"eea"})
 
 Engine = Literal["chromium", "firefox", "webkit"]
 
-# Where `settle` is not given and no busy indicator tells. It outlasts a pause of three seconds.
-SETTLE = 3.5
-
 
 class Selectors(Settings):
-    """Playwright selectors for the parts of a chat page. `null` takes one of the preset's away."""
+    """Playwright selectors for the parts of a chat page. `null` removes one of the preset's."""
 
     input: Text | None = None
     """The box that the visitor types in."""
@@ -126,9 +124,8 @@ class Selectors(Settings):
 
 
 def _viewport(value: object) -> object:
-    text = f"{value.get('width')}x{value.get('height')}" if isinstance(value, dict) else str(value)
-    if not (size := re.fullmatch(r"\s*([1-9]\d{2,3})\s*[x×]\s*([1-9]\d{2,3})\s*", text)):
-        raise ValueError(f"`{text}` is not a size in pixels. Write it like 390x844.")
+    if not (size := re.fullmatch(r"\s*([1-9]\d{2,3})\s*[x×]\s*([1-9]\d{2,3})\s*", str(value))):
+        raise ValueError(f"`{value}` is not a size in pixels. Write it like 390x844.")
     return int(size[1]), int(size[2])
 
 
@@ -139,7 +136,7 @@ def _locale(value: str) -> str:
 
 
 class BrowserSettings(Settings):
-    """The keys of the section. `BrowserConfig` adds what the other packages ask of a kind of target."""
+    """The keys of the section. `BrowserConfig` makes a kind of target of them."""
 
     url: Url
     """The page, such as http://localhost:8000/."""
@@ -152,7 +149,7 @@ class BrowserSettings(Settings):
     session: Text | None = None
     """A stored session, as `playwright open --save-storage` writes it."""
     engine: Engine = "chromium"
-    viewport: Annotated[tuple[int, int], BeforeValidator(_viewport), accepts("string", "object")] = 1100, 750
+    viewport: Annotated[tuple[int, int], BeforeValidator(_viewport), accepts("string")] = 1100, 750
     """Such as 390x844."""
     locale: Annotated[str, AfterValidator(_locale)] | None = None
     """Such as de-DE."""
@@ -171,7 +168,7 @@ class BrowserSettings(Settings):
         return data
 
     @model_validator(mode="after")
-    def _usable(self) -> "BrowserSettings":
+    def _has_needed_selectors(self) -> "BrowserSettings":
         selectors = self.selectors
         if not (selectors.input and selectors.message):
             raise ValueError(
@@ -188,7 +185,7 @@ class BrowserSettings(Settings):
     @property
     def evidence(self) -> frozenset[Evidence]:
         parts = self.selectors
-        return given(
+        return evidence_of(
             {
                 "sources": parts.sources,
                 "follow_ups": parts.follow_ups,

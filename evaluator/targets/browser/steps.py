@@ -32,7 +32,7 @@ def public_arguments(step: PageStep) -> tuple[tuple[str, Any], ...]:
 
 
 def parse(text: str) -> PageStep | None:
-    """Raises ValueError if it has one of our wordings, but an argument that will not do."""
+    """Raises ValueError if it has one of our wordings, but an invalid argument."""
     for wording, definition in DEFINITIONS.items():
         if match := pattern_of(wording).fullmatch(text.strip()):
             arguments = tuple((name, _argument(name, value)) for name, value in match.groupdict().items())
@@ -52,8 +52,9 @@ def parse_required(text: str) -> PageStep:
 
 
 def order_problem(step: PageStep, answered: bool) -> str | None:
-    lacking = DEFINITIONS[step.wording].needs_answer and not answered
-    return f"`{step.text}` needs an answer on the page. Ask something before it." if lacking else None
+    """`answered` is whether the steps before it leave an answer on the page."""
+    too_early = DEFINITIONS[step.wording].needs_answer and not answered
+    return f"`{step.text}` needs an answer on the page. Ask something before it." if too_early else None
 
 
 def has_answer_after(step: PageStep, answered: bool) -> bool:

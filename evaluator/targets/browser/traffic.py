@@ -12,17 +12,17 @@ from playwright.async_api import Error, Page, Request, Response, Route, WebSocke
 
 from evaluator.core.errors import TargetError
 from evaluator.log.events import PageLog
-from evaluator.targets.browser.answer import Answer
-from evaluator.targets.browser.network import Received, Sent
+from evaluator.targets.browser.answer import AnswerTracker
+from evaluator.targets.browser.network import PageRequest, ServerMessage
 from evaluator.targets.browser.progress import Progress
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 from evaluator.targets.errors import status_error
 
-MAX_NOTED = 20
+MAX_LOG_LINES = 20
 # The requests of one step that are kept.
-MAX_KEPT = 500
+MAX_REQUESTS = 500
 # A longer reply is not searched for the answer.
-MAX_READ = 200_000
+MAX_BODY_BYTES = 200_000
 
 # A form's post is a `document`.
 _SCRIPTED = {"fetch", "xhr", "eventsource", "ping", "document"}
@@ -38,17 +38,18 @@ class Traffic:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._message = ""
-        self._recent: deque[Sent] = deque(maxlen=MAX_KEPT)
-        self._carriers: list[Sent] = []
-        # The request that the first words of the answer followed, where no other can have brought them.
-        self._cause: Sent | None = None
+        self._recent: deque[PageRequest] = deque(maxlen=MAX_REQUESTS)
+        self._question_requests: list[PageRequest] = []
+        # The last request that ended before the first words appeared, if no other can have brought them.
+        self._request_before_words: PageRequest | None = None
+        # The path and body of requests from earlier steps, to recognise polling.
         self._routine: set[tuple[str, int]] = set()
-        self._open: dict[Request, Sent] = {}
-        self._sockets: list[Sent] = []
+        self._open: dict[Request, PageRequest] = {}
+        self._sockets: list[PageRequest] = []
         # The requests and sockets that have been open since the question.
-        self._turn: deque[Sent] = deque(maxlen=MAX_KEPT)
-        self._console: deque[str] = deque(maxlen=MAX_NOTED)
-        self._failed: deque[str] = deque(maxlen=MAX_NOTED)
+        self._turn: deque[PageRequest] = deque(maxlen=MAX_REQUESTS)
+        self._console: deque[str] = deque(maxlen=MAX_LOG_LINES)
+        self._failed: deque[str] = deque(maxlen=MAX_LOG_LINES)
         page.on("request", self._requested)
         page.on("response", self._answered)
         page.on("requestfinished", self._finished)
@@ -61,40 +62,40 @@ class Traffic:
     def log(self) -> PageLog:
         return PageLog(console_errors=[*dict.fromkeys(self._console)], failed_requests=[*self._failed])
 
-    def forget(self) -> None:
+    def start_step(self) -> None:
         self._routine |= {
             (sent.path, hash(sent.body)) for sent in self._recent if not _VOTE.search(sent.url + sent.body)
         }
         self._recent.clear()
-        self._message, self._carriers, self._cause = "", [], None
+        self._message, self._question_requests, self._request_before_words = "", [], None
 
-    def watch(self, message: str) -> None:
-        self.forget()
+    def start_turn(self, message: str) -> None:
+        self.start_step()
         self._message = message.strip()
         self._sockets = [socket for socket in self._sockets if not socket.done]
-        self._turn = deque([*self._sockets, *self._open.values()], maxlen=MAX_KEPT)
+        self._turn = deque([*self._sockets, *self._open.values()], maxlen=MAX_REQUESTS)
         for sent in self._turn:
             sent.received, sent.for_this_turn = [], False
 
-    def progress(self, answer: Answer) -> Progress:
-        lasting = [sent for sent in (*self._sockets, *self._carriers) if sent not in self._turn]
+    def progress(self, answer: AnswerTracker) -> Progress:
+        lasting = [sent for sent in (*self._sockets, *self._question_requests) if sent not in self._turn]
         traffic = [sent for sent in (*lasting, *self._turn) if sent.kind not in {"ping", "websocket"}]
-        return Progress(answer.text, answer.written, self._carriers, traffic)
+        return Progress(answer.text, answer.written_at, self._question_requests, traffic)
 
-    def tell(self, url: str, event: str, data: str | None) -> None:
-        """Takes an EventSource's event from the page. One without data is a WebSocket's abnormal close."""
+    def on_page_event(self, url: str, event: str, data: str | None) -> None:
+        """Called by prepare.js with an EventSource's event or, without data, a WebSocket's abnormal close."""
         known = (sent for sent in (*self._sockets, *self._turn) if sent.url == url)
         if sent := max(known, key=lambda sent: sent.started, default=None):
             if data is None:
                 sent.closed_cleanly = False
             else:
-                sent.received.append(Received(data, "" if event == "message" else event))
+                sent.received.append(ServerMessage(data, "" if event == "message" else event))
 
-    def recent(self, text: str = "") -> list[Sent]:
+    def recent(self, text: str = "") -> list[PageRequest]:
         """What the last step sent with this text in it. Of a turn, only what carried its question."""
-        return [sent for sent in self._carriers or self._recent if sent.holds(text)]
+        return [sent for sent in self._question_requests or self._recent if sent.holds(text)]
 
-    def news(self, text: str = "") -> list[Sent]:
+    def recent_without_polling(self, text: str = "") -> list[PageRequest]:
         """Like `recent`, without what a page fetches or reports by itself all the time."""
         return [
             sent
@@ -104,39 +105,44 @@ class Traffic:
         ]
 
     def note_first_words(self) -> None:
-        """They may be an apology for a request that does not hold the question, such as a job's result."""
-        if not self.under_way() and not any(sent.kind == "websocket" for sent in self._carriers):
-            ended = (sent for sent in self._recent if sent.own and sent.ended and sent.kind != "ping")
-            self._cause = max(ended, key=lambda sent: sent.ended, default=None)
+        """The words may be an apology for a failed request without the question, such as a job's poll."""
+        if not self.open_request_kinds() and not any(
+            sent.kind == "websocket" for sent in self._question_requests
+        ):
+            ended = (
+                sent for sent in self._recent if sent.is_same_host and sent.ended and sent.kind != "ping"
+            )
+            self._request_before_words = max(ended, key=lambda sent: sent.ended, default=None)
 
     def unanswered(self) -> bool:
         """Whether the bot's reply has certainly not begun."""
-        return any(sent.own and not (sent.status or sent.done) for sent in self._carriers)
+        return any(sent.is_same_host and not (sent.status or sent.done) for sent in self._question_requests)
 
     def last_reply(self) -> float:
-        return max((sent.ended for sent in self._carriers), default=0)
+        return max((sent.ended for sent in self._question_requests), default=0)
 
-    def failure(self, answer: Answer) -> TargetError | None:
-        """The page may have retried, or also told its analytics, which may be blocked or may work."""
-        latest = {sent.path: sent for sent in self._carriers}
+    def failure(self, progress: Progress) -> TargetError | None:
+        """Not every failed request counts: the page may retry, or send the question to its analytics too."""
+        latest = {sent.path: sent for sent in self._question_requests}
         failures = [_error(sent) for sent in latest.values()]
         for failure in filter(None, failures):
             if failure.kind == "auth" or (failure.retry and failure.kind != "connection"):
                 return failure
-        progress = self.progress(answer)
         if progress.is_failed():
             return TargetError("bad_reply", "The bot told the page that it had failed.", retry=True)
         if broken := progress.broken():
             return _error(broken)
-        if self._cause and self._cause.is_turned_away:
-            return _error(self._cause)
+        if self._request_before_words and self._request_before_words.is_refused:
+            return _error(self._request_before_words)
         return failures[-1] if failures and all(failures) else None
 
-    def under_way(self) -> set[str]:
+    def open_request_kinds(self) -> set[str]:
         """The kinds of request that may still bring more of the answer. Blocked analytics may hang."""
-        unanswered = not any(sent.status or sent.kind == "websocket" for sent in self._carriers)
+        unanswered = not any(sent.status or sent.kind == "websocket" for sent in self._question_requests)
         return {
-            sent.kind for sent in self._carriers if not sent.done and (sent.status or unanswered or sent.own)
+            sent.kind
+            for sent in self._question_requests
+            if not sent.done and (sent.status or unanswered or sent.is_same_host)
         }
 
     @contextlib.asynccontextmanager
@@ -146,13 +152,13 @@ class Traffic:
 
         async def route(route: Route) -> None:
             with contextlib.suppress(Error):  # The page may have given the request up.
-                if route.request.resource_type in _SCRIPTED and self._carries(Sent.of(route.request)):
+                if route.request.resource_type in _SCRIPTED and self._carries(PageRequest.of(route.request)):
                     hit.set()
                     await handle(route)
                 else:
                     await route.fallback()
 
-        self.forget()
+        self.start_step()
         await self._page.route("**/*", route)
         try:
             yield hit
@@ -160,45 +166,47 @@ class Traffic:
             with contextlib.suppress(Error):
                 await self._page.unroute("**/*", route)
 
-    def _carries(self, sent: Sent) -> bool:
+    def _carries(self, sent: PageRequest) -> bool:
         return bool(self._message) and sent.kind != "ping" and sent.holds(self._message)
 
-    def _note(self, sent: Sent) -> None:
-        sent.own = urlsplit(sent.url).hostname in {
+    def _record(self, sent: PageRequest) -> None:
+        sent.is_same_host = urlsplit(sent.url).hostname in {
             urlsplit(frame.url).hostname for frame in self._page.frames
         }
         self._recent.append(sent)
         if self._carries(sent):
-            self._carriers.append(sent)
+            self._question_requests.append(sent)
 
     def _requested(self, request: Request) -> None:
         if request.resource_type in _SCRIPTED:
-            self._open[request] = sent = Sent.of(request)
-            self._note(sent)
+            self._open[request] = sent = PageRequest.of(request)
+            self._record(sent)
             self._turn.append(sent)
 
     def _connected(self, socket: WebSocket) -> None:
         def frame(payload: str | bytes) -> None:
             body = payload if isinstance(payload, str) else payload.decode(errors="replace")
             if len(body) > 2:  # Shorter ones are heartbeats.
-                self._note(Sent(socket.url, "websocket", body, done=True))
+                self._record(PageRequest(socket.url, "websocket", body, done=True))
 
         def received(payload: str | bytes) -> None:
             try:
-                whole.received.append(Received(payload if isinstance(payload, str) else payload.decode()))
+                whole.received.append(
+                    ServerMessage(payload if isinstance(payload, str) else payload.decode())
+                )
             except UnicodeDecodeError:
                 whole.unread = True
 
         def closed(_: WebSocket) -> None:
             whole.done, whole.failure, whole.ended = True, "its WebSocket closed", time.perf_counter()
 
-        whole = Sent(socket.url, "socket", "")
+        whole = PageRequest(socket.url, "socket", "")
         self._sockets.append(whole)
         socket.on("framesent", frame)
         socket.on("framereceived", received)
         socket.on("close", closed)
         socket.on(
-            "socketerror", lambda error: self._failed.append(f"WebSocket {address(socket.url)}: {error}")
+            "socketerror", lambda error: self._failed.append(f"WebSocket {display_url(socket.url)}: {error}")
         )
 
     def _answered(self, response: Response) -> None:
@@ -224,8 +232,10 @@ class Traffic:
         ):
             sent.unread = True
             with contextlib.suppress(Error, UnicodeDecodeError):
-                if (response := await request.response()) and len(body := await response.body()) <= MAX_READ:
-                    sent.received.append(Received(body.decode(), at=sent.ended))
+                if (response := await request.response()) and len(
+                    body := await response.body()
+                ) <= MAX_BODY_BYTES:
+                    sent.received.append(ServerMessage(body.decode(), at=sent.ended))
                     sent.unread = False
 
     def _ended(self, request: Request) -> None:
@@ -237,11 +247,11 @@ class Traffic:
 
 
 def _named(request: Request) -> str:
-    url = address(request.url) if request.url.startswith("http") else request.url.partition(":")[0] + ":…"
+    url = display_url(request.url) if request.url.startswith("http") else request.url.partition(":")[0] + ":…"
     return f"{request.method} {url}"
 
 
-def _error(sent: Sent) -> TargetError | None:
+def _error(sent: PageRequest) -> TargetError | None:
     if sent.status >= 400:
         return status_error("The bot behind the page", sent.status)
     if sent.failure:

@@ -7,7 +7,6 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,12 +16,25 @@ from evaluator.core import templates
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.text import decoded, well_formed
 from evaluator.targets.client import unreachable_advice
-from evaluator.targets.config import address
-from evaluator.targets.errors import BOT, JUDGE, Server, asked_wait, certificate_error, status_error, too_late
+from evaluator.targets.config import display_url
+from evaluator.targets.errors import (
+    BOT,
+    JUDGE,
+    Server,
+    certificate_error,
+    requested_wait,
+    status_error,
+    timeout_error,
+)
 from evaluator.targets.http.settings import Request
 from evaluator.targets.replies.paths import COOKIE, HEADER, PathReader, Saves
 from evaluator.targets.replies.reader import Reader, validate_size
 from evaluator.targets.replies.streams import Event, Framing, LineDecoder, SniffingDecoder, SseDecoder
+
+MAX_ERROR_BYTES = 64_000
+ERROR_BODY_SECONDS = 3
+# How long a stream is read after its closing event, because token counts may follow that.
+TRAILING_SECONDS = 1.0
 
 _CONTENT_TYPES = {
     "json": b"application/json",
@@ -30,13 +42,11 @@ _CONTENT_TYPES = {
     "text": b"text/plain; charset=utf-8",
 }
 
-_parsed = lru_cache(maxsize=64)(httpx.URL)
-
 
 def filled_headers(
     headers: Mapping[str, str], values: Mapping[str, Any], unknown: Collection[str]
 ) -> dict[str, str]:
-    """By lower-case name. A header is left out while the server has yet to hand out a part of it."""
+    """By lower-case name. A header is left out while one of its placeholders is `unknown`."""
     return {
         name.lower(): " ".join(templates.fill_text(value, values).splitlines()).strip()
         for name, value in headers.items()
@@ -44,12 +54,12 @@ def filled_headers(
     }
 
 
-def build(
+def build_request(
     client: httpx.AsyncClient, request: Request, url: str, headers: Mapping[str, str], body: Any
 ) -> httpx.Request:
     encoded = {name.encode(): well_formed(value).encode() for name, value in headers.items()}
     if body is None:
-        return client.build_request(request.method, _parsed(url), headers=encoded)
+        return client.build_request(request.method, url, headers=encoded)
     if request.method == "GET":
         url = f"{url}{'&' if '?' in url else '?'}{urlencode(_fields(body))}"
         return client.build_request("GET", url, headers=encoded)
@@ -62,7 +72,7 @@ def build(
     else:
         content = urlencode(_fields(body)) if request.encoding == "form" else _text(body)
     encoded.setdefault(b"content-type", _CONTENT_TYPES[request.encoding])
-    return client.build_request(request.method, _parsed(url), headers=encoded, content=content.encode())
+    return client.build_request(request.method, url, headers=encoded, content=content.encode())
 
 
 def _text(value: Any) -> str:
@@ -73,18 +83,13 @@ def _fields(body: Mapping[str, Any]) -> list[tuple[str, str]]:
     """A list of plain values repeats its field. Any other structure, such as the history, goes as JSON."""
     fields = []
     for name, value in body.items():
-        plain = isinstance(value, list) and value and not any(isinstance(one, dict | list) for one in value)
-        fields += [(name, _text(one)) for one in (value if plain else [value]) if one is not None]
+        plain = isinstance(value, list) and value and not any(isinstance(item, dict | list) for item in value)
+        fields += [(name, _text(item)) for item in (value if plain else [value]) if item is not None]
     return fields
 
 
-MAX_ERROR_BYTES = 64_000
-# How long a stream that has said it is complete may stay open, for the usage and such that come last.
-LINGER = 1.0
-
-
 class Exchange:
-    """The first reader gives the answer. The others see the same reply."""
+    """One request and its reply. All readers get the reply, and the first decides when it is complete."""
 
     def __init__(self, readers: Sequence[Reader], framing: Framing = None, server: Server = BOT) -> None:
         self.latency = 0.0
@@ -93,27 +98,27 @@ class Exchange:
         self._framing = framing
         self._server = server
         self._started = 0.0
-        self._finished: float | None = None
+        self._finished_at: float | None = None
         self._events = 0
-        # The turn's own deadline, once the stream's end has brought it forward.
-        self._limit = 0.0
+        # The turn's original deadline, kept when the stream's closing event sets an earlier one.
+        self._original_deadline = 0.0
 
     async def perform(
         self, client: httpx.AsyncClient, request: httpx.Request, seconds: float, saves: Saves
     ) -> None:
         self._started = time.perf_counter()
         # httpx's timeouts restart with every byte, so the deadline is kept here.
-        with self._explained(request.url, seconds):
+        with self._as_target_errors(request.url, seconds):
             async with asyncio.timeout(seconds) as self._deadline:
                 response = await client.send(request, stream=True)
                 try:
                     if not response.is_success:
-                        raise await self._refusal(response)
-                    self._readers[0].saved |= _handed_out(response, saves)
+                        raise await self._status_error(response)
+                    self._readers[0].saved |= _saved_from_headers(response, saves)
                     await self._receive(response)
                 finally:
                     await response.aclose()
-        self.latency = (self._finished or time.perf_counter()) - self._started
+        self.latency = (self._finished_at or time.perf_counter()) - self._started
 
     async def _receive(self, response: httpx.Response) -> None:
         body: bytes | None = None
@@ -123,8 +128,8 @@ class Exchange:
             named = SseDecoder if self._framing == "sse" else LineDecoder
             decoder = SniffingDecoder() if self._framing is True else named()
             async for chunk in limited_chunks(response):
-                self._take(decoder.feed(chunk))
-            self._take(decoder.finish())
+                self._add_events(decoder.feed(chunk))
+            self._add_events(decoder.finish())
             body = decoder.body if isinstance(decoder, SniffingDecoder) else None
             if self._events < 2 and self._framing is True:  # A whole reply on one line.
                 self.first_text = None
@@ -146,37 +151,39 @@ class Exchange:
             self._note_text()
         reader.add_text(decoder.decode(b"", final=True))
 
-    def _take(self, events: list[Event]) -> None:
-        lead = self._readers[0]
+    def _add_events(self, events: list[Event]) -> None:
+        main = self._readers[0]
         for event in events:
             self._events += 1
-            pieces = len(lead.pieces)
+            pieces = len(main.pieces)
             for reader in self._readers:
                 reader.add_event(event)
             self._note_text()
-            if lead.finished and (self._finished is None or len(lead.pieces) > pieces):
-                self._end_soon()
+            if main.finished and (self._finished_at is None or len(main.pieces) > pieces):
+                self._shorten_deadline()
 
     def _note_text(self) -> None:
         if self.first_text is None and any(reader.pieces for reader in self._readers):
             self.first_text = time.perf_counter() - self._started
 
-    def _end_soon(self) -> None:
-        first, self._finished = self._finished is None, time.perf_counter()
+    def _shorten_deadline(self) -> None:
+        first, self._finished_at = self._finished_at is None, time.perf_counter()
         if first:
-            self._limit = self._deadline.when() or 0.0
-        self._deadline.reschedule(min(self._limit, asyncio.get_running_loop().time() + LINGER))
+            self._original_deadline = self._deadline.when() or 0.0
+        self._deadline.reschedule(
+            min(self._original_deadline, asyncio.get_running_loop().time() + TRAILING_SECONDS)
+        )
 
     @contextlib.contextmanager
-    def _explained(self, url: httpx.URL, timeout: float) -> Iterator[None]:
+    def _as_target_errors(self, url: httpx.URL, timeout: float) -> Iterator[None]:
         try:
             yield
         except TimeoutError:
-            if self._finished is not None and self._deadline.when() != self._limit:
+            if self._finished_at is not None and self._deadline.when() != self._original_deadline:
                 return
             began = self._events > 1 or self.first_text is not None
             detail = ": the stream began, but did not end" if began else ""
-            raise too_late(timeout, self.first_text, detail, self._server) from None
+            raise timeout_error(timeout, self.first_text, detail, self._server) from None
         except UnicodeDecodeError as error:
             remedy = "Have the server send UTF-8, or name its charset in the Content-Type."
             problem = f"The reply is not valid {error.encoding.upper()} ({error.reason}). {remedy}"
@@ -184,54 +191,56 @@ class Exchange:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise _unreachable(str(url), error, self._server) from None
         except httpx.HTTPError as error:
-            if self._finished is None:
-                problem = f"The request to {address(str(url))} broke off ({describe(error)})."
+            if self._finished_at is None:
+                problem = f"The request to {display_url(str(url))} broke off ({describe(error)})."
                 raise TargetError("connection", problem, retry=True) from None
 
-    async def _refusal(self, response: httpx.Response) -> TargetError:
+    async def _status_error(self, response: httpx.Response) -> TargetError:
         if response.has_redirect_location:
             moved = f"{self._server.name} redirects to {response.headers['location']}."
             return TargetError("http_status", f"{moved} Put the final address in `url`.")
         body = b""
         with contextlib.suppress(httpx.HTTPError, TimeoutError, TargetError):
-            async with asyncio.timeout(LINGER * 3):
+            async with asyncio.timeout(ERROR_BODY_SECONDS):
                 async for chunk in limited_chunks(response):
                     body += chunk[:MAX_ERROR_BYTES]
                     if len(body) > MAX_ERROR_BYTES:
                         break
-        said = decoded(body, response.charset_encoding)
-        return status_error(self._server.name, response.status_code, said, asked_wait(response.headers, said))
+        text = decoded(body, response.charset_encoding)
+        return status_error(
+            self._server.name, response.status_code, text, requested_wait(response.headers, text)
+        )
 
 
-def _handed_out(response: httpx.Response, saves: Saves) -> dict[str, str]:
+def _saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str]:
     found = {}
     for name, source in saves.items():
         if source.startswith(HEADER):
             found[name] = response.headers.get(source.removeprefix(HEADER).strip())
         elif source.startswith(COOKIE):
             wanted = source.removeprefix(COOKIE).strip()
-            found[name] = next((one.value for one in response.cookies.jar if one.name == wanted), None)
+            found[name] = next((item.value for item in response.cookies.jar if item.name == wanted), None)
     return {name: value for name, value in found.items() if value}
 
 
 def _unreachable(url: str, error: httpx.HTTPError, server: Server) -> TargetError:
     if cause := certificate_error(error):
-        problem = f"The certificate of {address(url)} is not trusted ({cause.verify_message})."
+        problem = f"The certificate of {display_url(url)} is not trusted ({cause.verify_message})."
         return TargetError("unreachable", f"{problem} For a private CA, set `ca_file`.")
     advice = (
         "Check `proxy`."
         if isinstance(error, httpx.ProxyError)
         else unreachable_advice(url, "judge" if server is JUDGE else "bot")
     )
-    problem = f"Could not connect to {address(url)}. {advice} ({describe(error)})"
+    problem = f"Could not connect to {display_url(url)}. {advice} ({describe(error)})"
     return TargetError("unreachable", problem, retry=not isinstance(error, httpx.ConnectTimeout))
 
 
 async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:
-    # httpx unpacks each piece whole. Once packed, a piece grows a thousandfold at most.
-    packing = response.headers.get("content-encoding", "").lower()
-    if len(re.findall("gzip|deflate", packing)) > 1 or re.search(r"\b(br|zstd)\b", packing):
-        problem = f"The reply is packed as `{packing}`. Have the server use gzip once, or nothing."
+    # httpx decompresses a whole chunk at once. Only a single gzip or deflate bounds its size, at 1000 times.
+    encoding = response.headers.get("content-encoding", "").lower()
+    if len(re.findall("gzip|deflate", encoding)) > 1 or re.search(r"\b(br|zstd)\b", encoding):
+        problem = f"The reply is compressed as `{encoding}`. Have the server use gzip once, or nothing."
         raise TargetError("bad_reply", problem)
     size = 0
     async for chunk in response.aiter_bytes():

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from evaluator.core import templates
 from evaluator.core.cases import Evidence
 from evaluator.core.settings import Json, Settings, Text, accepts
-from evaluator.targets.config import Headers, Url, WaitForSetting, preset_among, web_address
+from evaluator.targets.config import Headers, Url, WaitForSetting, preset_among, validate_url
 from evaluator.targets.http.apis import APIS
 from evaluator.targets.http.apis.base import Api
 from evaluator.targets.replies.paths import ReplyPaths, Saves
@@ -22,7 +22,7 @@ _DEFAULT_BODY = {"message": "{{message}}", "session_id": "{{session_id}}"}
 _CONTENT_TYPES: dict[str, Format] = {"urlencoded": "form", "form-data": "multipart", "json": "json"}
 
 
-def _structured(body: Any) -> Any:
+def _parse_pasted_json(body: Any) -> Any:
     """JSON that is pasted as one text would break at the first quote in a question."""
     if not (isinstance(body, str) and body.lstrip().startswith(('{"', "{ ", "{\n"))):
         return body
@@ -33,7 +33,7 @@ def _structured(body: Any) -> Any:
         raise ValueError(f"looks like JSON, but is not ({error}). {remedy}") from None
 
 
-def _stream(value: object) -> object:
+def _parse_framing(value: object) -> object:
     word = str(value).lower()
     if value is not None and word not in {"sse", "ndjson", "text", "true", "false"}:
         raise ValueError(f"`{value}` is not a kind of stream. Write sse, ndjson or text, or true or false.")
@@ -52,7 +52,7 @@ class Request(Settings):
         Literal["GET", "POST", "PUT", "PATCH"], BeforeValidator(lambda name: name and str(name).upper())
     ] = "POST"
     headers: Headers = Field(default_factory=dict)
-    body: Annotated[Json, AfterValidator(_structured)] = None
+    body: Annotated[Json, AfterValidator(_parse_pasted_json)] = None
     """What to send, with {{message}} and other placeholders. A GET sends it as the query."""
     format: Format | None = None
     """How the body is encoded. By default as the Content-Type header says, else as text or JSON."""
@@ -60,7 +60,7 @@ class Request(Settings):
     @cached_property
     def encoding(self) -> Format:
         declared = next((value for name, value in self.headers.items() if name.lower() == "content-type"), "")
-        fitting = (one for word, one in _CONTENT_TYPES.items() if word in declared.lower())
+        fitting = (name for word, name in _CONTENT_TYPES.items() if word in declared.lower())
         return self.format or next(fitting, "text" if isinstance(self.body, str) else "json")
 
     @model_validator(mode="after")
@@ -93,7 +93,7 @@ class SetupRequest(Request):
 
 
 class HttpSettings(Request):
-    """The keys of the section. `HttpConfig` adds what the other packages ask of a kind of target."""
+    """The keys of the section. `HttpConfig` makes a kind of target of them."""
 
     defaulted = ("url",)
 
@@ -110,8 +110,8 @@ class HttpSettings(Request):
     system_file: Text | None = None
     """A file that holds the system prompt, which is sent as it is."""
     reply: ReplyPaths = Field(default_factory=ReplyPaths)
-    stream: Annotated[Framing, BeforeValidator(_stream), accepts("string", "boolean")] = None
-    """How a streamed reply is framed; true goes by its first line. false asks a preset for whole replies."""
+    stream: Annotated[Framing, BeforeValidator(_parse_framing), accepts("string", "boolean")] = None
+    """sse, ndjson or text; true detects the first two. false asks a preset for whole replies."""
     setup: Annotated[
         list[SetupRequest],
         BeforeValidator(lambda value: [value] if isinstance(value, dict) else value),
@@ -126,31 +126,31 @@ class HttpSettings(Request):
     """In place of `run.wait_for`."""
 
     @model_validator(mode="after")
-    def _usable(self) -> Self:
-        used, preset = self._named, self.preset
+    def _sends_its_values(self) -> Self:
+        used, preset = self._placeholders_used, self.preset
         if self.system and self.system_file:
             raise ValueError("has both `system` and `system_file`. Keep one.")
         if not (preset or used & {"message", "history"}):
             raise ValueError('never sends the question. Put "{{message}}" somewhere in `body`.')
         if preset and (self.method == "GET" or self.encoding != "json" or isinstance(self.body, list)):
             raise ValueError("has an `api`, which sends a JSON object. Give `body` only the keys to add.")
-        for name in self._own_values:
+        for name in self._values_from_keys:
             if name not in used and not (preset and preset.is_model):
-                taker = f"the `{self.api}` API takes none" if preset else "nothing sends it"
+                reason = f"the `{self.api}` API takes none" if preset else "nothing sends it"
                 raise ValueError(
-                    f'has a `{name}`, but {taker}. Remove it, or put "{{{{{name}}}}}" in `body`.'
+                    f'has a `{name}`, but {reason}. Remove it, or put "{{{{{name}}}}}" in `body`.'
                 )
         return self
 
     @model_validator(mode="after")
     def _setup_can_run(self) -> Self:
         for request in self.setup:
-            web_address(urljoin(self.url, request.url))
+            validate_url(urljoin(self.url, request.url))
         known: set[str] = set()
-        for request in sorted(self.setup, key=lambda one: not one.once):
+        for request in sorted(self.setup, key=lambda request: not request.once):
             if request.once and (own := sorted(request.placeholders - known)):
                 raise ValueError(
-                    f"has a `setup` for all cases that uses one's {{{{{own[0]}}}}}. Remove `once`."
+                    f"has a `setup` with `once` that uses a single case's {{{{{own[0]}}}}}. Remove `once`."
                 )
             known |= request.save.keys()
         return self
@@ -169,31 +169,35 @@ class HttpSettings(Request):
         return "{{message}}" if self.format == "text" else _DEFAULT_BODY
 
     @cached_property
-    def openings(self) -> list[SetupRequest]:
+    def setup_requests(self) -> list[SetupRequest]:
         """The set-up requests in the order in which they are sent, each with its whole address."""
-        own = self.preset.opening(self.url, self.body or {}) if self.preset else None
-        replaced = own and any(own["save"].keys() <= one.save.keys() for one in self.setup)
+        own = self.preset.setup_request(self.url, self.body or {}) if self.preset else None
+        replaced = own and any(own["save"].keys() <= request.save.keys() for request in self.setup)
         requests = [*self.setup, *([SetupRequest.model_validate(own)] if own and not replaced else [])]
         return [
-            one.model_copy(update={"url": urljoin(self.url, one.url)})
-            for one in sorted(requests, key=lambda one: not one.once)
+            request.model_copy(update={"url": urljoin(self.url, request.url)})
+            for request in sorted(requests, key=lambda request: not request.once)
         ]
 
+    @property  # SHIM
+    def openings(self) -> list[SetupRequest]:
+        return self.setup_requests
+
     @property
-    def _own_values(self) -> set[str]:
+    def _values_from_keys(self) -> set[str]:
         given = {"model": self.model, "system": self.system or self.system_file}
         return {name for name, value in given.items() if value}
 
     @property
-    def _named(self) -> set[str]:
+    def _placeholders_used(self) -> set[str]:
         return templates.names([self.url, self.headers, self.template, self.system, self.model])
 
     @property
     def placeholders(self) -> set[str]:
         """Those that the conversation or the case must fill."""
-        saved = set(self.reply.save).union(*(one.save for one in self.openings))
-        named = self._named.union(*(one.placeholders for one in self.openings))
-        return (named - saved - self._own_values) | (templates.names(self.model) - saved)
+        saved = set(self.reply.save).union(*(request.save for request in self.setup_requests))
+        named = self._placeholders_used.union(*(request.placeholders for request in self.setup_requests))
+        return (named - saved - self._values_from_keys) | (templates.names(self.model) - saved)
 
     @property
     def evidence(self) -> frozenset[Evidence]:

@@ -13,13 +13,13 @@ from evaluator.core import templates
 from evaluator.core.credentials import credentials_in, in_cookie, is_credential, is_plain
 from evaluator.core.errors import TargetError
 from evaluator.core.secrets import Redactor
-from evaluator.targets.config import address, filled_url
+from evaluator.targets.config import display_url, filled_url
 from evaluator.targets.errors import Server
-from evaluator.targets.http.exchange import Exchange, build, filled_headers
+from evaluator.targets.http.exchange import Exchange, build_request, filled_headers
 from evaluator.targets.http.settings import HttpSettings, SetupRequest
-from evaluator.targets.replies.jsonpaths import miss
+from evaluator.targets.replies.jsonpaths import no_match_message
 from evaluator.targets.replies.paths import PathReader, ReplyPaths
-from evaluator.targets.replies.reader import parse
+from evaluator.targets.replies.reader import parse_json
 
 _CONVERSATION = re.compile("conversation|thread|chat", re.IGNORECASE)
 
@@ -34,7 +34,7 @@ class Login:
     accepted: bool = False
 
 
-class Handshake:
+class Setup:
     def __init__(
         self, config: HttpSettings, timeout: float, headers: Mapping[str, str], redact: Redactor
     ) -> None:
@@ -47,10 +47,10 @@ class Handshake:
         self.login: Login | None = None
 
     async def log_in(self, client: httpx.AsyncClient, saved: dict[str, Any]) -> Login:
-        """Like `open`, but the first conversation sends the requests for all."""
+        """The first conversation sends the requests with `once`, and the others share the result."""
         async with self._lock:
             if self.login is None:
-                for request in self._config.openings:
+                for request in self._config.setup_requests:
                     if request.once:
                         saved |= await self._send(client, request, saved)
                 self.login = Login(dict(saved), httpx.Cookies(client.cookies))
@@ -58,39 +58,41 @@ class Handshake:
         client.cookies = httpx.Cookies(self.login.cookies)
         return self.login
 
-    async def open(self, client: httpx.AsyncClient, values: Mapping[str, Any], saved: dict[str, Any]) -> None:
-        for request in self._config.openings:
+    async def start_conversation(
+        self, client: httpx.AsyncClient, values: Mapping[str, Any], saved: dict[str, Any]
+    ) -> None:
+        for request in self._config.setup_requests:
             if not request.once:
                 saved |= await self._send(client, request, {**values, **saved})
 
     async def _send(
         self, client: httpx.AsyncClient, request: SetupRequest, values: Mapping[str, Any]
     ) -> dict[str, Any]:
-        if lacking := sorted(request.placeholders - values.keys()):
-            problem = f"A `setup` request uses {{{{{lacking[0]}}}}} before it is saved. Reorder the requests."
+        if missing := sorted(request.placeholders - values.keys()):
+            problem = f"A `setup` request uses {{{{{missing[0]}}}}} before it is saved. Reorder the requests."
             raise TargetError("bad_reply", problem)
         url = filled_url(request.url, values)
-        same_server = address(url).split("/")[:3] == address(self._config.url).split("/")[:3]
+        same_server = display_url(url).split("/")[:3] == display_url(self._config.url).split("/")[:3]
         inherited = self._headers if same_server else {}
         headers = filled_headers(inherited, values, templates.names(dict(inherited)) - values.keys())
         headers |= filled_headers(request.headers, values, ())
-        reader = _Saver(request)
-        exchange = Exchange([reader], server=Server(f"The set-up request to {address(url)}"))
-        sent = build(client, request, url, headers, templates.fill(request.body, values))
+        reader = _SetupReader(request)
+        exchange = Exchange([reader], server=Server(f"The set-up request to {display_url(url)}"))
+        sent = build_request(client, request, url, headers, templates.fill(request.body, values))
         try:
             await exchange.perform(client, sent, self._timeout, request.save)
         finally:
-            # All but the id of a conversation, under whatever name it is saved.
-            doubtful = {
+            # Any saved value may be a credential, except the id of a conversation.
+            suspect = {
                 name
                 for name, source in request.save.items()
                 if request.once or not _CONVERSATION.search(f"{name} {source}")
             }
-            note_credentials(self._redact, client, reader.saved, request.save, doubtful)
+            note_credentials(self._redact, client, reader.saved, request.save, suspect)
             self._redact.add(*credentials_in(json.dumps(reader.samples)))
         for name, source in request.save.items():
             if name not in reader.saved:
-                problem = miss(f"setup.save.{name}", source, reader.samples).message
+                problem = no_match_message(f"setup.save.{name}", source, reader.samples)
                 raise TargetError("bad_reply", f"The set-up request gave no `{name}`: {problem}")
         return reader.saved
 
@@ -100,19 +102,19 @@ def note_credentials(
     client: httpx.AsyncClient,
     saved: Mapping[str, Any],
     sources: Mapping[str, str],
-    doubtful: Collection[str],
+    suspect: Collection[str],
 ) -> None:
-    """The cookies and saved values that are credentials. A `doubtful` one is, unless it is plain."""
-    redact.add(*(secret for one in client.cookies.jar for secret in in_cookie(one.name, one.value or "")))
+    """Mask the cookies and saved values that are credentials. A `suspect` one is, unless it is plain."""
+    redact.add(*(secret for item in client.cookies.jar for secret in in_cookie(item.name, item.value or "")))
     for name, source in sources.items():
         if isinstance(value := saved.get(name), str):
             named = is_credential(name, value) or is_credential(source.rpartition(".")[2], value)
             redact.add(
-                *credentials_in(value), value if named or (name in doubtful and not is_plain(value)) else ""
+                *credentials_in(value), value if named or (name in suspect and not is_plain(value)) else ""
             )
 
 
-class _Saver(PathReader):
+class _SetupReader(PathReader):
     """The reply need not be JSON. It is never quoted, because it may hold a token."""
 
     def __init__(self, request: SetupRequest) -> None:
@@ -120,7 +122,7 @@ class _Saver(PathReader):
 
     def add_body(self, body: str, content_type: str) -> None:
         try:
-            document = parse(body)
+            document = parse_json(body)
         except ValueError:
             document = body.strip()
         self.add_document(document)

@@ -1,4 +1,4 @@
-"""Holding conversations with a bot over HTTP."""
+"""A bot behind an HTTP endpoint, as a kind of target."""
 
 import ssl
 from collections.abc import Mapping
@@ -18,12 +18,12 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import well_formed
 from evaluator.targets.base import Locate, TargetConfig
 from evaluator.targets.client import open_client
-from evaluator.targets.config import WaitFor, address, filled_url
-from evaluator.targets.http.apis.base import Api, Asking, overlaid
-from evaluator.targets.http.exchange import Exchange, build, filled_headers
+from evaluator.targets.config import WaitFor, display_url, filled_url
+from evaluator.targets.http.apis.base import Api, ChatTurn, merge_body
+from evaluator.targets.http.exchange import Exchange, build_request, filled_headers
 from evaluator.targets.http.settings import HttpSettings
-from evaluator.targets.http.setup import Handshake, Login, note_credentials
-from evaluator.targets.replies.jsonpaths import miss
+from evaluator.targets.http.setup import Login, Setup, note_credentials
+from evaluator.targets.replies.jsonpaths import no_match_message
 from evaluator.targets.replies.paths import PARTS, PathReader
 from evaluator.targets.replies.reader import Reader
 from evaluator.text.visible import split_reasoning
@@ -48,7 +48,7 @@ class HttpConfig(HttpSettings, TargetConfig):
 
     @property
     def label(self) -> str:
-        return address(self.url)
+        return display_url(self.url)
 
     @property
     def files(self) -> list[str]:
@@ -113,19 +113,21 @@ def make_client(config: HttpSettings) -> httpx.AsyncClient:
 
 
 class HttpTarget:
-    """Lends each conversation a client of its own: one shared pool costs several times the CPU."""
+    """Lends each conversation a client of its own, because one shared pool takes several times the CPU."""
 
     def __init__(self, config: HttpSettings, timeout: float, redact: Redactor) -> None:
         self.config = config
         self.redact = redact
         self.timeout = timeout
         named = config.placeholders
-        self.names_message = "message" in named
-        self.names_context = "context" in named
+        self.sends_message = "message" in named
+        self.has_context_placeholder = "context" in named
         keyed = (config.preset or Api).headers(config.url, config.api_key)
         self.headers = {name: templates.Verbatim(value) for name, value in keyed.items()} | config.headers
-        self.handshake = Handshake(config, timeout, self.headers, redact)
-        self.in_headers = templates.names([self.headers, *(one.headers for one in config.openings)])
+        self.setup = Setup(config, timeout, self.headers, redact)
+        self.header_placeholders = templates.names(
+            [self.headers, *(request.headers for request in config.setup_requests)]
+        )
         self._clients: list[httpx.AsyncClient] = []
         self._idle: list[httpx.AsyncClient] = []
         # httpx loads anyio's backend during its first request, which would count as the bot's latency.
@@ -137,7 +139,7 @@ class HttpTarget:
             self._idle.append(self._clients[-1])
         return HttpConversation(self, self._idle.pop(), fields)
 
-    def take_back(self, client: httpx.AsyncClient) -> None:
+    def release(self, client: httpx.AsyncClient) -> None:
         client.cookies.clear()
         self._idle.append(client)
 
@@ -157,8 +159,8 @@ class HttpConversation:
         self._history: list[dict[str, str]] = []
         self._saved: dict[str, Any] = {}
         self._login: Login | None = None
-        # Why the last reply did not hand out all that `reply.save` names.
-        self._unsaved: str | None = None
+        # Set if the last reply lacked a value that `reply.save` names.
+        self._save_problem: str | None = None
         self._advice = ""
 
     async def send(self, ask: Ask) -> Reply:
@@ -167,27 +169,34 @@ class HttpConversation:
         except httpx.InvalidURL as error:
             raise TargetError("bad_reply", f"The request has no valid address ({describe(error)}).") from None
         except TargetError as error:
-            if error.status == 401 and self._login and self._login.accepted and self._config.openings[0].once:
+            if (
+                error.status == 401
+                and self._login
+                and self._login.accepted
+                and self._config.setup_requests[0].once
+            ):
                 self._renew_login(error)
             raise
 
     async def close(self) -> None:
-        self._target.take_back(self._client)
+        self._target.release(self._client)
 
     async def _turn(self, ask: Ask) -> Reply:
         config, target = self._config, self._target
-        if self._unsaved:
-            raise TargetError("bad_reply", f"The conversation cannot go on: {self._unsaved}")
+        if self._save_problem:
+            raise TargetError("bad_reply", f"The conversation cannot go on: {self._save_problem}")
         self._history += ask.earlier
         asked = [*self._history, {"role": "user", "content": ask.message}]
-        history = self._history if target.names_message else asked
+        history = self._history if target.sends_message else asked
         values = {**self._fields, "message": ask.message, "history": history, "context": ask.joined_context}
-        if config.openings and self._login is None:
-            self._login = await target.handshake.log_in(self._client, self._saved)
-            await target.handshake.open(self._client, values, self._saved)
+        if config.setup_requests and self._login is None:
+            self._login = await target.setup.log_in(self._client, self._saved)
+            await target.setup.start_conversation(self._client, values, self._saved)
         readers = self._readers()
         exchange = Exchange(readers, True if config.preset else config.stream)
-        request = self._request(values, asked, tells_context=ask.instructs and not target.names_context)
+        request = self._request(
+            values, asked, sends_context=ask.instructs and not target.has_context_placeholder
+        )
         try:
             await exchange.perform(self._client, request, target.timeout, config.reply.save)
         except TargetError as error:
@@ -200,20 +209,20 @@ class HttpConversation:
                 self._saved |= reader.saved
             self._note_credentials()
         if isinstance(readers[-1], PathReader):
-            readers[-1].doubt_echo(ask.message)
+            readers[-1].note_echo(ask.message)
         reply = self._reply(readers, exchange)
         if self._login:
             self._login.accepted = True
         for name, source in config.reply.save.items():
             if name not in self._saved:
-                self._unsaved = miss(f"reply.save.{name}", source, readers[-1].samples).message
-        # A model's API refuses an empty message, which is all that a mere tool call would leave.
+                self._save_problem = no_match_message(f"reply.save.{name}", source, readers[-1].samples)
+        # A model's API refuses an empty message, and a reply with only a tool call has no text.
         said = split_reasoning(well_formed(reply.text))[1]
         self._history = [*asked, *([{"role": "assistant", "content": said}] if said else [])]
         return reply
 
     def _request(
-        self, given: Mapping[str, Any], asked: list[dict[str, str]], *, tells_context: bool
+        self, given: Mapping[str, Any], asked: list[dict[str, str]], *, sends_context: bool
     ) -> httpx.Request:
         config = self._config
         unknown = config.reply.save.keys() - self._saved.keys()
@@ -228,9 +237,9 @@ class HttpConversation:
         if preset := config.preset:
             system = (
                 config.system and values["system"],
-                values["context"] if tells_context else "",
+                values["context"] if sends_context else "",
             )
-            asking = Asking(
+            turn = ChatTurn(
                 url=url,
                 message=values["message"],
                 messages=asked,
@@ -240,9 +249,11 @@ class HttpConversation:
                 session_id=self._fields["session_id"],
                 saved=self._saved,
             )
-            self._advice = preset.advice(asking)
-            url, body = preset.url(asking), overlaid(preset.body(asking), body or {})
-        return build(self._client, config, url, filled_headers(self._target.headers, values, unknown), body)
+            self._advice = preset.advice(turn)
+            url, body = preset.url(turn), merge_body(preset.body(turn), body or {})
+        return build_request(
+            self._client, config, url, filled_headers(self._target.headers, values, unknown), body
+        )
 
     def _readers(self) -> list[Reader]:
         config, preset = self._config, self._config.preset
@@ -265,16 +276,16 @@ class HttpConversation:
         return reply
 
     def _note_credentials(self) -> None:
-        """Those that the bot has handed out with its reply."""
-        sent, sources = self._target.in_headers - {"session_id"}, self._config.reply.save
+        """Mask the credentials that came with the reply."""
+        sent, sources = self._target.header_placeholders - {"session_id"}, self._config.reply.save
         note_credentials(self._target.redact, self._client, self._saved, sources, sent)
 
     def _renew_login(self, error: TargetError) -> None:
         error.retry, error.status = True, None
-        if self._target.handshake.login is self._login:
-            self._target.handshake.login = None
+        if self._target.setup.login is self._login:
+            self._target.setup.login = None
 
 
 def _streams(config: HttpSettings, preset: type[Api], body: Mapping[str, Any]) -> bool:
-    wish = body.get("stream", config.stream)
-    return preset.streams_by_default if wish is None else bool(wish)
+    setting = body.get("stream", config.stream)
+    return preset.streams_by_default if setting is None else bool(setting)

@@ -15,9 +15,32 @@ from evaluator.core.text import shorten
 
 MAX_DEPTH = 30
 
-# Nearly every path is only names and indices. Those are followed by hand, once for each event of a stream.
+# Most paths are only names and indices. They bypass the library, as they run on each event of a stream.
 _STEP = re.compile(r"\.([A-Za-z_][A-Za-z0-9_]*)|\[(0|[1-9][0-9]{0,8})\]")
 _PLAIN = re.compile(rf"\$(?:{_STEP.pattern})*")
+
+# What servers tend to call each part, the likeliest first.
+USUAL_NAMES = {
+    "text": (
+        "answer",
+        "text",
+        "content",
+        "reply",
+        "response",
+        "result",
+        "output",
+        "delta",
+        "token",
+        "message",
+    ),
+    "sources": ("sources", "source_documents", "documents", "docs", "citations", "references", "context"),
+    "follow_ups": ("follow_ups", "followups", "related_questions", "suggestions", "suggested_questions"),
+    "tools": ("tool_calls", "tools", "function_calls", "calls", "actions"),
+    "input_tokens": ("input_tokens", "prompt_tokens"),
+    "output_tokens": ("output_tokens", "completion_tokens"),
+}
+
+_MAX_KEYS, _MAX_DEPTH, _MAX_PATHS = 12, 6, 500
 
 
 def dig(value: Any, *steps: str | int) -> Any:
@@ -39,7 +62,7 @@ def select(path: str, document: Any, *, spread: bool = True) -> list[Any]:
 
 
 def storable(value: Any, depth: int = 0) -> Any:
-    """The value as strict JSON can hold it."""
+    """The value with null for NaN and infinity, which strict JSON cannot hold."""
     if depth > MAX_DEPTH:
         raise TargetError("bad_reply", f"The reply is nested more than {MAX_DEPTH} levels deep.")
     if isinstance(value, dict):
@@ -76,36 +99,12 @@ def _finder(path: str) -> Callable[[Any], list[Any]]:
     return find
 
 
-def checked(path: str) -> str:
+def validate_path(path: str) -> str:
     _finder(path)
     return path
 
 
-JsonPath = Annotated[str, AfterValidator(checked)]
-
-
-# What servers tend to call each part, the likeliest first.
-NAMES = {
-    "text": (
-        "answer",
-        "text",
-        "content",
-        "reply",
-        "response",
-        "result",
-        "output",
-        "delta",
-        "token",
-        "message",
-    ),
-    "sources": ("sources", "source_documents", "documents", "docs", "citations", "references", "context"),
-    "follow_ups": ("follow_ups", "followups", "related_questions", "suggestions", "suggested_questions"),
-    "tools": ("tool_calls", "tools", "function_calls", "calls", "actions"),
-    "input_tokens": ("input_tokens", "prompt_tokens"),
-    "output_tokens": ("output_tokens", "completion_tokens"),
-}
-
-_MAX_KEYS, _MAX_DEPTH, _MAX_PATHS = 12, 6, 500
+JsonPath = Annotated[str, AfterValidator(validate_path)]
 
 
 def shape(value: Any, depth: int = 0) -> str:
@@ -120,31 +119,35 @@ def shape(value: Any, depth: int = 0) -> str:
     return {str: "text", bool: "true or false", type(None): "null"}.get(type(value), "number")
 
 
-def shapes(documents: Sequence[Any]) -> str:
+def describe_shapes(documents: Sequence[Any]) -> str:
     found = [shorten(shape(document), 400) for document in documents[:4]]
     return f"Its shape is {found[0]}." if len(found) == 1 else f"Its events are like {' and '.join(found)}."
 
 
-def guess(part: str, documents: Sequence[Any], wrong: str | None, *, sure: bool = False) -> str | None:
+def likeliest_path(
+    part: str, documents: Sequence[Any], wrong: str | None, *, sure: bool = False
+) -> str | None:
     """The path that most likely holds this part. `wrong` is the one that was tried.
 
     With `sure`, only a value counts that has both the name and the form of such a part.
     """
     last = (wrong or "").removesuffix("[*]").rpartition(".")[2]
-    names = [last, *NAMES.get(part, (part,))]
-    found = [one for document in documents for one in islice(_values(document, "$", ""), _MAX_PATHS)]
+    names = [last, *USUAL_NAMES.get(part, (part,))]
+    nodes = [node for document in documents for node in islice(_nodes(document, "$", ""), _MAX_PATHS)]
+    nodes = [node for node in nodes if node.path != wrong and node.value not in (None, [], {})]
     if part == "text":
-        found = [one for one in found if isinstance(one[2], str) and one[2].strip()]
-    found = [one for one in found if one[0] != wrong and one[2] not in (None, [], {})]
-    if sure and part != "text":
-        found = [one for one in found if _is_like(part, *one[1:])]
+        nodes = [node for node in nodes if isinstance(node.value, str) and node.value.strip()]
+    elif sure:
+        nodes = [node for node in nodes if _has_form_of(part, node.key, node.value)]
     for name in names:
-        if key := name and nearest(name, (key for _, key, _ in found), 0.85):
-            return next(path for path, other, _ in found if other == key)
-    return max(found, key=lambda one: len(one[2]))[0] if found and part == "text" and not sure else None
+        if key := name and nearest(name, (node.key for node in nodes), 0.85):
+            return next(node.path for node in nodes if node.key == key)
+    return (
+        max(nodes, key=lambda node: len(node.value)).path if nodes and part == "text" and not sure else None
+    )
 
 
-def _is_like(part: str, key: str, value: Any) -> bool:
+def _has_form_of(part: str, key: str, value: Any) -> bool:
     """A `context` may be a user's profile, `actions` may be buttons, and `tools` may be those on offer."""
     if part == "sources":
         return isinstance(value, list)
@@ -154,21 +157,21 @@ def _is_like(part: str, key: str, value: Any) -> bool:
     return isinstance(value, list | dict)
 
 
-class Miss(NamedTuple):
-    message: str
-    # The path that it suggests.
-    better: str | None
-
-
-def miss(setting: str, path: str | None, documents: Sequence[Any]) -> Miss:
+def no_match_message(setting: str, path: str | None, documents: Sequence[Any]) -> str:
     problem = f"`{path}` matches nothing in the reply." if path else "The reply is not plain text."
-    better = guess(setting.rpartition(".")[2], documents, path)
+    better = likeliest_path(setting.rpartition(".")[2], documents, path)
     remedy = f"Set `{setting}` to `{better}`?" if better else f"Check `{setting}`."
-    return Miss(f"{problem} {remedy} {shapes(documents)}" if documents else f"{problem} {remedy}", better)
+    return f"{problem} {remedy} {describe_shapes(documents)}" if documents else f"{problem} {remedy}"
 
 
-def _values(value: Any, path: str, key: str, depth: int = 0) -> Iterator[tuple[str, str, Any]]:
-    yield path, key, value
+class _Node(NamedTuple):
+    path: str
+    key: str
+    value: Any
+
+
+def _nodes(value: Any, path: str, key: str, depth: int = 0) -> Iterator[_Node]:
+    yield _Node(path, key, value)
     if isinstance(value, dict) and depth < _MAX_DEPTH:
         for name, item in value.items():
             step = (
@@ -176,13 +179,13 @@ def _values(value: Any, path: str, key: str, depth: int = 0) -> Iterator[tuple[s
                 if name.isascii() and name.isidentifier()
                 else f"[{json.dumps(name, ensure_ascii=False)}]"
             )
-            yield from _values(item, path + step, name.lower(), depth + 1)
+            yield from _nodes(item, path + step, name.lower(), depth + 1)
     elif isinstance(value, list) and value and depth < _MAX_DEPTH:
-        at = -1 if _is_ours(value[0]) else 0
-        yield from _values(value[at], f"{path}[{at}]", key, depth + 1)
+        at = -1 if _is_from_user(value[0]) else 0
+        yield from _nodes(value[at], f"{path}[{at}]", key, depth + 1)
 
 
-def _is_ours(item: Any) -> bool:
-    """Whether it opens a conversation that the bot sends back whole."""
+def _is_from_user(item: Any) -> bool:
+    """A list that begins with our own message is the whole conversation, which ends with the answer."""
     speakers = map(item.get, ("role", "type", "sender", "author")) if isinstance(item, dict) else ()
     return any(speaker in ("user", "human", "system") for speaker in speakers)

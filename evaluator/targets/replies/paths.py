@@ -11,23 +11,31 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from evaluator.core.cases import Evidence, source_field
 from evaluator.core.errors import TargetError
 from evaluator.core.settings import Settings, Text, Texts, accepts
-from evaluator.targets.config import given
-from evaluator.targets.replies.jsonpaths import JsonPath, checked, dig, guess, miss, select, shape
+from evaluator.targets.config import evidence_of
+from evaluator.targets.replies.jsonpaths import (
+    JsonPath,
+    dig,
+    likeliest_path,
+    no_match_message,
+    select,
+    shape,
+    validate_path,
+)
 from evaluator.targets.replies.reader import (
     Reader,
     as_text,
-    closes,
+    is_closing_event,
     is_closing_word,
     is_error,
     is_error_event,
-    is_of_a_tool,
+    is_tool_event,
     items,
     json_object,
-    refuse_early_stop,
-    reported,
+    raise_for_early_stop,
+    reported_error,
     reports_failure,
     stop_reasons,
-    truncated,
+    truncated_stream_error,
 )
 from evaluator.targets.replies.streams import Event
 
@@ -37,28 +45,28 @@ PARTS = ("text", "sources", "follow_ups", "tools", "input_tokens", "output_token
 
 _SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
 _WEB_PAGE = re.compile(r"\s*<(!doctype |\?xml[^>]*>\s*<)?html", re.IGNORECASE)
-# Flask calls any text HTML, so the type alone does not make it a page.
+# Flask labels any text as HTML, so the content type alone does not make it a page.
 _PAGE_PART = re.compile(r"\A\s*<(h1|!--)|<(head|body|title|meta|form|script)\b", re.IGNORECASE)
-# The key of a filter that a bare word stands under.
+# `when: token` is short for `when: {event: token}`.
 _EVENT = "event"
 
 
-def _source(text: str) -> str:
-    return text if text.startswith((HEADER, COOKIE)) else checked(text)
+def _validate_source(text: str) -> str:
+    return text if text.startswith((HEADER, COOKIE)) else validate_path(text)
 
 
-def _field(name: str) -> str:
-    return name if name == _EVENT else checked(name if name.startswith("$") else f"$.{name}")
+def _filter_key(name: str) -> str:
+    return name if name == _EVENT else validate_path(name if name.startswith("$") else f"$.{name}")
 
 
-def _named(value: object) -> object:
+def _as_filter(value: object) -> object:
     return value if value is None or isinstance(value, dict) else {_EVENT: value}
 
 
-Saves = dict[Text, Annotated[Text, AfterValidator(_source)]]
+Saves = dict[Text, Annotated[Text, AfterValidator(_validate_source)]]
 Filter = Annotated[
-    dict[Annotated[str, AfterValidator(_field)], Texts] | None,
-    BeforeValidator(_named),
+    dict[Annotated[str, AfterValidator(_filter_key)], Texts] | None,
+    BeforeValidator(_as_filter),
     accepts("object", "array", "string"),
 ]
 
@@ -90,7 +98,7 @@ class ReplyPaths(Settings):
     @property
     def evidence(self) -> frozenset[Evidence]:
         tokens = self.input_tokens or self.output_tokens
-        return given(
+        return evidence_of(
             {"sources": self.sources, "follow_ups": self.follow_ups, "tools": self.tools, "tokens": tokens}
         )
 
@@ -101,13 +109,13 @@ class PathReader(Reader):
         self._paths = paths
         self._streamed = streamed
         self._needs_text = needs_text
-        self._wanted = {part: path for part in PARTS if (path := getattr(paths, part))}
+        self._part_paths = {part: path for part in PARTS if (path := getattr(paths, part))}
         self._matched: set[str] = set()
-        self._structured = False
-        self._nameless: Any = None
+        self._is_json = False
+        self._call_without_name: Any = None
         self.content_type = ""
         # The last event with text and those after it.
-        self._ending: deque[tuple[Event, bool]] = deque(maxlen=20)
+        self._last_events: deque[tuple[Event, bool]] = deque(maxlen=20)
 
     def add_body(self, body: str, content_type: str) -> None:
         plain = (
@@ -122,7 +130,7 @@ class PathReader(Reader):
         self._matched.add("text")
         if self._paths.cumulative and text:
             self.pieces.clear()
-        self.say(text)
+        self.append_text(text)
 
     def add_event(self, event: Event) -> None:
         until, pieces = self._paths.until, (len(self.pieces), self.pieces[-1:])
@@ -135,52 +143,56 @@ class PathReader(Reader):
             or json_object(event.data) is not None
         ):
             super().add_event(event)
-        else:  # A token such as `30` or `true` is text, although it would pass for JSON.
-            self.add_words(event)
+        else:  # A token such as `30` or `true` is text, although it is valid JSON too.
+            self.add_plain_event(event)
         has_text = pieces != (len(self.pieces), self.pieces[-1:])
         if has_text:
-            self._ending.clear()
-        self._ending.append((event, has_text))
+            self._last_events.clear()
+        self._last_events.append((event, has_text))
 
-    def add_words(self, event: Event) -> None:
-        ends = self._paths.until and _fits(self._paths.until, None, event.name)
+    def add_plain_event(self, event: Event) -> None:
+        ends = self._paths.until and _matches(self._paths.until, None, event.name)
         self.finished |= bool(ends)
         if self._paths.text:
-            return None if ends else super().add_words(event)
+            return None if ends else super().add_plain_event(event)
         when = self._paths.when
         is_marker = event.data.startswith("[") and event.data.isupper() and is_closing_word(event.data)
-        if _fits(when, None, event.name) if when else not (ends or is_marker or event.name in _SIGNAL_EVENTS):
+        if (
+            _matches(when, None, event.name)
+            if when
+            else not (ends or is_marker or event.name in _SIGNAL_EVENTS)
+        ):
             self.add_text(event.data)
         return None
 
-    def done(self) -> None:
+    def on_done_event(self) -> None:
         self.finished |= not self._paths.until
 
     def read(self, document: Any, name: str) -> None:
         paths = self._paths
-        if not (self._streamed and is_of_a_tool(document, name)):
-            self._refuse_errors(document)
-        if not paths.when or _fits(paths.when, document, name):
+        if not (self._streamed and is_tool_event(document, name)):
+            self._raise_reported_errors(document)
+        if not paths.when or _matches(paths.when, document, name):
             self._read_text(document)
-        for part, path in self._wanted.items():
+        for part, path in self._part_paths.items():
             if part != "text":
                 self._read_part(part, path, document)
         for placeholder, path in paths.save.items():
             if path.startswith("$") and (found := select(path, document, spread=False)) and found[0] != "":
                 self.saved[placeholder] = found[0]
         for reason in stop_reasons(document):
-            refuse_early_stop(reason)
-        self.finished |= bool(paths.until and _fits(paths.until, document, name))
+            raise_for_early_stop(reason)
+        self.finished |= bool(paths.until and _matches(paths.until, document, name))
 
-    def _refuse_errors(self, document: Any) -> None:
+    def _raise_reported_errors(self, document: Any) -> None:
         path = self._paths.error
         if self._streamed and is_error_event(document):
-            raise reported(document)
+            raise reported_error(document)
         for error in filter(is_error, select(path, document) if path else ()):
-            raise reported(error)
-        # A spec that says where errors stand, or that there are none, is taken at its word.
+            raise reported_error(error)
+        # These guesses only apply if the spec does not set `reply.error`.
         if "error" not in self._paths.model_fields_set and reports_failure(document):
-            raise reported(document)
+            raise reported_error(document)
 
     def _read_text(self, document: Any) -> None:
         if self._paths.text:
@@ -190,11 +202,11 @@ class PathReader(Reader):
         if len(texts) == 1 and isinstance(texts[0], str):
             self.add_text(texts[0])
         elif texts:
-            texts = [[*filter(_says_something, text)] if isinstance(text, list) else text for text in texts]
-            self._structured |= any(
+            texts = [[*filter(_has_content, text)] if isinstance(text, list) else text for text in texts]
+            self._is_json |= any(
                 isinstance(part, dict | list) for text in texts for part in items(text) or [text or ""]
             )
-            parts = map(as_text, filter(_says_something, texts))
+            parts = map(as_text, filter(_has_content, texts))
             self.add_text(("" if self._streamed else "\n\n").join(parts))
 
     def _read_part(self, part: str, path: str, document: Any) -> None:
@@ -205,12 +217,12 @@ class PathReader(Reader):
                 self.sources.append(item)
             elif part == "follow_ups" and item:
                 self.follow_ups.append(source_field(item, ("text", "question", "title")) or as_text(item))
-            elif part == "tools" and item and not self.call(item):
-                self._nameless = item
+            elif part == "tools" and item and not self.add_tool_call(item):
+                self._call_without_name = item
             elif part.endswith("tokens"):
-                self.count(*((item, None) if part == "input_tokens" else (None, item)))
+                self.set_token_counts(*((item, None) if part == "input_tokens" else (None, item)))
 
-    def conclude(self) -> None:
+    def validate_complete(self) -> None:
         paths, text = self._paths, "".join(self.pieces)
         is_html = self.content_type.startswith("text/html") and text.lstrip().startswith("<")
         is_page = _WEB_PAGE.match(text) and (not paths.text or re.search("<title|<form", text, re.IGNORECASE))
@@ -218,52 +230,61 @@ class PathReader(Reader):
             raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
         if document := json_object(text):
             if self.content_type:
-                self._refuse_errors(document)
-            self._structured |= "json" in self.content_type or document.keys() == {"error"}
+                self._raise_reported_errors(document)
+            self._is_json |= "json" in self.content_type or document.keys() == {"error"}
         if self._needs_text and "text" not in self._matched and not (self.calls or self.follow_ups):
-            filtered = " No event that fits `reply.when` holds it." if paths.when else ""
-            raise TargetError("bad_reply", miss("reply.text", paths.text, self.samples).message + filtered)
+            hint = " No event that fits `reply.when` holds it." if paths.when else ""
+            raise TargetError("bad_reply", no_match_message("reply.text", paths.text, self.samples) + hint)
         if self._streamed and paths.until and not self.finished:
-            raise truncated("the event of `reply.until`")
-        if self._ending and self.is_stream and not paths.until:
-            self.closed = any(closes(*last) for last in self._ending)
-        if self._structured:
-            better = guess("text", self.samples, paths.text)
+            raise truncated_stream_error("the event of `reply.until`")
+        if self._last_events and self.is_stream and not paths.until:
+            self.closed = any(is_closing_event(*last) for last in self._last_events)
+        self._note_misread_paths()
+
+    def _note_misread_paths(self) -> None:
+        """A check on a part of the reply is an error if that part's path has plainly read the wrong thing."""
+        paths = self._paths
+        if self._is_json:
+            better = likeliest_path("text", self.samples, paths.text)
             place = f"`{better}`" if better else "the answer's text"
             self.doubts["json"] = (
                 f"The answer is JSON and not text. Set `reply.text` to {place}, or add a `json_schema` check."
             )
-        if self._nameless and not self.calls:
-            self._doubt(
-                "tools", f"gives a call without a name, like {shape(self._nameless)}", "the tools' names"
+        if self._call_without_name and not self.calls:
+            self._note_misread(
+                "tools",
+                f"gives a call without a name, like {shape(self._call_without_name)}",
+                "the tools' names",
             )
-        for part, path in self._wanted.items():
+        for part, path in self._part_paths.items():
             if part not in self._matched:
-                self.unmatched[part] = miss(f"reply.{part}", path, self.samples).message
+                self.unmatched[part] = no_match_message(f"reply.{part}", path, self.samples)
                 held = {"text": "an answer", "tools": "tool calls", "sources": "sources"}.get(part)
-                if held and (better := guess(part, self.samples, path, sure=True)):
-                    self._doubt(part, f"matches nothing, although the reply seems to hold {held}", better)
+                if held and (better := likeliest_path(part, self.samples, path, sure=True)):
+                    self._note_misread(
+                        part, f"matches nothing, although the reply seems to hold {held}", better
+                    )
 
-    def doubt_echo(self, question: str) -> None:
+    def note_echo(self, question: str) -> None:
         path = self._paths.text
         is_echo = path and question.strip() and "".join(self.pieces) == question
-        better = guess("text", self.samples, path, sure=True) if is_echo else None
+        better = likeliest_path("text", self.samples, path, sure=True) if is_echo else None
         if better and not any(question in select(better, document) for document in self.samples):
-            self._doubt("text", "gives the question back", better)
+            self._note_misread("text", "gives the question back", better)
 
-    def _doubt(self, part: str, problem: str, better: str) -> None:
+    def _note_misread(self, part: str, problem: str, better: str) -> None:
         better = f"`{better}`" if better.startswith("$") else better
         self.doubts[part] = f"`reply.{part}` {problem}. Point it at {better}."
 
 
-def _says_something(value: Any) -> bool:
+def _has_content(value: Any) -> bool:
     """A server that has no answer writes false, null or NaN in its place."""
     return not (
         value is None or isinstance(value, bool) or (isinstance(value, float) and not math.isfinite(value))
     )
 
 
-def _fits(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
+def _matches(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
     """Whether each field has one of its values. `event` is the SSE name too."""
 
     def values(key: str) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from evaluator.core.text import decoded
 
-# True goes by the first line.
+# True detects the framing from the first line.
 Framing = Literal["sse", "ndjson", "text", True, False] | None
 
 # Not str.splitlines(), which also splits at U+2028 inside a JSON string.
@@ -79,7 +79,7 @@ class SseDecoder(LineDecoder):
 
 
 class SniffingDecoder:
-    """Goes by the first line, because servers mislabel their streams or ignore the request for one."""
+    """Detects the framing from the first line, because servers mislabel streams or do not send one."""
 
     def __init__(self) -> None:
         self._decoder: LineDecoder | None = None
@@ -88,7 +88,7 @@ class SniffingDecoder:
 
     @property
     def body(self) -> bytes | None:
-        """The bytes, if they were no stream."""
+        """The bytes, if they were not a stream."""
         return None if self._decoder else b"".join(self._held)
 
     def feed(self, chunk: bytes) -> list[Event]:

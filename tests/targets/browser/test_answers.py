@@ -6,7 +6,7 @@ import pytest
 from support.pages import PAGE, SELECTORS, answers, faults, html, parrot
 from support.servers import Response
 
-from evaluator.targets.browser.answer import Shown, new_messages
+from evaluator.targets.browser.answer import ElementText, new_messages
 
 # Shows its indicator only until the first word.
 STREAMING = """<!doctype html><i id="busy" hidden>…</i><form><input></form><script>
@@ -74,7 +74,7 @@ def test_only_the_new_message_is_the_answer(project, chat, say):
     ],
 )
 def test_which_messages_are_new(before, now, new):
-    assert [one.text for one in new_messages(before, [Shown(*one) for one in now])] == new
+    assert [one.text for one in new_messages(before, [ElementText(*one) for one in now])] == new
 
 
 def test_links_and_late_sources_serve_the_checks_as_they_do_over_http(project, chat):
@@ -96,7 +96,7 @@ def test_links_and_late_sources_serve_the_checks_as_they_do_over_http(project, c
 
 
 def test_a_link_goes_where_it_stands_although_its_text_came_before():
-    assert Shown("14 days 1.", links=[["1", "/a", 1]]).markdown == "14 days [1](/a)."
+    assert ElementText("14 days 1.", links=[["1", "/a", 1]]).markdown == "14 days [1](/a)."
 
 
 def test_missing_sources_fail_with_a_hint_at_the_selector(project, chat):

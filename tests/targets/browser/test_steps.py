@@ -8,7 +8,7 @@ from support.pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, ht
 from support.project import ANY_REPLY, ROOT, shared_data
 from support.servers import Response
 
-from evaluator.targets.browser.network import Sent
+from evaluator.targets.browser.network import PageRequest
 from evaluator.targets.browser.settings import PRESETS
 
 SOURCE = (ROOT / "examples/bot/page.html").read_text(encoding="utf-8")
@@ -248,7 +248,7 @@ def test_the_eea_preset_takes_the_real_fixtures_and_says_that_it_is_untried(proj
     ],
 )
 def test_a_requests_field_is_found_in_any_encoding(url, body, values):
-    assert list(Sent(url, "fetch", body).values_of("deep")) == values
+    assert list(PageRequest(url, "fetch", body).values_of("deep")) == values
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ import pytest
 from support.pages import html
 from support.servers import Response
 
-from evaluator.targets.browser.network import Received
-from evaluator.targets.browser.placeholders import ends_in_placeholder, is_promise, repeats
+from evaluator.targets.browser.network import ServerMessage
+from evaluator.targets.browser.placeholders import ends_in_placeholder, promises_answer, repeats
 
 ANSWER, FIRST = "Returns are free.", "Good question."
 # Several times `settle`.
@@ -249,11 +249,13 @@ def test_the_visitors_message_is_known_with_a_name_and_a_time():
 )
 def test_how_the_questions_own_stream_ends_is_read(ending, is_cut_off):
     assert (
-        Received(f'data: {{"text": "Returns"}}\n\ndata: {ending}\n\ndata: [DONE]\n\n').is_cut_off
+        ServerMessage(f'data: {{"text": "Returns"}}\n\ndata: {ending}\n\ndata: [DONE]\n\n').is_cut_off
         == is_cut_off
     )
 
 
 def test_a_bot_that_says_it_is_at_work_has_promised_more():
-    assert is_promise("Thanks for your question! I am searching our help pages, this may take a moment...")
-    assert not is_promise("I am looking forward to your order.")
+    assert promises_answer(
+        "Thanks for your question! I am searching our help pages, this may take a moment..."
+    )
+    assert not promises_answer("I am looking forward to your order.")

@@ -4,7 +4,7 @@ import itertools
 import json
 import threading
 import time
-from urllib.parse import unquote
+from urllib.parse_json import unquote
 
 import pytest
 from support.project import FILES
@@ -132,7 +132,7 @@ def test_tools_sources_and_follow_ups_are_read(project, serve):
     }
 
 
-def cut_off():
+def stop_reason_error():
     yield b'data: {"answer": "We"}\n\n'
     raise HangUpError
 
@@ -156,7 +156,7 @@ FAULTS = {
     "unannounced stream": (lambda: sse({"answer": "Hi"}), None, "set `stream: sse`"),
     "error event": (lambda: sse({"answer": "We"}, {"error": "overloaded"}), "sse", "overloaded"),
     "malformed event": (lambda: sse({"answer": "We"}, '{"answer": "ar'), "sse", "malformed"),
-    "cut-off stream": (lambda: Response(chunks=cut_off()), "sse", "broke off"),
+    "cut-off stream": (lambda: Response(chunks=stop_reason_error()), "sse", "broke off"),
     "endless stream": (lambda: Response(chunks=dripping()), "sse", "No complete answer within"),
 }
 

@@ -5,13 +5,13 @@ from evaluator.targets.http.apis.base import Api
 from evaluator.targets.http.apis.dify import Dify
 from evaluator.targets.http.apis.ollama import Ollama
 from evaluator.targets.http.apis.onyx import Onyx
-from evaluator.targets.http.apis.openai import Chat, Responses
+from evaluator.targets.http.apis.openai import OpenAiChat, OpenAiResponses
 from evaluator.targets.http.apis.rasa import Rasa
 from evaluator.targets.http.apis.vercel import Vercel
 
 APIS: dict[str, type[Api]] = {
-    "openai": Chat,
-    "openai-responses": Responses,
+    "openai": OpenAiChat,
+    "openai-responses": OpenAiResponses,
     "anthropic": Anthropic,
     "ollama": Ollama,
     "vercel-ai": Vercel,

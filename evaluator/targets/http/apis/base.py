@@ -7,8 +7,14 @@ from typing import Any, ClassVar
 
 from evaluator.core.cases import Evidence
 from evaluator.core.errors import TargetError
-from evaluator.targets.replies.jsonpaths import dig, shapes
-from evaluator.targets.replies.reader import Reader, cut_off, refuse_early_stop, reported, truncated
+from evaluator.targets.replies.jsonpaths import describe_shapes, dig
+from evaluator.targets.replies.reader import (
+    Reader,
+    raise_for_early_stop,
+    reported_error,
+    stop_reason_error,
+    truncated_stream_error,
+)
 
 Json = dict[str, Any]
 
@@ -18,7 +24,7 @@ _COMPLETE |= {"endturn", "finished", "normal", "tool_calls", "tool_call", "tool_
 
 
 @dataclass(frozen=True)
-class Asking:
+class ChatTurn:
     """One turn, as a preset needs it."""
 
     url: str
@@ -28,9 +34,9 @@ class Asking:
     system: str
     model: str | None
     stream: bool
-    # Ours, which every conversation has.
+    # The id that we made for the conversation.
     session_id: str
-    # What the server has handed out.
+    # Values from the server, such as its own id for the conversation.
     saved: Mapping[str, Any]
 
     @property
@@ -39,9 +45,9 @@ class Asking:
 
 
 class Api(Reader):
-    # For messages: what the API is called, and what ends its streams.
+    # For error messages: what the API is called, and what ends its streams.
     title: ClassVar[str]
-    end: ClassVar[str]
+    closing_event: ClassVar[str]
     evidence: ClassVar[frozenset[Evidence]] = frozenset({"sources", "tools", "tokens"})
     # Whether it takes a model's name and a system prompt.
     is_model: ClassVar[bool] = True
@@ -72,60 +78,61 @@ class Api(Reader):
 
     @staticmethod
     @abstractmethod
-    def body(asking: Asking) -> Json: ...
+    def body(turn: ChatTurn) -> Json: ...
 
     @staticmethod
-    def url(asking: Asking) -> str:
-        return asking.url
+    def url(turn: ChatTurn) -> str:
+        return turn.url
 
     @staticmethod
     def headers(url: str, key: str | None) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
 
     @staticmethod
-    def opening(url: str, body: Json) -> Json | None:
+    def setup_request(url: str, body: Json) -> Json | None:
         """The set-up request that starts a conversation, as the spec would have it."""
         return None
 
     @staticmethod
-    def advice(asking: Asking) -> str:
+    def advice(turn: ChatTurn) -> str:
         """A likely cause of an error, for servers that give none."""
         return ""
 
     @abstractmethod
-    def take(self, document: Any) -> None: ...
+    def read_document(self, document: Any) -> None:
+        """Read a whole reply, or one event of a stream."""
 
     def read(self, document: Any, name: str) -> None:
         if dig(document, "error") or dig(document, "object") == "error":
-            raise reported(document if len(document) > 1 else document.get("error", document))
+            raise reported_error(document if len(document) > 1 else document.get("error", document))
         try:
-            self.take(document)
+            self.read_document(document)
         except (TypeError, AttributeError, KeyError):
-            raise self._foreign([document]) from None
+            raise self._wrong_api_error([document]) from None
 
-    def stopped(self, reason: Any) -> None:
-        """The model's own word on why it stopped. Part of an answer must not be checked as the whole."""
+    def validate_stop_reason(self, reason: Any) -> None:
+        """Raise for an incomplete answer, which must not be checked as if it were whole."""
         # Some servers write "null" while the stream goes on.
         if reason and reason != "null" and str(reason).lower().replace("-", "_") not in _COMPLETE:
-            refuse_early_stop(reason)
-            raise cut_off(reason)
+            raise_for_early_stop(reason)
+            raise stop_reason_error(reason)
 
-    def conclude(self) -> None:
+    def validate_complete(self) -> None:
         if not self.recognised and self.samples:
-            raise self._foreign(self.samples)
+            raise self._wrong_api_error(self.samples)
         if not self.finished:
-            raise truncated(self.end)
+            raise truncated_stream_error(self.closing_event)
 
-    def _foreign(self, documents: list[Any]) -> TargetError:
+    def _wrong_api_error(self, documents: list[Any]) -> TargetError:
         problem = f"The reply is not one of {self.title}. Check `api` and `url`."
-        return TargetError("bad_reply", f"{problem} {shapes(documents)}")
+        return TargetError("bad_reply", f"{problem} {describe_shapes(documents)}")
 
 
-def overlaid(preset: Any, own: Any) -> Any:
+def merge_body(preset: Any, own: Any) -> Any:
     """The user's keys over the preset's, at any depth. A null takes one of the preset's out."""
     if not (isinstance(preset, dict) and isinstance(own, dict)):
         return own
-    merged = preset | {key: overlaid(preset.get(key), value) for key, value in own.items()}
+    merged = preset | {key: merge_body(preset.get(key), value) for key, value in own.items()}
     return {
         key: value
         for key, value in merged.items()

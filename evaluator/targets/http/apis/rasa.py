@@ -3,12 +3,12 @@
 from typing import Any, ClassVar
 
 from evaluator.core.errors import TargetError
-from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.apis.base import Api, ChatTurn, Json
 from evaluator.targets.replies.reader import as_text, items
 
 
 class Rasa(Api):
-    title, end = "Rasa's REST channel", "a message"
+    title, closing_event = "Rasa's REST channel", "a message"
     evidence = frozenset({"follow_ups"})
     is_model = streams_by_default = False
     url_endings = ("/webhooks/rest/webhook",)
@@ -16,28 +16,28 @@ class Rasa(Api):
     generic_reply = True
 
     @staticmethod
-    def body(asking: Asking) -> Json:
-        return {"sender": asking.session_id, "message": asking.message}
+    def body(turn: ChatTurn) -> Json:
+        return {"sender": turn.session_id, "message": turn.message}
 
     @staticmethod
-    def url(asking: Asking) -> str:
-        if not asking.stream or "stream=" in asking.url:
-            return asking.url
-        return f"{asking.url}{'&' if '?' in asking.url else '?'}stream=true"
+    def url(turn: ChatTurn) -> str:
+        if not turn.stream or "stream=" in turn.url:
+            return turn.url
+        return f"{turn.url}{'&' if '?' in turn.url else '?'}stream=true"
 
-    def take(self, document: Any) -> None:
+    def read_document(self, document: Any) -> None:
         for message in document if isinstance(document, list) else [document]:
             parts = [message[key] for key in ("text", "image", "attachment", "custom") if message.get(key)]
             self.recognised |= bool(parts) or "recipient_id" in message or "buttons" in message
             for part in parts:
                 self.new_paragraph()
-                self.say(as_text(part))
+                self.append_text(as_text(part))
             buttons = items(message.get("buttons") or message.get("quick_replies"))
             self.follow_ups += [as_text(button.get("title") or button) for button in buttons]
 
-    def conclude(self) -> None:
+    def validate_complete(self) -> None:
         """Nothing marks the end of its stream."""
         if not any(self.samples):
             raise TargetError("bad_reply", "Rasa sent no message, as it does after a crash. Look in its log.")
         self.finished = True
-        super().conclude()
+        super().validate_complete()
