@@ -211,3 +211,6 @@ class TargetConfig(Settings):
 
 def no_page_for(step: PageStep) -> str:
     return f"`{step.text}` needs a page. Give the suite a `browser` section."
+
+
+Sending = PendingTurn  # SHIM

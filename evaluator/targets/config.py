@@ -89,3 +89,7 @@ class WaitFor(Settings):
 
 
 WaitForSetting = Annotated[WaitFor | None, accepts("object", "string", "number")]
+
+
+Patience = WaitForSetting  # SHIM
+address = display_url  # SHIM

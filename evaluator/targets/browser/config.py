@@ -16,6 +16,8 @@ from evaluator.targets.base import Locate, Target, TargetConfig
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.actions import DEFINITIONS
 from evaluator.targets.browser.settings import UNTRIED, BrowserSettings
+from evaluator.targets.browser.settings import Engine as Engine  # SHIM
+from evaluator.targets.browser.settings import Selectors as Selectors  # SHIM
 from evaluator.targets.config import display_url
 
 

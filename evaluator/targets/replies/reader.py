@@ -299,3 +299,7 @@ def is_closing_event(event: Event, has_text: bool) -> bool:
 def _event_types(document: Any) -> list[str]:
     kinds = map(document.get, _TYPE_KEYS) if isinstance(document, dict) else ()
     return [kind.lower() for kind in kinds if isinstance(kind, str)]
+
+
+parse = parse_json  # SHIM
+reported = reported_error  # SHIM

@@ -1,0 +1,2 @@
+from evaluator.targets.browser.settings import PRESETS as PRESETS  # SHIM
+from evaluator.targets.browser.settings import UNTRIED as UNTRIED  # SHIM

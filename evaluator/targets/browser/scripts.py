@@ -1,0 +1,1 @@
+from evaluator.targets.browser.parts import script as script  # SHIM

@@ -1,0 +1,1 @@
+from evaluator.targets.client import LOCAL_HOSTS as LOCAL_HOSTS  # SHIM

@@ -1,0 +1,1 @@
+from evaluator.targets.throttle import Health as Health  # SHIM

@@ -1,0 +1,1 @@
+from evaluator.targets.replies.paths import ReplyPaths as ReplyPaths  # SHIM

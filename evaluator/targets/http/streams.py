@@ -1,0 +1,2 @@
+from evaluator.targets.replies.streams import Event as Event  # SHIM
+from evaluator.targets.replies.streams import SniffingDecoder as SniffingDecoder  # SHIM

@@ -1,0 +1,5 @@
+from evaluator.targets.throttle import Pace as Pace  # SHIM
+from evaluator.targets.throttle import Retries as Retries  # SHIM
+from evaluator.targets.throttle import Slots as Slots  # SHIM
+from evaluator.targets.throttle import Throttle as Throttle  # SHIM
+from evaluator.targets.throttle import backoff as backoff  # SHIM
