@@ -206,7 +206,7 @@ class PageConversation:
         screenshot = await masked_screenshot(self._chat.page, self._target.redact) if knows_secrets else None
         return FailureArtifacts(screenshot, trace, log)
 
-    shown_score, awaiting, no_match_message = fact_check_score, wait_for_extras, selector_hint  # SHIM
+    shown_score, awaiting, absence = fact_check_score, wait_for_extras, selector_hint  # SHIM
     remains = failure_artifacts  # SHIM
 
     async def close(self) -> None:

@@ -102,9 +102,9 @@ class Reader(ABC):
     def read(self, document: Any, name: str) -> None:
         """Take in a JSON body, or one event with its SSE name."""
 
-    @abstractmethod
     def validate_complete(self) -> None:
         """Raise TargetError unless a whole answer has been read."""
+        raise NotImplementedError  # SHIM
 
     def conclude(self) -> None:  # SHIM
         self.validate_complete()

@@ -6,7 +6,7 @@ import socket
 import ssl
 import threading
 from email import message_from_bytes
-from urllib.parse_json import parse_qsl
+from urllib.parse import parse_qsl
 
 import pytest
 import trustme

@@ -4,7 +4,7 @@ import itertools
 import json
 import threading
 import time
-from urllib.parse_json import unquote
+from urllib.parse import unquote
 
 import pytest
 from support.project import FILES
