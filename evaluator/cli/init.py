@@ -1,6 +1,5 @@
 """The `init` command."""
 
-import os
 import sys
 from itertools import takewhile
 from pathlib import Path
@@ -14,10 +13,10 @@ from evaluator.core.secrets import Redactor
 
 class _Init(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """All that follows an unquoted `curl` is curl's."""
-        at = next((at for at, word in enumerate(args) if word in {"curl", "curl.exe"}), None)
-        if at is not None and "--" not in args[:at]:
-            args = [*args[:at], "--", *args[at:]]
+        """The options after an unquoted `curl` belong to curl."""
+        start = next((index for index, word in enumerate(args) if word in {"curl", "curl.exe"}), None)
+        if start is not None and "--" not in args[:start]:
+            args = [*args[:start], "--", *args[start:]]
         return super().parse_args(ctx, args)
 
 
@@ -59,22 +58,20 @@ def init(source: tuple[str, ...], **flags: Any) -> None:
     from evaluator.cli.guard import exit_code_of
     from evaluator.core.errors import Exit
     from evaluator.reports.console import escape_for_terminal, make_console
+    from evaluator.scaffold.command import initialise
     from evaluator.scaffold.draft import Options
-    from evaluator.scaffold.start import start
 
     console = make_console()
 
     def run(redact: Redactor) -> Exit:
-        words = [_pasted(flags["encoding"])] if source in {(), ("-",)} else source
-        start(
-            words, Options(**flags), os.environ, redact, lambda line: console.print(escape_for_terminal(line))
-        )
+        words = [_read_stdin(flags["encoding"])] if source in {(), ("-",)} else source
+        initialise(words, Options(**flags), redact, lambda line: console.print(escape_for_terminal(line)))
         return Exit.PASSED
 
     sys.exit(exit_code_of(run))
 
 
-def _pasted(encoding: str) -> str:
+def _read_stdin(encoding: str) -> str:
     from evaluator.core.files import text_of
 
     stdin = click.get_text_stream("stdin", errors="replace")

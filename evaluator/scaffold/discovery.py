@@ -1,7 +1,6 @@
-"""From an address or a request to the target that reaches the bot."""
+"""From an address or a request to a target that is shown to reach the bot."""
 
 import asyncio
-import copy
 import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -11,216 +10,245 @@ import httpx
 from evaluator.core.errors import InputError, Place, TargetError, UnfinishedError
 from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line
-from evaluator.scaffold import guesses, presets
-from evaluator.scaffold.cleaning import hide_in_address, hide_secrets, without_noise
-from evaluator.scaffold.curl import headers_of
-from evaluator.scaffold.draft import QUESTION, Draft, Options, Section
-from evaluator.scaffold.failures import COPY, explained
-from evaluator.scaffold.fields import SessionSearch, changed, question_field
-from evaluator.scaffold.interview import Interview, Memory
-from evaluator.scaffold.placeholders import mark_question, mark_sessions, refuse_braces
-from evaluator.scaffold.probe import Probe, RecordedResponse
-from evaluator.scaffold.replies import settle
-from evaluator.scaffold.variables import Variables
+from evaluator.scaffold import placeholders
+from evaluator.scaffold.curl import parse_headers
+from evaluator.scaffold.draft import DEFAULT_QUESTION, Draft, Options, Section
+from evaluator.scaffold.field_search import SessionSearch, apply, find_question_field
+from evaluator.scaffold.interview import Interview, MemoryTest
+from evaluator.scaffold.probe import Probe
+from evaluator.scaffold.requests import ALL_FIELDS, first_guess, next_guess
+from evaluator.scaffold.variables import Variables, hide_in_url, hide_secrets
+from evaluator.targets.base import Target
+from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.config import address
+from evaluator.targets.transport import certificate_error
 
-MAX_PROBES = 4
+MAX_GUESSES = 4
 
 _REJECTED = {400, 422, 500}
 _NO_ENDPOINT = {301, 302, 303, 307, 308, 403, 404, 405, 501}
-_ASK_ANOTHER = "If it answers only certain questions, name one with --question."
-_SHARED = (
-    "The bot told one conversation a name that it had heard in another, so cases would affect each other."
-)
+_GIVE_CURL = "Give `init` a curl command that works, such as the browser's “Copy as cURL” of a question."
+_CHECKING = "Checking that it reads the question and keeps conversations apart."
+_LEAK = "The bot repeated in one conversation a name from another, so cases would affect each other."
 
 
 class Discovery:
     def __init__(self, options: Options, variables: Variables, say: Callable[[str], None]) -> None:
         self._options, self._variables, self._say = options, variables, say
-        self._draft = Draft(question=options.question or QUESTION)
+        self._draft = Draft(question=options.question or DEFAULT_QUESTION)
         self._probe = Probe(self._draft, variables, options.timeout)
+        # Whether the user gave only an address, so that the body is our guess.
+        self._guessed = False
         # The fields in which the user's request had a fixed session id.
-        self._sessions: list[str] = []
+        self._session_fields: list[str] = []
 
-    def of(self, request: Section) -> Draft:
-        options, draft = self._options, self._draft
-        added = headers_of(options.headers, Place("--header"))
-        kept = {
-            key: one
-            for key, one in without_noise(request).items()
-            if key.lower() not in map(str.lower, added)
-        }
+    def from_request(self, request: Section) -> Draft:
         # Only a page reads the fragment.
-        url, mark, fragment = request["url"].strip().partition("#")
-        fragment = hide_in_address(mark + fragment, self._variables)
-        request = request | {"url": self._address(url), "headers": kept | added}
-        if "proxy" in request and "://" not in self._variables.expanded(request["proxy"]):
-            request["proxy"] = f"http://{request['proxy']}"
-        # A bare address may be a page's, whose ids are part of where it is.
-        if "body" in request or mark_question(copy.deepcopy(request), options.question, Draft()):
-            self._sessions = mark_sessions(request)
-        hide_secrets(request, self._variables)
-        exact = mark_question(request, options.question, draft)
-        if not exact and "body" in request:
-            problem = "The request has no field that is clearly the question."
-            raise InputError.at(None, f"{problem} Give its text with --question, before `curl`.")
-        if not exact:
-            # What the clients of OpenAI's API take as their base address.
-            request["url"] = re.sub(r"/v1/?$", "/v1/chat/completions", request["url"])
-            request |= {"method": "POST", "body": guesses.first_body(self._url(request))}
-        if options.model and isinstance(request.get("body"), dict):
-            request["body"] = request["body"] | {"model": options.model}
-        refuse_braces(request)
-        request = _without_defaults(request)
+        url, separator, fragment = request["url"].strip().partition("#")
+        fragment = hide_in_url(separator + fragment, self._variables)
+        request = self._template(self._with_options(request | {"url": url}))
+        self._announce(request)
         try:
-            self._announce(request)
-            sent, heard = self._send(request, exact=exact)
-            if exact:
-                draft.target = self._tested(settle(self._probe, request, sent, heard, exact=True), None)
-            elif (self._probe.fetch(request["url"]) if heard.status in _NO_ENDPOINT else heard).is_page:
-                draft.browser = self._explore(request["url"] + fragment, request["headers"])
+            response = self._probe.send(request, guessed=self._guessed)
+            if self._guessed and response.status in _NO_ENDPOINT:
+                response = self._probe.fetch(request["url"])
+            if self._guessed and response.is_page:
+                self._draft.browser = self._explore_page(request["url"] + fragment, request["headers"])
             else:
-                draft.target = self._tested(*self._accepted(request, sent, heard))
+                self._draft.target = self._verify(*self._find_target(request))
         except TargetError as error:
-            redact = self._variables.redact
-            problem = explained(error, self._probe.last, redact, exact=exact, sessions=self._sessions)
-            raise _unfinished(problem) from None
-        return draft
+            raise _nothing_written(self._explain(error)) from None
+        return self._draft
 
-    def of_page(self, draft: Draft) -> Draft:
-        """The draft names its page and preset, so it is worth writing even if the preset does not fit."""
+    def check_page(self, draft: Draft) -> Draft:
+        """For a draft from another tool's settings, which is kept even if the page gives no answer."""
         assert draft.browser
         draft.question = self._draft.question
         self._announce(draft.browser)
         if error := self._probe.fetch(draft.browser["url"]).error:
-            raise _unfinished(str(error))
-        if not missing_extra("browser"):
-            from evaluator.scaffold.pages import page_target, try_preset
-
-            page = self._variables.expanded(draft.browser)
-            try:
-                asyncio.run(
-                    try_preset(page_target(page, self._options.timeout, self._variables.redact), draft)
-                )
-            except TargetError as fault:
-                draft.notes.append(f"The page gave no answer, so the run will not pass yet. {fault}")
+            raise _nothing_written(str(error))
+        if remedy := missing_extra("browser"):
+            draft.notes.append(f"The run {remedy}")
+            return draft
+        interview = Interview(self._open_page, draft.question)
+        try:
+            draft.answer, draft.latency = interview.answer(draft.browser), interview.latency
+        except TargetError as failure:
+            draft.notes.append(f"The page gave no answer, so the run will not pass yet. {failure}")
         return draft
+
+    def _with_options(self, request: Section) -> Section:
+        request["headers"] = parse_headers(self._options.headers, Place("--header"), request["headers"])
+        for key in ("url", "proxy"):
+            if key in request and "://" not in self._variables.expand(request[key]):
+                request[key] = f"http://{request[key]}"
+        try:
+            httpx.URL(urlsplit(self._url(request)).geturl())
+        except (ValueError, httpx.InvalidURL):
+            problem = "The address is malformed. Write it like http://localhost:8000/chat."
+            raise InputError.at(None, problem) from None
+        return request
+
+    def _template(self, request: Section) -> Section:
+        """The request with placeholders and variables, and with a guessed body if it holds no question."""
+        question, model = self._options.question, self._options.model
+        # A bare address may be that of a page, whose ids must stay.
+        if "body" in request or placeholders.has_question(request, question):
+            self._session_fields = placeholders.mark_sessions(request)
+        hide_secrets(request, self._variables)
+        if placeholders.has_question(request, question):
+            placeholders.mark_question(request, question, self._draft)
+        elif "body" in request:
+            problem = "The request has no field that is clearly the question."
+            raise InputError.at(None, f"{problem} Give its text with --question, before `curl`.")
+        else:
+            # Clients of OpenAI's API are given the address up to /v1.
+            request["url"] = re.sub(r"/v1/?$", "/v1/chat/completions", request["url"])
+            request |= {"method": "POST", "body": first_guess(self._url(request))}
+            self._guessed = True
+        if model and isinstance(request.get("body"), dict):
+            request["body"] = request["body"] | {"model": model}
+        placeholders.refuse_unknown_placeholders(request)
+        defaults = {"method": "POST", "format": "text" if isinstance(request.get("body"), str) else "json"}
+        return {key: value for key, value in request.items() if key not in defaults or value != defaults[key]}
 
     def _announce(self, request: Section) -> None:
         question = one_line(self._variables.redact(self._draft.question))
         self._say(f"Asking {address(self._url(request))}: {question}")
 
-    def _address(self, url: str) -> str:
-        if "://" not in self._variables.expanded(url):
-            url = f"http://{url}"
-        try:
-            httpx.URL(urlsplit(self._variables.expanded(url)).geturl())
-        except (ValueError, httpx.InvalidURL):
-            raise InputError.at(
-                None, "The address is malformed. Write it like http://localhost:8000/chat."
-            ) from None
-        return url
-
     def _url(self, request: Section) -> str:
-        return str(self._variables.expanded(request["url"]))
+        return str(self._variables.expand(request["url"]))
 
-    def _send(self, request: Section, *, exact: bool) -> tuple[Section, RecordedResponse]:
-        url = self._url(request)
-        name = presets.by_address(url)
-        known = name and name in presets.fitting(request)
-        sent = presets.with_preset(name, request, url, exact=exact) if name and known else request
-        return sent, self._probe.send(sent)
-
-    def _accepted(self, request: Section, sent: Section, heard: RecordedResponse) -> tuple[Section, Section]:
-        """The target of the first guess that gets an answer, and that guess."""
-        left = MAX_PROBES
+    def _find_target(self, request: Section) -> tuple[Section, Section]:
+        """The target for the request just sent, or for a better guess, and the request that worked."""
+        guesses = 1
         while True:
             try:
-                return settle(self._probe, request, sent, heard, exact=False), request
+                return self._probe.find_target(request, guessed=self._guessed), request
             except TargetError as error:
-                left -= 1
-                rejected = heard.succeeded or heard.status in _REJECTED or error.kind == "connection"
-                body = guesses.better(request["body"], self._url(request), self._variables.redact(heard.text))
-                if not (rejected and left and body):
+                response = self._probe.response
+                rejected = response.succeeded or response.status in _REJECTED or error.kind == "connection"
+                if not (self._guessed and rejected and guesses < MAX_GUESSES):
+                    raise
+                body = next_guess(request["body"], self._url(request), self._variables.redact(response.text))
+                if not body:
                     raise
             self._say(f"The bot did not accept that. Asking again, with the fields {', '.join(body)}.")
-            request = request | {"body": body}
-            sent, heard = self._send(request, exact=False)
+            request, guesses = request | {"body": body}, guesses + 1
+            self._probe.send(request, guessed=True)
 
-    def _tested(self, target: Section, guess: Section | None) -> Section:
-        """The target, once the bot has heard its question and kept two conversations apart."""
-        interview = Interview(self._probe.target, self._draft.question)
-        self._say("Checking that it hears the question and keeps conversations apart.")
-        first = self._draft.answer or ""
-        memory = interview.memory(target)
-        if interview.hears(target, first, memory):
-            return self._with_sessions(interview, target, memory)
-        if guess and "api" not in target and (other := self._other_field(interview, target, guess)):
-            self._draft.answer = interview.answer(other)
-            if interview.hears(other, self._draft.answer, memory := interview.memory(other)):
+    def _verify(self, target: Section, request: Section) -> Section:
+        """The target, changed if need be so that the bot reads the question and keeps conversations apart."""
+        draft, interview = self._draft, Interview(self._probe.open, self._draft.question)
+        self._say(_CHECKING)
+        first_answer, memory = draft.answer, interview.test_memory(target)
+        if interview.reads_question(target, first_answer, memory):
+            return self._with_session(interview, target, memory)
+        if self._guessed and "api" not in target and (other := self._other_field(interview, target, request)):
+            draft.answer, memory = interview.answer(other), interview.test_memory(other)
+            if interview.reads_question(other, draft.answer, memory):
                 self._say(f"It reads the question from `{next(iter(other['body']))}`.")
-                return self._with_sessions(interview, other, memory)
-        raise self._unheard(first, f"Otherwise look in the bot's log. {COPY if guess else ''}")
+                return self._with_session(interview, other, memory)
+        raise self._ignores_question(first_answer)
 
-    def _other_field(self, interview: Interview, deaf: Section, guess: Section) -> Section | None:
-        request = guess | {"body": guess["body"] | guesses.QUESTION_FIELDS}
+    def _other_field(self, interview: Interview, target: Section, request: Section) -> Section | None:
+        request = request | {"body": request["body"] | ALL_FIELDS}
+        self._probe.send(request, guessed=True)
         try:
-            wide, _ = self._accepted(request, *self._send(request, exact=False))
+            all_fields, _ = self._find_target(request)
         except TargetError:
             return None
-        return None if "api" in wide else question_field(interview, deaf, wide)
+        return None if "api" in all_fields else find_question_field(interview, target, all_fields)
 
-    def _with_sessions(self, interview: Interview, target: Section, memory: Memory) -> Section:
-        if memory.recalls and not memory.leaks:
-            return target
+    def _with_session(self, interview: Interview, target: Section, memory: MemoryTest) -> Section:
         search = SessionSearch(interview, target, self._variables)
         if memory.leaks:
-            change = search.for_leak(memory)
+            if not (change := search.stop_leak(memory)):
+                raise _nothing_written(
+                    f"{_LEAK} No usual field kept them apart. Give `init` a curl command with "
+                    "{{session_id}} where the bot reads a conversation's id, or write a spec with `setup`."
+                )
+        elif memory.recalls:
+            return target
         else:
-            change = search.for_drift(self._draft.answer or "") or search.for_memory(
-                self._probe.last.document
-            )
-        if change:
-            self._say(f"It follows a conversation by `{change.name}`.")
-            return changed(target, change)
-        if memory.leaks:
-            raise _unfinished(
-                f"{_SHARED} No usual field kept them apart. Give `init` a curl command with "
-                "{{session_id}} where the bot reads a conversation's id, or write a spec with `setup`."
-            )
-        self._say("It recalled no name, so it seems to keep no conversation.")
-        return target
+            first_reply = self._probe.response.document
+            change = search.restore_first_answer(self._draft.answer) or search.enable_memory(first_reply)
+        if not change:
+            self._say("It did not recall a name, so it seems to have no memory of earlier turns.")
+            return target
+        self._say(f"It keeps track of a conversation by `{change.name}`.")
+        return apply(target, change)
 
-    def _explore(self, url: str, headers: Section) -> Section:
+    def _explore_page(self, url: str, headers: Section) -> Section:
         self._say("That address serves a web page. To test the API behind it instead, give its endpoint.")
         if remedy := missing_extra("browser"):
             raise InputError.at(None, f"A chat page {remedy}")
-        from evaluator.scaffold.pages import explore, page_target
+        from evaluator.scaffold.pages import explore
 
-        draft, variables, seconds = self._draft, self._variables, self._options.timeout
-        page = {"url": url} | asyncio.run(explore(variables.expanded(url), draft, seconds, variables.redact))
-        self._say("Checking that it hears the question and keeps conversations apart.")
-        interview = Interview(lambda section: page_target(section, seconds, variables.redact), draft.question)
-        section = variables.expanded(page)
-        memory = interview.memory(section)
-        if not interview.hears(section, draft.answer or "", memory):
-            raise self._unheard(draft.answer or "", f"Otherwise look in the bot's log. {COPY}")
+        draft, interview = self._draft, Interview(self._open_page, self._draft.question)
+        page = {"url": url} | asyncio.run(explore(self._variables.expand(url), draft, self._options.timeout))
+        if "ui" in page:
+            draft.answer, draft.latency = interview.answer(page), interview.latency
+        self._say(_CHECKING)
+        memory = interview.test_memory(page)
+        if not interview.reads_question(page, draft.answer, memory):
+            raise self._ignores_question(draft.answer)
         if memory.leaks:
-            raise _unfinished(f"{_SHARED} Take any conversation's id out of the address. {COPY}")
+            raise _nothing_written(f"{_LEAK} Take any conversation's id out of the address. {_GIVE_CURL}")
         if headers:
             draft.notes.append("A browser suite sends no headers. Log in with `browser.setup`.")
         return page
 
-    def _unheard(self, answer: str, remedy: str) -> UnfinishedError:
-        said = one_line(self._variables.redact(answer), 200)
-        problem = "The bot's answers do not depend on the question."
-        return _unfinished(f"{problem} {_ASK_ANOTHER} {remedy.strip()} It said: {said}")
+    def _open_page(self, page: Section) -> Target:
+        config = BrowserConfig.model_validate(self._variables.expand(page))
+        return config.open(self._options.timeout, self._variables.redact)
+
+    @property
+    def _see_log(self) -> str:
+        return f"Look in the bot's log. {_GIVE_CURL if self._guessed else ''}".strip()
+
+    def _ignores_question(self, answer: str) -> UnfinishedError:
+        return _nothing_written(
+            "The bot's answers do not depend on the question. If it answers only certain questions, name one "
+            f"with --question. {self._see_log} It said: {one_line(self._variables.redact(answer), 200)}"
+        )
+
+    def _explain(self, error: TargetError) -> str:
+        """The remedies in a run's errors name keys of the spec, which does not exist yet."""
+        response, redact = self._probe.response, self._variables.redact
+        if error.kind == "timeout":
+            return "The bot gave no complete answer in time. Raise --timeout if it needs longer."
+        if untrusted := certificate_error(error):
+            problem = f"The bot's certificate is not trusted ({untrusted.verify_message})."
+            return f"{problem} For a private CA, give a curl command with --cacert."
+        if error is response.error and response.status and not response.succeeded:
+            status = f"{response.status} {httpx.codes.get_reason_phrase(response.status)}".rstrip()
+            text = one_line(re.sub(r"<[^<>]*>", " ", redact(response.text[:64_000])), 600)
+            return f"The bot answered HTTP {status}. {self._remedy()}" + (f" It said: {text}" if text else "")
+        problem = one_line(redact(str(error)), 1000)
+        if error.kind == "connection" or (error.kind == "bad_reply" and error.retry):
+            return f"{problem.rstrip('.')}. {self._see_log}"
+        return problem
+
+    def _remedy(self) -> str:
+        response, status = self._probe.response, self._probe.response.status
+        if 300 <= status < 400 and "location" in response.headers:
+            return f"It redirects to {response.headers['location']}. Give `init` that address."
+        if status in {401, 403, 407}:
+            dropped = " Origin, Referer and User-Agent were dropped. To send one, put its -H before `curl`."
+            hint = dropped if status == 403 and not self._guessed else ""
+            return f"Check the credentials, or add -H 'Authorization: Bearer $TOKEN'.{hint}"
+        if status == 429:
+            return "Try again later, or raise the quota."
+        if status < 500 and re.search(r"\bmodel\b", response.text, re.IGNORECASE):
+            return "Name one of its models with --model."
+        if status < 500 and self._session_fields:
+            return (
+                f"`init` put a new id in {self._session_fields[0]}. If the bot issues its own ids, "
+                "copy the request of a conversation's first question, or write a spec with `setup`."
+            )
+        return _GIVE_CURL if self._guessed else "Check the bot, and that the command works."
 
 
-def _unfinished(problem: str) -> UnfinishedError:
+def _nothing_written(problem: str) -> UnfinishedError:
     return UnfinishedError.at(None, f"Nothing was written. {problem}")
-
-
-def _without_defaults(request: Section) -> Section:
-    defaults = {"method": "POST", "format": "text" if isinstance(request.get("body"), str) else "json"}
-    return {key: value for key, value in request.items() if key not in defaults or value != defaults[key]}

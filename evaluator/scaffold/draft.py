@@ -1,12 +1,12 @@
-"""What `init` is told, and what it finds out."""
+"""The options of `init`, and the draft of the spec that it builds."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-QUESTION = "Hello, what can you help me with?"
+DEFAULT_QUESTION = "Hello, what can you help me with?"
 
-# A part of the spec.
+# A mapping of the spec, such as its `target`.
 Section = dict[str, Any]
 
 
@@ -22,15 +22,15 @@ class Options:
 
 @dataclass
 class Draft:
-    """The spec in the making. Files are `Path`s until it is written."""
+    """Files are held as `Path`s, and become relative to the spec when it is written."""
 
-    question: str = QUESTION
+    question: str = DEFAULT_QUESTION
     target: Section | None = None
     browser: Section | None = None
-    # The rest of a second suite, on the same page.
+    # The keys of a second suite, which uses the same page.
     fixtures: Section | None = None
-    # Further sections, such as `judge`.
+    # Further top-level sections, such as `judge`.
     sections: Section = field(default_factory=dict)
-    answer: str | None = None
+    answer: str = ""
     latency: float = 0
     notes: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""The questions that show whether a bot hears what it is asked, and what it remembers."""
+"""The questions that show whether a bot reads its question, and what it remembers."""
 
 import asyncio
 import random
@@ -11,26 +11,25 @@ from evaluator.core.cases import Ask
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.scaffold.draft import Section
 from evaluator.targets.base import Conversation, Target
-from evaluator.targets.transport import backoff
+from evaluator.targets.health import Health
+from evaluator.targets.pace import Pace, Retries, Slots, Throttle
 
-RECALL = "What is my name?"
 RETRIES = 2
-# Which of two questions to ask next. Neither a clock nor replies that take turns follow this order.
-_ORDER = (1, 0, 0, 1, 1, 0, 1, 0)
+# Which of two questions is asked next. The order is irregular, so that replies which rotate do not follow it.
+_QUESTION_ORDER = (1, 0, 0, 1, 1, 0, 1, 0)
 
 # A bot may answer one question and fail on another.
 Answer = str | TargetError
 
 
 @dataclass(frozen=True)
-class Memory:
-    """What came of telling the bot a name."""
+class MemoryTest:
+    """The result of telling the bot a name, and then asking for it."""
 
-    # The answers in new conversations, by question.
+    # By question, each from a new conversation.
     answers: dict[str, Answer]
-    # Whether any answer held the name.
+    # Whether the name was in any answer, in the same conversation's next answer, and in another conversation.
     repeats: bool
-    # Whether it came back in the same conversation, and in another.
     recalls: bool
     leaks: bool
 
@@ -38,79 +37,99 @@ class Memory:
 class Interview:
     def __init__(self, open_target: Callable[[Section], Target], question: str) -> None:
         self._open_target, self.question = open_target, question
-        self._follow_up = RECALL
+        self._follow_up = "What is my name?"
         self._names: list[str] = []
+        # That of the latest answer.
+        self.latency = 0.0
 
     def introduction(self) -> tuple[str, str]:
-        """A name that the bot has never heard, and the message that tells it."""
+        """A new made-up name, and the message that tells it to the bot."""
         name = "".join(map(random.choice, ("BDFKLMNRTVZ", *["aeiou", "dklmnrtv"] * 3)))
         self._names.append(name)
         return name, f"My name is {name}. Call me {name}."
 
-    def ask(self, section: Section, question: str) -> Answer:
+    def ask(self, target: Section, question: str) -> Answer:
         """In a new conversation."""
-        return self._talk(section, (0, question))[0]
+        return self._converse(target, (0, question))[0]
 
-    def answer(self, section: Section) -> str:
-        """To the user's question, which must not fail."""
-        return _required(self.ask(section, self.question))
+    def answer(self, target: Section) -> str:
+        """To the user's question. An error is raised."""
+        return _text_or_raise(self.ask(target, self.question))
 
-    def memory(self, section: Section) -> Memory:
+    def test_memory(self, target: Section) -> MemoryTest:
         name, introduction = self.introduction()
         follow_up = self._follow_up
-        told, other, same = self._talk(section, (0, introduction), (1, follow_up), (0, follow_up))
+        first, other, same = self._converse(target, (0, introduction), (1, follow_up), (0, follow_up))
         if isinstance(other, TargetError) and follow_up != self.question:
             self._follow_up = self.question
-            return self.memory(section)
-        _required(other)
-        if isinstance(told, str):
-            _required(same)
+            return self.test_memory(target)
+        _text_or_raise(other)
+        if isinstance(first, str):
+            _text_or_raise(same)
         earlier = self._names[:-1]
-        return Memory(
-            answers={introduction: told, follow_up: other},
-            repeats=any(mentions(answer, name) for answer in (told, other, same)),
+        return MemoryTest(
+            answers={introduction: first, follow_up: other},
+            repeats=any(mentions(answer, name) for answer in (first, other, same)),
             recalls=mentions(same, name),
-            leaks=mentions(other, *self._names) or mentions(told, *earlier) or mentions(same, *earlier),
+            leaks=mentions(other, *self._names) or mentions(first, *earlier) or mentions(same, *earlier),
         )
 
-    def hears(self, section: Section, first: str, memory: Memory) -> bool:
-        """Whether it repeats the name, or some word is in every answer to one question and none to another.
-
-        `first` is its answer to the user's question.
-        """
+    def reads_question(self, target: Section, first_answer: str, memory: MemoryTest) -> bool:
+        """Whether it repeats the name, or a word is in every answer to one question and none to another."""
         if memory.repeats:
             return True
-        other = max(memory.answers, key=lambda asked: len(words(memory.answers[asked]) ^ words(first)))
-        seen = [words(first)], [words(memory.answers[other])]
-        for which in _ORDER:
-            if not _differ(*seen):
+        other = max(memory.answers, key=lambda asked: len(words(memory.answers[asked]) ^ words(first_answer)))
+        samples = [words(first_answer)], [words(memory.answers[other])]
+        for index in _QUESTION_ORDER:
+            if not _differ(*samples):
                 return False
-            seen[which].append(words(self.ask(section, other) if which else self.answer(section)))
-        return _differ(*seen)
+            samples[index].append(words(self.ask(target, other) if index else self.answer(target)))
+        return _differ(*samples)
 
-    def recalls(self, section: Section) -> bool:
+    def recalls(self, target: Section) -> bool:
         name, introduction = self.introduction()
-        return mentions(self._talk(section, (0, introduction), (0, self._follow_up))[1], name)
+        return mentions(self._converse(target, (0, introduction), (0, self._follow_up))[1], name)
 
-    def keeps_apart(self, section: Section) -> bool:
-        other = self._talk(section, (0, self.introduction()[1]), (1, self._follow_up))[1]
+    def isolates_conversations(self, target: Section) -> bool:
+        other = self._converse(target, (0, self.introduction()[1]), (1, self._follow_up))[1]
         return isinstance(other, str) and not mentions(other, *self._names)
 
-    def _talk(self, section: Section, *turns: tuple[int, str]) -> list[Answer]:
-        """Asks as a run would. Each turn has the number of its conversation."""
+    def _converse(self, section: Section, *turns: tuple[int, str]) -> list[Answer]:
+        """Asks as a run would. Each turn is the number of a conversation and a message."""
 
-        async def talk() -> list[Answer]:
+        async def converse() -> list[Answer]:
             target = self._open_target(section)
             try:
                 conversations = {
                     number: target.converse({"session_id": str(uuid.uuid4()), "id": "probe"})
                     for number in dict(turns)
                 }
-                return [await _send(conversations[number], text) for number, text in turns]
+                return [await self._send(conversations[number], message) for number, message in turns]
             finally:
                 await target.close()
 
-        return asyncio.run(talk())
+        return asyncio.run(converse())
+
+    async def _send(self, conversation: Conversation, message: str) -> Answer:
+        """Returns an error that this message may have caused, and raises any other, such as a timeout."""
+        throttle = Throttle(Pace(None), Slots(1), Health(None, 0), RETRIES)
+        retries = Retries(throttle)
+        while True:
+            sent = await throttle.pace.turn()
+            try:
+                reply = await conversation.send(Ask(message))
+            except PageFailedError as error:
+                return TargetError("browser", str(error))
+            except TargetError as error:
+                is_busy = error.kind == "rate_limit" or error.status in {502, 503, 504}
+                if not (is_busy or error.kind in {"unreachable", "timeout"}):
+                    return error
+                if not is_busy or (wait := retries.wait_after(error, sent)) is None:
+                    raise
+                await asyncio.sleep(wait)
+            else:
+                self.latency = reply.latency
+                return reply.text
 
 
 def mentions(answer: Answer, *names: str) -> bool:
@@ -118,7 +137,7 @@ def mentions(answer: Answer, *names: str) -> bool:
 
 
 def words(answer: Answer) -> set[str]:
-    """Scripts without spaces go by the character. An error has no words."""
+    """In scripts without spaces, each character counts as a word. An error has no words."""
     text = answer.casefold() if isinstance(answer, str) else ""
     return set(re.findall(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W\u0e00-\u0eff\u2e80-\u9fff]+", text))
 
@@ -127,23 +146,7 @@ def _differ(these: Sequence[set[str]], those: Sequence[set[str]]) -> bool:
     return bool(set.intersection(*these).difference(*those) or set.intersection(*those).difference(*these))
 
 
-def _required(answer: Answer) -> str:
+def _text_or_raise(answer: Answer) -> str:
     if isinstance(answer, TargetError):
         raise answer
     return answer
-
-
-async def _send(conversation: Conversation, text: str, failures: int = 0) -> Answer:
-    """Raises the errors that say nothing about the question, such as a timeout."""
-    try:
-        return (await conversation.send(Ask(text))).text
-    except PageFailedError as error:
-        return TargetError("browser", str(error))
-    except TargetError as error:
-        busy = error.kind == "rate_limit" or error.status in {502, 503, 504}
-        if busy and error.retry and failures < RETRIES:
-            await asyncio.sleep(error.wait or backoff(failures + 2))
-            return await _send(conversation, text, failures + 1)
-        if busy or error.kind in {"unreachable", "timeout"}:
-            raise
-        return error

@@ -1,14 +1,17 @@
-"""Turning one request into the pattern for all: its question, history and session become placeholders."""
+"""Turning a request into a template: its question, history and session id become placeholders."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote_plus
 
 from evaluator.core import templates
 from evaluator.core.errors import InputError
 from evaluator.scaffold.draft import Draft, Section
-from evaluator.scaffold.trees import Spot, snake, spots, texts
-from evaluator.scaffold.variables import REFERENCE, spelled
+from evaluator.scaffold.trees import Node, snake_case, text_nodes, walk
+from evaluator.scaffold.variables import REFERENCE, in_spec_syntax
+from evaluator.targets.replies.jsonpaths import dig
 
 MESSAGE, HISTORY, SESSION = "{{message}}", "{{history}}", "{{session_id}}"
 
@@ -23,139 +26,140 @@ SESSION_NAME = re.compile(
 )
 HISTORY_NAME = re.compile(r"(.*_)?history|(previous|past|prior)_.*|messages|conversation|turns")
 
-_SPEAKER = ("role", "sender", "author", "from", "speaker", "type")
-_NOT_ASKED = re.compile(r"(.*_)?(system|instructions?|context|model|id|role|type|lang|language|locale)(_.*)?")
+_ROLE_KEYS = ("role", "sender", "author", "from", "speaker", "type")
+_ROLES = {"user", "human", "assistant", "ai", "bot", "model", "system", "developer", "tool"}
+_SETTING = re.compile(r"(.*_)?(system|instructions?|context|model|id|role|type|lang|language|locale)(_.*)?")
 _GRAPHQL = re.compile(r"\s*(query|mutation|subscription)\b[^{]*\{")
-_IN_PATH = re.compile(r"(/(?:session|conversation|thread)s?/)(?!v\d+\b)[\w-]*\d[\w-]*")
+_SESSION_IN_PATH = re.compile(r"(/(?:session|conversation|thread)s?/)(?!v\d+\b)[\w-]*\d[\w-]*")
 
 
 def mark_sessions(request: Section) -> list[str]:
-    """Returns the names of the fields that held a fixed id."""
-    names, fixed = [], set()
-    address, query = _split(request["url"])
-    for spot in texts([request.get("body"), query, request["headers"]]):
-        value = spot.value
-        speaks = spot.name == "sender" and (
-            len(spot.path) > 2 and value in {"user", "human", "bot", "assistant"}
-        )
-        nested = spot.name == "id" and SESSION_NAME.fullmatch(snake(str(spot.path[-2])))
-        if (SESSION_NAME.fullmatch(spot.name) or nested) and re.fullmatch(r"[^\s{]+", value) and not speaks:
-            names.append(str(spot.path[-2] if nested else spot.slot))
-            fixed.add(value)
-            spot.put(SESSION)
-    for spot in texts([request.get("body"), query, request["headers"]]):
-        if spot.value in fixed and len(spot.value) > 12:
-            spot.put(SESSION)
-    address, count = _IN_PATH.subn(rf"\1{SESSION}", address)
-    request["url"] = _joined(address, query)
-    return names + ["the address"] * bool(count)
+    """Replaces each fixed session id, and returns the names of the fields that held one."""
+    with _fields_of(request) as fields:
+        nodes = text_nodes(fields | {"headers": request["headers"]})
+        named = list(filter(_is_session_id, nodes))
+        # A long id may occur again under another name. A short one may be equal by chance.
+        long_ids = {node.value for node in named if len(node.value) > 12}
+        for node in named + [node for node in nodes if node.value in long_ids]:
+            node.replace(SESSION)
+    request["url"], in_path = _SESSION_IN_PATH.subn(rf"\1{SESSION}", request["url"])
+    names = [str(node.path[-2] if node.name == "id" else node.key) for node in named]
+    return [*names, "the address"] if in_path else names
 
 
-def mark_question(request: Section, wanted: str | None, draft: Draft) -> bool:
-    """Whether there was one. `wanted` is its text, if the user has said."""
-    address, query = _split(request["url"])
-    tree = [request.get("body"), query]
-    lists = [spot for spot in spots(tree) if _is_conversation(spot)]
-    inner = [
-        spot for one in lists for spot in texts(one.value[-1:]) if speaker(one.value[-1]) in {"user", "human"}
-    ]
-    outer = [spot for spot in texts(tree) if not any(spot.path[: len(one.path)] == one.path for one in lists)]
-
-    def said(spot: Spot) -> str:
-        return unquote_plus(spot.value) if spot.holder is query else str(spot.value)
-
-    exact = [spot for spot in inner + outer if said(spot) == wanted or MESSAGE in spot.value]
-    # What a list that is called a history ends with was asked before.
-    current = [] if all("history" in one.name for one in lists) else inner
-    found = exact or _named(current) or _named(outer) or _named(inner) or _worded(outer)
-    if not found and HISTORY not in str(tree):
-        return False
-    if found and MESSAGE not in found[0].value:
-        asked = said(found[0])
-        if asked.strip() and not REFERENCE.search(asked):
-            draft.question = wanted or asked.strip()
-        for spot in [found[0], *(one for one in inner + outer if said(one) == asked and _named([one]))]:
-            spot.put(MESSAGE)
-    for one in lists:
-        one.put(_with_history(one, draft))
-    request["url"] = _joined(address, query)
-    request |= {"body": tree[0]} if "body" in request else {}
-    _shorten(request)
-    return True
+def has_question(request: Section, question: str | None) -> bool:
+    with _fields_of(request) as fields:
+        return bool(_question_nodes(fields, question)) or HISTORY in str(fields)
 
 
-def refuse_braces(request: Section) -> None:
-    """A spec has no way to write braces that are no placeholder."""
-    if foreign := sorted(templates.names(request) - {"message", "history", "session_id"}):
-        problem = f"The request holds {{{{{spelled(foreign[0])}}}}}, which would be read as a placeholder."
+def mark_question(request: Section, question: str | None, draft: Draft) -> None:
+    """Replaces the question and the history. `question` is the value of --question."""
+    with _fields_of(request) as fields:
+        nodes = _question_nodes(fields, question)
+        if nodes and MESSAGE not in nodes[0].value:
+            if (text := _text(nodes[0]).strip()) and not REFERENCE.search(text):
+                draft.question = question or text
+            for node in nodes:
+                node.replace(MESSAGE)
+        for node in filter(_is_history, walk(fields)):
+            node.replace(_history_template(node, draft))
+
+
+def refuse_unknown_placeholders(request: Section) -> None:
+    """A spec has no way to escape double braces."""
+    if unknown := sorted(templates.names(request) - {"message", "history", "session_id"}):
+        problem = f"The request holds {{{{{in_spec_syntax(unknown[0])}}}}}, which is not a known placeholder."
         remedy = "Put its value there. A system prompt with braces can go in `system_file` afterwards."
         raise InputError.at(None, f"{problem} {remedy}")
 
 
-def _split(url: str) -> tuple[str, dict[str, str]]:
-    """The query's values stay encoded. It is left whole if that would lose a part of it."""
-    address, _, query = url.partition("?")
-    pairs = {name: value for name, _, value in (one.partition("=") for one in query.split("&") if one)}
-    return (address, pairs) if _joined(address, pairs) == url else (url, {})
+def role_of(message: Any) -> str | None:
+    values = (str(message.get(key)).lower() for key in _ROLE_KEYS) if isinstance(message, dict) else ()
+    return next((value for value in values if value in _ROLES), None)
 
 
-def _joined(address: str, query: dict[str, str]) -> str:
-    return f"{address}?{'&'.join(map('='.join, query.items()))}" if query else address
+@contextmanager
+def _fields_of(request: Section) -> Iterator[Section]:
+    """The body and the URL's query as one tree. Changes to it are written back to the request."""
+    address, _, query = request["url"].partition("?")
+    pairs = [pair.split("=", 1) for pair in query.split("&") if pair]
+    # A mapping would lose a parameter that is repeated or has no value, so such a query is left as it is.
+    is_mapping = len({pair[0] for pair in pairs if len(pair) == 2}) == len(pairs)
+    fields = {"body": request.get("body"), "query": dict(pairs) if is_mapping else {}}
+    yield fields
+    if fields["query"]:
+        request["url"] = f"{address}?{'&'.join(map('='.join, fields['query'].items()))}"
+    if "body" in request:
+        request["body"] = fields["body"]
 
 
-def speaker(message: Any) -> str | None:
-    names = (str(message.get(key)).lower() for key in _SPEAKER) if isinstance(message, dict) else ()
-    known = {"user", "human", "assistant", "ai", "bot", "model", "system", "developer", "tool"}
-    return next((name for name in names if name in known), None)
+def _text(node: Node) -> str:
+    return unquote_plus(node.value) if node.path[0] == "query" else str(node.value)
 
 
-def _is_conversation(spot: Spot) -> bool:
-    if not isinstance(spot.value, list):
+def _is_session_id(node: Node) -> bool:
+    name = snake_case(str(node.path[-2])) if node.name == "id" else node.name
+    is_role = node.name == "sender" and len(node.path) > 2 and node.value in _ROLES
+    return bool(SESSION_NAME.fullmatch(name) and re.fullmatch(r"[^\s{]+", node.value)) and not is_role
+
+
+def _is_history(node: Node) -> bool:
+    if not isinstance(node.value, list) or HISTORY in node.value:
         return False
-    earlier = HISTORY_NAME.fullmatch(spot.name) and isinstance(spot.slot, str) and spot.name != "messages"
-    empty = spot.name == "messages" and not spot.value
-    return HISTORY not in spot.value and bool(earlier or empty or any(map(speaker, spot.value)))
+    if any(map(role_of, node.value)):
+        return True
+    if node.name == "messages":  # Without roles, these may be the parts of the question.
+        return not node.value
+    return isinstance(node.key, str) and bool(HISTORY_NAME.fullmatch(node.name))
 
 
-def _named(found: list[Spot]) -> list[Spot]:
-    fitting = [spot for spot in found if spot.name in QUESTION_NAMES and not _GRAPHQL.match(spot.value)]
-    return sorted(fitting, key=lambda spot: (not spot.value, QUESTION_NAMES.index(spot.name), len(spot.path)))
-
-
-def _worded(found: list[Spot]) -> list[Spot]:
-    """Under any other name, it is the one text that reads like a question."""
-    free = [
-        spot
-        for spot in found
-        if not (_NOT_ASKED.fullmatch(spot.name) or _GRAPHQL.match(spot.value) or spot.value == SESSION)
-        if spot.path[0] == 0 or re.search(r"\+|%20| ", spot.value)
-        if spot.value and not REFERENCE.fullmatch(spot.value)
+def _question_nodes(fields: Section, question: str | None) -> list[Node]:
+    """The likeliest place of the question, and then each further field that repeats it."""
+    histories = list(filter(_is_history, walk(fields)))
+    last_turns = [turn for node in histories for turn in node.value[-1:]]
+    in_last_turn = text_nodes([turn for turn in last_turns if role_of(turn) in {"user", "human"}])
+    outside = [
+        node
+        for node in text_nodes(fields)
+        if not _GRAPHQL.match(node.value)
+        if not any(node.path[: len(history.path)] == history.path for history in histories)
     ]
-    asking = [spot for spot in free if spot.value.rstrip().endswith(("?", "？", "؟"))]
-    spaced = [spot for spot in free if " " in spot.value]
-    return next((some for some in (asking, spaced, free) if len(some) == 1), [])
+    nodes = in_last_turn + outside
+    # The last turn of a list that is called a history is usually the previous question.
+    is_previous = all("history" in node.name for node in histories)
+    preferred, fallback = (outside, in_last_turn) if is_previous else (in_last_turn, outside)
+    given = [node for node in nodes if _text(node) == question or MESSAGE in node.value]
+    found = given or _by_name(preferred) or _by_name(fallback) or _by_wording(outside)
+    return found and [found[0], *(node for node in _by_name(nodes) if _text(node) == _text(found[0]))]
 
 
-def _with_history(spot: Spot, draft: Draft) -> Any:
-    rules = [one for one in spot.value if speaker(one) in {"system", "developer"}]
-    turns = [one for one in spot.value if one not in rules]
-    asking = [one for one in turns[-1:] if "message" in templates.names(one)]
-    if all(
-        isinstance(one, dict) and "role" in one and ("content" in one or "type" in str(one)) for one in turns
-    ):
-        return [*rules, HISTORY, *asking] if rules or asking else HISTORY
+def _by_name(nodes: list[Node]) -> list[Node]:
+    named = [node for node in nodes if node.name in QUESTION_NAMES]
+    return sorted(named, key=lambda node: (not node.value, QUESTION_NAMES.index(node.name), len(node.path)))
+
+
+def _by_wording(nodes: list[Node]) -> list[Node]:
+    """The only text that ends with a question mark, else the only one of several words, else the only one."""
+    possible = [
+        node
+        for node in nodes
+        if not (_SETTING.fullmatch(node.name) or REFERENCE.fullmatch(node.value))
+        if node.value not in {"", SESSION} and (node.path[0] == "body" or " " in _text(node))
+    ]
+    questions = [node for node in possible if node.value.rstrip().endswith(("?", "？", "؟"))]
+    phrases = [node for node in possible if " " in node.value]
+    return next((found for found in (questions, phrases, possible) if len(found) == 1), [])
+
+
+def _history_template(node: Node, draft: Draft) -> Any:
+    """Keeps the system messages and the turn with the question. The placeholder replaces the other turns."""
+    system = [turn for turn in node.value if role_of(turn) in {"system", "developer"}]
+    turns = [turn for turn in node.value if turn not in system]
+    current = [turn for turn in turns[-1:] if "message" in templates.names(turn)]
+    if all(dig(turn, "role") and ("content" in turn or "type" in str(turn)) for turn in turns):
+        return [*system, HISTORY, *current] if system or current else HISTORY
     draft.notes.append(
-        f"`{spot.slot}` does not hold {{role, content}} objects, so earlier turns are not sent in it. "
+        f"`{node.key}` does not hold {{role, content}} objects, so earlier turns are not sent in it. "
         "A `python` target can send any form."
     )
-    return [*rules, *asking]
-
-
-def _shorten(request: Section) -> None:
-    """Where the request has no other {{message}}, the history ends with the question anyway."""
-    for spot in spots(request) if str(request).count(MESSAGE) == 1 else ():
-        if isinstance(spot.value, list) and spot.value[-2:] == [
-            HISTORY,
-            {"role": "user", "content": MESSAGE},
-        ]:
-            spot.put(spot.value[:-1] if len(spot.value) > 2 or spot.path == ("body",) else HISTORY)
+    return [*system, *current]

@@ -1,25 +1,23 @@
-"""The files of a new project, checked as a run would check them before they are written."""
+"""Writing the files of a new project: all of them or none, and never over an existing one."""
 
+import contextlib
+import io
 import os
-import tempfile
-from collections.abc import Callable
-from functools import cache
+import re
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from pathlib import Path
-from typing import get_args
 
-from evaluator.core.errors import InputError, Place, Problem
-from evaluator.core.extras import Extra, missing_extra
-from evaluator.core.files import display_path
+from dotenv import dotenv_values
+
+from evaluator.core.errors import InputError, Place
+from evaluator.core.files import display_path, read_bytes, read_text, text_of
+from evaluator.core.git import ask_git
 from evaluator.core.settings import schema_text
-from evaluator.runner.plan import make_plan
-from evaluator.runner.selection import Selection
 from evaluator.scaffold import rendering
 from evaluator.scaffold.draft import Draft
-from evaluator.scaffold.repository import repository
-from evaluator.scaffold.trees import spots
 from evaluator.scaffold.variables import Variables
-from evaluator.scaffold.writing import dotenv_lines, ignore_line, write
-from evaluator.spec.loader import DEFAULT_NAME, load_spec
+from evaluator.spec.loader import DEFAULT_NAME
 from evaluator.spec.model import Spec
 
 FEATURE, WORKFLOW = "chatbot.feature", ".github/workflows/chatbot.yml"
@@ -30,96 +28,111 @@ def refuse_existing(folder: Path) -> None:
         raise InputError.at(Place(display_path(folder)), "is not a folder. Name another with --dir.")
     for path in (folder / DEFAULT_NAME, (folder / DEFAULT_NAME).with_suffix(".yaml")):
         if os.path.lexists(path):
-            problem = (
-                "already exists, and `init` never overwrites. Move it, or name another folder with --dir."
-            )
+            problem = "already exists, and `init` never overwrites. Move it, or use --dir."
             raise InputError.at(Place(display_path(path)), problem)
 
 
-def create(draft: Draft, folder: Path, variables: Variables, say: Callable[[str], None]) -> None:
-    git, needed = repository(folder), rendering.needed(draft)
-    # Another tool's features would bring their steps and hooks along.
-    others = [
-        path for path in folder.glob("features/*") if path.suffix in {".feature", ".py"} or path.is_dir()
-    ]
-    features = "chatbot-features" if others and folder / "features" / FEATURE not in others else "features"
-    own = {f"{features}/{FEATURE}": rendering.feature(draft, variables)}
-    _check(draft, features, own, variables)
-    root = git.root or folder.resolve()
-    # The workflow belongs at the root, but nothing is written above the working directory.
+def create_project(draft: Draft, folder: Path, variables: Variables, say: Callable[[str], None]) -> None:
+    absolute, features = folder.resolve(), _features_folder(folder)
+    required = rendering.required_variables(draft)
+    git = partial(ask_git, next(path for path in (absolute, *absolute.parents) if path.is_dir()))
+    root = Path(git("rev-parse", "--show-toplevel") or absolute)
+    # The workflow belongs at the repository's root, but nothing is written above the working directory.
     home = root if root.is_relative_to(Path.cwd()) else folder
-    inside = (folder.resolve() / DEFAULT_NAME).relative_to(root).as_posix()
-    tables = [spot.value for spot in spots(draft.fixtures or {}) if isinstance(spot.value, Path)]
-    suites = [
-        path.relative_to(root).as_posix() + ("" if path.is_file() else "/**")
-        for path in map(Path.resolve, (folder / features, *tables))
-        if path.is_relative_to(root)
-    ]
-    suites += [(folder.resolve() / "**.csv").relative_to(root).as_posix(), WORKFLOW]
+    spec = (absolute / DEFAULT_NAME).relative_to(root).as_posix()
+    watched = [*_suite_patterns(draft, absolute, features, root), WORKFLOW]
     files = {
         folder / DEFAULT_NAME: rendering.spec(draft, features, folder),
-        **{folder / name: text for name, text in own.items()},
+        folder / features / FEATURE: rendering.feature(draft, variables),
         folder / rendering.SCHEMA: _schema(),
-        home / WORKFLOW: rendering.workflow(draft, variables, inside, git.base_branch, suites),
+        home / WORKFLOW: rendering.workflow(draft, variables, spec, _base_branch(git), watched),
     }
-    added = {}
-    if values := {name: value for name, value in variables.new.items() if name in needed}:
-        if git.tracks_dotenv:
-            remedy = (
-                "Run `git rm --cached .env`, or set the secret in the environment and write $NAME for it."
-            )
-            raise InputError.at(
-                Place(display_path(folder / ".env")), f"is tracked by git, so it gets no secret. {remedy}"
-            )
-        added = {folder / ".gitignore": ignore_line(folder / ".gitignore")}
-        added[folder / ".env"] = dotenv_lines(folder / ".env", values)
-    new = {
-        path: text for path, text in files.items() if path.name == DEFAULT_NAME or not os.path.lexists(path)
-    }
-    write(new, {path: text for path, text in added.items() if text})
+    secrets = {name: value for name, value in variables.new.items() if name in required}
+    if secrets and git("ls-files", "--", str(absolute / ".env")):
+        remedy = "Run `git rm --cached .env`, or set the secret in the environment and write $NAME for it."
+        problem = f"is tracked by git, so `init` will not put a secret in it. {remedy}"
+        raise InputError.at(Place(display_path(folder / ".env")), problem)
+    new = {path: text for path, text in files.items() if not os.path.lexists(path)}
+    _write(new, _secret_lines(folder, secrets) if secrets else {})
     for path in files:
-        say(
-            f"Wrote {display_path(path)}"
-            if path in new
-            else f"Kept {display_path(path)}, which was there already"
-        )
-    if values:
-        say(f"Put {', '.join(values)} in {display_path(folder / '.env')}, which git ignores")
-    if unset := [name for name in needed if name not in variables.values]:
+        name = display_path(path)
+        say(f"Wrote {name}" if path in new else f"Kept {name}, which already existed")
+    if secrets:
+        say(f"Put {', '.join(secrets)} in {display_path(folder / '.env')}, which git ignores")
+    if unset := [name for name in required if name not in variables.values]:
         draft.notes.append(f"Set {', '.join(unset)} in the environment or in .env.")
     if home.resolve() != root:
         draft.notes.append(f"GitHub reads workflows only at the repository's root. Move {WORKFLOW} there.")
-    given = f", and give the repository {', '.join(needed)}" if needed else ""
     if not rendering.is_local(draft, variables):
-        draft.notes.append(
-            "A pull request's code does not answer at this address, so the workflow runs every night."
-        )
-    purpose = "pull requests" if rendering.is_local(draft, variables) else "that"
-    draft.notes.append(f"For {purpose}, follow the comments in {display_path(home / WORKFLOW)}{given}.")
+        draft.notes.append("This address serves no pull request's code, so the workflow runs every night.")
+    add_secrets = f", and add the repository secrets {', '.join(required)}" if required else ""
+    draft.notes.append(f"For GitHub, follow the comments in {display_path(home / WORKFLOW)}{add_secrets}.")
 
 
-def _check(draft: Draft, features: str, files: dict[str, str], variables: Variables) -> None:
-    """An extra that is yet to be installed is no fault of the spec."""
-    remedies = [remedy for extra in get_args(Extra) if (remedy := missing_extra(extra))]
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        spec = {DEFAULT_NAME: rendering.spec(draft, features, folder)}
-        write({folder / file: text for file, text in (files | spec).items()}, {})
-        try:
-            values = dict.fromkeys(rendering.needed(draft), "not-yet-set") | variables.values
-            make_plan(load_spec(folder, values, variables.redact), Selection())
-        except InputError as error:
-            lacking = [remedy for remedy in remedies if remedy in str(error)]
-            draft.notes += [f"The run {remedy}" for remedy in lacking]
-            problems = [
-                Problem(None if name in str(one.place) else one.place, one.message)
-                for one in error.problems
-                if not any(remedy in one.message for remedy in lacking)
-            ]
-            if problems:
-                raise InputError(*problems) from None
+def _features_folder(folder: Path) -> str:
+    """Another tool's `features/` is avoided, because a run would load its steps and hooks."""
+    used = [path for path in folder.glob("features/*") if path.suffix in {".feature", ".py"} or path.is_dir()]
+    return "chatbot-features" if used and folder / "features" / FEATURE not in used else "features"
 
 
 @cache
 def _schema() -> str:
     return schema_text(Spec.model_json_schema())
+
+
+def _base_branch(git: Callable[..., str]) -> str:
+    remote = git("symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")
+    local = [*git("branch", "--format=%(refname:short)").split(), git("branch", "--show-current")]
+    return remote or next((name for name in ("main", "master", "trunk") if name in local), "main")
+
+
+def _suite_patterns(draft: Draft, folder: Path, features: str, root: Path) -> list[str]:
+    paths = [folder / features, *([draft.fixtures["fixtures"].resolve()] if draft.fixtures else [])]
+    patterns = [*(path if path.is_file() else path / "**" for path in paths), folder / "**.csv"]
+    return [pattern.relative_to(root).as_posix() for pattern in patterns if pattern.is_relative_to(root)]
+
+
+def _secret_lines(folder: Path, secrets: Mapping[str, str]) -> dict[Path, str]:
+    """The lines to append to `.gitignore` and `.env`."""
+    gitignore, dotenv = folder / ".gitignore", folder / ".env"
+    lines = "".join(f"{name}={_dotenv_value(value)}\n" for name, value in secrets.items())
+    if dotenv.exists():
+        whole = text_of(read_bytes(dotenv) + f"\n{lines}".encode(), display_path(dotenv), None)
+        if not secrets.items() <= dotenv_values(stream=io.StringIO(whole), interpolate=False).items():
+            problem = "cannot be added to. Save it as UTF-8, and close its quotes."
+            raise InputError.at(Place(display_path(dotenv)), problem)
+    rules = map(str.strip, read_text(gitignore).splitlines() if gitignore.exists() else [])
+    matching = [rule for rule in rules if rule.lstrip("!/") in {".env", ".env*", "*.env"}]
+    is_ignored = matching and not matching[-1].startswith("!")
+    return ({} if is_ignored else {gitignore: ".env\n"}) | {dotenv: lines}
+
+
+def _dotenv_value(value: str) -> str:
+    return value if re.fullmatch(r"[\w.:/+=@-]+", value) else "'" + re.sub(r"['\\]", r"\\\g<0>", value) + "'"
+
+
+def _write(new: Mapping[Path, str], appended: Mapping[Path, str]) -> None:
+    path = Path()
+    try:
+        with contextlib.ExitStack() as undo:
+            for path, text in (*new.items(), *appended.items()):
+                for folder in reversed(path.parents):
+                    if not folder.is_dir():
+                        folder.mkdir()
+                        undo.callback(folder.rmdir)
+                _write_file(path, text, undo, append=path in appended and path.exists())
+            undo.pop_all()
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror}), so no file was. Choose another folder with --dir."
+        raise InputError.at(Place(display_path(path)), problem) from None
+
+
+def _write_file(path: Path, text: str, undo: contextlib.ExitStack, *, append: bool) -> None:
+    is_secret, before = path.name == ".env", path.read_bytes() if append else b""
+    opener = partial(os.open, mode=0o600 if is_secret else 0o666)
+    with open(path, "ab" if append else "xb", opener=opener) as file:
+        undo.callback(partial(os.truncate, path, len(before)) if append else path.unlink)
+        if is_secret:
+            path.chmod(0o600)
+        line_break = b"\n" if before and not before.endswith(b"\n") else b""
+        file.write(line_break + text.encode(errors="replace"))

@@ -1,4 +1,4 @@
-"""The texts of the spec, the feature and the workflow."""
+"""Rendering a draft as the spec, the first feature and the workflow."""
 
 import math
 import os
@@ -11,14 +11,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from evaluator.core.text import one_line, printable, well_formed
 from evaluator.scaffold.draft import Draft, Section
-from evaluator.scaffold.trees import mapped, spots, texts
-from evaluator.scaffold.variables import REFERENCE, Variables, spelled
+from evaluator.scaffold.trees import map_texts, text_nodes, walk
+from evaluator.scaffold.variables import REFERENCE, Variables, in_spec_syntax
 from evaluator.spec.loader import DEFAULT_NAME
-from evaluator.targets.gateway import LOCAL_HOSTS
+from evaluator.targets.client import LOCAL_HOSTS
 
 SCHEMA = "chatbot-eval.schema.json"
 
-_PLAIN = re.compile(
+_NEEDS_NO_QUOTES = re.compile(
     r"(?!(true|false|null|yes|no|on|off|y|n)$)([a-z$][\w$./:*\[\]-]*(?<!:)|\d+m?s)", re.IGNORECASE
 )
 _COMMENTS = {
@@ -27,8 +27,8 @@ _COMMENTS = {
     "body": "{{message}} is the question, {{history}} the conversation, and {{session_id}} its id.",
     "reply": "JSONPaths into the reply.",
     "ui": "A preset, which knows the parts of this page.",
-    "selectors": "Add `busy`, for what shows while the bot answers, to make each turn faster.",
-    "skip_checks": "These ran only with enable_llm_analysis. Add a `judge` to have them.",
+    "selectors": "For faster turns, add `busy`: an element that shows only while the bot answers.",
+    "skip_checks": "These ran only with enable_llm_analysis. Add a `judge` to run them.",
 }
 
 
@@ -40,9 +40,9 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        """Quoted unless plainly a word, as the spec's reader sees more numbers than PyYAML does."""
-        lines = "\n" in text.strip() and text.replace("\n", "").isprintable() and not text.endswith("\n\n")
-        style = "|" if lines else None if _PLAIN.fullmatch(text) else '"'
+        """Quotes more than PyYAML would, because the spec's reader takes more forms for numbers."""
+        is_block = "\n" in text.strip() and text.replace("\n", "").isprintable() and not text.endswith("\n\n")
+        style = "|" if is_block else None if _NEEDS_NO_QUOTES.fullmatch(text) else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", well_formed(text), style)
 
 
@@ -52,18 +52,16 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 def _yaml(section: Section, indent: int = 0) -> str:
     lines = []
     for key, value in section.items():
-        if key in _COMMENTS and indent:
-            own = key == "body" and "api" in section
-            if not (key == "url" and "${" in value):
-                lines.append(
-                    "# Added to the preset's request. null takes a key out." if own else f"# {_COMMENTS[key]}"
-                )
+        if key == "body" and "api" in section:
+            lines.append("# Added to the preset's request. null removes a key.")
+        elif key in _COMMENTS and not (key == "url" and "${" in value):
+            lines.append(f"# {_COMMENTS[key]}")
         text = yaml.dump({key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
         lines += text.removesuffix("\n").split("\n")
     return "\n".join(line and " " * indent + line for line in lines)
 
 
-# With other brackets than Jinja's, which the spec and the workflow use themselves.
+# The spec and the workflow contain Jinja's usual brackets, so the templates use others.
 _JINJA = Environment(
     *("<%", "%>", "<<", ">>"),
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -79,9 +77,7 @@ def _render(name: str, **values: Any) -> str:
 
 
 def _parts(draft: Draft) -> Section:
-    target = draft.target and {
-        key: value for key, value in draft.target.items() if value != {} or key == "body"
-    }
+    target = {key: value for key, value in (draft.target or {}).items() if value != {} or key == "body"}
     return {
         "target": target,
         "browser": draft.browser,
@@ -90,26 +86,27 @@ def _parts(draft: Draft) -> Section:
     }
 
 
-def needed(draft: Draft) -> list[str]:
-    """The variables that must be set."""
-    found = (match for spot in texts(_parts(draft)) for match in REFERENCE.finditer(spot.value))
+def required_variables(draft: Draft) -> list[str]:
+    found = (match for node in text_nodes(_parts(draft)) for match in REFERENCE.finditer(node.value))
     return sorted({match[1] for match in found if match[2] is None})
 
 
 def spec(draft: Draft, features: str, folder: Path) -> str:
-    parts = mapped(_parts(draft), spelled)
-    for spot in spots(parts):
-        if isinstance(spot.value, Path):
-            spot.put(spelled(Path(os.path.relpath(spot.value.resolve(), folder.resolve())).as_posix()))
+    parts = map_texts(_parts(draft), in_spec_syntax)
+    for node in walk(parts):
+        if isinstance(node.value, Path):
+            node.replace(
+                in_spec_syntax(Path(os.path.relpath(node.value.resolve(), folder.resolve())).as_posix())
+            )
     return _render("spec.yml", schema=SCHEMA, features=features, **parts)
 
 
 def feature(draft: Draft, variables: Variables) -> str:
-    question, answer = printable(variables.redact(draft.question)), (draft.answer or "").strip()
-    simple = question.isprintable() and not re.search(r"[\"\\“”„«»]", question)
+    question, answer = printable(variables.redact(draft.question)), draft.answer.strip()
+    fits_in_quotes = question.isprintable() and not re.search(r"[\"\\“”„«»]", question)
     return _render(
         "first.feature",
-        question=question if simple else None,
+        question=question if fits_in_quotes else None,
         lines=question.splitlines(),
         fence="'''" if '"""' in question else '"""',
         answer=one_line(variables.redact(answer), 200),
@@ -120,7 +117,7 @@ def feature(draft: Draft, variables: Variables) -> str:
 
 def is_local(draft: Draft, variables: Variables) -> bool:
     """Whether a workflow can start the bot. At any other address, a pull request's code does not answer."""
-    url = variables.expanded((draft.target or draft.browser or {})["url"])
+    url = variables.expand((draft.target or draft.browser or {})["url"])
     return any(re.match(rf"\w+://\[?{re.escape(host)}(?![\w.-])", url) for host in LOCAL_HOSTS)
 
 
@@ -131,7 +128,7 @@ def workflow(draft: Draft, variables: Variables, spec_path: str, branch: str, su
     inputs |= {} if local else {"drift-issue": True}
     return _render(
         "workflow.yml",
-        variables=needed(draft),
+        variables=required_variables(draft),
         local=local,
         inputs={"with": inputs} if inputs else {},
         push={"branches": [branch]} | ({} if local else {"paths": [spec_path, *suites]}),

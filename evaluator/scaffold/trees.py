@@ -1,51 +1,53 @@
-"""Looking through JSON for fields, by their names."""
+"""Walking through JSON-like data, to find and replace values by their field names."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from evaluator.core.text import name_words
+
 
 @dataclass(frozen=True)
-class Spot:
-    holder: Any
-    slot: str | int
-    # The keys and indices that lead here.
+class Node:
+    """A value, with its place in the tree."""
+
+    parent: Any
+    key: str | int
+    # The keys and indices from the root, ending with `key`.
     path: tuple[str | int, ...]
 
     @property
     def value(self) -> Any:
-        return self.holder[self.slot]
+        return self.parent[self.key]
 
     @property
     def name(self) -> str:
-        """Its key, or that of its list."""
-        return snake(next((key for key in reversed(self.path) if isinstance(key, str)), ""))
+        """Its key in snake case. An item of a list has the name of the list."""
+        return snake_case(next((key for key in reversed(self.path) if isinstance(key, str)), ""))
 
-    def put(self, value: Any) -> None:
-        self.holder[self.slot] = value
-
-
-def snake(name: str) -> str:
-    """`sessionId` and `X-Session-ID` as session_id and x_session_id."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name))).lower()
+    def replace(self, value: Any) -> None:
+        self.parent[self.key] = value
 
 
-def spots(tree: Any, path: tuple[str | int, ...] = ()) -> Iterator[Spot]:
-    """Every value, each before its parts, so that replacing one skips what it held."""
-    for slot in list(tree) if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ():
-        yield Spot(tree, slot, (*path, slot))
-        yield from spots(tree[slot], (*path, slot))
+def snake_case(name: str) -> str:
+    return "_".join(name_words(name))
 
 
-def texts(tree: Any) -> list[Spot]:
-    return [spot for spot in spots(tree) if isinstance(spot.value, str)]
+def walk(tree: Any, path: tuple[str | int, ...] = ()) -> Iterator[Node]:
+    """Parents come before their children, so the children of a replaced value are not visited."""
+    for key in list(tree) if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ():
+        yield Node(tree, key, (*path, key))
+        yield from walk(tree[key], (*path, key))
 
 
-def mapped(tree: Any, change: Callable[[str], str]) -> Any:
-    """A copy with each text changed."""
+def text_nodes(tree: Any) -> list[Node]:
+    return [node for node in walk(tree) if isinstance(node.value, str)]
+
+
+def map_texts(tree: Any, change: Callable[[str], str]) -> Any:
+    """A copy of the tree, with `change` applied to each string value."""
     if isinstance(tree, dict):
-        return {key: mapped(item, change) for key, item in tree.items()}
+        return {key: map_texts(item, change) for key, item in tree.items()}
     if isinstance(tree, list):
-        return [mapped(item, change) for item in tree]
+        return [map_texts(item, change) for item in tree]
     return change(tree) if isinstance(tree, str) else tree

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from evaluator.core.errors import InputError
-from evaluator.scaffold.curl import Curl, curl_in
+from evaluator.scaffold.curl import Curl, find_curl
 from evaluator.scaffold.variables import Variables
 
 URL = "https://shop.example/chat"
@@ -39,7 +39,7 @@ END
 
 
 def read(text):
-    return Curl(curl_in(text.replace("URL", URL), "ask.sh", Variables({}, set())), "ask.sh", Path()).request()
+    return Curl(find_curl(text.replace("URL", URL), "ask.sh", Variables({}, set())), Path()).request()
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -83,14 +83,14 @@ def test_fields_are_read_from_options_and_from_a_copied_multipart_body():
     ("text", "message"),
     [
         ("curl URL \\\n -d '{", "ask.sh:2: opens a quote that is never closed"),
-        ("curl URL\n -d q=Why", "ask.sh:2: goes on with the command"),
+        ("curl URL\n -d q=Why", "ask.sh:2: continues the curl command"),
         ("curl URL\ncurl URL", "ask.sh:2: starts a second curl command"),
         ("curl URL -d `cat q`", "ask.sh:1: runs another command"),
         ("""curl URL -d '{"q": "Why?",}'""", "not valid JSON"),
         ("curl URL -H “a: b”", "check that the quotes are straight"),
         ("curl URL -H", "ends after `-H`"),
         ("curl URL -H secret", "has a header without a colon"),
-        ("curl URL --cert me.pem", "`--cert`, which a spec cannot do"),
+        ("curl URL --cert me.pem", "`--cert`, which is not supported"),
         ("curl URL --model m", "put it before `curl`"),
         ("curl URL -F file=@a.pdf", "uploads a file"),
         ("curl URL -b cookies.txt", "reads its cookies from a file"),

@@ -20,8 +20,9 @@ from support.vendors import VENDORS, lines, named
 from evaluator.cli.main import init as command
 from evaluator.cli.main import main
 from evaluator.core.secrets import Redactor
-from evaluator.scaffold.draft import QUESTION, Draft
-from evaluator.scaffold.project import create
+from evaluator.scaffold.draft import DEFAULT_QUESTION as QUESTION
+from evaluator.scaffold.draft import Draft
+from evaluator.scaffold.project import create_project
 from evaluator.scaffold.variables import Variables
 
 SAID = "We sell kettles."
@@ -424,7 +425,7 @@ def test_a_file_that_cannot_be_written_takes_the_others_back(project, refusal, b
     ("source", "message"),
     [
         ("", "holds no curl command"),
-        ("missing.json", "missing.json: is no file, URL or curl command"),
+        ("missing.json", "missing.json: is not a file"),
         ("ftp://127.0.0.1/", "is not a web address"),
         ("http://\ufffd", "The address is malformed"),
         ("http://[", "The address is malformed"),
@@ -441,7 +442,7 @@ def test_bad_input_sends_nothing(refusal, bot, source, message):
 
 
 def test_a_chat_page_gives_a_browser_suite(project, init, example_bot, monkeypatch):
-    monkeypatch.setattr("evaluator.scaffold.pages.REST", 0.3)
+    monkeypatch.setattr("evaluator.scaffold.pages.SETTLE_SECONDS", 0.3)
     [suite] = init(f"{example_bot}/#/chat/{RANDOM}")["suites"]
     selectors = {"input": "#message", "send": "#send", "message": ".assistant"}
     assert suite["browser"] == {"url": example_bot + "/#/chat/${BOT_URL_KEY}", "selectors": selectors}
@@ -525,7 +526,7 @@ def test_a_reply_whose_keys_are_not_ascii(project, serve, init):
 def test_a_fixed_remote_address_gets_a_nightly_workflow_and_no_check_on_pull_requests(project, url):
     git("init")
     draft = Draft(target={"url": url, "reply": {"text": "$.answer"}})
-    create(draft, Path("evals"), Variables({}, Redactor()), lambda line: None)
+    create_project(draft, Path("evals"), Variables({}, Redactor()), lambda line: None)
     workflow = yaml.safe_load((project.folder / WORKFLOW).read_text())
     assert workflow[True].keys() == {"schedule", "workflow_dispatch", "push"}
     assert workflow[True]["push"]["paths"][:2] == [f"evals/{SPEC}", "evals/features/**"]
