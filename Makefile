@@ -33,7 +33,7 @@ ASK = $(if $(SPEC),$(BIN)/chatbot-eval,$(BIN)/python examples/with_bot.py) $(1) 
 RUNS ?= $(shell ls -d reports/[0-9]* 2>/dev/null | tail -n 2)
 RUN ?= $(lastword $(RUNS))
 
-.PHONY: run headed chat analyze compare demo docs test test-lowest test-ui image-test llama-test lint setup tools lock
+.PHONY: run headed chat analyze compare demo docs test test-fast test-lowest test-ui image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
@@ -58,6 +58,9 @@ test: setup tools
 	$(MAKE) --jobs 2 lint $(LOWEST)/installed $(ORACLES)
 	$(MAKE) test-lowest
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+test-fast: $(INSTALLED) $(ORACLES)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not (browser or model or slow)"
 
 test-lowest: setup $(LOWEST)/installed
 	$(LOWEST)/bin/python -m pytest --numprocesses 2 --dist worksteal $(QUICK_TESTS)

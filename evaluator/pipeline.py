@@ -18,7 +18,7 @@ from evaluator.core.files import display_path
 from evaluator.core.git import ask_git
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
-from evaluator.llm.cache import JudgeCache
+from evaluator.llm.client import JudgeCache
 from evaluator.log.events import (
     CaseEnd,
     CaseKey,

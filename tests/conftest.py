@@ -1,4 +1,3 @@
-import functools
 import gc
 import os
 import subprocess
@@ -11,10 +10,8 @@ from support.pages import PAGE, SELECTORS, hang_up, html
 from support.project import ROOT, Project
 from support.runner import Runner
 from support.servers import Server, closed_port
-from support.warm import KeptChild
+from support.warm import shared_worker, warm_models  # noqa: F401
 
-from evaluator.checks.local import scorer
-from evaluator.checks.local.config import LocalConfig
 from evaluator.core import plugins
 
 os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] = "1"
@@ -31,28 +28,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def kept_child():
-    start = functools.cache(lambda: KeptChild(LocalConfig()))
-    yield start
-    if start.cache_info().currsize:
-        start().end()
-
-
-@pytest.fixture(autouse=True)
-def warm_models(kept_child, monkeypatch):
-    """Runs with the default models share one process for them."""
-    usual = scorer._Child
-    monkeypatch.setattr(
-        scorer, "_Child", lambda config: kept_child() if config == LocalConfig() else usual(config)
-    )
-
-
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("LOG_LEVEL", raising=False)
     monkeypatch.setattr(plugins, "_PROGRAM", plugins.Plugins())
+    monkeypatch.setattr(plugins, "_BY_MODULE", {})
     return Project(tmp_path)
 
 

@@ -10,7 +10,7 @@ import click
 from evaluator import __version__
 from evaluator.cli.init import init
 from evaluator.cli.options import encoding_option
-from evaluator.cli.questions import questions
+from evaluator.core.errors import Exit
 from evaluator.core.process import leave, own_process
 
 _PATH = click.Path(path_type=Path)
@@ -42,6 +42,12 @@ def _spec(spec: Path | None, config: Path | None) -> Path:
     return spec or config or Path()
 
 
+def _exit_code(command: Callable[..., Exit], *arguments: Any, **flags: Any) -> Exit:
+    from evaluator.cli.guard import exit_code_of
+
+    return exit_code_of(lambda redact: command(redact, *arguments, **flags))
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="chatbot-eval")
 def main() -> None:
@@ -57,8 +63,7 @@ def main() -> None:
     own_process()
 
 
-for _command in (init, questions):
-    main.add_command(_command)
+main.add_command(init)
 
 
 @main.command()
@@ -93,7 +98,7 @@ def run(spec: Path | None, config: Path | None, tags: tuple[str, ...], color: bo
 @main.command()
 @click.argument("runs", nargs=-1, required=True, type=_PATH, metavar="RUN...")
 @click.option(
-    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="Ask new failures again, by this spec."
+    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="Use this spec to ask new failures again."
 )
 @_output_option
 @_baseline_option
@@ -110,7 +115,12 @@ def _review_options(command: Callable[..., None]) -> Callable[..., None]:
     options = (
         click.option("--llm", is_flag=True, help="Add a narrative that the judge writes."),
         click.option(
-            "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For the judge and the PDF's look."
+            "-c",
+            "--config",
+            "spec",
+            type=_PATH,
+            metavar="SPEC",
+            help="The spec whose judge and PDF style are used.",
         ),
         _report_option,
         click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text."),
@@ -168,6 +178,33 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
 
 
 @main.command()
+@click.argument("docs", type=_PATH)
+@click.option("-c", "--config", "spec", type=_PATH, metavar="SPEC", help="The spec whose judge writes them.")
+@click.option(
+    "--file-name", default="questions", metavar="NAME", help="Where to write. Default: questions.csv."
+)
+@click.option("--force", is_flag=True, help="Update the file. Rows whose section has not changed are kept.")
+@click.option("--roles", is_flag=True, help="Take each sub-folder of DOCS for a user's role.")
+@click.option("--count", type=_POSITIVE, metavar="N", help="At most N questions, spread over the docs.")
+@click.option(
+    "--per-section", type=_POSITIVE, default=2, metavar="N", help="At most N for each section. Default: 2."
+)
+@click.option(
+    "--unanswerable",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Add N questions that the docs cannot answer, and that the bot should decline.",
+)
+@encoding_option
+def questions(**flags: Any) -> None:
+    """Write a fixture suite of questions from the Markdown in DOCS."""
+    from evaluator.datasets.questions.command import write_questions
+
+    leave(_exit_code(write_questions, **flags))
+
+
+@main.command()
 @_spec_argument
 @_spec_option
 @click.option(
@@ -181,26 +218,30 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
 @click.option("--concurrency", type=_POSITIVE, metavar="N", help="Ask N questions at once.")
 def collect(spec: Path | None, config: Path | None, **flags: Any) -> None:
     """Ask the bot of SPEC every question of a file, and add its answers as a column."""
-    from evaluator.cli.collect import collect_command
+    from evaluator.datasets.collect import collect as collect_answers
 
-    leave(collect_command(_spec(spec, config), **flags))
+    leave(_exit_code(collect_answers, _spec(spec, config), **flags))
 
 
 @main.command()
-@click.option("--judge-model", required=True, metavar="NAME", help="The column to hold the others against.")
+@click.option(
+    "--judge-model", required=True, metavar="NAME", help="The column that the others are compared with."
+)
 @click.option("--model", "models", multiple=True, metavar="NAME", help="Only this column. May be repeated.")
 @_file_option
 @encoding_option
 @click.option("--threshold", metavar="COSINE", help="Fail if a model's mean is lower.")
 @click.option("--embedding", metavar="MODEL", help="The sentence-transformers model, or its folder.")
-@click.option("-c", "--config", "spec", type=_PATH, metavar="SPEC", help="For its models and the PDF's look.")
+@click.option(
+    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="The spec whose models and PDF style are used."
+)
 @_report_option
 @_color_option
 def similarity(**flags: Any) -> None:
     """Compare the models' columns that `collect` filled, and write similarity.json and similarity.pdf."""
-    from evaluator.cli.similarity import similarity_command
+    from evaluator.datasets.similarity.command import compare_models
 
-    sys.exit(similarity_command(**flags))
+    sys.exit(_exit_code(compare_models, **flags))
 
 
 @main.command()

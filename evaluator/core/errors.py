@@ -43,8 +43,6 @@ class Problem:
 
     place: Place | None
     message: str
-    # The part of the install that is missing, if that is the cause.
-    missing_extra: str | None = None
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message

@@ -26,11 +26,6 @@ def pattern_of(wording: str) -> re.Pattern[str]:
     return re.compile(re.sub(_TOKENS, part, wording.removesuffix(":")) + r"[:.]?", re.IGNORECASE | re.DOTALL)
 
 
-def head_of(wording: str) -> str:
-    """The words before the first that may vary. Comparing them spares compiling and trying the pattern."""
-    return re.split(r'["{…(:]', wording)[0].strip().lower()
-
-
 def nearest_wording(step: str, wordings: Iterable[str]) -> str | None:
     """One that shares at least half of the telling words of each, and that does not say the opposite."""
     words = _telling_words(step)

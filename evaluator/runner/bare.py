@@ -8,7 +8,7 @@ from evaluator.core.cases import Case
 from evaluator.core.secrets import Redactor
 from evaluator.log.events import Branding
 from evaluator.runner.plan_model import Plan, SuitePlan
-from evaluator.runner.suite import FixtureSuite
+from evaluator.runner.suite import Suite
 from evaluator.spec.loader import Purpose, SpecFile, load_spec
 from evaluator.spec.model import RunSettings, SuiteSpec
 from evaluator.targets.base import TargetConfig
@@ -23,7 +23,7 @@ class StandaloneTarget:
 
     def plan(self, cases: list[Case], settings: RunSettings) -> Plan:
         spec = self.suite.model_copy(update={"gherkin": []})
-        suite = SuitePlan(0, spec, self.target, FixtureSuite(cases), cases)
+        suite = SuitePlan(0, spec, self.target, Suite(cases), cases)
         order = {(spec.name, case.id): position for position, case in enumerate(cases)}
         return Plan(self.source, [suite], [], settings, None, [suite.info], order, Branding(), None)
 

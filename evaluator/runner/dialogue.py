@@ -9,7 +9,7 @@ from functools import partial
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
-from evaluator.checks.routing import awaited
+from evaluator.checks.routing import items_to_wait_for
 from evaluator.core.cases import BLOCKED, MAX_CASE_TURNS, Ask, Case, Message, PageStep, Reply, Verify
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
 from evaluator.core.metrics import milliseconds
@@ -97,7 +97,6 @@ class Dialogue:
         self.users: list[SimulatedUser] = []
         self.fault: Fault | None = None
         self.skipped = False
-        self.optional = case.optional  # SHIM
         self.target_error: TargetError | None = None
         self.artifacts: FailureArtifacts | None = None
         # Whether a step has verified something on the page.
@@ -136,8 +135,8 @@ class Dialogue:
 
     async def _next_message(self, user: SimulatedUser, opening: bool) -> str | None:
         try:
-            return await self.checker.player.next_message(
-                user, self._history, opening=opening, afresh=self._hooks.confirming
+            return await self.checker.next_user_message(
+                user, self._history, opening=opening, skip_cache=self._hooks.confirming
             )
         except ScorerError as error:
             self.stop("scorer", f"The simulated user could not go on. {error}")
@@ -171,7 +170,7 @@ class Dialogue:
         try:
             yield
         except TargetError as error:
-            if self.optional and isinstance(error, InapplicableError):
+            if self._case.optional and isinstance(error, InapplicableError):
                 self.skipped = True
             else:
                 self.target_error = error
@@ -224,7 +223,7 @@ class Dialogue:
             raise RuntimeError("there is no answer to check yet; ask the bot something first")
         turn, page, expectation = self.turns[-1], self._page, verify.expectation
         with self._recording_faults():
-            if page and (extras := awaited(expectation, page.offers(), bool(verify.context))):
+            if page and (extras := items_to_wait_for(expectation, page.offers(), bool(verify.context))):
                 self._sample = replace(
                     self._sample, reply=await page.wait_for_extras(self._sample.reply, *extras)
                 )
@@ -235,7 +234,7 @@ class Dialogue:
                 context=verify.context,
                 goal=self.users[-1].goal if self.users else "",
             )
-            result = await self.checker.run(expectation, sample, afresh=self._hooks.confirming, page=page)
+            result = await self.checker.run(expectation, sample, skip_cache=self._hooks.confirming, page=page)
             if page and extras and result.status == "failed":
                 result.reason = f"{result.reason} {await page.selector_hint(extras[0])}".strip()
         turn.checks.append(result)

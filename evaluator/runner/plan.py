@@ -12,13 +12,14 @@ from evaluator.core.files import find, matching
 from evaluator.core.text import digest
 from evaluator.runner.plan_model import Plan, SuitePlan
 from evaluator.runner.selection import Selection
-from evaluator.runner.suite import FixtureSuite, Suite
+from evaluator.runner.suite import Suite
 from evaluator.runner.validation import empty_checks, thresholds_of, validate_suite
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import SuiteSpec, bounds
-from evaluator.suites.building import suite_rules
+from evaluator.suites.cases import suite_rules
 from evaluator.suites.fixtures.cases import load_cases
-from evaluator.suites.fixtures.reader import SUFFIXES, left_out
+from evaluator.suites.fixtures.reader import SUFFIXES, unread_file_problem
+from evaluator.suites.steps import SuiteRules
 from evaluator.targets.base import Target, TargetConfig
 from evaluator.targets.config import BUILT_IN_FIELDS
 
@@ -132,7 +133,9 @@ def _unread_files(source: SpecFile, spec: SuiteSpec, read: list[Path]) -> list[P
     folder, suites = source.path.parent, source.spec.suites
     unread = {file for pattern in spec.fixtures for file in matching(folder, pattern)}.difference(read)
     suspects = {
-        file.resolve(): problem for file in sorted(unread) if (problem := left_out(file, spec.encoding))
+        file.resolve(): problem
+        for file in sorted(unread)
+        if (problem := unread_file_problem(file, spec.encoding))
     }
     if not suspects:
         return []
@@ -145,6 +148,22 @@ def _unread_files(source: SpecFile, spec: SuiteSpec, read: list[Path]) -> list[P
     return [problem for file, problem in suspects.items() if file not in resolved]
 
 
+def _gherkin_suite(source: SpecFile, index: int, files: list[Path], rules: SuiteRules) -> Suite:
+    from evaluator.suites.gherkin.features import load_scenarios
+
+    spec, placeholders = source.spec.suites[index], source.target(index).placeholders_sent
+    judged, aliases = bool(source.spec.judge or source.keyless), source.aliases(index)
+    scenarios = load_scenarios(
+        files, source.path.parent, spec, rules, placeholders, judged=judged, aliases=aliases
+    )
+    if not any(scenario.needs_behave for scenario in scenarios):
+        return Suite([scenario.case for scenario in scenarios])
+
+    from evaluator.runner.behave.suite import BehaveSuite
+
+    return BehaveSuite(scenarios, spec, rules)
+
+
 def _load_suite(source: SpecFile, index: int) -> Suite:
     placeholders = source.target(index).placeholders_sent
     spec, files = source.spec.suites[index], _suite_files(source, index)
@@ -153,14 +172,10 @@ def _load_suite(source: SpecFile, index: int) -> Suite:
         raise InputError(*problems)
     sections = filter(None, (spec.thresholds, source.spec.thresholds))
     rules = suite_rules(spec, frozenset(name for section in sections for name in bounds(section)))
-    suite: Suite
     if spec.gherkin:
-        from evaluator.runner.behave.suite import GherkinSuite
-
-        judged, folder = bool(source.spec.judge or source.keyless), source.path.parent
-        suite = GherkinSuite(files, folder, spec, rules, placeholders, judged, source.aliases(index))
+        suite = _gherkin_suite(source, index, files, rules)
     else:
-        suite = FixtureSuite(load_cases(files, spec, rules, placeholders - BUILT_IN_FIELDS))
+        suite = Suite(load_cases(files, spec, rules, placeholders - BUILT_IN_FIELDS))
     if not suite.cases:
         raise InputError.at(place, f"the suite `{spec.name}` has no cases. Add one, or remove the suite.")
     first: dict[str, Case] = {}

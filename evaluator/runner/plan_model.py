@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evaluator.checks.page import on_page
+from evaluator.checks.routing import runs_on_page
 from evaluator.core.cases import Case, Expectation, Need
 from evaluator.core.text import digest
 from evaluator.log.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
@@ -35,7 +35,7 @@ class SuitePlan:
     @property
     def for_scorers(self) -> Iterator[Expectation]:
         evidence = self.target.evidence
-        return (need.expectation for need in self.needs if not on_page(need.expectation, evidence))
+        return (need.expectation for need in self.needs if not runs_on_page(need.expectation, evidence))
 
     @property
     def checks(self) -> set[str]:

@@ -12,7 +12,7 @@ from evaluator.checks.library import is_scored
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
-from evaluator.llm.cache import JudgeCache
+from evaluator.llm.client import JudgeCache
 from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, Round, RunEnd, Status, Try
 from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan_model import Plan, SuitePlan
@@ -52,8 +52,8 @@ class Scheduler:
         self._checker = Checker(
             plan.source.spec.judge,
             plan.source.spec.local.within(plan.source.path.parent),
-            keyless=plan.source.keyless,
-            ledger=self._judge_cache,
+            missing_key=plan.source.keyless,
+            cache=self._judge_cache,
             redact=plan.source.redact,
             timeout=plan.settings.timeout,
             max_errors=plan.settings.max_errors,

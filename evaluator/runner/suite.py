@@ -1,37 +1,33 @@
-"""What the scheduler needs from a suite, and the suite of fixtures."""
+"""How the scheduler runs a suite's cases."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol
 
 from evaluator.core.cases import Case
 from evaluator.log.events import Fault
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.interpreter import run_steps
 
-# Runs these cases concurrently, calling the suite's `perform` once for each try.
-Play = Callable[[Sequence[Case]], Awaitable[None]]
+# Asks these cases concurrently. It calls the suite's `perform` once for each try.
+AskCases = Callable[[Sequence[Case]], Awaitable[None]]
+Play = AskCases  # SHIM
 
 
-class Suite(Protocol):
-    cases: list[Case]
+class Suite:
+    """Fixtures, or scenarios of built-in steps. `BehaveSuite` adds users' own steps and hooks."""
+
     # Whether users' code may run checks that the cases do not declare.
-    open_ended: bool
-
-    async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
-        """Play the cases between any set-up and tear-down, and return the faults of the latter."""
-
-    async def perform(self, case: Case, dialogue: Dialogue) -> None: ...
-
-
-class FixtureSuite:
     open_ended = False
 
     def __init__(self, cases: list[Case]) -> None:
         self.cases = cases
 
-    async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
-        await play(cases)
+    async def run(self, cases: Sequence[Case], ask: AskCases, concurrency: int) -> list[Fault]:
+        """Ask the cases between any set-up and tear-down hooks, and return the faults of the hooks."""
+        await ask(cases)
         return []
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
         await run_steps(case.steps, dialogue)
+
+
+FixtureSuite = Suite  # SHIM

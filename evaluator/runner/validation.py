@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
-from evaluator.checks.page import PAGE, on_page
+from evaluator.checks.routing import PAGE, runs_on_page
 from evaluator.core.cases import Case, Evidence, Need
 from evaluator.core.errors import InputError, Problem
-from evaluator.core.extras import Extra, missing_extra
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
 from evaluator.runner.plan_model import SuitePlan
@@ -21,7 +20,6 @@ _NO_SIMULATED_USER = (
 )
 # What users' own steps can supply to a check at run time.
 _ANY_EVIDENCE: frozenset[Evidence] = frozenset({"reference", "context", "goal"})
-_SCORER_EXTRAS: tuple[Extra, ...] = ("judge", "local")
 
 
 def validate_suite(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
@@ -77,15 +75,12 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
             yield Problem(case.place, _NO_SIMULATED_USER)
             continue
         for need in case.needs:
-            scorer = PAGE if on_page(need.expectation, offered) else routing.scorer(need.expectation)
+            scorer = PAGE if runs_on_page(need.expectation, offered) else routing.scorer(need.expectation)
             if (key := (need.check, scorer, need.evidence)) not in obstacles:
                 own = _ANY_EVIDENCE if need.evidence is None else need.evidence
                 obstacles[key] = routing.obstacle(need.expectation, offered | own)
             if obstacle := obstacles[key]:
-                extra = next(
-                    (name for name in _SCORER_EXTRAS if name == scorer and missing_extra(name)), None
-                )
-                yield Problem(need.place, obstacle, extra)
+                yield Problem(need.place, obstacle)
 
 
 def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> Iterator[Threshold]:
