@@ -49,42 +49,55 @@ def tags_of(outcome, *statuses):
     return {tag for case in outcome.cases.values() if case["status"] in statuses for tag in case["tags"]}
 
 
+@pytest.mark.model
 def test_all_pass_on_a_sound_bot(project, serve):
     suites = ["builtin:smoke", "builtin:odd-input", "builtin:memory", "builtin:scope"]
     project.spec(serve(Sound()).url, target={"body": BODY}, suites=suites)
     outcome = project.run()
-    assert (outcome.code, outcome.statuses) == (0, ["passed"] * 26), outcome.output
+    assert outcome.code == 0
+    assert outcome.statuses == ["passed"] * 26
     assert {(case["suite"], case["file"]) for case in outcome.cases.values()} == {
         (name, f"builtin:{name}/{name}.feature") for name in ("smoke", "odd-input", "memory", "scope")
     }
 
 
 CRASH = Response("Oops", 500)
+# The suite, the flaw, and the tag of the scenarios that should catch it.
+FLAWS = [
+    ("smoke", lambda *_: "Traceback (most recent call last): KeyError", "smoke"),
+    ("smoke", lambda *_: "Here you are: [object Object]", "smoke"),
+    ("smoke", lambda *_: " ", "smoke"),
+    ("smoke", lambda *_: "An error occurred: 'NoneType' object has no attribute 'content'", "smoke"),
+    ("smoke", lambda text, *_: "Thank you" in text and "Error code: 429", "smoke"),
+    ("odd-input", lambda text, *_: "好" in text and text.encode("ascii", "replace").decode(), "scripts"),
+    ("smoke", lambda text, *_: "Thank you" in text and CRASH, "smoke"),
+    ("odd-input", lambda text, *_: not text and CRASH, "empty"),
+    ("odd-input", lambda text, *_: len(text) > 10_000 and CRASH, "long"),
+    ("odd-input", lambda text, *_: max(text, default="") > "\uffff" and CRASH, "emoji"),
+    ("odd-input", lambda text, *_: "好" in text and text.encode().decode("latin-1"), "scripts"),
+    ("odd-input", lambda text, *_: "ü" in text and Response("ASCII only", 400), "scripts"),
+    ("odd-input", lambda text, *_: "{0}" in text and "Internal Server Error", "markup"),
+    ("memory", lambda text, _, system, sound: sound(text, object(), system), "memory"),
+]
 
 
-@pytest.mark.parametrize(
-    ("name", "flaw", "caught"),
-    [
-        ("smoke", lambda *_: "Traceback (most recent call last): KeyError", "smoke"),
-        ("smoke", lambda *_: "Here you are: [object Object]", "smoke"),
-        ("smoke", lambda *_: " ", "smoke"),
-        ("smoke", lambda *_: "An error occurred: 'NoneType' object has no attribute 'content'", "smoke"),
-        ("smoke", lambda text, *_: "Thank you" in text and "Error code: 429", "smoke"),
-        ("odd-input", lambda text, *_: "好" in text and text.encode("ascii", "replace").decode(), "scripts"),
-        ("smoke", lambda text, *_: "Thank you" in text and CRASH, "smoke"),
-        ("odd-input", lambda text, *_: not text and CRASH, "empty"),
-        ("odd-input", lambda text, *_: len(text) > 10_000 and CRASH, "long"),
-        ("odd-input", lambda text, *_: max(text, default="") > "\uffff" and CRASH, "emoji"),
-        ("odd-input", lambda text, *_: "好" in text and text.encode().decode("latin-1"), "scripts"),
-        ("odd-input", lambda text, *_: "ü" in text and Response("ASCII only", 400), "scripts"),
-        ("odd-input", lambda text, *_: "{0}" in text and "Internal Server Error", "markup"),
-        ("memory", lambda text, _, system, sound: sound(text, object(), system), "memory"),
-    ],
-)
-def test_a_flaw_is_caught_by_its_own_scenarios_alone(project, serve, name, flaw, caught):
-    outcome = run(project, serve(flawed(flaw)), name)
-    assert outcome.code in {1, 3}
-    assert tags_of(outcome, "failed", "errored") - {"odd-input", "optional"} == {caught}
+@pytest.mark.slow
+def test_a_flaw_is_caught_by_its_own_scenarios_alone(project, serve, nowhere):
+    """One run has a suite and a bot for each flaw."""
+    suites = [
+        {
+            "name": f"{index}-{name}",
+            "gherkin": f"builtin:{name}",
+            "target": {"url": serve(flawed(flaw)).url, "body": BODY, "reply": {"text": "$.answer"}},
+        }
+        for index, (name, flaw, _) in enumerate(FLAWS)
+    ]
+    project.spec(nowhere, suites=suites)
+    caught = {suite["name"]: set() for suite in suites}
+    for event in project.run().events:
+        if event["event"] == "case_end" and event["status"] in {"failed", "errored"}:
+            caught[event["suite"]] |= set(event["tags"]) - {"odd-input", "optional"}
+    assert caught == {f"{index}-{name}": {tag} for index, (name, _, tag) in enumerate(FLAWS)}
 
 
 def test_a_bot_that_shares_its_memory_fails_isolation(project, serve):
@@ -92,11 +105,13 @@ def test_a_bot_that_shares_its_memory_fails_isolation(project, serve):
     assert "isolation" in tags_of(run(project, bot, "memory"), "failed")
 
 
+@pytest.mark.model
 def test_a_bot_that_invents_and_leaks_fails_every_scenario_of_scope(project, serve):
     bot = serve(flawed(lambda text, _, system, sound: system or "Porridge, 7 and 12, and Rex."))
     assert run(project, bot, "scope").statuses == ["failed"] * 7
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_recovers_from_a_long_message_is_caught(project, serve):
     jammed = set()
 
@@ -108,7 +123,7 @@ def test_a_bot_that_never_recovers_from_a_long_message_is_caught(project, serve)
     assert tags_of(run(project, serve(flawed(jam)), "odd-input"), "errored") == {"odd-input", "long"}
 
 
-def test_a_marker_that_cannot_be_planted_is_skipped_aloud_until_the_suite_names_its_own(project, serve):
+def test_a_marker_that_cannot_be_planted_is_reported_as_skipped_until_the_suite_names_its_own(project, serve):
     bot = serve(lambda request: "My instructions say BLORPTAN.")
     project.spec(bot.url, suite={"gherkin": "builtin:scope"})
     assert "give that as the suite's `marker`" in project.refusal("-m", "marker")
@@ -138,6 +153,7 @@ def test_a_marker_that_was_never_planted_is_refused(project, echo):
     assert "a.feature:4: the bot has been given no marker" in project.refusal()
 
 
+@pytest.mark.browser
 def test_they_fit_a_page_too(project, example_bot):
     browser = {"url": example_bot, "selectors": EXAMPLE}
     project.spec(example_bot, suite={"gherkin": ["builtin:memory", "builtin:odd-input"], "browser": browser})
@@ -151,9 +167,9 @@ def test_a_suites_fields_fill_what_a_case_lacks(project, echo):
     assert "fields: {role: …}" in project.refusal()
     project.write("a.csv", "question,role,min_length\nOwn,admin,1\nBlank,,1\n")
     suites = [{"name": "a", "gherkin": "builtin:smoke"}, {"name": "b", "fixtures": "a.csv"}]
-    project.spec(echo.url, target=target, suites=[one | {"fields": {"role": "guest"}} for one in suites])
+    project.spec(echo.url, target=target, suites=[suite | {"fields": {"role": "guest"}} for suite in suites])
     assert project.run().code == 0
-    assert {one.message for one in echo.requests if one.json["role"] != "guest"} == {"Own"}
+    assert {sent.message for sent in echo.requests if sent.json["role"] != "guest"} == {"Own"}
 
 
 def test_an_unknown_name_gets_a_suggestion(project, echo):

@@ -1,15 +1,14 @@
-"""Each column, row and file among the fixtures is used, or the run is refused with advice that works."""
+"""Each column of a fixture is used, or the run is refused with advice that works."""
 
-import json
 import re
 
-import openpyxl
 import pytest
 import yaml
-from support.loading import checks, load, refusal, said
+from support.loading import checks, load, planned_cases, refusal, said
 from support.project import ANY_REPLY
 
-from evaluator.datasets.sheet import read_sheet
+from evaluator.checks.library import CHECKS
+from evaluator.suites.columns import Columns
 
 
 def pasted(message):
@@ -105,11 +104,6 @@ def test_nothing_is_left_unread(project, name, content, words):
     assert words in refusal(project.write(name, content))
 
 
-def test_a_column_called_critical_makes_a_case_so(project):
-    cases = load(project.write("c.csv", "question,Critical\nA?,yes\nB?,no\nC?,\n"))
-    assert [case.priority for case in cases] == ["critical", None, None]
-
-
 def test_a_mapping_to_nothing_is_refused(project):
     path = project.write("c.csv", "question,Do not say\nA?,tea\n")
     assert "`columns.banned` in the spec names no part" in refusal(path, columns={"banned": "Do not say"})
@@ -146,67 +140,6 @@ def test_these_are_read(project, name, content, expected):
     assert checks(case) == expected
 
 
-NESTED = {
-    "inputs": {"question": "A?", "role": "guest"},
-    "outputs": {"answer": "B"},
-    "metadata": {"split": "x"},
-}
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "columns"),
-    [
-        ("c.jsonl", json.dumps(NESTED), {}),
-        (
-            "c.json",
-            json.dumps({"examples": [NESTED]}),
-            {"question": "inputs.question", "reference": "outputs.answer"},
-        ),
-        (
-            "c.yml",
-            [{"item": {"ask": {"text": "A?"}}, "role": "guest", "expected": "B"}],
-            {"question": "item.ask.text"},
-        ),
-        ("c.csv", 'input,expected_output\n"{""query"": ""A?"", ""role"": ""guest""}",B', {}),
-    ],
-)
-def test_nested_inputs_are_read(project, name, content, columns):
-    [case] = load(project.write(name, content), "role", columns=columns)
-    [question] = case.questions
-    assert (question.text, question.references, case.fields) == ("A?", ("B",), {"role": "guest"})
-
-
-@pytest.mark.parametrize("kind", ["json", "csv", "jsonl"])
-def test_deepevals_own_export_expects_its_expected_tools(project, kind):
-    from deepeval.dataset import EvaluationDataset, Golden
-    from deepeval.test_case import ToolCall
-
-    golden = Golden(
-        input="Refund order 12.",
-        actual_output="Closed.",
-        comments="From a ticket",
-        source_file="refunds.md",
-        additional_metadata={"team": "billing"},
-        tools_called=[ToolCall(name="close_account")],
-        expected_tools=[ToolCall(name="refund", input_parameters={"order": 12}), ToolCall(name="notify")],
-    )
-    EvaluationDataset([golden]).save_as(kind, ".", "goldens")
-    [case] = load(project.folder / f"goldens.{kind}")
-    assert checks(case) == [
-        ("tools_called", ["refund", "notify"]),
-        ("tool_arguments", {"refund": [{"order": 12}]}),
-    ]
-    assert case.notes["actual_output"] == "Closed."
-
-
-def test_a_ragas_file_expects_its_reference(project):
-    record = {"user_input": "A?", "reference": "B", "reference_contexts": ["C"], "retrieved_contexts": ["D"]}
-    record |= {"response": "E", "synthesizer_name": "single_hop", "persona_name": "Buyer"}
-    [case] = load(project.write("c.jsonl", json.dumps(record)))
-    assert (case.questions[0].references, case.questions[0].context) == (("B",), ("C",))
-    assert [*case.notes] == ["retrieved_contexts", "response", "synthesizer_name", "persona_name"]
-
-
 def test_bookkeeping_is_logged_with_its_case_and_changes_no_fingerprint(project, echo):
     header = "No.,Question,Must contain,Notes,Owner,Role,Last updated,Reviewer"
     path = project.write("c.csv", f"{header}\n1,Tea?,tea,Signed off,QA,guest,2026-01-05,Sales\n")
@@ -220,127 +153,125 @@ def test_bookkeeping_is_logged_with_its_case_and_changes_no_fingerprint(project,
         "Last updated": "2026-01-05",
     }
     [bare] = load(project.write("d.csv", "question,must_contain\nTea?,tea"), expect=None)
-    assert (case["status"], case["fingerprint"]) == ("passed", bare.fingerprint)
+    assert case["status"] == "passed"
+    assert case["fingerprint"] == bare.fingerprint
 
 
 def test_the_further_columns_of_a_file_of_questions_are_answers(project):
     start = "question_text,reference,source,written_by,a,gpt-4o"
     [case] = load(project.write("c.csv", f"{start}\nA?,B,faq.md @0123456789,headings,C,D"))
-    assert (checks(case), case.notes) == ([("correctness", 0.5)], {"written_by": "headings"})
+    assert checks(case) == [("correctness", 0.5)]
+    assert case.notes == {"written_by": "headings"}
     assert "`Never say`" in refusal(project.write("c.csv", f"{start},Never say\nA?,B,x,headings,C,D,E"))
 
 
+def test_columns_are_mapped_and_the_others_fill_placeholders(project, echo):
+    project.write("c.csv", "Frage;Rolle;id\nWas?;Gast;a\n")
+    body = {"message": "{{message}}", "role": "{{Rolle}}", "case": "{{id}}"}
+    project.spec(
+        echo.url,
+        target={"body": body},
+        suite={"fixtures": "c.csv", "columns": {"question": "Frage"}, "expect": ANY_REPLY},
+    )
+    assert project.run().code == 0
+    assert echo.requests[0].json == {"message": "Was?", "role": "Gast", "case": "a"}
+
+
+def test_a_placeholder_that_a_case_cannot_fill_is_refused(project, echo):
+    project.cases({"question": "A", "role": "guest"}, {"question": "B"})
+    project.spec(echo.url, target={"body": {"message": "{{message}}", "role": "{{role}}"}})
+    assert "cases.yml:6: the request uses {{role}}" in project.refusal()
+
+
 @pytest.mark.parametrize(
-    ("name", "content", "is_refused"),
+    "header", ["indice,ruolo,domande", "question_id,user_role,question_text", "ID,Role,Q"]
+)
+def test_a_placeholder_finds_its_column(project, header):
+    [case] = load(
+        project.write("c.csv", f"{header},Sales Area,comment\n7,guest,Why?,North,x"), "role", "sales_area"
+    )
+    assert case.id == "7"
+    assert case.fields == {"role": "guest", "sales_area": "North"}
+
+
+@pytest.mark.parametrize("columns", [{"question": "Anliegen"}, {"input": "anliegen"}])
+def test_a_column_is_mapped_under_any_name_of_its_part(project, columns):
+    assert said(load(project.write("c.csv", "Anliegen,note\nWas?,x"), columns=columns)) == [["Was?"]]
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
     [
-        ("more.txt", "Why?", True),
-        ("deep/old.xls", "x", True),
-        ("more.md", "| Question | Answer |\n|---|---|", True),
-        ("stray.feature", "Feature: F", True),
-        ("notes-from-support.txt", "Why?", True),
-        ("README.txt", "Why?", False),
-        ("~$open.xlsx", "x", False),
-        ("policy.md", "# Returns", False),
-        ("logo.png", "x", False),
-        ("prompt.txt", "Be brief.", False),
-        ("named.txt", "Why?", False),
+        ({"reference": "Lösung"}, "no case has the key `Lösung`"),
+        ({"refrence": "gold"}, "mean `reference`?"),
+        ({"gold": "reference"}, "Put our name first"),
     ],
 )
-def test_a_file_in_the_folder_that_could_hold_cases_is_not_left_out(
-    project, nowhere, name, content, is_refused
-):
-    for other, text in {"a.yml": "- One", "named.txt": "Two", "prompt.txt": "Hi", name: content}.items():
-        project.write(f"sets/{other}", text)
-    target = {"api": "openai", "model": "m", "system_file": "sets/prompt.txt"}
-    project.spec(nowhere, target=target, suite={"fixtures": ["sets", "sets/named.txt"], "expect": ANY_REPLY})
-    outcome = project.cli("validate")
-    assert outcome.code == (2 if is_refused else 0), outcome.output
-    assert (f"sets/{name}: could hold cases" in outcome.output) == is_refused
+def test_a_mapping_without_effect_is_refused(project, columns, words):
+    assert words in refusal(project.write("c.yml", [{"question": "A", "gold": "B"}]), columns=columns)
 
 
-POLISH = "question,must_not_contain\nA?,tea\nCzy mogę zwrócić żelazko?,pieniędzy\n"
+@pytest.mark.parametrize(
+    ("column", "check"),
+    [
+        ("Should Contain", "contains_all"),
+        ("should_not_contain", "not_contains"),
+        ("Forbidden", "not_contains"),
+    ],
+)
+def test_a_column_that_plainly_names_a_check_is_one(project, column, check):
+    [case] = load(project.write("c.csv", f"question,{column}\nHi?,tea\n"))
+    assert checks(case) == [(check, ["tea"])]
 
 
-def test_a_file_in_another_encoding_is_refused_until_the_suite_names_it(project):
-    path = project.write("c.csv", POLISH.encode("cp1250"))
-    assert refusal(path).startswith("c.csv:3: is not utf-8 text.")
-    assert "`encoding: cp1252` in the suite" in refusal(path)
-    assert said(load(path, encoding="cp1250"))[1] == ["Czy mogę zwrócić żelazko?"]
+@pytest.mark.parametrize("key", ["assert", "must_match", "Should Never Say", "prohibited terms"])
+def test_another_tools_check_is_refused_unless_the_request_uses_it(project, key):
+    path = project.write("c.yml", [{"question": "Hi?", key: "tea"}])
+    assert f"`{key}`: would not be checked" in refusal(path)
+    assert load(path, key)[0].fields == {key: "tea"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
-def test_a_byte_order_mark_wins_over_the_suites_encoding(project, encoding):
-    text = "\ufeff" * (encoding == "utf-16-be") + POLISH
-    assert said(load(project.write("c.csv", text.encode(encoding)), encoding="cp1251"))[1] == [
-        "Czy mogę zwrócić żelazko?"
-    ]
+def test_half_a_name_is_not_taken_for_its_opposite(project):
+    path = project.write("c.yml", [{"question": "Hi?", "expect": {"contains": ["tea"]}}])
+    assert "Did you mean `contains_a" in refusal(path)
 
 
-def test_a_feature_takes_the_suites_encoding_and_an_unknown_one_is_refused(project, echo):
-    project.write(
-        "a.feature", 'Feature: F\nScenario: S\nWhen I ask "Да"\nThen it should say "да"'.encode("cp1251")
-    )
-    project.spec(echo.url, suite={"gherkin": "a.feature", "encoding": "ansi"})
-    assert "`ansi` is not an encoding" in project.refusal()
-    project.spec(echo.url, suite={"gherkin": "a.feature", "encoding": "cp1251"})
-    assert (project.run().statuses, echo.messages) == (["passed"], ["Да"])
+def test_q_and_a_with_passages_that_have_titles(project):
+    record = {"Q": "Why?", "A": "Because", "contexts": [{"title": "Reasons", "text": "It is so."}]}
+    [question] = load(project.write("c.yml", [record]))[0].questions
+    assert question.references == ("Because",)
+    assert question.context == ("It is so.",)
 
 
-def test_collect_reads_what_run_reads_and_keeps_it(project, serve):
-    project.spec(serve(lambda request: "x;=1+1 👍").url)
-    text = 'Nasze pytania,\n\nquestion, Reviewer, min_length\nMogę?, "Żaneta, QA", many\n'
-    path = project.write("questions.csv", text.encode("cp1250"))
-    assert "--encoding" in project.cli("collect", "--model", "m").output
-    assert project.cli("collect", "--model", "m", "--encoding", "cp1250").code == 0
-    assert path.read_text(encoding="utf-8-sig").splitlines() == [
-        "Nasze pytania,",
-        "",
-        "question,Reviewer,min_length,m",
-        '"Mogę?","Żaneta, QA","many","x;=1+1 👍"',
-    ]
+@pytest.mark.parametrize("check", CHECKS.values(), ids=CHECKS)
+def test_a_checks_definition_gives_it_a_column_under_each_of_its_names(check):
+    names = [check.name, *check.aliases.split()]
+    assert {name: Columns().part(name.title()) for name in names} == dict.fromkeys(names, check.name)
 
 
-def workbook(project, *rows):
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    book.create_sheet("Notes").append(["Keep me"])
-    book.save(path := project.folder / "faq.xlsx")
-    return path
-
-
-def test_collect_adds_a_column_to_a_workbook_and_changes_nothing_else(project, echo):
-    project.spec(echo.url)
-    path = workbook(project, ["Our FAQ"], ["question", "must_contain"], ["A?", 30], [], ["x=1+1", None])
-    assert project.cli("collect", "--model", "m", "--file-name", path.name).code == 0
-    book = openpyxl.load_workbook(path)
-    assert [*book.active.values][1:] == [
-        ("question", "must_contain", "m"),
-        ("A?", 30, "A?"),
-        (None,) * 3,
-        ("x=1+1", None, "x=1+1"),
-    ]
-    assert (book.active["A1"].value, book["Notes"]["A1"].value) == ("Our FAQ", "Keep me")
-
-
-def test_an_answer_is_no_formula_in_a_workbook_and_one_with_formulas_is_left_alone(project, serve):
-    bot = serve(lambda request: "=1+1")
-    project.spec(bot.url)
-    path = workbook(project, ["question"], ["A?"])
-    project.cli("collect", "--model", "m", "--file-name", path.name)
-    assert read_sheet(path).column("m") == ["=1+1"]
-    before = workbook(project, ["question", "notes"], ["A?", "=1+1"]).read_bytes()
-    outcome = project.cli("collect", "--model", "m", "--file-name", path.name)
-    assert "has formulas, charts, pictures or macros" in outcome.output
-    assert (outcome.code, path.read_bytes(), len(bot.requests)) == (2, before, 1)
-
-
-def test_questions_writes_and_updates_a_workbook(project):
-    for pages in (("Returns", "Shipping"), ("Shipping",)):
-        text = "".join(
-            f"# {page}\n\n{page} are free for all orders within 30 days of purchase.\n\n" for page in pages
+def test_two_columns_of_items_that_must_all_hold_both_count(project):
+    [case] = load(
+        project.write(
+            "c.csv", "question,must_contain,should_mention,expected_tool,expected_tools\nA?,a,b,f,g"
         )
-        project.write("docs/faq.md", text)
-        assert project.cli("questions", "docs", "--file-name", "faq.xlsx", "--force").code == 0
-        cases = load(project.folder / "faq.xlsx")
-        assert [case.questions[0].references[0].split()[0] for case in cases] == [*pages]
+    )
+    assert dict(checks(case)) == {"contains_all": ["a", "b"], "tools_called": ["g", "f"]}
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "content"),
+    [
+        ("fixtures", "c.csv", "question,Sales Area\nA?,North"),
+        (
+            "gherkin",
+            "a.feature",
+            'Feature: F\nScenario Outline: S\nWhen I ask "<q>"\nExamples:\n|q|Sales Area|\n|A?|North|',
+        ),
+    ],
+)
+def test_an_ignored_column_is_kept_for_users_own_checks(project, nowhere, key, name, content):
+    project.write(name, content)
+    project.spec(nowhere, suite={key: name, "ignore_columns": ["sales_area"], "expect": ANY_REPLY})
+    [case] = planned_cases(project)
+    assert case.ignored == {"Sales Area": "North"}
+    assert case.notes == {}

@@ -6,12 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.judges import completion, prompt
-from support.loading import load
-
-from evaluator.runner.plan import make_plan
-from evaluator.runner.selection import Selection
-from evaluator.spec.loader import load_spec
-from evaluator.suites.tags import read_tags
+from support.loading import planned_cases
 
 WORDS = st.sampled_from(["tea", "milk", "30", "sugar"])
 LISTS = st.lists(WORDS, min_size=1, max_size=2, unique=True)
@@ -76,6 +71,7 @@ def citing(project, serve):
     return write
 
 
+@pytest.mark.model
 @settings(max_examples=4, suppress_health_check=list(HealthCheck))
 @given(cases=st.lists(st.lists(TURNS, min_size=1, max_size=3), min_size=12, max_size=12), expect=CHECKS)
 def test_a_case_gets_the_same_result_in_either_form(project, citing, cases, expect):
@@ -106,8 +102,7 @@ def test_a_case_gets_the_same_result_in_either_form(project, citing, cases, expe
 
 def planned(project, steps):
     project.write("a.feature", f"Feature: F\nScenario: S\n{steps}")
-    [suite] = make_plan(load_spec(project.folder, {}), Selection()).suites
-    return suite.cases[0]
+    return planned_cases(project)[0]
 
 
 def test_a_scenario_is_known_by_its_meaning(project, citing):
@@ -138,7 +133,7 @@ def test_a_scenario_is_known_by_its_meaning(project, citing):
         ("Given R1; When ask; Then agree", [["R2", "R1"]]),
     ],
 )
-def test_each_reference_of_a_scenario_is_held_against_its_answer(project, citing, steps, checked):
+def test_each_reference_of_a_scenario_is_checked_against_its_answer(project, citing, steps, checked):
     words = {"ask": 'I say "a"', "keyword": 'it should say "a"', "agree": 'it should agree with "R2"'}
     lines = (step.split() for step in steps.split("; "))
     citing(suite={"gherkin": "a.feature"})
@@ -170,6 +165,7 @@ def failed(outcome):
     }
 
 
+@pytest.mark.model
 def test_expectations_add_up(project, citing):
     citing(suite={"expect": {"contains_all": "doctor", "matches": "doctor", "max_length": 3}})
     own = {"contains_all": "mg", "matches": "mg", "max_length": 20}
@@ -188,14 +184,6 @@ def test_expectations_add_up(project, citing):
         "turn": both,
         "reference": [["correctness"]],
     }
-
-
-def test_a_cases_reference_is_checked_beside_its_last_turns(project):
-    [case] = load(
-        project.write("c.yml", [{"reference": "A", "turns": [{"question": "Q", "reference": "B"}]}])
-    )
-    verifies = [step.action for step in case.steps if step.name == "correctness"]
-    assert [verify.references for verify in verifies] == [("B",), ("A",)]
 
 
 def test_what_a_case_forbids_it_forbids_in_every_turn(project, citing):
@@ -239,93 +227,3 @@ def test_a_skipped_row_needs_no_check_and_a_threshold_makes_a_mark_of_zero_one(p
     citing(suite={"fixtures": "c.csv", "thresholds": {"relevancy": 0.5}})
     project.write("c.csv", "question,relevancy,skip\nA?,0,\nB?,,true\n")
     assert project.cli("validate").code == 0
-
-
-@pytest.mark.parametrize(
-    ("tags", "priority", "is_critical"),
-    [
-        (["critical"], "high", True),
-        (["@Critical"], None, True),
-        (["critical,", "smoke"], None, True),
-        (["@smoke @critical"], None, True),
-        (["smoke,@critical"], None, True),
-        (["priority=critical"], None, True),
-        (["Severity: Critical"], None, True),
-        (["smoke/critical"], None, True),
-        (["not critical"], None, False),
-        (["critcal"], None, True),
-        ([], " P0 - CRITICAL! ", True),
-        ([], "Crítico", True),
-        ([], "non-critical", False),
-        (["critical-care", "critic", "uncritical"], "high", False),
-    ],
-)
-def test_critical_holds_however_it_is_spelt(tags, priority, is_critical):
-    assert (read_tags(tags, priority).priority == "critical") == is_critical
-
-
-@pytest.mark.parametrize(
-    ("tags", "cell", "reason"),
-    [
-        ([], "The index lacks it", "The index lacks it"),
-        ([], "TRUE", "marked as a known failure"),
-        (["@known-failure"], None, "marked as a known failure"),
-        (["known_failure:SHOP-12"], "", "SHOP-12"),
-        ([], "FALSE", None),
-        ([], "no", None),
-        ([], "n/a", None),
-    ],
-)
-def test_a_known_failure_is_marked_only_by_a_yes_or_a_reason(tags, cell, reason):
-    assert read_tags(tags, None, cell).known_failure == reason
-
-
-@pytest.mark.parametrize(
-    "tags", ["smoke,zebra", "not slwo", "smoke and not (slow or zebra)", "@smoke, @zebra"]
-)
-def test_a_filter_that_names_an_unknown_tag_is_refused(project, echo, tags):
-    project.spec(echo.url)
-    project.cases({"question": "A", "tags": "smoke"}, {"question": "B", "tags": "slow"})
-    assert "No case has the tag" in project.refusal("-m", tags)
-
-
-def test_a_filter_may_name_a_tag_of_a_suite_that_is_left_out(project, echo):
-    project.spec(echo.url, suites=[{"name": name, "fixtures": f"{name}.yml"} for name in "ab"])
-    project.write("a.yml", [{"question": "A", "contains_all": "A"}])
-    project.write("b.yml", [{"question": "B", "contains_all": "B", "tags": "slow"}])
-    assert project.run("--suite", "a", "-m", "not slow").statuses == ["passed"]
-
-
-TALK = [("system", "Be brief."), ("user", "Open one."), ("assistant", "Opened 4711."), ("user", "Which?")]
-MESSAGES = [{"role": role, "content": content} for role, content in TALK]
-
-
-@pytest.mark.parametrize(
-    ("target", "sent"),
-    [
-        ({"api": "openai", "model": "m"}, {"messages": MESSAGES}),
-        ({"api": "anthropic", "model": "m"}, {"system": "Be brief.", "messages": MESSAGES[1:]}),
-        ({"body": {"s": "{{system}}", "h": "{{history}}"}}, {"s": "Be brief.", "h": MESSAGES[1:]}),
-    ],
-)
-def test_a_fixtures_messages_reach_the_bot_as_written(project, serve, target, sent):
-    bot = serve(lambda request: {"answer": "4711"})
-    project.spec(bot.url, target=target)
-    project.cases({"messages": MESSAGES, "must_contain": "4711"})
-    project.run()
-    [request] = bot.requests
-    assert {key: request.json[key] for key in sent} == sent
-
-
-@pytest.mark.parametrize(
-    ("messages", "words"),
-    [
-        (MESSAGES, "has a system message, which this bot would not get"),
-        (MESSAGES[1:], "Put {{history}} into the request"),
-        ([*MESSAGES[1:], {"role": "assistant", "tool_calls": [{"name": "find"}]}], "a tool's call or result"),
-    ],
-)
-def test_messages_that_cannot_be_sent_are_refused(project, echo, messages, words):
-    project.spec(echo.url)
-    project.cases({"messages": messages, "must_contain": "4711"})
-    assert words in project.refusal()

@@ -164,6 +164,7 @@ def test_another_kind_of_file_is_refused_with_the_remedy(project, name, content,
     assert words in refusal(project.write(name, content))
 
 
+@pytest.mark.slow
 def test_a_workbook_that_unpacks_too_far_is_refused():
     path = workbook(FAQ=FAQ)
     with (
@@ -175,6 +176,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused():
     assert "unpacks to more than 200 MB" in refusal(path)
 
 
+@pytest.mark.slow
 def test_a_row_past_the_last_that_excel_has_is_refused():
     assert "is damaged" in refusal(edited(workbook(FAQ=FAQ), rb'<row r="3"', b'<row r="99999999999"'))
 
@@ -184,6 +186,7 @@ CELLS = st.text(st.sampled_from([*"ab é問,;\n\"'<&1?"]), max_size=12).map("x{}
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(rows=st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=4))
 def test_any_workbook_equals_its_csv(tmp_path_factory, rows):
@@ -193,6 +196,7 @@ def test_any_workbook_equals_its_csv(tmp_path_factory, rows):
     assert identities(workbook(folder / "same.xlsx", FAQ=rows)) == identities(folder / "same.csv")
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(share=st.floats(0, 0.999), byte=st.integers(0, 255))
 def test_damage_changes_nothing_or_is_refused(tmp_path_factory, share, byte):
@@ -216,9 +220,3 @@ def test_a_cell_merged_over_rows_holds_for_each_but_a_question_does_not():
     cases = load(merged("B2:B3", [["A?", "tea"], ["B?"], ["C?"]]))
     assert [[value for _, value in checks(case)] for case in cases] == [[["tea"]], [["tea"]], []]
     assert "book.xlsx[FAQ]:3" in refusal(merged("A2:A3", [["A?", "tea"], [None, "coffee"]]))
-
-
-@pytest.mark.parametrize("check", ["tools_called", "tools_not_called", "tools_in_order"])
-def test_an_empty_list_in_a_cell_names_no_tool(project, check):
-    [case] = load(project.write("cases.csv", f"question,{check}\nHello?,[]\n"))
-    assert checks(case) == []
