@@ -90,7 +90,7 @@ def step_problems(
                 context = action.context if isinstance(action, Ask) else action.opening.context
                 turns += 1 if isinstance(action, Ask) else action.user.max_turns
             case PageStep():
-                if problem := suite.lack(action) or order_problem(action, answered or has_own_steps):
+                if problem := suite.step_problem(action) or order_problem(action, answered or has_own_steps):
                     yield step.line, problem
                 answered = has_answer_after(action, answered)
                 asks |= action.role in {"sends", "verifies"}

@@ -83,7 +83,7 @@ class Bridge:
 
     async def _perform(self, action: Written) -> None:
         dialogue = self.dialogue
-        if isinstance(action, PageStep) and (problem := self._suite.lack(action)):
+        if isinstance(action, PageStep) and (problem := self._suite.step_problem(action)):
             raise RuntimeError(problem)  # A step that the user's own code runs has not been validated.
         *due, own = self._builder.add(action, None, 0)
         await run_steps(due, dialogue)

@@ -18,7 +18,7 @@ from evaluator.runner.behave.scope import ScenarioScope, Scope
 from evaluator.runner.dialogue import Dialogue
 from evaluator.runner.suite import FixtureSuite, Play
 from evaluator.spec.model import SuiteSpec
-from evaluator.suites.gherkin.features import OPTIONAL, Scenario, load_scenarios
+from evaluator.suites.gherkin.features import Scenario, load_scenarios
 from evaluator.suites.steps import SuiteRules
 
 # How long tear-down hooks get once the run has been cancelled.
@@ -50,7 +50,6 @@ class BehaveSuite(FixtureSuite):
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
         scenario = self._scenarios[case.id]
-        dialogue.optional = OPTIONAL in case.tags
         if not scenario.needs_behave:
             await super().perform(case, dialogue)
             return

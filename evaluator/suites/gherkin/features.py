@@ -28,7 +28,7 @@ from evaluator.targets.config import BUILT_IN_FIELDS
 
 _SKIP_TAGS = {"skip", "ignore"}
 # A scenario with this tag is skipped where the page or the bot lacks what it needs.
-OPTIONAL = "optional"
+_OPTIONAL = "optional"
 _NO_MARKER = (
     "No marker can be planted in this bot's system prompt from here. "
     "Put a made-up word into it yourself, and give that as the suite's `marker`."
@@ -110,6 +110,7 @@ class _FeatureReader:
         self._vocabulary = vocabulary
         self._suite = suite
         self._rules = rules
+        self._columns = Columns(ignored=suite.ignore_columns)
         self._placeholders = set(placeholders) - BUILT_IN_FIELDS
         self._has_marker = bool(suite.marker) or "context" in placeholders
 
@@ -139,7 +140,7 @@ class _FeatureReader:
         meanings = [] if skip else [(step, self._meanings(step)) for step in scenario.all_steps]
         actions = [meaning.action for _, parts in meanings for meaning in parts]
         reason = _NO_MARKER if Directive.VERIFY_MARKER in actions and not self._has_marker else None
-        if OPTIONAL in tags.names:
+        if _OPTIONAL in tags.names:
             skip |= bool(reason) or not all(map(self._fits_the_page, actions))
         elif reason:
             self._file.refuse(scenario.line, f"{reason} Or tag the scenario @optional, to have it skipped.")
@@ -155,6 +156,10 @@ class _FeatureReader:
             name=f"{scenario.name.rpartition(' -- @')[0]} ({', '.join(row.cells)})" if row else scenario.name,
             skip=skip,
             skip_reason=reason,
+            optional=_OPTIONAL in tags.names,
+            ignored={
+                name: cell for name, cell in (row.items() if row else ()) if self._columns.is_ignored(name)
+            },
             former_fingerprint=self._wording_fingerprint(scenario, meanings),
             notes=self._notes(scenario, outline) if outline and not (skip or code.reads_examples) else {},
         )
@@ -185,16 +190,16 @@ class _FeatureReader:
 
     def _notes(self, scenario: Any, outline: _Outline) -> dict[str, str]:
         """The row's cells that nothing uses. One that is not bookkeeping may be an expectation."""
-        ignored = self._suite.ignore_columns
-        known = {*map(normalize_key, (*self._placeholders, *ignored))}
+        known = {*map(normalize_key, (*self._placeholders, *self._suite.ignore_columns))}
         unused = (item for item in scenario._row.items() if item[0] not in outline.in_steps)
         notes = {name: cell for name, cell in unused if cell and normalize_key(name) not in known}
         for name in notes:
             in_title = name in outline.in_title and not Columns().may_expect(name)
             if not (in_title or normalize_key(name) in _LABELS or is_bookkeeping(name)):
                 problem = f"no step uses the column `{name}`, so it would not be checked."
-                line = Columns(ignored=ignored).line_to_ignore([name])
-                remedy = f"Write `<{name}>` in a step, or give the suite {line}."
+                remedy = (
+                    f"Write `<{name}>` in a step, or give the suite {self._columns.line_to_ignore([name])}."
+                )
                 self._file.refuse(scenario.parent.line, f"{problem} {remedy}")
         return notes
 
