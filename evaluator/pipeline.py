@@ -176,7 +176,7 @@ def stored_baseline(path: Path | None) -> Baseline:
 
 
 def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: Host) -> None:
-    """Make the further tries that the gate wants, round by round."""
+    """Make the extra tries that the gate wants, round by round."""
     if scheduler.interrupted or not (baseline.run or log.start.warm_up):
         return
     planner = RerunPlanner(log.run(), baseline.run)

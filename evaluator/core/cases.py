@@ -11,10 +11,10 @@ from evaluator.log.events import SimulatedUser, ToolCall
 Evidence = Literal[
     "reference", "context", "goal", "sources", "follow_ups", "tools", "tokens", "feedback", "fact_check"
 ]
-# What a page step does: takes a turn, sends a message that is made to fail, leaves the last answer behind,
-# does something else, or only looks.
+# What a page step does. It `sends` a question; it sends one whose request `fails` on purpose; it `leaves` the
+# conversation, as a reload does; it `acts` on the page in another way; or it only `verifies` something.
 Role = Literal["sends", "fails", "leaves", "acts", "verifies"]
-# The answer of a bot whose provider turned the question away, where the case allows that.
+# The answer of a bot whose provider blocked the question, where the case allows that.
 BLOCKED = "(blocked by the provider's content filter)"
 # The most turns of one case. Each request may carry all the turns before it.
 MAX_CASE_TURNS = 1000
@@ -43,7 +43,7 @@ class PageStep:
 class Ask:
     """One turn."""
 
-    # None where a simulated user finds the words.
+    # None where a simulated user writes the message.
     text: str | None
     # Whether it starts a new conversation.
     afresh: bool = False
@@ -52,9 +52,9 @@ class Ask:
     context: tuple[str, ...] = ()
     # Whether a model's API gets the context in its system prompt.
     instructs: bool = False
-    # The messages that the bot is to take as said before it.
+    # Messages that are sent as the conversation so far.
     earlier: tuple[Message, ...] = ()
-    # Whether turning it down counts as an answer.
+    # Whether an HTTP rejection, such as status 400, counts as an answer.
     may_reject: bool = False
 
     @property
@@ -110,13 +110,13 @@ class Step:
     # For the log. None continues the step before it, as the parts of an alias do.
     name: str | None
     line: int
-    # Whether it is a check that the suite or a reference calls for, and that nobody wrote at this place.
+    # Whether it is a check that was added for the suite's `expect` or for a reference.
     implied: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """A check that a case will run, so that it can be vetted before anything is sent."""
+    """A check that a case will run, so that it can be validated before anything is sent."""
 
     expectation: Expectation
     place: Place

@@ -8,13 +8,13 @@ from urllib.parse import unquote, unquote_plus
 
 from evaluator.core.text import name_words
 
-_ALWAYS = re.compile(r"secret|passw|kennwort|wachtwoord|senha|contrase")
+_ALWAYS_SECRET = re.compile(r"secret|passw|kennwort|wachtwoord|senha|contrase")
 _CREDENTIAL = re.compile(
     r"key(?!word|board)|token(?!i[sz])|auth(?!or(?!i[sz]))|cookie|jwt|bearer|cred(ential|s?\b)|signature|[cx]srf"
     r"|\b(pass(e|code|phrase)?|pwd?|pin|otp|pat|sig|(access|login|invite) code)\b"
 )
 # Such as MAX_TOKENS or AUTH_MODE.
-_ABOUT_ONE = re.compile(
+_SETTING_OF_A_CREDENTIAL = re.compile(
     r"\b(max|min|num) |\b(limit|count|budget|length|type|mode|method|scheme|name|user|username|email"
     r"|file|path|url|uri|endpoint|ttl|expiry|enabled)$"
 )
@@ -32,7 +32,7 @@ _KNOWN_KEY = re.compile(
     r"|eyJ[\w-]++\.[\w.-]{20,})"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_SWITCH_OF_KIND = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")
+_CASE_OR_DIGIT_CHANGE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")
 _SCHEME = re.compile(r"(bearer|basic|token|api-?key|key|bot|ssws|oauth) +(\S+)", re.IGNORECASE)
 _ADDRESS = re.compile(r"""(?<![a-z0-9+])[a-z][a-z0-9+]*+://(?:([^/?#\s]*)@)?([^\s?#"']*)([^\s"']*)""", re.I)
 _PAIR = re.compile(
@@ -45,7 +45,10 @@ _HEADER_LINE = re.compile(r"(?<![\w-])([\w-]++): *+(?:[A-Za-z]++ +)?([^\s,;]{8,}
 def names_credential(name: str) -> bool:
     """For the name of a variable, header or field: `X-Api-Key` does, and `MAX_TOKENS` does not."""
     words = " ".join(name_words(name))
-    return bool(_ALWAYS.search(words) or (_CREDENTIAL.search(words) and not _ABOUT_ONE.search(words)))
+    return bool(
+        _ALWAYS_SECRET.search(words)
+        or (_CREDENTIAL.search(words) and not _SETTING_OF_A_CREDENTIAL.search(words))
+    )
 
 
 def is_credential(name: str, value: str) -> bool:
@@ -70,20 +73,20 @@ def is_key_shaped(value: str) -> bool:
     if _KNOWN_KEY.search(value) or _UUID.search(value):
         return True
     for run in re.findall("[A-Za-z0-9]{12,}", value):
-        switches, digits = len(_SWITCH_OF_KIND.findall(run)), sum(map(str.isdigit, run))
+        switches, digits = len(_CASE_OR_DIGIT_CHANGE.findall(run)), sum(map(str.isdigit, run))
         if switches >= len(run) / 4 or (switches >= 2 and digits >= 3):
             return True
     # Hyphens may cut a random key into short runs. A name is mostly words.
     for run in re.findall("[A-Za-z0-9_-]{16,}", value):
         in_words = sum(len(word) for word in re.findall("[A-Z]?[a-z]{3,}", run) if re.search("[aeiou]", word))
         is_mixed = not (run.islower() or run.isupper())
-        if is_mixed and len(_SWITCH_OF_KIND.findall(run)) >= 1.3 + 5 * in_words / len(run):
+        if is_mixed and len(_CASE_OR_DIGIT_CHANGE.findall(run)) >= 1.3 + 5 * in_words / len(run):
             return True
     return False
 
 
 def credentials_in(text: str) -> Iterator[str]:
-    """Those that any text gives away: in an address, after `Bearer`, as `password=…` or by a key's prefix."""
+    """Find credentials in an address, after `Bearer`, as `password=…` or by a key's prefix."""
     yield from _KNOWN_KEY.findall(text)
     if (scheme := _SCHEME.fullmatch(text.strip())) and not is_plain(scheme[2]):
         yield scheme[2]
@@ -126,7 +129,7 @@ def in_cookie(name: str, value: str) -> Iterator[str]:
 
 
 def _in_login(login: str) -> Iterator[str]:
-    """A key may stand in the user's place."""
+    """The secrets of `user:password`. Some APIs put their key in place of the user."""
     user, _, password = login.partition(":")
     if login:
         yield from (

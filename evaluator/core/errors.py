@@ -3,7 +3,7 @@
 EvaluatorError
     InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
         UnsetVariableError    the spec reads a variable that has no value
-        UnfinishedError       the job could not be done (exit 3)
+        UnfinishedError       the command could not finish (exit 3)
             NothingToMergeError   not one shard could be read
     TargetError   no answer could be had; the case is errored
         BrowserLostError      the browser went down, with every case that was in it
@@ -152,7 +152,7 @@ _SENSES = {
 
 
 def sense(text: str) -> set[str]:
-    """What sets a name or a step apart from its opposite, which is otherwise the nearest to it."""
+    """Whether a name or step is negated, or a limit. `not_contains` must not be suggested for `contains`."""
     words = re.findall(r"[a-z'’]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower())
     return {name for name, marks in _SENSES.items() if any(re.fullmatch(marks, word) for word in words)}
 

@@ -16,7 +16,6 @@ MAX_FILE_BYTES = 200_000_000
 BUILTIN = "builtin:"
 UTF_8 = "utf-8"
 
-# The wheel has our suites inside the package; a clone and the image have them beside it.
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the ready-made suites inside the package. A checkout has them beside it.
 _IN_WHEEL = _PACKAGE / "builtin_suites"
@@ -106,8 +105,8 @@ def _builtin(pattern: str, place: Place) -> Path:
     return _SUITES / name
 
 
-def _is_litter(file: Path) -> bool:
-    """Excel's lock for an open workbook, or a note to the reader of the folder."""
+def _is_ignored(file: Path) -> bool:
+    """Excel's lock file for an open workbook, or a README or similar note."""
     is_prose = file.suffix.lower() in {".txt", ".md", ""}
     return file.name.startswith("~$") or (is_prose and bool(_NOTES.fullmatch(file.stem)))
 
@@ -120,7 +119,7 @@ def matching(folder: Path, pattern: str) -> list[Path]:
         folder, pattern = path, "**/*"
     # Unlike Path.glob, this takes absolute patterns and leaves out hidden files.
     names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-    return [file for name in names if (file := folder / name).is_file() and not _is_litter(file)]
+    return [file for name in names if (file := folder / name).is_file() and not _is_ignored(file)]
 
 
 def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) -> list[Path]:

@@ -1,4 +1,4 @@
-"""How the two programs start and end."""
+"""Start-up, signals and exit, for the command and the Action."""
 
 import ctypes
 import io
@@ -14,14 +14,14 @@ from typing import Any, NoReturn
 
 from evaluator.core.errors import Exit, describe
 
-# Seconds from a signal to the end of the process. GitHub's runner loses patience after 7.5.
+# Seconds from a signal to the end of the process. GitHub's runner sends its next signal after 7.5.
 GRACE = 6.0
 
 _OWN_PROCESS = threading.Event()
 
 
 class _Pipe(io.FileIO):
-    """Goes on when its reader has gone, as in `run | head`."""
+    """Ignores a closed pipe, as in `run | head`, so that the run still finishes."""
 
     def write(self, data: Any) -> int:
         try:
@@ -31,7 +31,7 @@ class _Pipe(io.FileIO):
 
 
 def own_process() -> None:
-    """Set up what a program may, and a library may not. After a signal, it now ends within GRACE."""
+    """Change process-wide settings, which the Python API must not. A signal then ends us within GRACE."""
     _OWN_PROCESS.set()
     for name in ("stdout", "stderr"):
         old = getattr(sys, name)
@@ -91,7 +91,7 @@ def _from_dotenv(name: str) -> str:
 
 
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:
-    """An unforeseen fault in one line. With LOG_LEVEL=debug, its traceback goes to stderr first."""
+    """An unexpected exception in one line. With LOG_LEVEL=debug, its traceback goes to stderr first."""
     if log_level() <= logging.DEBUG:
         print(redact("".join(traceback.format_exception(error))), file=sys.stderr)
     while isinstance(error, BaseExceptionGroup):

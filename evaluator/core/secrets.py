@@ -21,13 +21,14 @@ from evaluator.core.credentials import is_plain, parts_of
 from evaluator.core.text import shorten, well_formed
 
 MASK = "***"
-# A shorter secret is masked only where it stands as a whole word.
-LONG = 8
+# A shorter secret is masked only as a whole word.
+MIN_LONG_SECRET = 8
+LONG = MIN_LONG_SECRET  # SHIM
 MAX_MESSAGE = 2000
 # A gateway wraps the escaped error of the server behind it in JSON of its own, and so on.
 _MAX_ESCAPINGS = 4
 # With more secrets than this, as when each conversation logs in, a text is not searched for each in turn.
-_FEW = 200
+_MAX_SEARCHED_IN_TURN = 200
 
 _ESCAPE = re.compile(
     r"(?=[\\%&\x1b<\u00ad\u200b-\u2060])(?:"
@@ -63,7 +64,7 @@ class Redactor:
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._known: set[str] = set()
-        # Words and short secrets, each with its letters and digits. These must stand as they are written.
+        # Words and short secrets, each with its letters and digits. These match only as they are written.
         self._words: list[tuple[bytes, str]] = []
         # The others, by their last letters and digits. Keys of one vendor begin alike.
         self._keys: dict[bytes, list[str]] = defaultdict(list)
@@ -76,23 +77,23 @@ class Redactor:
                 self._known.add(part)
                 letters = _letters(part)
                 self._shortest = min(self._shortest, len(letters))
-                if len(letters) < LONG or is_plain(part):
+                if len(letters) < MIN_LONG_SECRET or is_plain(part):
                     self._words.append((letters, part))
                 else:
-                    self._keys[letters[-LONG:]].append(part)
+                    self._keys[letters[-MIN_LONG_SECRET:]].append(part)
 
     @property
     def secrets(self) -> frozenset[str]:
         return frozenset(self._known)
 
     def __call__(self, text: str) -> str:
-        return _covered(text, self.spans(text)) if self._known else text
+        return _masked(text, self.spans(text)) if self._known else text
 
     def identifier(self, text: str) -> str:
-        return _covered(text, self.spans(text, shortest=LONG)) if self._known else text
+        return _masked(text, self.spans(text, shortest=MIN_LONG_SECRET)) if self._known else text
 
     def spans(self, text: str, *, shortest: int = 1, depth: int = 0) -> list[Span]:
-        """Where the secrets stand in the text. The spans may overlap."""
+        """Where the secrets are in the text. The spans may overlap."""
         if len(text) < self._shortest:
             return []
         found = [
@@ -104,7 +105,9 @@ class Redactor:
         if depth == _MAX_ESCAPINGS:
             return found
         for run in _BASE64.finditer(text):
-            if (inner := _from_base64(run[0])) and self.spans(inner, shortest=LONG, depth=depth + 1):
+            if (inner := _from_base64(run[0])) and self.spans(
+                inner, shortest=MIN_LONG_SECRET, depth=depth + 1
+            ):
                 found.append(run.span())
         unescaped = _ESCAPE.sub(_unescaped, text)
         if unescaped != text and (spans := self.spans(unescaped, shortest=shortest, depth=depth + 1)):
@@ -139,10 +142,12 @@ class Redactor:
 
     def _candidates(self, letters: bytes) -> Iterator[tuple[str, bool]]:
         yield from ((secret, False) for own, secret in self._words if own in letters)
-        if len(self._keys) <= _FEW:
+        if len(self._keys) <= _MAX_SEARCHED_IN_TURN:
             ends = {end for end in tuple(self._keys) if end in letters}
         else:
-            ends = {end for at in range(len(letters)) if (end := letters[at : at + LONG]) in self._keys}
+            ends = {
+                end for at in range(len(letters)) if (end := letters[at : at + MIN_LONG_SECRET]) in self._keys
+            }
         for end in ends:
             yield from ((secret, True) for secret in self._keys[end] if _letters(secret) in letters)
 
@@ -180,7 +185,7 @@ def _pattern(secret: str, loosely: bool) -> re.Pattern[str]:
         body = r"[\W_]{0,16}+".join(letter[0] for letter in letters)
         return re.compile(f"(?:{head})?{body}(?:{tail})?", re.IGNORECASE)
     written = re.escape(secret).replace(r"\ ", "[ +]")
-    if len(secret) >= LONG:
+    if len(secret) >= MIN_LONG_SECRET:
         return re.compile(written, re.IGNORECASE)
     return re.compile(rf"(?<![^\W_]){written}(?![^\W_])")
 
@@ -214,7 +219,7 @@ def _before_unescaping(spans: list[Span], text: str) -> list[Span]:
     return [(place(start), place(end)) for start, end in spans]
 
 
-def _covered(text: str, spans: list[Span]) -> str:
+def _masked(text: str, spans: list[Span]) -> str:
     parts, done = [], 0
     for start, end in sorted(spans):
         if start >= done:

@@ -29,43 +29,8 @@ from pydantic_core import CoreSchema, PydanticCustomError
 from evaluator.core.errors import suggest
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
-_YES = {
-    "true",
-    "yes",
-    "y",
-    "1",
-    "1.0",
-    "x",
-    "✓",
-    "ja",
-    "wahr",
-    "oui",
-    "vrai",
-    "sí",
-    "si",
-    "sì",
-    "verdadero",
-    "vero",
-}
-_NO = {
-    "false",
-    "no",
-    "n",
-    "0",
-    "0.0",
-    "off",
-    "none",
-    "n/a",
-    "-",
-    "–",
-    "—",
-    "nein",
-    "falsch",
-    "non",
-    "faux",
-    "falso",
-    "nee",
-}
+_YES = re.compile(r"true|yes|y|1|1\.0|x|✓|ja|wahr|oui|vrai|s[iíì]|verdadero|vero")
+_NO = re.compile(r"false|no|n|0|0\.0|off|none|n/a|[-–—]|nein|falsch|non|faux|falso|nee")
 _DURATION = re.compile(r"([0-9]*\.?[0-9]+)\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h)?")
 
 
@@ -164,9 +129,9 @@ def parse_share(value: object) -> float:
 
 
 def yes_or_no(value: object) -> bool | None:
-    """What a cell says as people and their spreadsheets fill it in. None if it says something else."""
+    """Read a yes/no cell, as people and spreadsheets write it. None if it holds anything else."""
     word = str(value).strip().lower()
-    return True if word in _YES else False if word in _NO else None
+    return True if _YES.fullmatch(word) else False if _NO.fullmatch(word) else None
 
 
 def as_list(value: object) -> object:

@@ -27,11 +27,11 @@ def pattern_of(wording: str) -> re.Pattern[str]:
 
 
 def nearest_wording(step: str, wordings: Iterable[str]) -> str | None:
-    """One that shares at least half of the telling words of each, and that does not say the opposite."""
-    words = _telling_words(step)
+    """One that shares at least half of the distinctive words of each, and that does not say the opposite."""
+    words = _distinctive_words(step)
 
     def is_related(wording: str) -> bool:
-        theirs = _telling_words(wording)
+        theirs = _distinctive_words(wording)
         shared = sum(nearest(word, words, 0.66) is not None for word in theirs)
         return 2 * shared >= max(len(words), len(theirs), 1) and sense(wording) == sense(step)
 
@@ -39,6 +39,6 @@ def nearest_wording(step: str, wordings: Iterable[str]) -> str | None:
 
 
 @cache
-def _telling_words(step: str) -> list[str]:
+def _distinctive_words(step: str) -> list[str]:
     words = re.findall(r"[^\W\d_]+", step.lower().replace("(s)", ""))
     return [word for word in words if not nearest(word, _COMMON.split(), 0.82)]

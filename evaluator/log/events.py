@@ -12,7 +12,7 @@ from evaluator.core.secrets import Identifier, Message, Unmasked
 FORMAT = 1
 # The one kind of fault that fails a case; every other kind is an error.
 ASSERTION = "assertion"
-# The most further tries of one case, unless the spec says otherwise.
+# The most extra tries of one case, unless the spec says otherwise.
 CONFIRM = 30
 # The most questions of a warm-up, unless the spec says otherwise.
 WARM_UP_BUDGET = 2000
@@ -40,11 +40,11 @@ class Record(BaseModel):
 
 
 class Claim(Record):
-    """One statement of an answer, held against the context or the sources."""
+    """One statement of an answer, checked against the context or the sources."""
 
     text: str
     status: ClaimStatus
-    # What decided it. Empty where nothing bears on the claim.
+    # The passage that decided it. Empty if no passage is about the claim.
     passage: str = ""
 
 
@@ -117,7 +117,7 @@ class PageLog(Record):
 
 
 class SimulatedUser(Record):
-    """Someone whom the judge's model plays."""
+    """A user that the judge's model simulates."""
 
     goal: str
     persona: str = ""
@@ -130,11 +130,11 @@ class Try(Record):
     turns: list[Turn] = Field(default_factory=list)
     steps: list[Step] = Field(default_factory=list)
     fault: Fault | None = None
-    # How often the try was started afresh after a transient fault.
+    # How often the try was restarted after a transient fault.
     retries: int = 0
-    # Those of the faults that were errors, and not a rate limit or a bot that was still starting.
+    # The faults behind those restarts, except rate limits and a bot that was still starting.
     retried: list[Fault] | None = None
-    # The bot had turned so many cases away that this one was not sent.
+    # The case was not sent, because the bot was down.
     unasked: bool = False
     page: PageLog | None = None
     users: list[SimulatedUser] = Field(default_factory=list)
@@ -154,7 +154,7 @@ class Try(Record):
         return self.retries if self.retried is None else len(self.retried)
 
     def counterparts(self, old: "Try | None") -> list[Turn | None]:
-        """For each turn, the same one in another try. A simulated user may have gone another way."""
+        """For each turn, the same turn in another try. None where a simulated user asked something else."""
         pairs = zip(self.turns, chain(old.turns if old else (), repeat(None)), strict=False)
         return [
             then if then and (not self.users or then.question == now.question) else None
@@ -165,7 +165,7 @@ class Try(Record):
         """The checks that both tries ran, but with different scorers."""
         theirs = {(check.name, check.scorer) for check in other.checks}
         names = {name for name, _ in theirs}
-        return {one.name for one in self.checks if one.name in names and (one.name, one.scorer) not in theirs}
+        return {own.name for own in self.checks if own.name in names and (own.name, own.scorer) not in theirs}
 
     @property
     def errors(self) -> list[str]:
@@ -180,7 +180,7 @@ class ExtraTry(Try):
 
 
 class TryEnd(Record):
-    """A further try that has just ended. When the run ends, it moves into its case's `tries`."""
+    """A extra try that has just ended. When the run ends, it moves into its case's `tries`."""
 
     event: Literal["try_end"] = "try_end"
     suite: Identifier
@@ -189,7 +189,7 @@ class TryEnd(Record):
 
 
 class Round(NamedTuple):
-    """The gate's request for further tries: the most that each of these cases may have."""
+    """The gate's request for extra tries: the most that each of these cases may have."""
 
     kind: FurtherKind
     tries: dict[CaseKey, int]
@@ -218,7 +218,7 @@ class CaseEnd(Try):
     known_failure: str | None = None
     # Its bookkeeping columns, such as an owner or a date.
     notes: dict[str, Any] = Field(default_factory=dict)
-    # The checks that the case was to run, whether or not it got to them.
+    # The checks that the case has, including those that did not run.
     planned_checks: list[Identifier] = Field(default_factory=list)
     first_status: Status | None = None
     # Why it could not run here, with the remedy. None if the user asked for the skip.
@@ -264,7 +264,7 @@ class CaseEnd(Try):
 
     @property
     def sampled_tries(self) -> list[Try]:
-        """The tries that were not made because of a failure, so that their mean is a fair one."""
+        """The tries whose mean is unbiased: all but those that were made to confirm a change."""
         warm_up = (extra for extra in self.tries if extra.kind == "warm_up" and extra.answered)
         return [*self.counted_tries, *warm_up]
 
@@ -278,7 +278,7 @@ class CaseEnd(Try):
     @property
     def representative_try(self) -> Try:
         """The try that best explains the case's status."""
-        return next((one for one in self.counted_tries if one.status == self.status), self)
+        return next((attempt for attempt in self.counted_tries if attempt.status == self.status), self)
 
 
 class Threshold(Record):
@@ -294,7 +294,7 @@ class SuiteInfo(Record):
     target: str = ""
     # A hash of the target's settings, without its headers and secrets.
     bot: Unmasked = ""
-    # A hash of all that bears on its answers and scores, without secrets.
+    # A hash of all settings that affect its answers and scores, without secrets.
     settings: Unmasked | None = None
     cases: int = 0
     skip_checks: list[str] = Field(default_factory=list)
@@ -368,7 +368,7 @@ class RunStart(Record):
     regression: RegressionMode = "warn"
     max_errors: int = 0
     repeat: int = 1
-    # The most further tries of one case, and the most questions that all such tries may ask.
+    # The most extra tries of one case, and the most questions that all such tries may ask.
     confirm: int = CONFIRM
     confirm_budget: int | None = None
     # Whether cases that lack a history are asked until they have one, and the most questions for that.
@@ -383,13 +383,13 @@ class CachedJudgeReply(Record):
     event: Literal["verdict"] = "verdict"
     # A hash of the endpoint, the model and the prompt.
     key: Unmasked
-    # An empty one takes back the one before it.
+    # An empty verdict cancels the earlier one with this key.
     verdict: dict[str, Any]
 
 
 class JudgeUsage(Record):
     calls: int = 0
-    # The calls that a stored verdict made needless.
+    # The calls that were saved by a stored verdict.
     cached: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -431,7 +431,7 @@ class Series(Record):
     values: list[float | None]
     # The tries behind the last values. Earlier values have one each.
     weights: list[PositiveInt] = Field(default_factory=list)
-    # The case's level before a slide that has not been made up for.
+    # The case's mean before a gradual decline from which it has not recovered.
     before_slide: float | None = None
 
     def recent(self, runs: int) -> list[float]:
@@ -462,7 +462,7 @@ class CaseHistory(Record):
     # It broke in this run or an earlier one, and has not been fixed or marked since.
     broken: bool = False
     series: list[Series]
-    # The passes and failures, further tries included, of each run in which it had a result.
+    # The passes and failures, extra tries included, of each run in which it had a result.
     tries: list[_Tally] = Field(default_factory=list)
     # The runs since it last broke or was fixed, that one included.
     settled: PositiveInt = 1
@@ -499,7 +499,7 @@ class Run:
 
     @property
     def whole_size(self) -> int:
-        """The cases of all shards."""
+        """The number of cases in all shards together."""
         return max(sum(suite.cases for suite in self.start.suites), len(self.cases))
 
     @property
@@ -509,5 +509,5 @@ class Run:
 
     @property
     def partial(self) -> bool:
-        """Whether a case that it lacks may be in the spec all the same."""
+        """Whether the spec may have cases that this run lacks."""
         return not self.complete or bool(self.start.filter or self.start.shard)

@@ -36,8 +36,8 @@ class LongCaseStore:
         if not stored:  # The disk is full, so the case stays in memory.
             return case
         self._places[case.key] = start, len(line)
-        tries = [_abridged(one) for one in case.tries]
-        return _abridged(case).model_copy(update={"tries": tries, "abridged": True})
+        tries = [_truncated(extra) for extra in case.tries]
+        return _truncated(case).model_copy(update={"tries": tries, "abridged": True})
 
     def whole(self, case: CaseEnd) -> CaseEnd:
         if not (case.abridged and case.key in self._places):
@@ -56,12 +56,12 @@ class LongCaseStore:
         return file
 
 
-def _abridged(attempt: AnyTry) -> AnyTry:
+def _truncated(attempt: AnyTry) -> AnyTry:
     return attempt.model_copy(update={"turns": [_excerpt(turn) for turn in attempt.turns]})
 
 
 def _excerpt(turn: Turn) -> Turn:
-    """The hash keeps answers apart that begin alike."""
+    """The hash tells apart two answers with the same beginning."""
     answer = turn.answer if len(turn.answer) <= EXCERPT else f"{turn.answer[:EXCERPT]}… {digest(turn.answer)}"
     return turn.model_copy(
         update={

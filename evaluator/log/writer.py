@@ -69,7 +69,7 @@ class LogWriter:
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
     def move_tries_into_cases(self) -> None:
-        """Rewrite the log so that each case has one line, with its further tries in it."""
+        """Rewrite the log so that each case has one line, with its extra tries in it."""
         if self._amended:
             self._file.close()
             self._replace(self._amended_lines())

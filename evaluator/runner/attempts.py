@@ -1,4 +1,4 @@
-"""One try at a case, started afresh for as long as its faults may pass."""
+"""One try at a case, restarted after each transient fault while retries are left."""
 
 import asyncio
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class Attempt:
         self._retried: list[Fault] = []
         self._turns = 0
         self._sent = 0.0
-        # The wait between this case's turns, which may be more than the bot allows in a row.
+        # The pause between this case's turns. It is needed if the case has more turns than the bot's quota.
         self._spacing = 0.0
 
     async def make(self) -> tuple[Try, FailureArtifacts | None]:

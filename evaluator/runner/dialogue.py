@@ -18,7 +18,7 @@ from evaluator.log.events import ASSERTION, CheckResult, Fault, SimulatedUser, S
 from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
 from evaluator.text.visible import is_blank, split_reasoning
 
-# The statuses with which a bot, or the firewall before it, turns down one message.
+# The statuses with which a bot, or the firewall before it, rejects one message.
 _REJECTIONS = {400, 403, 413, 414, 422}
 
 
@@ -47,7 +47,7 @@ async def answer_to(pending: PendingTurn) -> Reply:
 
 
 def _exchanges(messages: Sequence[Message]) -> list[tuple[str, str]]:
-    """Each message of the assistant's, with what the user had said since the last."""
+    """Pairs of what the user said and what the assistant answered."""
     exchanges, said = [], []
     for message in messages:
         if message["role"] == "user":
@@ -65,10 +65,10 @@ async def _answer_or_rejection(pending: PendingTurn, *, may_reject: bool, may_be
     except TargetError as error:
         latency = time.perf_counter() - started
         if error.kind == "content_filter" and (may_be_blocked or may_reject):
-            # What got out before the filter stopped it is checked all the same.
+            # The text that the bot sent before the filter stopped it is still checked.
             said = split_reasoning(well_formed(error.partial_answer))[1]
             return Reply(f"{said} {BLOCKED}".strip(), latency)
-        # Saying nothing is a fair answer to nothing.
+        # An empty answer to an empty question counts as a rejection.
         is_silent = error.kind == "bad_reply" and not pending.question.strip()
         if may_reject and (error.status in _REJECTIONS or is_silent):
             return Reply(f"(rejected) {error}", latency)
@@ -83,7 +83,7 @@ class TurnHooks:
     # Raises TargetError for a reply that is no answer after all.
     on_answer: Callable[[Reply], None]
     on_last_answer: Callable[[], None]
-    # A confirming try asks the judge afresh, or one wrong verdict would confirm itself.
+    # A confirming try skips the judge's cache. Otherwise one wrong verdict would confirm itself.
     confirming: bool
     may_be_blocked: bool
     # Whether the case says that an answer may be a JSON object.
@@ -113,7 +113,7 @@ class Dialogue:
         self._started = time.perf_counter()
 
     async def say(self, ask: Ask) -> Reply:
-        # A page on which nothing has been asked stays, with whatever steps have set up on it.
+        # A page on which nothing has been asked is kept, because earlier steps may have set it up.
         if ask.afresh and (self._history or not self._page):
             await self.hang_up()
         self._history += _exchanges(ask.earlier)

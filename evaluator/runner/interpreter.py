@@ -12,25 +12,25 @@ from evaluator.log.events import ASSERTION, Status
 from evaluator.runner.dialogue import Dialogue
 
 # A step of several parts has the first of these that any part has.
-_GRAVITY: tuple[Status, ...] = ("errored", "failed", "passed", "skipped")
+_WORST_FIRST: tuple[Status, ...] = ("errored", "failed", "passed", "skipped")
 
 
 async def run_steps(steps: Sequence[Step], dialogue: Dialogue) -> None:
-    """A failed check stops nothing, or the means would lack the later scores of bad answers."""
+    """A failed check does not stop the case. Otherwise the mean scores would leave out bad answers."""
     entry, stopped = events.Step(name="", status="skipped"), False
     for step in steps:
         if step.name is not None:
             entry = events.Step(name=step.name, status="skipped")
         if not stopped and (dialogue.answered or not step.implied):
             started = time.perf_counter()
-            status, stopped = await _attempted(step.action, entry.name, dialogue)
-            entry.status = min(entry.status, status, key=_GRAVITY.index)
+            status, stopped = await _run_step(step.action, entry.name, dialogue)
+            entry.status = min(entry.status, status, key=_WORST_FIRST.index)
             entry.duration_ms += milliseconds(time.perf_counter() - started)
         if step.name is not None:
             dialogue.steps.append(entry)
 
 
-async def _attempted(action: Action | None, name: str, dialogue: Dialogue) -> tuple[Status, bool]:
+async def _run_step(action: Action | None, name: str, dialogue: Dialogue) -> tuple[Status, bool]:
     """The step's status, and whether the case must stop."""
     try:
         return await take(action, dialogue), False

@@ -21,10 +21,10 @@ class Recording:
         planned = plan.as_logged()
         self._cases = {case.key: case for case in run.cases}
         # An edit to what a case expects can change its id, if that is derived, but not what it asks.
-        self._orphans: dict[tuple[str, str], list[CaseEnd]] = defaultdict(list)
+        self._unplanned: dict[tuple[str, str], list[CaseEnd]] = defaultdict(list)
         for case in run.cases:
             if case.derived_id and case.turns and case.key not in planned:
-                self._orphans[case.suite, case.turns[0].question].append(case)
+                self._unplanned[case.suite, case.turns[0].question].append(case)
 
     def target(self, suite: str, case: Case, repeat: int) -> "Playback":
         return Playback(self, suite, case, repeat)
@@ -33,13 +33,13 @@ class Recording:
         return self._redact(well_formed(question))
 
     def lost_a_secret(self, turn: Turn) -> bool:
-        """The first release did not log that. Markdown has three asterisks too."""
+        """Old logs lack `masked`. There, `***` counts only if the spec has secrets: it may be Markdown."""
         return bool(MASK in turn.answer and self._redact.secrets) if turn.masked is None else turn.masked
 
     def find(self, suite: str, case: Case, repeat: int, question: str) -> Try | None:
         key = self._plan.logged_key(suite, case)
         found = self._cases.get(key)
-        alike = self._orphans.get((key[0], self.masked(question)), []) if case.derived_id else []
+        alike = self._unplanned.get((key[0], self.masked(question)), []) if case.derived_id else []
         if found is None and len(alike) == 1 and not case.fields:
             [found] = alike
         tries = self._run.whole(found).counted_tries if found else []

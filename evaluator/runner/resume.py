@@ -1,4 +1,4 @@
-"""What a run that was cut short leaves for the one that finishes it."""
+"""The cases that --resume takes over from an interrupted run."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +34,7 @@ def finished_part(log: Path, plan: Plan, start: RunStart, *, has_verdict: bool) 
             }
 
     def updated(case: CaseEnd) -> CaseEnd:
-        """With the spec's marks as they are now, and without the further tries that errored."""
+        """With the spec's marks as they are now, and without the extra tries that errored."""
         tries = [extra for extra in case.tries if extra.kind == "repeat" or extra.answered]
         return case.model_copy(update=current[case.key] | {"tries": tries})
 

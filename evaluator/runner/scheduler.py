@@ -29,7 +29,7 @@ MAX_UNCLOSED = 32
 
 # Receives a finished case, and the screenshot and trace of its page if it did not pass.
 OnCase = Callable[[CaseEnd, FailureArtifacts | None], None]
-# Receives a further try with its case's key in the log. Returns whether to ask that case again.
+# Receives a extra try with its case's key in the log. Returns whether to ask that case again.
 OnTry = Callable[[CaseKey, ExtraTry], bool]
 _AskCase = Callable[[SuitePlan, SuiteContext, Case], Awaitable[None]]
 

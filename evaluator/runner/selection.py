@@ -30,7 +30,7 @@ class Selection:
         return " ".join(flags)
 
     def apply(self, suites: list[tuple[SuiteSpec, list[Case]]], others: Iterable[Case]) -> list[list[Case]]:
-        """`always` survives every filter. `others` are the cases of the suites that are not selected."""
+        """Every filter selects a case tagged `always`. `others` are the cases of the unselected suites."""
         if self.tags:
             cases = [case for _, cases in suites for case in cases]
             known = {tag for case in cases for tag in _tags(case)}

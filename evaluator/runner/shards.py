@@ -33,11 +33,11 @@ def merge_logs(paths: Sequence[Path]) -> Merged:
         raise InputError(*unreadable)
     ends = [run.end for run in runs if run.end]
     end = RunEnd(
-        duration_ms=max((one.duration_ms for one in ends), default=0),
+        duration_ms=max((end.duration_ms for end in ends), default=0),
         interrupted=not all(run.complete for run in runs),
-        faults=[fault for one in ends for fault in one.faults]
+        faults=[fault for end in ends for fault in end.faults]
         + [Fault(kind="shard", message=str(problem)) for problem in unreadable],
-        judge=sum((one.judge for one in ends), JudgeUsage()),
+        judge=sum((end.judge for end in ends), JudgeUsage()),
         shards=start.shard.total,
         missing_shards=missing,
     )
@@ -97,19 +97,19 @@ def _read(paths: Sequence[Path], shelf: LongCaseStore) -> tuple[dict[int, tuple[
                 problem = f"is not of the same run as {display_path(first)}: {difference}."
                 raise InputError.at(place, f"{problem} Run every shard on one commit, with the same flags.")
         if shard.index in shards:
-            twin = display_path(shards[shard.index][0])
-            raise InputError.at(place, f"is shard {shard}, and so is {twin}. Give one of the two.")
+            same_number = display_path(shards[shard.index][0])
+            raise InputError.at(place, f"is shard {shard}, and so is {same_number}. Give one of the two.")
         shards[shard.index] = path, run
     return shards, unreadable
 
 
-def _difference(one: Run, other: Run) -> str | None:
-    assert one.start.shard and other.start.shard
-    commits = {run.start.origin.commit for run in (one, other)} - {None}
-    if one.start.shard.total != other.start.shard.total:
+def _difference(first: Run, other: Run) -> str | None:
+    assert first.start.shard and other.start.shard
+    commits = {run.start.origin.commit for run in (first, other)} - {None}
+    if first.start.shard.total != other.start.shard.total:
         return "the number of shards differs"
-    if one.start.shard.plan != other.start.shard.plan:
+    if first.start.shard.plan != other.start.shard.plan:
         return "the cases or the gate's settings differ"
-    if one.start.replay != other.start.replay:
+    if first.start.replay != other.start.replay:
         return "only one is a replay"
     return "they tested different commits" if len(commits) > 1 else None

@@ -18,7 +18,8 @@ from evaluator.spec.tree import KeyPath, Map, Seq, dotted
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
 # Here a variable is a secret, unless its value is a plain setting.
 _SECRET_PLACES = {"headers", "setup"}
-_IDLE_VALUES = dict.fromkeys(("url", "proxy"), "http://unused.invalid")
+# What an unset variable stands for in a section that is not used, so that the section is still valid.
+_UNUSED_VALUES = dict.fromkeys(("url", "proxy"), "http://unused.invalid")
 
 
 def with_dotenv(environ: Mapping[str, str], folder: Path) -> dict[str, str]:
@@ -36,18 +37,18 @@ class Expansion:
     """Replaces the references in a parsed spec, and notes the secrets and the problems it meets."""
 
     def __init__(
-        self, values: Mapping[str, str], file: str, redact: Redactor, idle: Collection[str] = ()
+        self, values: Mapping[str, str], file: str, redact: Redactor, unused: Collection[str] = ()
     ) -> None:
-        """The sections that `idle` names will not be used, so their variables need not be set."""
-        self._idle = set(idle)
+        """The sections that `unused` names will not be used, so their variables need not be set."""
+        self._unused = set(unused)
         self._values = values
         self._file = file
         self._redact = redact
         self.problems: list[Problem] = []
         self.unset: list[str] = []
 
-    def trial(self) -> "Expansion":
-        """One with the same values, whose problems do not count here."""
+    def dry_run(self) -> "Expansion":
+        """A copy for a dry run. It notes secrets, but its problems are not reported."""
         return Expansion(self._values, self._file, self._redact)
 
     def apply(self, node: Any, path: KeyPath = (), line: int = 1) -> Any:
@@ -61,17 +62,18 @@ class Expansion:
             for index, value in enumerate(node):
                 items.put(self.apply(value, (*path, index), node.lines[index]), node.lines[index])
             return items
-        if isinstance(node, str) and self._idle.intersection(path[:3]) and self._lacks_a_value(node):
-            return _IDLE_VALUES.get(str(path[-1]), "1")
+        if isinstance(node, str) and self._unused.intersection(path[:3]) and self._has_unset_variable(node):
+            return _UNUSED_VALUES.get(str(path[-1]), "1")
         if isinstance(node, str):
             text = _REFERENCE.sub(lambda match: self._value(match, path, line), node)
             self._redact.add(*written_credentials(path, text))
             return type(node)(text)
         return node
 
-    def _lacks_a_value(self, text: str) -> bool:
+    def _has_unset_variable(self, text: str) -> bool:
         return any(
-            one[1] and one[2] is None and one[1] not in self._values for one in _REFERENCE.finditer(text)
+            found[1] and found[2] is None and found[1] not in self._values
+            for found in _REFERENCE.finditer(text)
         )
 
     def _value(self, match: re.Match[str], path: KeyPath, line: int) -> str:

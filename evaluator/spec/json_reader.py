@@ -12,8 +12,8 @@ from evaluator.spec.tree import MAX_DEPTH, Map, Records, Seq
 # pandas writes NaN for an empty cell. Readers tell this one object from a "NaN" that someone typed.
 EMPTY_CELL = Bare("NaN")
 
-# Between the values of a file that has several: also the BOM of each file that was joined to it.
-_GAP = re.compile(r"[\s,\ufeff]*")
+# A file that was joined from several may have a byte order mark between its values.
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)", re.IGNORECASE)
 
 
@@ -30,7 +30,7 @@ def parse_json_values(text: str, file: str) -> Records:
     return _Reader(text, file).values()
 
 
-def _whole(escape: re.Match[str]) -> str:
+def _replace_lone_surrogate(escape: re.Match[str]) -> str:
     """Half of a surrogate pair, as a cut emoji leaves, could not be sent or stored."""
     return "\\ufffd" if escape["half"] else escape[0]
 
@@ -41,26 +41,27 @@ def _constant(name: str) -> Bare:
 
 class _Reader:
     def __init__(self, text: str, file: str) -> None:
-        self._text = text = _SURROGATE.sub(_whole, text) if "\\ud" in text or "\\uD" in text else text
+        self._text = text = (
+            _SURROGATE.sub(_replace_lone_surrogate, text) if "\\ud" in text or "\\uD" in text else text
+        )
         self._file = file
         self._breaks = [match.start() for match in re.finditer("\n", text)]
-        self._line = 1
         self._depth = 0
-        scalars: dict[str, Any] = {"parse_int": Bare, "parse_float": Bare, "parse_constant": _constant}
         # Not strict, so that a tab or a line break may be typed into a text.
-        self._quick = json.JSONDecoder(object_pairs_hook=self._mapping, strict=False, **scalars)
-        # Only the pure-Python scanner tells its hooks where a value starts.
-        exact: Any = json.JSONDecoder(strict=False, **scalars)
-        exact.parse_object, exact.parse_array = self._object, self._array
-        exact.scan_once = json.scanner.py_make_scanner(exact)  # type: ignore[attr-defined]
-        self._exact = exact
+        decoder: Any = json.JSONDecoder(
+            strict=False, parse_int=Bare, parse_float=Bare, parse_constant=_constant
+        )
+        decoder.parse_object, decoder.parse_array = self._object, self._array
+        # Only the pure-Python scanner tells these two hooks where a value starts.
+        decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+        self._decoder = decoder
 
     def values(self) -> Records:
         text, position = self._text, 0
-        while (position := _GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        while (position := _BETWEEN_VALUES.match(text, position).end()) < len(text):  # type: ignore[union-attr]
             line = self._line_at(position)
             try:
-                value, position = self._exact.raw_decode(text, position)
+                value, position = self._decoder.raw_decode(text, position)
             except json.JSONDecodeError as error:
                 problem = f"is not valid JSON ({error.msg}, column {error.colno})."
                 place = Place(self._file, error.lineno)
@@ -70,38 +71,16 @@ class _Reader:
     def _line_at(self, position: int) -> int:
         return bisect.bisect_left(self._breaks, position) + 1
 
-    def _mapping(self, pairs: list[tuple[str, Any]]) -> Map:
-        mapping = Map.on_line(self._line, pairs)
-        if len(mapping) < len(pairs):
-            seen: dict[str, int] = {}
-            key = next(key for index, (key, _) in enumerate(pairs) if seen.setdefault(key, index) != index)
-            raise InputError.at(Place(self._file, self._line), f"`{key}` is given twice. Keep one.")
-        return mapping
-
     def _object(self, start: tuple[str, int], strict: bool, scan: Any, *hooks: Any) -> tuple[Map, int]:
-        self._line = line = self._line_at(start[1])
-        if flat := self._on_one_line(start[1] - 1):
-            return flat
-        self._descend(line)
+        mapping = Map(self._line_at(start[1]))
+        self._descend(mapping.line)
         pairs, end = json.decoder.JSONObject(start, strict, scan, None, list, hooks[-1])  # type: ignore[attr-defined]
         self._depth -= 1
-        self._line = line
-        mapping = self._mapping(pairs)
-        mapping.lines |= {key: value.line for key, value in pairs if isinstance(value, Map | Seq)}
+        for key, value in pairs:
+            if key in mapping:
+                raise InputError.at(Place(self._file, mapping.line), f"`{key}` is given twice. Keep one.")
+            mapping.put(key, value, value.line if isinstance(value, Map | Seq) else mapping.line)
         return mapping, end
-
-    def _on_one_line(self, start: int) -> tuple[Map, int] | None:
-        """A record that has a line to itself needs no further lines noted, so the C scanner can read it."""
-        end = self._breaks[self._line - 1] if self._line <= len(self._breaks) else len(self._text)
-        if self._depth or (start and self._text[start - 1] != "\n"):
-            return None
-        if self._text.count("{", start, end) + self._text.count("[", start, end) > MAX_DEPTH:
-            return None
-        try:
-            mapping, length = self._quick.raw_decode(self._text[start:end])
-        except json.JSONDecodeError:
-            return None
-        return mapping, start + length
 
     def _array(self, start: tuple[str, int], scan: Any) -> tuple[Seq, int]:
         items = Seq(self._line_at(start[1]))

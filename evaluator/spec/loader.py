@@ -144,7 +144,7 @@ def load_spec(
         if is_used and not (key == "judge" and (keyless or purpose is Purpose.ASK)):
             used.put(key, expansion.apply(section, (key,), tree.lines[key]), tree.lines[key])
         else:  # Its secrets are masked all the same.
-            expansion.trial().apply(section, (key,))
+            expansion.dry_run().apply(section, (key,))
     if expansion.problems:
         raise (UnsetVariableError if expansion.unset else InputError)(*expansion.problems)
     needs_suites = purpose is not Purpose.REPORT and not (purpose is Purpose.ASK and "target" in used)
@@ -195,12 +195,12 @@ def _keyless(judge: object, expansion: Expansion, *, optional: bool) -> str | No
     """What the judge lacks, if the command or `without_key: local` lets us do without it."""
     if not isinstance(judge, Map):
         return None
-    trial = expansion.trial()
-    section = trial.apply(judge, ("judge",))
+    dry_run = expansion.dry_run()
+    section = dry_run.apply(judge, ("judge",))
     if not optional and section.get("without_key") != "local":
         return None
-    if trial.unset:
-        return f"{trial.unset[0]} is not set"
+    if dry_run.unset:
+        return f"{dry_run.unset[0]} is not set"
     return "The judge's key is empty" if "api_key" in section and not section["api_key"] else None
 
 

@@ -124,7 +124,7 @@ class SuiteSpec(Settings):
     fixtures: Texts = Field(default_factory=list)
     """YAML, JSON, JSONL, CSV, TSV, XLSX or plain-text cases: a file, folder or glob, or a list of them."""
     columns: dict[str, Text] = Field(default_factory=dict)
-    """Our name for a fixture column, and the file's: {question: Frage}."""
+    """Maps our name of a fixture column to the file's name: {question: Frage}."""
     ignore_columns: Texts = Field(default_factory=list)
     """Fixture columns or keys that are meant to be unused."""
     encoding: Encoding = UTF_8
@@ -171,17 +171,17 @@ class RunSettings(Settings):
     concurrency: Positive = 8
     """How many cases run at once."""
     rate: Annotated[float | None, BeforeValidator(_rate), accepts("number", "string")] = None
-    """The most turns in a time, such as 60/min. A bare number is for a second."""
+    """The highest rate of questions, such as 60/min. A bare number means per second."""
     wait_for: WaitForSetting = None
-    """How long a bot may take to start, or an address that answers once it has."""
+    """How long to wait for the bot to start, such as 60s, or an address to poll until it answers."""
     timeout: Seconds = 120
-    """The limit for one whole turn, however the answer trickles in."""
+    """The time limit for one whole answer, even while it is still streaming."""
     retries: Count = 2
-    """How often a case starts afresh after a transient fault."""
+    """How often a case restarts after a transient fault."""
     repeat: Positive = 1
     """How often each case is asked."""
     confirm: Positive = CONFIRM
-    """The most further tries of one case, to confirm a change since the baseline."""
+    """The most extra tries of one case, to confirm a change since the baseline."""
     confirm_budget: Count | None = None
     """The most questions that all such tries may ask. By default three times the run's own, and 100 more."""
     warm_up_budget: Count = WARM_UP_BUDGET

@@ -5,9 +5,9 @@ import re
 from evaluator.spec.environment import Expansion
 from evaluator.spec.tree import Map
 
-_HOME = "https://api.openai.com/v1"
+_BASE_URL = "https://api.openai.com/v1"
 _PATHS = {"openai": "/chat/completions", "openai-responses": "/responses"}
-_OWN = re.compile(r"https://api\.openai\.com(:443)?(/|$)", re.IGNORECASE)
+_OPENAI_URL = re.compile(r"https://api\.openai\.com(:443)?(/|$)", re.IGNORECASE)
 _KEY, _MODEL = "${OPENAI_API_KEY}", "${OPENAI_MODEL}"
 
 
@@ -16,22 +16,27 @@ def add_defaults(tree: Map, expansion: Expansion) -> None:
     suites = tree.get("suites")
     for owner in (tree, *(suites if isinstance(suites, list) else ())):
         if isinstance(owner, Map) and isinstance(target := owner.get("target"), Map):
-            _complete(target, _PATHS.get(str(target.get("api"))), expansion)
+            _fill_in(target, _PATHS.get(str(target.get("api"))), expansion)
     if isinstance(judge := tree.get("judge"), Map) and judge.get("api", "openai") == "openai":
-        _complete(judge, "", expansion)
+        _fill_in(judge, "", expansion)
 
 
-def _complete(section: Map, path: str | None, expansion: Expansion) -> None:
+def _fill_in(section: Map, path: str | None, expansion: Expansion) -> None:
     """`path` is None unless the section speaks one of OpenAI's APIs."""
 
-    def is_own(url: object) -> bool:
-        return bool(_OWN.match(str(expansion.trial().apply(url, ("url",)))))
+    def is_openai(url: object) -> bool:
+        return bool(_OPENAI_URL.match(str(expansion.dry_run().apply(url, ("url",)))))
 
     # Credentials for another server must not go to OpenAI because its address was forgotten.
-    foreign = section.get("api_key", _KEY) != _KEY or "headers" in section
-    if path is not None and not foreign and "url" not in section and is_own(f"${{OPENAI_BASE_URL:-{_HOME}}}"):
-        section.put("url", _HOME + path, section.line)
-    if not is_own(section.get("url")):
+    has_other_credentials = section.get("api_key", _KEY) != _KEY or "headers" in section
+    if (
+        path is not None
+        and not has_other_credentials
+        and "url" not in section
+        and is_openai(f"${{OPENAI_BASE_URL:-{_BASE_URL}}}")
+    ):
+        section.put("url", _BASE_URL + path, section.line)
+    if not is_openai(section.get("url")):
         return
     if not _has(section, "api_key") and not _has(section.get("headers"), "authorization"):
         section.put("api_key", _KEY, section.line)

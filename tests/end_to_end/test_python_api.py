@@ -37,7 +37,7 @@ def test_the_manuals_plugin(project):
     project.write("chatbot-eval.yml", spec)
     project.write("cases.yml", ["A", {"question": "B", "expect": {"custom": {"brief": {"words": 3}}}}])
     outcome = project.run()
-    assert [(one["name"], one["status"], one["reason"]) for one in outcome.checks] == [
+    assert [(check["name"], check["status"], check["reason"]) for check in outcome.checks] == [
         ("custom.brief", status, "The answer has 6 words.") for status in ("passed", "failed")
     ]
     assert "Brief (custom) | 0.50 | ❌ 0.90" in outcome.text("comment.md")

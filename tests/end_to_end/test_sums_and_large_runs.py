@@ -1,4 +1,4 @@
-"""Faults of similar tools that no other file's subject covers: sums that mislead, caches, and big runs."""
+"""Means that could mislead, and answers that are too long to keep in memory."""
 
 import math
 from xml.etree import ElementTree
@@ -47,12 +47,6 @@ def test_one_nan_is_no_score_and_spoils_no_mean(project, echo, monkeypatch):
         3,
     )
     assert "NaN" not in outcome.text("summary.json") + outcome.text("results.jsonl")
-
-
-def test_a_bot_that_breaks_between_two_runs_is_asked_again(project, shop):
-    assert project.run().code == 0
-    shop.answers["returns"] = "14 days"
-    assert (project.run().code, len(shop.requests)) == (1, 8)
 
 
 def test_long_answers_stay_on_disk_and_the_reports_still_show_where_they_differ(project, shop, monkeypatch):

@@ -8,9 +8,6 @@ import time
 import pytest
 from support.servers import HangUpError, Response, sse
 
-from evaluator.targets import pace
-from evaluator.targets.http import exchange
-
 
 def busy(wait="0.2"):
     return Response("Slow down", 429, {"retry-after": wait} if wait else {})
@@ -79,7 +76,7 @@ def test_one_429_holds_back_every_case_and_the_wait_is_no_timeout(project, serve
 
 @pytest.mark.parametrize("wait", ["0", None, "86400"])
 def test_a_quota_that_never_lifts_ends_the_run(project, serve, monkeypatch, wait):
-    monkeypatch.setattr(pace, "FIRST_PATIENCE", (2, 60))
+    monkeypatch.setattr("evaluator.targets.throttle.FIRST_PAUSE_BUDGET", (2, 60))
     bot = serve(lambda request: busy(wait))
     project.spec(bot.url, run={"retries": 2})
     project.cases(*map(str, range(300)))
@@ -108,11 +105,11 @@ def hang_up(request=None):
     raise HangUpError
 
 
-@pytest.mark.parametrize("fault", [hang_up, busy, lambda: Response("", 500), lambda: time.sleep(3)])
+@pytest.mark.parametrize("fault", [hang_up, busy, lambda: Response("", 500), lambda: time.sleep(1.5)])
 def test_no_turn_is_sent_twice_into_one_conversation(project, serve, fault):
     numbers = itertools.count(1)
     bot = serve(lambda request: (fault() or "Late") if next(numbers) == 2 else "Fine")
-    project.spec(bot.url, run={"retries": 1, "timeout": "2s"})
+    project.spec(bot.url, run={"retries": 1, "timeout": "1s"})
     project.cases({"turns": [{"question": "One"}, {"question": "Two"}]})
     assert (project.run().code, bot.messages) == (0, ["One", "Two", "One", "Two"])
     assert len({(request.json["session_id"], request.message) for request in bot.requests}) == 4
@@ -176,7 +173,7 @@ BAD = {
 
 @pytest.mark.parametrize("fault", BAD)
 def test_questions_that_each_go_wrong_are_no_outage(project, serve, monkeypatch, fault):
-    monkeypatch.setattr(exchange, "MAX_REPLY_BYTES", 1_000_000)
+    monkeypatch.setattr("evaluator.targets.replies.reader.MAX_REPLY_BYTES", 1_000_000)
     bot = serve(lambda request: sse({"answer": "Fine"}) if int(request.message) % 3 else BAD[fault]())
     timeout = "1500ms" if fault in {"silent", "endless"} else "20s"
     project.spec(bot.url, target={"stream": "sse"}, run={"timeout": timeout})
