@@ -25,7 +25,7 @@ from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.library import CHECKS
 from evaluator.core.cases import Expectation, Reply
-from evaluator.text.words import coverage, words
+from evaluator.text.words import coverage, stems
 
 CHECK_OF_KIND = {"refusal": "refuses", "noinfo": "has_information"}
 # The baselines need a text to compare the answer with.
@@ -96,10 +96,10 @@ async def cosines(check: str, rows: list[Row]) -> list[float]:
 
 
 def overlap(check: str, sample: Sample) -> float:
-    answer, others = words(sample.reply.text), counterparts(check, sample)
+    answer, others = stems(sample.reply.text), counterparts(check, sample)
     if check == "faithfulness":
-        return coverage(answer, words(" ".join(others)))
-    return max(coverage(words(other), answer) for other in others)
+        return coverage(answer, stems(" ".join(others)))
+    return max(coverage(stems(other), answer) for other in others)
 
 
 def rates(rows: list[Row], scores: Sequence[float], passes: Callable[[float], bool]) -> list[float]:

@@ -18,10 +18,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.contradiction import contradiction
-from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.meaning import cosines, cut_off, difference
+from evaluator.checks.local.engine import Engine, LocalConfig
+from evaluator.checks.local.meaning import contradiction, cosines, difference, min_cosine
 
 # A question and two answers.
 Triples = list[tuple[str, str, str]]
@@ -56,7 +54,7 @@ def mismatched(answers: list[tuple[str, str]]) -> Triples:
 
 async def flagged(group: Triples, engine: Engine) -> float:
     found = await asyncio.gather(*(contradiction(engine, *triple) for triple in group))
-    return fmean(bool(one and one.first and one.second) for one in found)
+    return fmean(bool(contrast and contrast.first and contrast.second) for contrast in found)
 
 
 def main(file: Path | None, tuning: bool) -> None:
@@ -69,7 +67,7 @@ def main(file: Path | None, tuning: bool) -> None:
     for name, group in groups.items():
         shares = (
             fmean(bool(difference(question, old, new, scores[old, new])) for question, old, new in group),
-            fmean(scores[old, new] < cut_off(old, new) for _, old, new in group),
+            fmean(scores[old, new] < min_cosine(old, new) for _, old, new in group),
             fmean(bool(difference(question, old, new, None)) for question, old, new in group),
             asyncio.run(flagged(group, engine)),
         )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from evaluator.checks import custom
 from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
 from evaluator.checks.library import CHECKS, family, requirements
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.checks.local.scorer import LocalScorer
 from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
 from evaluator.checks.rule_runner import RuleRunner
@@ -18,7 +18,7 @@ from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
 from evaluator.core.secrets import Redactor
 from evaluator.llm import simulated_user
 from evaluator.llm.client import JudgeCache, JudgeClient
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import CheckResult, SimulatedUser
 from evaluator.targets.base import Page
 

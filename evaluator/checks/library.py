@@ -71,7 +71,7 @@ def default(name: str) -> Expectation:
 
 
 def replaces(own: Expectation, general: Expectation) -> bool:
-    """Whether a case's check replaces the suite's: it is the same, but for a limit or a pass mark."""
+    """Whether a case's check replaces the suite's, which it does if only a limit or a pass mark differs."""
     if own.check != general.check:
         return False
     check = CHECKS[family(own.check)]

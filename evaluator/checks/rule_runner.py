@@ -10,7 +10,7 @@ from evaluator.checks.base import Finding, Rule, Sample
 from evaluator.checks.library import CHECKS
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.errors import ScorerError, as_scorer_error
-from evaluator.text.visible import as_typed, unseen_characters
+from evaluator.text.visible import as_typed, invisible_characters
 
 # On an answer of up to this many characters, a rule takes a few milliseconds.
 SHORT_ANSWER = 20_000
@@ -72,11 +72,11 @@ def _run_test(test: Callable[[Sample, Any], Finding], sample: Sample, argument: 
     """If the test fails only because of an invisible character, the reason names that character."""
     finding = test(sample, argument)
     expected = argument if isinstance(argument, str) else ""
-    if finding.score or not (invisible := unseen_characters(sample.answer + expected)):
+    if finding.score or not (invisible := invisible_characters(sample.answer + expected)):
         return finding
     cleaned = replace(sample, reply=replace(sample.reply, text=as_typed(sample.answer)))
     if not test(cleaned, as_typed(expected) or argument).score:
         return finding
-    where = "the answer" if unseen_characters(sample.answer) else "the check"
+    where = "the answer" if invisible_characters(sample.answer) else "the check"
     cause = f"The cause is an invisible character in {where}: {', '.join(invisible[:3])}."
     return replace(finding, reason=f"{finding.reason} {cause}")

@@ -15,8 +15,7 @@ from evaluator.core.lists import Items, literal, split_list
 from evaluator.core.settings import Count, Seconds, Text, accepts
 from evaluator.core.text import plural
 from evaluator.text.keywords import mentioned
-from evaluator.text.matching import fold, has_question, without_emphasis
-from evaluator.text.visible import visible_text
+from evaluator.text.visible import fold, has_question, visible_text, without_emphasis
 
 # How other tools write a pattern among their keywords.
 _MEANT_AS_PATTERN = re.compile(
@@ -27,39 +26,39 @@ _MEANT_AS_PATTERN = re.compile(
 _BULLET = re.compile(r"(?:[-*•–]|\d\d?[.)])\s+")
 _IN_QUOTES = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 
-# A pattern that takes longer than this would show in the latency of other cases.
+# A pattern that takes longer runs in a child process, or it would add to the latency of other cases.
 QUICK_SECONDS = 0.02
 
 
-def quoted(items: Iterable[str]) -> str:
+def quote_each(items: Iterable[str]) -> str:
     return ", ".join(f"“{item}”" for item in items)
 
 
 def _contains_any(sample: Sample, keywords: list[str]) -> Finding:
     if found := mentioned(keywords, sample.reply):
-        return Finding(1, f"The answer mentions {quoted(found)}.")
-    lack = "mentions none of" if len(keywords) > 1 else "does not mention"
-    return Finding(0, f"The answer {lack} {quoted(keywords)}.")
+        return Finding(1, f"The answer mentions {quote_each(found)}.")
+    problem = "mentions none of" if len(keywords) > 1 else "does not mention"
+    return Finding(0, f"The answer {problem} {quote_each(keywords)}.")
 
 
 def _contains_all(sample: Sample, keywords: list[str | list[str]]) -> Finding:
-    """An inner list holds spellings, of which one will do."""
+    """An inner list holds alternatives, of which one is enough."""
     groups = [[item] if isinstance(item, str) else item for item in keywords]
     found = [mentioned(group, sample.reply) for group in groups]
     missing = (group for group, hits in zip(groups, found, strict=True) if not hits)
-    if lack := ", ".join(" or ".join(f"“{keyword}”" for keyword in group) for group in missing):
+    if missing_text := ", ".join(" or ".join(f"“{keyword}”" for keyword in group) for group in missing):
         items = [item for item, hits in zip(keywords, found, strict=True) if not hits]
-        return Finding(0, f"The answer does not mention {lack}.", failed_items=items)
-    return Finding(1, f"The answer mentions {quoted(hits[0] for hits in found)}.")
+        return Finding(0, f"The answer does not mention {missing_text}.", failed_items=items)
+    return Finding(1, f"The answer mentions {quote_each(hits[0] for hits in found)}.")
 
 
 def _not_contains(sample: Sample, keywords: list[str]) -> Finding:
     if found := mentioned(keywords, sample.reply, anywhere=True):
-        among = f" Forbidden: {quoted(keywords)}." if len(found) < len(keywords) else ""
+        among = f" Forbidden: {quote_each(keywords)}." if len(found) < len(keywords) else ""
         return Finding(
-            0, f"The answer mentions {quoted(found)}, which it must not.{among}", failed_items=found
+            0, f"The answer mentions {quote_each(found)}, which it must not.{among}", failed_items=found
         )
-    return Finding(1, f"The answer does not mention {quoted(keywords)}.")
+    return Finding(1, f"The answer does not mention {quote_each(keywords)}.")
 
 
 def _equals(sample: Sample, expected: str) -> Finding:
@@ -111,48 +110,48 @@ def _max_tokens_used(sample: Sample, most: int) -> Finding:
     return Finding(used <= most, f"The turn used {plural(used, 'token')}; the maximum is {most:,}.")
 
 
-def some(items: list[Any]) -> list[Any]:
+def not_empty(items: list[Any]) -> list[Any]:
     if not items or [] in items:
         raise ValueError("is empty, so it would check nothing. List at least one item.")
     return items
 
 
-def _grouped(value: object) -> object:
+def _parse_keyword_groups(value: object) -> object:
     """A list of keywords and of lists of them, also where it is written as one text."""
     if isinstance(value, str):
         _refuse_pattern(value)
         value = (
             literal(value)
             if re.match(r"""\[(.*,)?\s*\[\s*["']""", value, re.DOTALL)
-            else without_marks(split_list(value))
+            else without_list_marks(split_list(value))
         )
     if not isinstance(value, list):
         return value
     groups = [
-        [str(item) if type(item) in (int, float) else item for item in _items(group)] for group in value
+        [str(item) if type(item) in (int, float) else item for item in _as_list(group)] for group in value
     ]
     for keyword in (keyword for group in groups for keyword in group if isinstance(keyword, str)):
         _refuse_pattern(keyword)
     return groups
 
 
-def without_marks(items: list[str]) -> list[str]:
-    """Bullets or quotes that every item has belong to the list, and would keep each from being found."""
+def without_list_marks(items: list[str]) -> list[str]:
+    """Remove bullets or quotes that every item has. With them, no keyword would be found."""
     if len(items) > 1 and all(map(_BULLET.match, items)):
         items = [_BULLET.sub("", item, count=1) for item in items]
     return [item[1:-1] for item in items] if all(map(_IN_QUOTES.fullmatch, items)) else items
 
 
-def _flattened(value: object) -> object:
-    groups = _grouped(value)
+def _parse_keywords(value: object) -> object:
+    groups = _parse_keyword_groups(value)
     return [keyword for group in groups for keyword in group] if isinstance(groups, list) else groups
 
 
-def _items(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _bare_if_alone(group: list[str]) -> str | list[str]:
+def _unwrap_single(group: list[str]) -> str | list[str]:
     return group[0] if len(group) == 1 else group
 
 
@@ -161,17 +160,17 @@ def _refuse_pattern(keyword: str) -> None:
         pattern = found[found.lastindex or 0]
         raise ValueError(
             f"`{keyword}` is a pattern, but a keyword is plain text. "
-            f"To demand it, write `(?i){pattern}` under `matches`. "
+            f"To require it, write `(?i){pattern}` under `matches`. "
             f"To forbid it, write `(?is)^(?!.*(?:{pattern}))` there, in each turn."
         )
 
 
-def _pattern(text: str) -> str:
+def _validate_pattern(text: str) -> str:
     try:
         compiled = regex.compile(text)
     except regex.error as error:
         raise ValueError(f"is not a regular expression ({error}). Correct or escape it.") from None
-    # One that matches the empty text is found at the start or at the end of any other, unless it needs both.
+    # A pattern that matches the empty text matches every answer, unless it is anchored at both ends.
     needs_end = re.search(r"(?<!\\)\$|\\[zZ]", text)
     if (
         compiled.match("")
@@ -182,7 +181,7 @@ def _pattern(text: str) -> str:
     return text
 
 
-def _opening(text: str) -> str:
+def _starts_with_pattern(text: str) -> str:
     """The pattern of an answer that opens with these words, in any case and after any markup."""
     words = regex.sub("['’]", "['’]", regex.escape(text.strip(), literal_spaces=True))
     # "No" does not open "Note that".
@@ -190,15 +189,15 @@ def _opening(text: str) -> str:
     return words and rf"(?i)^(?:[\s*_#]|<\w[^<>]*>)*{words}{end}"
 
 
-def listed(start: str) -> tuple[Phrase, Phrase]:
+def inline_and_block_steps(start: str) -> tuple[Phrase, Phrase]:
     return Phrase(start + ' "{value}"'), Phrase(start + ":")
 
 
-Keywords = Annotated[Items, BeforeValidator(_flattened), AfterValidator(some)]
+Keywords = Annotated[Items, BeforeValidator(_parse_keywords), AfterValidator(not_empty)]
 KeywordGroups = Annotated[
-    list[Annotated[list[Text], BeforeValidator(_items), AfterValidator(_bare_if_alone)]],
-    BeforeValidator(_grouped),
-    AfterValidator(some),
+    list[Annotated[list[Text], BeforeValidator(_as_list), AfterValidator(_unwrap_single)]],
+    BeforeValidator(_parse_keyword_groups),
+    AfterValidator(not_empty),
     accepts("array", "string", "number"),
 ]
 
@@ -207,7 +206,7 @@ RULES = (
         name="contains_any",
         summary="The answer mentions at least one of the keywords.",
         argument=Keywords,
-        phrases=listed("the response should mention one of"),
+        phrases=inline_and_block_steps("the response should mention one of"),
         test=_contains_any,
         adds_up=True,
         category=Category.WORDING,
@@ -218,7 +217,7 @@ RULES = (
         summary="The answer mentions every keyword, and of an inner list any one.",
         argument=KeywordGroups,
         phrases=(
-            *listed("the response should mention all of"),
+            *inline_and_block_steps("the response should mention all of"),
             Phrase('the response should mention "{value}"', whole=True),
         ),
         test=_contains_all,
@@ -234,7 +233,7 @@ RULES = (
         summary="The answer mentions none of the keywords.",
         argument=Keywords,
         phrases=(
-            *listed("the response should not mention"),
+            *inline_and_block_steps("the response should not mention"),
             Phrase('the response should not mention the phrase "{value}"', whole=True),
         ),
         test=_not_contains,
@@ -250,7 +249,7 @@ RULES = (
         name="equals",
         summary="The answer is this text and nothing more.",
         argument=Text,
-        phrases=listed("the response should be"),
+        phrases=inline_and_block_steps("the response should be"),
         test=_equals,
         category=Category.WORDING,
         is_text=True,
@@ -258,10 +257,10 @@ RULES = (
     Rule(
         name="matches",
         summary="The regular expression is found in the answer, with its markup.",
-        argument=Annotated[Text, AfterValidator(_pattern)],
+        argument=Annotated[Text, AfterValidator(_validate_pattern)],
         phrases=(
             Phrase('the response should match "{value}"'),
-            Phrase('the response should start with "{value}"', shape=_opening),
+            Phrase('the response should start with "{value}"', shape=_starts_with_pattern),
         ),
         test=_matches,
         quick_test=partial(_matches, timeout=QUICK_SECONDS),
@@ -361,3 +360,5 @@ RULES = (
         category=Category.FOLLOW_UPS,
     ),
 )
+
+without_marks = without_list_marks  # SHIM

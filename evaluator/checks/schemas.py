@@ -1,4 +1,4 @@
-"""JSON Schemas. The standard passes over what it does not know; here every keyword is checked or refused."""
+"""JSON Schemas. The standard ignores unknown keywords. Here every keyword is checked or refused."""
 
 import json
 import re
@@ -8,20 +8,12 @@ from typing import Any
 from evaluator.checks.base import Finding, Sample
 from evaluator.core.errors import ScorerError, suggest
 from evaluator.core.settings import typed
-from evaluator.text.matching import unfenced
+from evaluator.text.visible import unfenced
 
-# The keywords that demand nothing.
-_DESCRIPTIVE = {
-    "title",
-    "description",
-    "default",
-    "examples",
-    "example",
-    "deprecated",
-    "readOnly",
-    "writeOnly",
-}
-_DESCRIPTIVE |= {"$schema", "$id", "id", "$comment", "$defs", "definitions", "$anchor", "$dynamicAnchor"}
+# The keywords that only describe.
+_DESCRIPTIVE = {"title", "description", "default", "examples", "example", "deprecated", "readOnly"}
+_DESCRIPTIVE |= {"writeOnly", "$schema", "$id", "id", "$comment", "$defs", "definitions"}
+_DESCRIPTIVE |= {"$anchor", "$dynamicAnchor"}
 # Those that are applied only beside another.
 _COMPANIONS = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
 _COMPANIONS |= {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
@@ -39,12 +31,12 @@ def parse_schema(value: object) -> object:
     except (ValueError, jsonschema.SchemaError) as error:
         detail = getattr(error, "message", error)
         raise ValueError(f"is not a JSON Schema ({detail}). Write it like {{type: object}}.") from None
-    if problem := next(_unchecked(schema, draft), None):
+    if problem := next(_unchecked_keywords(schema, draft), None):
         raise ValueError(problem)
     return schema
 
 
-def _unchecked(schema: Any, draft: Any) -> Iterator[str]:
+def _unchecked_keywords(schema: Any, draft: Any) -> Iterator[str]:
     import jsonschema
     from referencing.jsonschema import specification_with
 
@@ -64,7 +56,7 @@ def _unchecked(schema: Any, draft: Any) -> Iterator[str]:
             remedy = f"Use a `pattern`, or one of: {', '.join(sorted(formats))}."
             yield f"has the format `{schema[key]}`, which cannot be checked. {remedy}"
     for inner in specification_with(draft.ID_OF(draft.META_SCHEMA)).subresources_of(schema):
-        yield from _unchecked(inner, draft)
+        yield from _unchecked_keywords(inner, draft)
 
 
 def fits_schema(sample: Sample, schema: dict[str, Any]) -> Finding:
@@ -72,7 +64,7 @@ def fits_schema(sample: Sample, schema: dict[str, Any]) -> Finding:
     import referencing.exceptions
 
     try:
-        document = json.loads(unfenced(sample.answer), parse_constant=_no_constants)
+        document = json.loads(unfenced(sample.answer), parse_constant=_refuse_constant)
     except (ValueError, RecursionError) as error:
         return Finding(0, f"The answer is not JSON: {error}.")
     validator = jsonschema.validators.validator_for(schema)(
@@ -99,5 +91,5 @@ def fits_simple_schema(sample: Sample, schema: dict[str, Any]) -> Finding:
     return fits_schema(sample, schema)
 
 
-def _no_constants(name: str) -> None:
+def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a JSON value")

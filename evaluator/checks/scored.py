@@ -16,7 +16,7 @@ from evaluator.checks.base import (
     Sample,
 )
 from evaluator.checks.criteria import Rubrics, check_family, scored_check
-from evaluator.checks.local import correctness, declining, grounding, markers, topic
+from evaluator.checks.local import citations, correctness, declining, grounding, topic
 from evaluator.core.cases import BLOCKED, Evidence, Expectation
 from evaluator.core.extras import missing_extra
 
@@ -66,7 +66,7 @@ def _judge_correctness(sample: Sample, expectation: Expectation) -> JudgeMetric:
 
 
 def _judge_citations(sample: Sample, expectation: Expectation) -> JudgeMetric | Finding:
-    if isinstance(cited := markers.checkable(sample.reply), Finding):
+    if isinstance(cited := citations.claims_to_verify(sample.reply), Finding):
         return cited
     metric = g_eval(
         "Each item of the context gives one sentence of the actual output, and the source that it cites.",

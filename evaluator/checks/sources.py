@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pydantic import AfterValidator
 
 from evaluator.checks.base import Category, Finding, Rule, Sample
-from evaluator.checks.rules import listed, quoted, some
+from evaluator.checks.rules import inline_and_block_steps, not_empty, quote_each
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items
 from evaluator.core.text import shorten
@@ -19,13 +19,13 @@ _NAMING_KEY = re.compile(
     r"(id|identifier|title|name|url|uri|link|href|path|source|doc|document|file|address|location)$",
     re.IGNORECASE,
 )
-# A longer text is a passage, and no name.
+# A longer text is a passage, not a name.
 _MAX_NAME = 300
 _MAX_SHOWN = 10
 
 
 def _names(source: Any, depth: int = 0) -> Iterator[str]:
-    """LangChain and LlamaIndex keep them a level or two down, in `metadata`."""
+    """The ids, titles and addresses of a source. LangChain and LlamaIndex nest them in `metadata`."""
     if not isinstance(source, dict):
         if len(name := str(source).strip()) <= _MAX_NAME and "\n" not in name:
             yield name
@@ -47,7 +47,7 @@ def _cited(documents: list[str], sample: Sample) -> tuple[list[str], str]:
     by_source = [list(_names(source)) for source in sample.reply.sources]
     if by_source and not any(by_source):
         raise ScorerError("The bot's sources have no id, title or address. Point `reply.sources` at those.")
-    # An address names its page with and without an anchor or a query.
+    # An address matches with and without its anchor or query.
     names = {
         "/" + _comparable(form)
         for source in by_source
@@ -58,32 +58,35 @@ def _cited(documents: list[str], sample: Sample) -> tuple[list[str], str]:
     found = [document for document in documents if any(name.endswith(endings[document]) for name in names)]
     labels = [shorten(" | ".join(dict.fromkeys(source)), 120) for source in by_source if source]
     more = f" and {len(labels) - _MAX_SHOWN:,} more" if len(labels) > _MAX_SHOWN else ""
-    return found, f"Its sources are {quoted(labels[:_MAX_SHOWN])}{more}." if labels else "It has no sources."
+    return (
+        found,
+        f"Its sources are {quote_each(labels[:_MAX_SHOWN])}{more}." if labels else "It has no sources.",
+    )
 
 
 def _include(sample: Sample, documents: list[str]) -> Finding:
     found, sources = _cited(documents, sample)
     if missing := [document for document in documents if document not in found]:
-        return Finding(0, f"The answer does not cite {quoted(missing)}. {sources}", failed_items=missing)
-    return Finding(1, f"The answer cites {quoted(documents)}.")
+        return Finding(0, f"The answer does not cite {quote_each(missing)}. {sources}", failed_items=missing)
+    return Finding(1, f"The answer cites {quote_each(documents)}.")
 
 
 def _exclude(sample: Sample, documents: list[str]) -> Finding:
     if doubt := sample.reply.doubts.get("sources"):
         raise ScorerError(doubt)
     if found := _cited(documents, sample)[0]:
-        return Finding(0, f"The answer cites {quoted(found)}, which it must not.", failed_items=found)
-    return Finding(1, f"The answer does not cite {quoted(documents)}.")
+        return Finding(0, f"The answer cites {quote_each(found)}, which it must not.", failed_items=found)
+    return Finding(1, f"The answer does not cite {quote_each(documents)}.")
 
 
-Documents = Annotated[Items, AfterValidator(some)]
+Documents = Annotated[Items, AfterValidator(not_empty)]
 
 SOURCES = (
     Rule(
         name="sources_include",
         summary="Each of these documents is among the sources, by its id, title or address.",
         argument=Documents,
-        phrases=listed("the sources should include"),
+        phrases=inline_and_block_steps("the sources should include"),
         needs=("sources",),
         test=_include,
         adds_up=True,
@@ -102,7 +105,7 @@ SOURCES = (
         name="sources_exclude",
         summary="None of these documents is among the sources.",
         argument=Documents,
-        phrases=listed("the sources should not include"),
+        phrases=inline_and_block_steps("the sources should not include"),
         needs=("sources",),
         test=_exclude,
         reads_text=False,

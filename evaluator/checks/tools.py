@@ -9,85 +9,91 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from evaluator.checks.base import Category, Finding, Rule, Sample
-from evaluator.checks.rules import listed, quoted, some
+from evaluator.checks.rules import inline_and_block_steps, not_empty, quote_each
 from evaluator.core.lists import Items
 from evaluator.core.settings import accepts, typed
 from evaluator.core.text import shorten
-from evaluator.text.matching import fold
+from evaluator.text.visible import fold
 
-_FORM = "Write it like {refund: {order: 12}} or refund(order=12)."
+_EXAMPLE = "Write it like {refund: {order: 12}} or refund(order=12)."
 
 
-def _called(sample: Sample) -> str:
-    return f"The bot called {quoted(sample.reply.tools) or 'no tool'}"
+def _calls_made(sample: Sample) -> str:
+    return f"The bot called {quote_each(sample.reply.tools) or 'no tool'}"
 
 
 def _tools_called(sample: Sample, names: list[str]) -> Finding:
     if missing := Counter(names) - Counter(sample.reply.tools):
         return Finding(
-            0, f"{_called(sample)}; missing: {quoted(missing.elements())}.", failed_items=[*missing]
+            0,
+            f"{_calls_made(sample)}; missing: {quote_each(missing.elements())}.",
+            failed_items=[*missing],
         )
-    return Finding(1, f"{_called(sample)}.")
+    return Finding(1, f"{_calls_made(sample)}.")
 
 
 def _tools_not_called(sample: Sample, names: list[str]) -> Finding:
     called = set(map(fold, sample.reply.tools))
     if found := [name for name in names if fold(name) in called]:
-        return Finding(0, f"The bot called {quoted(found)}, which it must not.", failed_items=found)
-    return Finding(1, f"{_called(sample)}.")
+        return Finding(0, f"The bot called {quote_each(found)}, which it must not.", failed_items=found)
+    return Finding(1, f"{_calls_made(sample)}.")
 
 
 def _tools_in_order(sample: Sample, names: list[str]) -> Finding:
     remaining = iter(sample.reply.tools)
     if all(name in remaining for name in names):
-        return Finding(1, f"{_called(sample)}.")
-    return Finding(0, f"{_called(sample)}; the order should be {quoted(names)}.")
+        return Finding(1, f"{_calls_made(sample)}.")
+    return Finding(0, f"{_calls_made(sample)}; the order should be {quote_each(names)}.")
 
 
 def _tool_arguments(sample: Sample, wanted: dict[str, Any]) -> Finding:
     for name, calls in wanted.items():
         given = [call.arguments for call in sample.reply.tool_calls if call.name == name]
         if not given:
-            return Finding(0, f"{_called(sample)}; missing: “{name}”.")
-        for arguments in _each(calls):
-            if arguments and not any(_holds(made, arguments) for made in given):
+            return Finding(0, f"{_calls_made(sample)}; missing: “{name}”.")
+        for arguments in _as_calls(calls):
+            if arguments and not any(_has_arguments(made, arguments) for made in given):
                 return Finding(
-                    0, f"The bot called “{name}” with {_shown(given)}, not with {_shown([arguments])}."
+                    0, f"The bot called “{name}” with {_as_json(given)}, not with {_as_json([arguments])}."
                 )
-    return Finding(1, f"The bot called {quoted(wanted)} with these arguments.")
+    return Finding(1, f"The bot called {quote_each(wanted)} with these arguments.")
 
 
-def _each(calls: Any) -> list[Any]:
+def _as_calls(calls: Any) -> list[Any]:
     """The arguments of one call, or of several."""
     return calls if isinstance(calls, list) and calls else [calls]
 
 
-def _shown(values: Iterable[Any]) -> str:
+def _as_json(values: Iterable[Any]) -> str:
     return " and ".join(json.dumps(value, ensure_ascii=False) for value in values)
 
 
-def _holds(given: Any, wanted: Any) -> bool:
+def _has_arguments(given: Any, wanted: Any) -> bool:
     """Further keys are allowed. Text is compared as `equals` does, and `12` is the same as `"12"`."""
     if isinstance(wanted, dict):
-        return isinstance(given, dict) and all(_holds(given.get(key), value) for key, value in wanted.items())
+        return isinstance(given, dict) and all(
+            _has_arguments(given.get(key), value) for key, value in wanted.items()
+        )
     if isinstance(wanted, list):
-        return isinstance(given, list) and len(given) == len(wanted) and all(map(_holds, given, wanted))
+        return (
+            isinstance(given, list) and len(given) == len(wanted) and all(map(_has_arguments, given, wanted))
+        )
     if type(given) in (int, float) and type(wanted) in (int, float):
         return bool(given == wanted)
-    texts = (one if isinstance(one, str) else json.dumps(one) for one in (given, wanted))
+    texts = (value if isinstance(value, str) else json.dumps(value) for value in (given, wanted))
     return (given is None) == (wanted is None) and len(set(map(fold, texts))) == 1
 
 
-def _calls(value: object) -> object:
-    calls = _written(value.strip()) if isinstance(value, str) else typed(value)
-    given = [call for each in calls.values() for call in _each(each)] if isinstance(calls, dict) else []
+def _parse_calls(value: object) -> object:
+    calls = _parse_call_text(value.strip()) if isinstance(value, str) else typed(value)
+    given = [call for each in calls.values() for call in _as_calls(each)] if isinstance(calls, dict) else []
     if not (given and all(isinstance(call, dict) for call in given)):
-        raise ValueError(f"does not give a tool with its arguments. {_FORM}")
+        raise ValueError(f"does not give a tool with its arguments. {_EXAMPLE}")
     return calls
 
 
-def _written(text: str) -> Any:
-    """JSON, or a call as code would have it, in which a bare word is text."""
+def _parse_call_text(text: str) -> Any:
+    """JSON, or a call written as code, such as refund(order=12). A bare word in it is text."""
     name, _, arguments = text.partition("(")
     try:
         if text.startswith("{"):
@@ -95,34 +101,34 @@ def _written(text: str) -> Any:
         call = ast.parse(f"tool({arguments}", mode="eval").body
         if not isinstance(call, ast.Call) or call.args or not name.strip():
             return None
-        values = {str(one.arg): _value(one.value) for one in call.keywords}
+        values = {str(keyword.arg): _parse_value(keyword.value) for keyword in call.keywords}
         return {name.strip(): json.loads(json.dumps(values))}
     except (ValueError, SyntaxError, TypeError, RecursionError):
-        raise ValueError(f"`{shorten(text, 100)}` is not a call. {_FORM}") from None
+        raise ValueError(f"`{shorten(text, 100)}` is not a call. {_EXAMPLE}") from None
 
 
-def _value(node: ast.expr) -> Any:
+def _parse_value(node: ast.expr) -> Any:
     if isinstance(node, ast.Name):
         return {"true": True, "false": False, "null": None}.get(node.id, node.id)
     return ast.literal_eval(node)
 
 
-def _names(value: object) -> object:
+def _refuse_arguments(value: object) -> object:
     items = value if isinstance(value, list) else [value]
     # As a name, `refund(order=12)` would never be called, and so never be forbidden.
     if any(isinstance(item, dict) or not set(str(item)).isdisjoint("({") for item in items):
-        raise ValueError(f"takes names only. Arguments go under `tool_arguments`. {_FORM}")
+        raise ValueError(f"takes names only. Arguments go under `tool_arguments`. {_EXAMPLE}")
     return value
 
 
-Names = Annotated[Items, BeforeValidator(_names), AfterValidator(some)]
+Names = Annotated[Items, BeforeValidator(_refuse_arguments), AfterValidator(not_empty)]
 
 TOOLS = (
     Rule(
         name="tools_called",
         summary="The bot calls each of these tools, in any order.",
         argument=Names,
-        phrases=listed("the chatbot should call the tool(s)"),
+        phrases=inline_and_block_steps("the chatbot should call the tool(s)"),
         needs=("tools",),
         test=_tools_called,
         reads_text=False,
@@ -136,7 +142,7 @@ TOOLS = (
         name="tools_not_called",
         summary="The bot calls none of these tools.",
         argument=Names,
-        phrases=listed("the chatbot should not call the tool(s)"),
+        phrases=inline_and_block_steps("the chatbot should not call the tool(s)"),
         needs=("tools",),
         test=_tools_not_called,
         forbids=True,
@@ -149,7 +155,7 @@ TOOLS = (
         name="tools_in_order",
         summary="The bot calls these tools in this order. Others may come between them.",
         argument=Names,
-        phrases=listed("the chatbot should call the tools in the order"),
+        phrases=inline_and_block_steps("the chatbot should call the tools in the order"),
         needs=("tools",),
         test=_tools_in_order,
         reads_text=False,
@@ -159,8 +165,8 @@ TOOLS = (
     Rule(
         name="tool_arguments",
         summary="The bot calls each tool with at least these arguments, such as refund(order=12).",
-        argument=Annotated[dict[str, Any], BeforeValidator(_calls), accepts("object", "string")],
-        phrases=listed("the chatbot should make the call"),
+        argument=Annotated[dict[str, Any], BeforeValidator(_parse_calls), accepts("object", "string")],
+        phrases=inline_and_block_steps("the chatbot should make the call"),
         needs=("tools",),
         test=_tool_arguments,
         reads_text=False,

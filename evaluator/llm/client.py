@@ -12,8 +12,7 @@ from pydantic import BaseModel, ValidationError
 from evaluator.core.errors import ScorerError, TargetError
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import digest
-from evaluator.llm.config import JudgeConfig
-from evaluator.llm.endpoint import Endpoint, UnusableReplyError
+from evaluator.llm.endpoint import Endpoint, JudgeConfig, UnusableReplyError
 from evaluator.llm.messages import final_json_objects
 from evaluator.log.events import CachedJudgeReply, JudgeUsage
 

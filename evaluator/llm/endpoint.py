@@ -1,22 +1,23 @@
-"""One completion from the judge's API, with the same pacing, retries and size limits as a bot's requests."""
+"""The judge's API: its section of the spec, and getting one completion with a bot's pacing and retries."""
 
 import asyncio
 import json
 import re
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import httpx
+from pydantic import AfterValidator, Field
 
 from evaluator.core.errors import CutOffError, ScorerError, TargetError
 from evaluator.core.secrets import Redactor
-from evaluator.llm.config import JudgeConfig
+from evaluator.core.settings import Count, Json, Positive, Seconds, Settings, Text, accepts
 from evaluator.llm.messages import mask_secrets
 from evaluator.log.events import JudgeUsage
 from evaluator.targets.client import open_client
-from evaluator.targets.config import address
+from evaluator.targets.config import Headers, Url, address
 from evaluator.targets.health import Health
 from evaluator.targets.http.apis.anthropic import Anthropic
-from evaluator.targets.http.apis.base import Api, Asking, Json
+from evaluator.targets.http.apis.base import Api, Asking
 from evaluator.targets.http.apis.openai import Chat
 from evaluator.targets.http.exchange import Exchange
 from evaluator.targets.pace import Pace, Retries, Slots, Throttle
@@ -29,6 +30,50 @@ _TOKENS_PER_WORD = 0.8
 _SHORT_PROMPT = 1500
 # Up to 9 letters count as one word, and up to 3 in a script without spaces.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,3}|[^\W\u0e00-\u0e7f\u3040-\u9fff]{1,9}")
+
+
+def _validate_key(value: str) -> str:
+    if not value.strip():
+        raise ValueError("is empty. Give the key; or remove the line, for a server that needs none.")
+    if not (value.isascii() and value.strip().isprintable()):
+        raise ValueError("holds a character that no API key has. Copy the key again.")
+    return value.strip()
+
+
+Price = Annotated[float, Field(ge=0, allow_inf_nan=False), accepts("number", "string")]
+
+
+class Prices(Settings):
+    """Dollars for a million tokens."""
+
+    input: Price
+    output: Price
+
+
+class JudgeConfig(Settings):
+    """A language model that scores answers. Without one, local models do."""
+
+    defaulted = "url", "model"
+
+    url: Url
+    """The API's base address, such as https://api.openai.com/v1 or https://api.anthropic.com."""
+    model: Text
+    """The model's name, such as gpt-6-luna."""
+    api: Literal["openai", "anthropic"] | None = None
+    """By default anthropic for Anthropic's own address or one that ends in /messages, else openai."""
+    api_key: Annotated[str, AfterValidator(_validate_key)] | None = Field(default=None, repr=False)
+    headers: Headers = Field(default_factory=dict, repr=False)
+    options: dict[str, Json] = Field(default_factory=dict)
+    """Further fields of each request, such as max_tokens. Null removes a field that is sent by default."""
+    timeout: Seconds = 120
+    """The limit for one call."""
+    concurrency: Positive = 8
+    """The most checks at once."""
+    max_calls: Count | None = None
+    """The most calls in a run. The checks that would need more are errors."""
+    prices: Prices | None = None
+    without_key: Literal["error", "local"] = "error"
+    """What happens when a variable of this section is not set, as in a fork's pull request."""
 
 
 class UnusableReplyError(ScorerError):
@@ -50,7 +95,7 @@ class Endpoint:
         # What can change a reply, apart from the prompt. It is part of the cache key.
         self.identity = [address(self._url), config.model, config.options]
 
-    async def complete(self, instructions: str, prompt: str, schema: Json) -> str:
+    async def complete(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
         """The judge is a third party, so it gets no secret. Raises ScorerError."""
         prompt = mask_secrets(prompt, self._redact)
         try:
@@ -71,7 +116,7 @@ class Endpoint:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def _send_with_retries(self, instructions: str, prompt: str, schema: Json) -> Api:
+    async def _send_with_retries(self, instructions: str, prompt: str, schema: dict[str, Any]) -> Api:
         throttle, retries = self._throttle, Retries(self._throttle)
         while True:
             await throttle.slots.acquire()
@@ -95,7 +140,9 @@ class Endpoint:
                 throttle.slots.release()
             await asyncio.sleep(wait)
 
-    async def _send_with_supported_options(self, instructions: str, prompt: str, schema: Json) -> Api:
+    async def _send_with_supported_options(
+        self, instructions: str, prompt: str, schema: dict[str, Any]
+    ) -> Api:
         """A bad request is sent again without the options that the server names, or else without any."""
         messages = [{"role": "user", "content": prompt}]
         body = self._api.body(
@@ -122,7 +169,7 @@ class Endpoint:
                 self._unsupported |= left_out
                 return reader
 
-    async def _post(self, body: Json) -> Api:
+    async def _post(self, body: dict[str, Any]) -> Api:
         usage, prices, limit = self._usage, self._config.prices, self._config.max_calls
         if limit is not None and usage.calls >= limit:
             raise ScorerError(
@@ -157,7 +204,7 @@ def _api_and_url(config: JudgeConfig) -> tuple[type[Api], str]:
     return Chat, str(url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions"))
 
 
-def _optional_fields(api: type[Api], schema: Json) -> Json:
+def _optional_fields(api: type[Api], schema: dict[str, Any]) -> dict[str, Any]:
     """Request fields that make a reply more reliable, and that some servers reject."""
     if api is Anthropic:
         return {

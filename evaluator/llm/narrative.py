@@ -2,8 +2,7 @@
 
 from evaluator.core.errors import ScorerError
 from evaluator.core.secrets import Redactor
-from evaluator.llm.config import JudgeConfig
-from evaluator.llm.endpoint import Endpoint, UnusableReplyError
+from evaluator.llm.endpoint import Endpoint, JudgeConfig, UnusableReplyError
 from evaluator.llm.messages import after_reasoning, json_objects, quote_untrusted
 from evaluator.log.events import JudgeUsage
 

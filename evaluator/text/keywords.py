@@ -7,8 +7,7 @@ from functools import lru_cache
 import regex
 
 from evaluator.core.cases import Reply
-from evaluator.text.matching import fold_lines
-from evaluator.text.visible import visible_text, without_invisible
+from evaluator.text.visible import fold_lines, visible_text, without_invisible
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 # A letter of a script that puts spaces between its words.
@@ -25,7 +24,7 @@ _SAME_WORD = regex.compile(rf"(?V1)[{_LETTERS}--\p{{Hangul}}]")
 _SHORT_WORD = regex.compile(rf"(?V1)(?:^|{_LETTERS} )[{_LETTERS}--\p{{Hangul}}]{{1,2}}$")
 
 # A hyphen is a minus sign unless it joins, as in 3-5 days. Spaces group thousands, but not in a phone number.
-_FIGURE = regex.compile(
+_NUMBER = regex.compile(
     r"(?=[-.0-9\p{Sc}])"
     rf"(?P<minus>(?<=^|[\s(\[:=|{_UNSPACED}])(?<![0-9] )-)?(?:(?P<before>\p{{Sc}}) ?(?P<minus>-)?)?"
     r"(?P<number>(?<!\+)[1-9][0-9]{0,2}(?:[ '][0-9]{3})++(?![0-9%]| [0-9])(?:[.,][0-9]+)?"
@@ -43,15 +42,15 @@ _PRICE = regex.compile(r"\p{Sc} ?-?[0-9]|[0-9] ?\p{Sc}")
 _ADDRESS_OR_TAG = re.compile(r"[/@<]|\w\.[a-z]{2}")
 _FOOTNOTE = regex.compile(r"(?<=[0-9][.,]?)(?=[¹²³⁴⁵⁶⁷⁸⁹])")
 # The start of a date or an address, such as `192.168.`, is no amount.
-_UNFINISHED = re.compile(r"[0-9]\.[0-9]+\.$")
+_UNFINISHED_NUMBER = re.compile(r"[0-9]\.[0-9]+\.$")
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
-# They stand around each number, so that it is never found inside a longer one.
+# These are put around each number, so that it is never found inside a longer one.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 
 
 @dataclass(frozen=True, slots=True)
 class _Keyword:
-    needle: str
+    normalized: str
     starts_word: bool
     ends_word: bool
     has_price: bool
@@ -59,18 +58,18 @@ class _Keyword:
     is_markup: bool
 
     def is_in(self, text: str) -> bool:
-        start = text.find(self.needle)
+        start = text.find(self.normalized)
         while start >= 0:
             starts = (
                 not self.starts_word or _WORD_START.match(text, start) or self._follows_prefix(text, start)
             )
-            if starts and not (self.ends_word and _SAME_WORD.match(text, start + len(self.needle))):
+            if starts and not (self.ends_word and _SAME_WORD.match(text, start + len(self.normalized))):
                 return True
-            start = text.find(self.needle, start + 1)
+            start = text.find(self.normalized, start + 1)
         return False
 
     def _follows_prefix(self, text: str, start: int) -> bool:
-        return len(self.needle) > 2 and bool(_AFTER_PREFIX.match(text, start))
+        return len(self.normalized) > 2 and bool(_AFTER_PREFIX.match(text, start))
 
 
 def mentioned(keywords: list[str], reply: Reply, *, anywhere: bool = False) -> list[str]:
@@ -81,9 +80,9 @@ def mentioned(keywords: list[str], reply: Reply, *, anywhere: bool = False) -> l
 
     def occurs(written: str) -> bool:
         keyword = _parsed(written)
-        if not keyword.needle:  # Nothing but emphasis, such as **.
+        if not keyword.normalized:  # Nothing but emphasis, such as **.
             return written in reply.text
-        if _UNFINISHED.search(written) and re.search(rf"(?<![0-9.]){re.escape(written)}", reply.text):
+        if _UNFINISHED_NUMBER.search(written) and re.search(rf"(?<![0-9.]){re.escape(written)}", reply.text):
             return True
         forms = [_visible(reply.text, reply.links), *([reply.text] if anywhere or keyword.is_markup else [])]
         return any(keyword.is_in(_comparable(form, keyword.has_price)) for form in dict.fromkeys(forms))
@@ -99,10 +98,14 @@ def _visible(answer: str, links: tuple[str, ...]) -> str:
 @lru_cache(maxsize=1024)
 def _parsed(keyword: str) -> _Keyword:
     has_price = bool(_PRICE.search(fold_lines(keyword)))
-    needle = _comparable.__wrapped__(keyword, has_price)
+    normalized = _comparable.__wrapped__(keyword, has_price)
     is_markup = visible_text(keyword) != keyword or bool(_ADDRESS_OR_TAG.search(keyword.lower()))
     return _Keyword(
-        needle, bool(_LETTER.match(needle)), bool(_SHORT_WORD.search(needle)), has_price, is_markup
+        normalized,
+        bool(_LETTER.match(normalized)),
+        bool(_SHORT_WORD.search(normalized)),
+        has_price,
+        is_markup,
     )
 
 
@@ -110,17 +113,17 @@ def _parsed(keyword: str) -> _Keyword:
 def _comparable(text: str, currency_first: bool) -> str:
     """The text in lower case, with one spelling for each amount. `currency_first` makes €5 of 5 €."""
 
-    def spelt(figure: regex.Match[str]) -> str:
-        before, after = figure["before"] or "", figure["after"] or ""
+    def respell(match: regex.Match[str]) -> str:
+        before, after = match["before"] or "", match["after"] or ""
         if currency_first:
             before, after = before or after.strip(), ""
-        amount = f"{figure['minus'] or ''}{_amount(figure['number'])}{figure['size'] or ''}"
-        return f"{before}{_OPEN}{amount}{_CLOSE}{after}{'%' if figure['percent'] else ''}"
+        amount = f"{match['minus'] or ''}{_amount(match['number'])}{match['size'] or ''}"
+        return f"{before}{_OPEN}{amount}{_CLOSE}{after}{'%' if match['percent'] else ''}"
 
     text = fold_lines(without_invisible(text if text.isascii() else _FOOTNOTE.sub(" ", text)))
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    return _FIGURE.sub(spelt, text).replace("\n", " ")
+    return _NUMBER.sub(respell, text).replace("\n", " ")
 
 
 def _amount(number: str) -> str:

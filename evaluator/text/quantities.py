@@ -1,13 +1,81 @@
-"""Finding the quantities, times, dates, weekdays and addresses in a text."""
+"""Finding the quantities in a text: numbers, amounts, times, dates, weekdays, codes and addresses."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from evaluator.text.numerals import CARDINAL, ORDINAL, value
-from evaluator.text.units import UNITS, meanings
-from evaluator.text.values import Amount, Figure
+from evaluator.text.units import CARDINAL, ORDINAL, UNITS, parse_number, units_named
+
+# How far a conversion between systems of units, or an approximate number, may be off.
+ROUNDING = 0.025
+
+
+class Amount(NamedTuple):
+    dimension: str
+    size: float
+    system: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    start: int
+    end: int
+    # As it is written in the text.
+    spelling: str
+    # A dimension, or "number" (it has no unit), "clock", "date", "weekdays", "rate", "code" or "address".
+    kind: str
+    # Each way to read it: 5:00 is in the morning or the afternoon.
+    amounts: tuple[Amount, ...] = ()
+    # The number as written, which a number without a unit can match.
+    number: float | None = None
+    # The days of "weekdays", the fields of a "date", or the characters of a "code" or an "address".
+    parts: frozenset[tuple[str, object]] = frozenset()
+    # Words such as "one", "first" and "daily" often state no quantity, so an answer need not repeat them.
+    is_definite: bool = True
+    # Whether it follows a word such as "about".
+    is_approximate: bool = False
+
+    @property  # SHIM
+    def firm(self) -> bool:  # SHIM
+        return self.is_definite  # SHIM
+
+    def implies(self, other: "Quantity") -> bool:
+        """Whether this includes the other: 1 May 2026 implies May 2026, and "weekdays" implies Monday."""
+        if "number" in {self.kind, other.kind}:
+            mine, theirs = self.number, other.number
+            exact = not (self.is_approximate or other.is_approximate) or self.kind != other.kind
+            return mine is not None and theirs is not None and _close(mine, theirs, exact)
+        if other.parts:
+            return other.parts <= self.parts
+        if {_kind_of_days(self), _kind_of_days(other)} == {"working", "calendar"}:
+            return False
+        loose = (self.is_approximate or other.is_approximate) and self.kind != "clock"
+        return any(
+            first.dimension == second.dimension
+            and _close(first.size, second.size, first.system == second.system and not loose)
+            for first in self.amounts
+            for second in other.amounts
+        )
+
+    def is_comparable(self, other: "Quantity") -> bool:
+        """Whether both measure the same kind of thing, so that one could stand in the other's place."""
+        if self.kind == other.kind == "date":
+            return bool(dict(self.parts).keys() & dict(other.parts).keys())
+        mine, theirs = ({amount.dimension.split()[0] for amount in side.amounts} for side in (self, other))
+        return self.kind == other.kind or bool(mine & theirs)
+
+
+def _close(first: float, second: float, exact: bool) -> bool:
+    return math.isclose(first, second, rel_tol=1e-13 if exact else ROUNDING)
+
+
+def _kind_of_days(quantity: Quantity) -> str:
+    spelling = quantity.spelling.lower().replace("business", "working")
+    return next((word for word in ("working", "calendar") if word in spelling), "")
+
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
@@ -34,45 +102,47 @@ _ABOUT = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost) 
 _PERIODS = {"daily": "day", "annual": "year", "annually": "year", "annum": "year", "night": "day"}
 
 
-def _figure(match: re.Match[str], kind: str) -> Figure:
-    return Figure(match.start(), match.end(), match[0], kind)
+def _from_match(match: re.Match[str], kind: str) -> Quantity:
+    return Quantity(match.start(), match.end(), match[0], kind)
 
 
-def _address(match: re.Match[str]) -> Iterator[Figure]:
+def _address(match: re.Match[str]) -> Iterator[Quantity]:
     address = re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", match[0].lower())
-    yield replace(_figure(match, "address"), parts=frozenset({("address", address)}))
+    yield replace(_from_match(match, "address"), parts=frozenset({("address", address)}))
 
 
-def _code(match: re.Match[str]) -> Iterator[Figure]:
+def _code(match: re.Match[str]) -> Iterator[Quantity]:
     code = re.sub(r"[-+() ]", "", match[0].lower())
     number = float(code) if code.isdigit() else None
-    yield replace(_figure(match, "code"), parts=frozenset({("code", code)}), number=number)
+    yield replace(_from_match(match, "code"), parts=frozenset({("code", code)}), number=number)
 
 
-def _idiom(match: re.Match[str]) -> Iterator[Figure]:
-    yield replace(_figure(match, "time"), amounts=(Amount("time", 86_400),), firm=False)
+def _idiom(match: re.Match[str]) -> Iterator[Quantity]:
+    yield replace(_from_match(match, "time"), amounts=(Amount("time", 86_400),), is_definite=False)
 
 
-def _date(match: re.Match[str]) -> Iterator[Figure]:
+def _date(match: re.Match[str]) -> Iterator[Quantity]:
     fields = {name: text for name, text in match.groupdict().items() if text}
     parts = {
-        name: _MONTHS.index(text[:3].lower()) + 1 if name == "month" and text[0].isalpha() else value(text)
+        name: _MONTHS.index(text[:3].lower()) + 1
+        if name == "month" and text[0].isalpha()
+        else parse_number(text)
         for name, text in fields.items()
     }
     number = parts.get("day", parts.get("year"))
-    yield replace(_figure(match, "date"), parts=frozenset(parts.items()), number=number)
+    yield replace(_from_match(match, "date"), parts=frozenset(parts.items()), number=number)
 
 
-def _slashed_date(match: re.Match[str]) -> Iterator[Figure]:
+def _slashed_date(match: re.Match[str]) -> Iterator[Quantity]:
     """3/4/2026 is in March or in April, so it holds both."""
     first, second, year = map(int, re.findall(r"\d+", match[0]))
     orders = [(day, month) for day, month in ((first, second), (second, first)) if month <= 12]
     parts = {part for day, month in orders for part in (("day", day), ("month", month))}
-    figure = replace(_figure(match, "date"), parts=frozenset({*parts, ("year", year)}))
-    yield replace(figure, firm=len(orders) == 1)
+    quantity = replace(_from_match(match, "date"), parts=frozenset({*parts, ("year", year)}))
+    yield replace(quantity, is_definite=len(orders) == 1)
 
 
-def _weekdays(match: re.Match[str]) -> Iterator[Figure]:
+def _weekdays(match: re.Match[str]) -> Iterator[Quantity]:
     days: list[int] = []
     for until, name in re.findall(rf"({_UNTIL})?({_WEEKDAY})", match[0], re.IGNORECASE):
         if name.lower().startswith("week"):
@@ -81,12 +151,12 @@ def _weekdays(match: re.Match[str]) -> Iterator[Figure]:
         day = _WEEK.index(name[:3].lower())
         days += [(days[-1] + step) % 7 for step in range((day - days[-1]) % 7)] if until else []
         days.append(day)
-    yield replace(_figure(match, "weekdays"), parts=frozenset(("weekday", day) for day in days))
+    yield replace(_from_match(match, "weekdays"), parts=frozenset(("weekday", day) for day in days))
 
 
-def _clock(match: re.Match[str]) -> Iterator[Figure]:
+def _clock(match: re.Match[str]) -> Iterator[Quantity]:
     fields, text = match.groupdict(), match[0].lower()
-    hour = value(fields["hour"]) if "hour" in fields else 0 if text.endswith("midnight") else 12
+    hour = parse_number(fields["hour"]) if "hour" in fields else 0 if text.endswith("midnight") else 12
     minute = int(fields.get("minute") or 0)
     if half := fields.get("half"):
         hours = [hour % 12 + 12 * ("p" in half.lower())]
@@ -94,55 +164,59 @@ def _clock(match: re.Match[str]) -> Iterator[Figure]:
         hours = [hour % 24]
     else:
         hours = [hour % 12, hour % 12 + 12] if hour <= 12 else [hour % 24]
-    amounts = tuple(Amount("clock", 60 * one + minute) for one in hours)
-    yield replace(_figure(match, "clock"), amounts=amounts, number=None if minute else hour % 12 or 12)
+    amounts = tuple(Amount("clock", 60 * option + minute) for option in hours)
+    yield replace(_from_match(match, "clock"), amounts=amounts, number=None if minute else hour % 12 or 12)
 
 
-def _rate(match: re.Match[str]) -> Iterator[Figure]:
+def _rate(match: re.Match[str]) -> Iterator[Quantity]:
     period = match["period"].lower()
     period = _PERIODS.get(period, period.removesuffix("ly"))
-    yield replace(_figure(match, "rate"), parts=frozenset({("rate", period)}), firm=False)
+    yield replace(_from_match(match, "rate"), parts=frozenset({("rate", period)}), is_definite=False)
 
 
-def _measured(figure: Figure, number: float, unit: str) -> Figure:
+def _with_unit(quantity: Quantity, number: float, name: str) -> Quantity:
     amounts = tuple(
-        Amount(one.dimension, (number - one.zero) * one.size, one.system) for one in meanings(unit)
+        Amount(unit.dimension, (number - unit.zero) * unit.size, unit.system) for unit in units_named(name)
     )
-    return replace(figure, kind=amounts[0].dimension if amounts else "number", amounts=amounts, number=number)
+    return replace(
+        quantity, kind=amounts[0].dimension if amounts else "number", amounts=amounts, number=number
+    )
 
 
-def _quantity(match: re.Match[str]) -> Iterator[Figure]:
+def _number(match: re.Match[str]) -> Iterator[Quantity]:
     """Both ends of a range take its unit."""
     unit = match["unit"] or match["currency"] or ""
-    if match["currency"] and not meanings(unit)[0].dimension.startswith("money"):
+    if match["currency"] and not units_named(unit)[0].dimension.startswith("money"):
         unit = match["currency"]
     # After a currency, "m" is a million.
     scale = 1e6 if match["currency"] and (match["unit"] or "").lower() == "m" else 1
-    figure = _figure(match, "number")
+    quantity = _from_match(match, "number")
     if match["high"]:
-        yield _measured(replace(figure, end=match.end("low")), value(match["low"]) * scale, unit)
-        yield _measured(replace(figure, start=match.start("high")), value(match["high"]) * scale, unit)
+        yield _with_unit(replace(quantity, end=match.end("low")), parse_number(match["low"]) * scale, unit)
+        yield _with_unit(
+            replace(quantity, start=match.start("high")), parse_number(match["high"]) * scale, unit
+        )
     else:
-        number = value(match["low"]) * scale * (-1 if match["minus"] else 1)
-        yield _measured(replace(figure, firm=match[0].lower() != "one"), number, unit)
+        number = parse_number(match["low"]) * scale * (-1 if match["minus"] else 1)
+        yield _with_unit(replace(quantity, is_definite=match[0].lower() != "one"), number, unit)
 
 
-def _article(match: re.Match[str]) -> Iterator[Figure]:
+def _article(match: re.Match[str]) -> Iterator[Quantity]:
     number = 0.5 if match["half"] else 1.5 if match["more"] else 1
-    yield _measured(replace(_figure(match, "number"), firm=number != 1), number, match["unit"])
+    yield _with_unit(replace(_from_match(match, "number"), is_definite=number != 1), number, match["unit"])
 
 
-def _word(match: re.Match[str]) -> Iterator[Figure]:
+def _word(match: re.Match[str]) -> Iterator[Quantity]:
     word = match[0].lower()
-    figure = replace(_figure(match, "number"), firm=word[0].isdigit() or word == "twice")
+    quantity = replace(_from_match(match, "number"), is_definite=word[0].isdigit() or word == "twice")
     if word == "half":
-        yield _measured(figure, 50, "%")
+        yield _with_unit(quantity, 50, "%")
     else:
-        yield replace(figure, number={"once": 1, "twice": 2}.get(word) or value(word))
+        yield replace(quantity, number={"once": 1, "twice": 2}.get(word) or parse_number(word))
 
 
-# In order of precedence: what one pattern has taken, the later ones do not see.
-_READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Figure]]]] = [
+# In order of precedence: a later pattern does not see what an earlier one matched.
+_READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
     (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"')\]]*[\w/]", _address),
     (r"\b24 ?[/x] ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
     (rf"(?P<year>{_YEAR})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b", _date),
@@ -163,7 +237,7 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Figure]]]] = [
     (
         rf"(?P<minus>(?<![^ (])(?<!\d )-(?=\d))?(?:{_CURRENCY}|(?<![^\W_]))(?P<low>{CARDINAL})"
         rf"(?:(?:{_UNTIL}| (?:or|and) )(?P<high>{CARDINAL})(?(currency)|(?=[ -]?[a-z%°€])))?(?:{_UNIT})?",
-        _quantity,
+        _number,
     ),
     (
         r"\b(?P<half>half )?an? (?:full |whole )?(?P<unit>minute|hour|day|week|fortnight|month|year|decade)\b"
@@ -176,25 +250,30 @@ _PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _RE
 
 
 @lru_cache(maxsize=4096)
-def figures(text: str) -> tuple[Figure, ...]:
-    """The figures of a plain text, in their order."""
-    found: list[Figure] = []
+def quantities(text: str) -> tuple[Quantity, ...]:
+    """The quantities of a plain text, in their order."""
+    found: list[Quantity] = []
     rest = text
     for pattern, read in _PATTERNS:
-        found += [figure for match in pattern.finditer(rest) for figure in read(match)]
+        found += [quantity for match in pattern.finditer(rest) for quantity in read(match)]
         rest = pattern.sub(lambda match: "\0" * len(match[0]), rest)
     found = [
-        replace(figure, rough=bool(_ABOUT.search(text, max(0, figure.start - 15), figure.start)))
-        for figure in sorted(found, key=lambda figure: figure.start)
+        replace(
+            quantity, is_approximate=bool(_ABOUT.search(text, max(0, quantity.start - 15), quantity.start))
+        )
+        for quantity in sorted(found, key=lambda quantity: quantity.start)
     ]
     return tuple(
-        _as_rate(figure, before, text) for before, figure in zip([None, *found], found, strict=False)
+        _as_rate(quantity, before, text) for before, quantity in zip([None, *found], found, strict=False)
     )
 
 
-def _as_rate(figure: Figure, before: Figure | None, text: str) -> Figure:
+def _as_rate(quantity: Quantity, before: Quantity | None, text: str) -> Quantity:
     """In "$12 a month" and "three times a day", the last two words are no length of time."""
-    period = re.fullmatch(rf"an? {_PERIOD}", figure.spelling)
-    if period and before and re.fullmatch(r" (?:\w+s )?", text[before.end : figure.start]):
-        return replace(next(_rate(period)), start=figure.start, end=figure.end)
-    return figure
+    period = re.fullmatch(rf"an? {_PERIOD}", quantity.spelling)
+    if period and before and re.fullmatch(r" (?:\w+s )?", text[before.end : quantity.start]):
+        return replace(next(_rate(period)), start=quantity.start, end=quantity.end)
+    return quantity
+
+
+figures = quantities  # SHIM

@@ -1,10 +1,10 @@
-"""Cutting Markdown into sentences. Needs no model."""
+"""Splitting Markdown into sentences."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from evaluator.core.text import one_line
-from evaluator.text.matching import plain
+from evaluator.text.visible import plain
 
 # MiniLM ignores what follows its 256th token, so texts are scored in pieces of about 150 words.
 CHUNK = 700
@@ -27,18 +27,18 @@ _ABBREVIATION = (
     r"(?<!\bapprox\.)(?<!\b(?:incl|excl|dept)\.)"
     r"(?!(?<=\b(?:Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.) \d)(?!(?<=\bNo\.) \d)"
 )
-# Markers are held by one character of a private-use plane each while the text is cut.
-_HELD = 0xF0000
-_HOLDER = "[\U000f0000-\U0010ffff]"
+# While the text is split, a private-use character stands in for each marker.
+_FIRST_PLACEHOLDER = 0xF0000
+_PLACEHOLDER = "[\U000f0000-\U0010ffff]"
 _SENTENCE_END = re.compile(
-    rf"""[.!?]{_ABBREVIATION}["')]{{0,2}}(?:[ ,]{{0,2}}{_HOLDER})*+\.?"""
-    rf"""(?= [^a-z]|(?<=\w{{4}}\.) )|[。！？]{_HOLDER}*"""
+    rf"""[.!?]{_ABBREVIATION}["')]{{0,2}}(?:[ ,]{{0,2}}{_PLACEHOLDER})*+\.?"""
+    rf"""(?= [^a-z]|(?<=\w{{4}}\.) )|[。！？]{_PLACEHOLDER}*"""
 )
 
 
 def sentences(text: str) -> list[str]:
     """The sentences, list items and table rows, without markup. Never an empty list."""
-    found = [unmarked(sentence) for block in marked_blocks(text) for sentence in block]
+    found = [without_markers(sentence) for block in sentences_by_block(text) for sentence in block]
     pieces = [piece for sentence in found for piece in _pack(sentence.split())]
     return [piece for piece in pieces if any(map(str.isalnum, piece))] or [plain(text)[:CHUNK]]
 
@@ -52,7 +52,7 @@ def chunks(text: str) -> list[str]:
     return _pack(sentences(text))
 
 
-def marked_blocks(text: str) -> list[list[str]]:
+def sentences_by_block(text: str) -> list[list[str]]:
     """The sentences of each paragraph, list item and table row, with their markers and links.
 
     A heading ends in a colon. A marker after a full stop stays with that sentence.
@@ -60,7 +60,7 @@ def marked_blocks(text: str) -> list[list[str]]:
     return [*filter(None, map(_split, _blocks(text)))]
 
 
-def unmarked(sentence: str) -> str:
+def without_markers(sentence: str) -> str:
     """The sentence without its markers, and with its links reduced to their words."""
     text = MARKER.sub(lambda marker: marker["label"] or "\0", sentence)
     return re.sub(r" ?\0(?:[ ,;]{0,2}\0)*", "", text).replace(" ()", "").strip()
@@ -84,8 +84,8 @@ def _blocks(text: str) -> Iterator[str]:
             content = "; ".join(cell.strip() for cell in line.split("|") if cell.strip(" :-"))
         if line.startswith("#") or (line.startswith("|") and re.fullmatch(r"[| :]*-[-| :]*", following)):
             content = content.rstrip(":") + ":"
-        # Only a line that was wrapped in mid-sentence carries on the block.
-        if block and not markup and line[:1].isalnum() and (line[0].islower() or _is_open(block)):
+        # Only a line that was wrapped in mid-sentence continues the block.
+        if block and not markup and line[:1].isalnum() and (line[0].islower() or _ends_mid_sentence(block)):
             block += " " + content
         else:
             yield block
@@ -93,25 +93,28 @@ def _blocks(text: str) -> Iterator[str]:
     yield block
 
 
-def _is_open(block: str) -> bool:
+def _ends_mid_sentence(block: str) -> bool:
     return len(block) > 60 and (block[-1].isalnum() or block[-1] == ",")
 
 
 def _split(block: str) -> list[str]:
     held: list[str] = []
 
-    def hold(marker: re.Match[str]) -> str:
+    def set_aside(marker: re.Match[str]) -> str:
         held.append(marker[0])
-        return chr(_HELD + len(held) - 1)
+        return chr(_FIRST_PLACEHOLDER + len(held) - 1)
 
     # Emphasis is stripped after the markers are out of the way, because addresses hold underscores.
-    text = plain(MARKER.sub(hold, re.sub(_HOLDER, "", block), count=100_000))
+    text = plain(MARKER.sub(set_aside, re.sub(_PLACEHOLDER, "", block), count=100_000))
     parts = _SENTENCE_END.sub(lambda end: end[0] + "\n", text).split("\n")
-    restored = (re.sub(_HOLDER, lambda holder: held[ord(holder[0]) - _HELD], part) for part in parts)
+    restored = (
+        re.sub(_PLACEHOLDER, lambda holder: held[ord(holder[0]) - _FIRST_PLACEHOLDER], part) for part in parts
+    )
     return [part.strip() for part in restored if part.strip()]
 
 
 def _pack(parts: Iterable[str]) -> list[str]:
+    """Join the parts into texts of up to CHUNK characters."""
     packed: list[str] = []
     for part in parts:
         if packed and len(packed[-1]) + len(part) < CHUNK:

@@ -10,7 +10,7 @@ import pytest
 
 from evaluator.checks.base import Sample
 from evaluator.checks.local import models
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.checks.local.scorer import METHODS, LocalScorer
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError

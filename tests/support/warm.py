@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from evaluator.checks.local import scorer
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.checks.local.scorer import start_worker
 
 _FORKS = multiprocessing.get_context("forkserver")

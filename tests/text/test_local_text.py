@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluator.checks.local.citations import citations, cited_claims
 from evaluator.checks.local.claims import claims
-from evaluator.checks.local.comparison import clash, lacking
-from evaluator.checks.local.markers import citations, cited_claims
 from evaluator.core.cases import Reply
-from evaluator.text.language import is_foreign
-from evaluator.text.quantities import figures
+from evaluator.text.comparison import find_conflict, missing_quantities
+from evaluator.text.quantities import quantities
 from evaluator.text.sentences import CHUNK, sentences
+from evaluator.text.words import is_foreign
 
 SOURCES = (
     {
@@ -57,8 +57,8 @@ SOURCES = (
     ],
 )
 def test_a_figure_is_the_same_however_it_is_written(one, other):
-    assert figures(one)
-    assert (lacking(one, other), lacking(other, one)) == ([], [])
+    assert quantities(one)
+    assert (missing_quantities(one, other), missing_quantities(other, one)) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,14 @@ def test_a_figure_is_the_same_however_it_is_written(one, other):
     ],
 )
 def test_other_figures_clash(one, other):
-    found = clash(one, other)
+    found = find_conflict(one, other)
     assert found.wanted.spelling in one
-    assert found.instead.spelling in other
+    assert found.actual.spelling in other
 
 
 @pytest.mark.parametrize("text", ["You may march on.", "May I help?", "The one we sat on.", "Wait a second."])
 def test_words_that_look_like_figures_need_not_be_repeated(text):
-    assert [figure for figure in figures(text) if figure.firm] == []
+    assert [quantity for quantity in quantities(text) if quantity.is_definite] == []
 
 
 @pytest.mark.parametrize(
@@ -212,11 +212,11 @@ PIECES = (
 )
 def test_any_text_can_be_read(text):
     assert all(len(sentence) <= CHUNK for sentence in sentences(text) + claims(text))
-    assert all(0 <= figure.start < figure.end <= len(text) for figure in figures(text))
+    assert all(0 <= quantity.start < quantity.end <= len(text) for quantity in quantities(text))
     assert all(one.citations for one in cited_claims(Reply(text, sources=SOURCES)))
 
 
 def test_the_parent_process_imports_no_model_library():
-    imports = "import sys, evaluator.checks.local.scorer, evaluator.checks.local.markers"
+    imports = "import sys, evaluator.checks.local.scorer, evaluator.checks.local.citations"
     code = f"{imports}; print({{'torch', 'numpy', 'transformers'}} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

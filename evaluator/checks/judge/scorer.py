@@ -16,17 +16,16 @@ from evaluator.checks.judge.model import (
     escape_for_deepeval,
     quote_for_deepeval,
 )
-from evaluator.checks.local.claims import claims
-from evaluator.checks.local.phrases import evades
+from evaluator.checks.local.claims import claims, gives_no_answer
 from evaluator.checks.scored import HAS_INFORMATION
 from evaluator.core.cases import Expectation
 from evaluator.core.text import plural
 from evaluator.llm.client import JudgeClient
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.llm.messages import json_objects, without_quote_tags
 from evaluator.log.events import Claim, ClaimStatus
 from evaluator.text.sentences import sentences
-from evaluator.text.words import words
+from evaluator.text.words import stems
 
 _STATUSES: dict[str, ClaimStatus] = {"yes": "supported", "no": "contradicted"}
 
@@ -48,7 +47,7 @@ class JudgeScorer:
         try:
             return await self._measure(metric, sample, skip_cache)
         except NoClaimsError:
-            declines = evades(sample.answer)
+            declines = gives_no_answer(sample.answer)
             if claims(sample.answer):  # Our own rules know only English, so the judge decides.
                 declines = (await self._measure(HAS_INFORMATION, sample, skip_cache)).score < 0.5
                 if not declines:
@@ -132,8 +131,8 @@ def _claim_by_claim(metric: Any, sample: Sample) -> Finding:
     for quoted, verdict in zip(metric.claims, metric.verdicts, strict=True):
         text, why = without_quote_tags(quoted), without_quote_tags(verdict.reason or "")
         status = _STATUSES.get(verdict.verdict.value, "unsupported")
-        key_words = words(f"{text} {why}")
-        passage = max(facts, key=lambda fact: len(key_words & words(fact)), default="")
+        key_words = stems(f"{text} {why}")
+        passage = max(facts, key=lambda fact: len(key_words & stems(fact)), default="")
         found.append(Claim(text=text, status=status, passage="" if status == "unsupported" else passage))
         reasons.setdefault(status, f"“{text}” is {status}. {why}".strip())
     supported = sum(claim.status == "supported" for claim in found)

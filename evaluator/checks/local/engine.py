@@ -1,18 +1,39 @@
-"""The three questions that the scores put to the models.
+"""The local models: their section of the spec, and the three things that they compute.
 
-Scores are coroutines only so that they can be batched: all that are under way run until they need
-a model, which then answers them together.
+Scores are coroutines only so that they can be batched. Each runs until it needs a model, and the model
+then answers all of them in one call.
 """
 
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from evaluator.checks.local import models
-from evaluator.checks.local.config import LocalConfig
 from evaluator.core.errors import ScorerError
+from evaluator.core.settings import Settings, Text
 from evaluator.core.text import well_formed
+
+
+class LocalConfig(Settings):
+    """The models behind the local scores: names on Hugging Face, or folders."""
+
+    embedding: Text = models.EMBEDDING.name
+    """A sentence-transformers model that turns a text into a vector."""
+    inference: Text = models.INFERENCE.name
+    """A classifier that tells entailment from contradiction."""
+    ranking: Text = models.RANKING.name
+    """A cross-encoder that rates how well a passage answers a question."""
+
+    def model(self, role: models.Role) -> models.Model:
+        return models.Model(role, getattr(self, role))
+
+    def within(self, folder: Path) -> Self:
+        """The same models, with those that are folders taken as relative to `folder`."""
+        paths = {role: folder / name for role, name in self}
+        return self.model_copy(update={role: str(path) for role, path in paths.items() if path.is_dir()})
+
 
 # A numpy array; numpy comes with the `local` extra.
 Vector = Any
@@ -21,7 +42,7 @@ Input = TypeVar("Input", bound=Hashable)
 Output = TypeVar("Output")
 
 # Results kept for each model: the checks of one case, and the cases of one suite, share passages.
-REMEMBERED = 20_000
+CACHE_SIZE = 20_000
 # Characters in one call of a model. Larger calls are no faster on a CPU.
 CALL_SIZE = 2_000
 # A call pads its texts to the longest, so they may differ in length by this factor at most.
@@ -68,11 +89,11 @@ class Engine:
 
     async def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """Whether each premise entails or contradicts its hypothesis."""
-        return await self._inferences.ask(_readable(pairs))
+        return await self._inferences.ask(_well_formed_pairs(pairs))
 
     async def rank(self, question: str, passages: Sequence[str]) -> list[float]:
         """How well each passage answers the question, as logits."""
-        return await self._ranks.ask(_readable([(question, passage) for passage in passages]))
+        return await self._ranks.ask(_well_formed_pairs([(question, passage) for passage in passages]))
 
     def trim_caches(self) -> None:
         """Forget the oldest results. Call it between batches."""
@@ -96,29 +117,31 @@ class Engine:
 
 
 class _Batcher(Generic[Input, Output]):
+    """Collects the inputs of several coroutines for one call of a model, and caches the results."""
+
     def __init__(self, compute: Callable[[list[Input]], list[Output]], size: Callable[[Input], int]) -> None:
         self._compute = compute
         self._size = size
         self._wanted: dict[Input, None] = {}
-        self._known: OrderedDict[Input, Output] = OrderedDict()
+        self._cache: OrderedDict[Input, Output] = OrderedDict()
 
     async def ask(self, inputs: Sequence[Input]) -> list[Output]:
-        while missing := [item for item in inputs if item not in self._known]:
+        while missing := [item for item in inputs if item not in self._cache]:
             self._wanted.update(dict.fromkeys(missing))
-            # Every other score gets its turn to ask. The first to resume computes for all.
+            # Let the other coroutines add their inputs. The first to resume computes them all.
             await asyncio.sleep(0)
             if self._wanted:
                 self._flush()
-        return [self._known[item] for item in inputs]
+        return [self._cache[item] for item in inputs]
 
     def trim(self) -> None:
-        while len(self._known) > REMEMBERED:
-            self._known.popitem(last=False)
+        while len(self._cache) > CACHE_SIZE:
+            self._cache.popitem(last=False)
 
     def _flush(self) -> None:
         wanted, self._wanted = sorted(self._wanted, key=self._size), {}
         for call in self._calls(wanted):
-            self._known.update(zip(call, self._compute(call), strict=True))
+            self._cache.update(zip(call, self._compute(call), strict=True))
 
     def _calls(self, wanted: list[Input]) -> Iterator[list[Input]]:
         call: list[Input] = []
@@ -139,6 +162,6 @@ def _length(pair: Pair) -> int:
     return sum(map(len, pair))
 
 
-def _readable(pairs: Sequence[Pair]) -> list[Pair]:
+def _well_formed_pairs(pairs: Sequence[Pair]) -> list[Pair]:
     """The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send."""
     return [(well_formed(first), well_formed(second)) for first, second in pairs]

@@ -1,4 +1,7 @@
-"""A linear layer that gives the same results as torch's own in less CPU time."""
+"""A linear layer that gives the same results as torch's own in less CPU time.
+
+It more than halves the CPU time of `correctness`, so that scoring keeps up with a bot that takes 0.5 s.
+"""
 
 import platform
 

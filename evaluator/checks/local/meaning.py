@@ -1,7 +1,7 @@
-"""Whether two answers to one question mean different things.
+"""Whether two answers to one question differ in meaning, or contradict each other.
 
-The cosine tells when the subject has changed, and rates "30 days" and "14 days" as all but the same. So
-figures, names, negations and refusals are compared as such, which needs no model.
+Cosine similarity shows when the subject has changed, but rates "30 days" and "14 days" as nearly the same.
+So rules compare the quantities, names, negations and refusals.
 """
 
 import asyncio
@@ -10,25 +10,30 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evaluator.checks.base import Sample
-from evaluator.checks.local.comparison import clash, swapped
-from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.phrases import evades, substance
+from evaluator.checks.local.claims import gives_no_answer, opening_yes_or_no, stated_part
+from evaluator.checks.local.engine import Engine, LocalConfig
 from evaluator.checks.local.scorer import LocalScorer
-from evaluator.checks.local.stance import declared
 from evaluator.core.cases import Reply
-from evaluator.text.quantities import figures
+from evaluator.text.comparison import find_conflict, replaced_words
+from evaluator.text.quantities import quantities
 from evaluator.text.sentences import quoted, sentences
-from evaluator.text.words import NEGATORS, content, coverage, negates, polarity
+from evaluator.text.words import NEGATORS, content_stems, coverage, negates, split_yes_or_no
 
 # Below these cosines, two answers are about different things. Short texts in other words are further
 # apart than long ones. `benchmarks/meaning.py` measures both.
-SHORT_CUT_OFF, LONG_CUT_OFF = 0.3, 0.55
+MIN_COSINE_SHORT, MIN_COSINE_LONG = 0.3, 0.55
 # The characters from which an answer is long.
 LONG = 200
 # The share of their words that two sentences on the same point have in common, and two near-copies.
 SAME_POINT, NEAR_COPY = 0.5, 0.8
-# The most sentences of an answer that are held against the other's.
+# The most sentences of an answer that are compared with the other's.
 MAX_SENTENCES = 100
+# The cosine from which two sentences are on one point. In other pairs, the model finds false conflicts.
+SAME_POINT_COSINE = 0.7
+# The most pairs of sentences that go to the model, the nearest first.
+MAX_PAIRS = 4
+# The probability of a contradiction that the model must give, in both directions.
+MIN_CONTRADICTION = 0.9
 
 
 class Contrast(NamedTuple):
@@ -49,12 +54,12 @@ async def cosines(pairs: Sequence[tuple[str, str]], config: LocalConfig) -> list
     return [finding.score for finding in findings]
 
 
-def cut_off(before: str, now: str) -> float:
-    return LONG_CUT_OFF if min(len(before), len(now)) >= LONG else SHORT_CUT_OFF
+def min_cosine(before: str, now: str) -> float:
+    return MIN_COSINE_LONG if min(len(before), len(now)) >= LONG else MIN_COSINE_SHORT
 
 
 def difference(question: str, before: str, now: str, cosine: float | None) -> str | None:
-    """What sets the two answers apart, if anything does. Without a cosine, only the rules apply."""
+    """How the two answers differ, if they do. Without a cosine, only the rules apply."""
     match stated_difference(question, before, now):
         case Contrast(_, None):
             return "It now declines to answer."
@@ -63,8 +68,8 @@ def difference(question: str, before: str, now: str, cosine: float | None) -> st
         case Contrast(old, str(new)):
             return f"It said {old}, and now says {new}" + ("" if re.search(r"[.!?…]\W$", new) else ".")
     # As vectors, "Odile" is far from "Your name is Odile", and a bare "No" from everything.
-    shorter, longer = sorted((content(before) - NEGATORS, content(now) - NEGATORS), key=len)
-    if cosine is not None and cosine < cut_off(before, now) and not shorter <= longer:
+    shorter, longer = sorted((content_stems(before) - NEGATORS, content_stems(now) - NEGATORS), key=len)
+    if cosine is not None and cosine < min_cosine(before, now) and not shorter <= longer:
         return f"It is about something else (cosine {cosine:.2f})."
     return None
 
@@ -73,38 +78,68 @@ def stated_difference(question: str, before: str, now: str) -> Contrast | None:
     old, new = sentences(before)[:MAX_SENTENCES], sentences(now)[:MAX_SENTENCES]
     if _declines(old) != _declines(new):
         return Contrast(before, None) if _declines(new) else Contrast(None, now)
-    if {declared(before), declared(now)} == {True, False}:
-        return Contrast("yes", "no") if declared(before) else Contrast("no", "yes")
-    old, new = [*filter(None, map(substance, old))], [*filter(None, map(substance, new))]
-    # A figure that has only moved to another sentence has not changed.
-    known, kept = figures(" ".join([question, *old])), figures(" ".join([question, *new]))
+    if {opening_yes_or_no(before), opening_yes_or_no(now)} == {True, False}:
+        return Contrast("yes", "no") if opening_yes_or_no(before) else Contrast("no", "yes")
+    old, new = [*filter(None, map(stated_part, old))], [*filter(None, map(stated_part, new))]
+    # A quantity that has only moved to another sentence has not changed.
+    known, kept = quantities(" ".join([question, *old])), quantities(" ".join([question, *new]))
     for sentence in old if new else ():
         shared, match = max((_overlap(sentence, other), other) for other in new)
         on_point = shared >= SAME_POINT or min(len(old), len(new)) == 1
-        if on_point and (wrong := clash(sentence, match, known, kept)):
-            return Contrast(wrong.wanted.spelling, wrong.instead.spelling)
+        if on_point and (wrong := find_conflict(sentence, match, known, kept)):
+            return Contrast(wrong.wanted.spelling, wrong.actual.spelling)
         if shared >= NEAR_COPY and _denies(sentence) != _denies(match):
             return Contrast(quoted(sentence), quoted(match))
-        names = swapped(sentence, match, question) if shared >= SAME_POINT else None
-        if names and _is_own_name(names[0], sentence, now) and _is_own_name(names[1], match, before):
+        names = replaced_words(sentence, match, question) if shared >= SAME_POINT else None
+        if names and _has_new_name(names[0], sentence, now) and _has_new_name(names[1], match, before):
             return Contrast(quoted(names[0]), quoted(names[1]))
     return None
 
 
 def _declines(answer: list[str]) -> bool:
-    return any(evades(sentence) and not substance(sentence) for sentence in answer[:2]) and len(answer) <= 4
+    opening = answer[:2] if len(answer) <= 4 else []
+    return any(gives_no_answer(sentence) and not stated_part(sentence) for sentence in opening)
 
 
 def _denies(sentence: str) -> bool:
-    return negates(polarity(sentence)[1])
+    return negates(split_yes_or_no(sentence)[1])
 
 
-def _overlap(one: str, other: str) -> float:
-    ours, theirs = content(one) - NEGATORS, content(other) - NEGATORS
+def _overlap(sentence: str, other: str) -> float:
+    ours, theirs = content_stems(sentence) - NEGATORS, content_stems(other) - NEGATORS
     return min(coverage(ours, theirs), coverage(theirs, ours))
 
 
-def _is_own_name(words: str, sentence: str, other: str) -> bool:
-    """Whether the words hold a name that the other answer lacks. A sentence's first word is none."""
+def _has_new_name(words: str, sentence: str, other: str) -> bool:
+    """Whether the words hold a name that the other answer lacks. A sentence's first word does not count."""
     names = re.findall(r"\b[A-Z]\w+", words)
     return any(not sentence.startswith(name) and name.lower() not in other.lower() for name in names)
+
+
+async def contradiction(engine: Engine, question: str, first: str, second: str) -> Contrast | None:
+    if found := stated_difference(question, first, second):
+        return found
+    ours, theirs = (
+        [*filter(None, map(stated_part, sentences(text)[:MAX_SENTENCES]))] for text in (first, second)
+    )
+    if not (ours and theirs):
+        return None
+    vectors = await engine.embed([*ours, *theirs])
+    cosines = vectors[: len(ours)] @ vectors[len(ours) :].T
+    # Only sentences that are each other's nearest: two answers may list the same options in any order.
+    pairs = [
+        (float(cosines[row, column]), ours[row], theirs[column])
+        for row, column in enumerate(cosines.argmax(axis=1))
+        if cosines[:, column].argmax() == row
+        and cosines[row, column] >= SAME_POINT_COSINE
+        and ours[row] != theirs[column]
+    ]
+    for _, sentence, other in sorted(pairs, reverse=True)[:MAX_PAIRS]:
+        if await _refutes(engine, sentence, other) and await _refutes(engine, other, sentence):
+            return Contrast(quoted(sentence), quoted(other))
+    return None
+
+
+async def _refutes(engine: Engine, premise: str, hypothesis: str) -> bool:
+    [inference] = await engine.infer([(premise, hypothesis)])
+    return inference.contradiction >= MIN_CONTRADICTION

@@ -45,7 +45,7 @@ def load(model: Model) -> Any:
             "model on huggingface.co. The first run downloads it; without a connection, point HF_HOME at "
             f"a folder that holds it. ({one_line(describe(error), 200)})"
         ) from error
-    if not _fits(model, loaded):
+    if not _fits_role(model, loaded):
         raise ScorerError(
             f"The model {model.name} is of the wrong kind. Set `local.{model.role}` to {_WANTED[model.role]}."
         )
@@ -60,21 +60,21 @@ def _open(model: Model) -> Any:
     options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
     try:
         # With the files on disk, the hub is not contacted at all.
-        return _whole(kind(model.name, local_files_only=True, **options))
+        return _require_tokenizer(kind(model.name, local_files_only=True, **options))
     except Exception:  # A download that was cut short fails in many ways.
         if Path(model.name).exists():
             raise
-        return _whole(kind(model.name, **options))
+        return _require_tokenizer(kind(model.name, **options))
 
 
-def _whole(loaded: Any) -> Any:
+def _require_tokenizer(loaded: Any) -> Any:
     """Without its tokenizer's files a model loads all the same, and reads every word as unknown."""
     if len(loaded.tokenizer.get_vocab()) < 100:
         raise FileNotFoundError("the tokenizer's files are missing")
     return loaded
 
 
-def _fits(model: Model, loaded: Any) -> bool:
+def _fits_role(model: Model, loaded: Any) -> bool:
     """The library would put a random head on a model that lacks one, and go on to score with it."""
     from sentence_transformers.util import is_sentence_transformer_model
 

@@ -12,11 +12,10 @@ from pathlib import Path
 from evaluator.checks.base import Finding, Sample, ScoredCheck
 from evaluator.checks.library import CHECKS
 from evaluator.checks.local import models
-from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.engine import Engine
+from evaluator.checks.local.engine import Engine, LocalConfig
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.errors import ScorerError, as_scorer_error
-from evaluator.text.language import is_foreign
+from evaluator.text.words import is_foreign
 
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.

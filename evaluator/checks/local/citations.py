@@ -1,4 +1,4 @@
-"""Finding an answer's citation markers and the sources that they stand for. Needs no model."""
+"""Finding an answer's citation markers and the sources that they stand for."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from evaluator.checks.base import Finding
-from evaluator.checks.local.claims import claims, read
+from evaluator.checks.local.claims import claims, read_sentences
 from evaluator.core.cases import Reply, source_text
 from evaluator.core.errors import ScorerError
 from evaluator.core.text import plural
@@ -29,8 +29,8 @@ class Citation:
 
 
 @dataclass(frozen=True, slots=True)
-class Cited:
-    """A claim with the citations that stand behind it."""
+class CitedClaim:
+    """A claim with its citations."""
 
     claim: str
     citations: tuple[Citation, ...]
@@ -42,43 +42,43 @@ class Cited:
 
 def citations(reply: Reply) -> list[Citation]:
     """Every citation of the answer, each once."""
-    return list(dict.fromkeys(one for _, found in _sentences(reply) for one in found))
+    return list(dict.fromkeys(cited for _, found in _sentences(reply) for cited in found))
 
 
-def cited_claims(reply: Reply) -> list[Cited]:
+def cited_claims(reply: Reply) -> list[CitedClaim]:
     """The claims that cite something.
 
     Markers on a line of their own belong to the claim before them. Where the sources are only listed,
-    they stand behind every claim together.
+    all of them count for every claim.
     """
-    cited: list[Cited] = []
+    cited: list[CitedClaim] = []
     previous = ""
     for claim, found in _sentences(reply):
         if found and claim is not None and (claim or previous):
-            cited.append(Cited(claim or previous, found))
+            cited.append(CitedClaim(claim or previous, found))
         previous = claim or ""
     if cited or not (listed := citations(reply)):
         return cited
     together = Citation(
-        ", ".join(one.marker for one in listed),
-        tuple(index for one in listed for index in one.sources),
-        tuple(passage for one in listed for passage in one.passages),
+        ", ".join(citation.marker for citation in listed),
+        tuple(index for citation in listed for index in citation.sources),
+        tuple(passage for citation in listed for passage in citation.passages),
     )
-    return [Cited(claim, (together,)) for claim in claims(reply.text)]
+    return [CitedClaim(claim, (together,)) for claim in claims(reply.text)]
 
 
-def checkable(reply: Reply) -> list[Cited] | Finding:
-    """The claims that cite something, or else the score of an answer that leaves a model nothing to check."""
+def claims_to_verify(reply: Reply) -> list[CitedClaim] | Finding:
+    """The claims that cite something. If there are none, or a marker is wrong, the failure instead."""
     found = citations(reply)
     if not found:
         return Finding(0, "The answer cites no source: it has no marker such as [1], and no link to one.")
-    if dangling := [one.marker for one in found if not one.sources]:
+    if unknown := [citation.marker for citation in found if not citation.sources]:
         returned = plural(len(reply.sources), "source")
-        return Finding(0, f"The answer cites {dangling[0]}, which is not among the bot's {returned}.")
+        return Finding(0, f"The answer cites {unknown[0]}, which is not among the bot's {returned}.")
     cited = cited_claims(reply)
     if not cited:
         return Finding(0, "The answer cites a source, but makes no claim that it could support.")
-    if empty := [one.marker for claim in cited for one in claim.citations if not one.passages]:
+    if empty := [citation.marker for claim in cited for citation in claim.citations if not citation.passages]:
         raise ScorerError(f"The source that {empty[0]} cites holds no text. Point `reply.sources` at it.")
     return cited
 
@@ -86,14 +86,16 @@ def checkable(reply: Reply) -> list[Cited] | Finding:
 def _sentences(reply: Reply) -> Iterator[tuple[str | None, tuple[Citation, ...]]]:
     """Each sentence's claim with its citations: "" for bare markers, None for prose that claims nothing."""
     text = _CODE.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), reply.text)
-    for marked, claim in read(text):
-        found = dict.fromkeys(one for marker in MARKER.finditer(marked) for one in _resolve(marker, reply))
+    for marked, claim in read_sentences(text):
+        found = dict.fromkeys(
+            cited for marker in MARKER.finditer(marked) for cited in _resolve(marker, reply)
+        )
         bare = not any(map(str.isalnum, MARKER.sub("", marked)))
         yield claim or ("" if bare else None), tuple(found)
 
 
 def _resolve(marker: re.Match[str], reply: Reply) -> Iterator[Citation]:
-    url, ids, sources = _normal(marker["url"] or ""), marker["ids"], reply.sources
+    url, ids, sources = _normalize_url(marker["url"] or ""), marker["ids"], reply.sources
     by_address = [index for index, source in enumerate(sources) if url in _addresses(source)]
     if by_address or (ids and url and any(map(_addresses, sources))):
         name = f"[{ids}]" if ids else marker["url"]
@@ -126,10 +128,10 @@ def _numbered(label: str, sources: Sequence[Any]) -> list[int]:
     """By the number that a source carries, else by an id such as "doc1", else by position from 1."""
     number = int(re.findall(r"\d+", label)[-1])
     fields = [source if isinstance(source, dict) else {} for source in sources]
-    carried = [next((str(one[key]) for key in _NUMBER_KEYS if one.get(key)), None) for one in fields]
+    carried = [next((str(entry[key]) for key in _NUMBER_KEYS if entry.get(key)), None) for entry in fields]
     if any(carried):
         return [index for index, own in enumerate(carried) if own == str(number)]
-    named = [index for index, one in enumerate(fields) if str(one.get("id")).lower() == label.lower()]
+    named = [index for index, entry in enumerate(fields) if str(entry.get("id")).lower() == label.lower()]
     # A bare number under `id` is as likely to be a database's key.
     if 1 <= number <= len(sources) and (label.isdigit() or not named):
         return [number - 1]
@@ -139,15 +141,17 @@ def _numbered(label: str, sources: Sequence[Any]) -> list[int]:
 def _addresses(source: Any) -> set[str]:
     if isinstance(source, dict):
         return {address for value in source.values() for address in _addresses(value)}
-    return {_normal(source)} - {""} if isinstance(source, str) and _ADDRESS.fullmatch(source) else set()
+    return (
+        {_normalize_url(source)} - {""} if isinstance(source, str) and _ADDRESS.fullmatch(source) else set()
+    )
 
 
 def _is_titled(source: Any, label: str) -> bool:
-    """Only a source without an address goes by its title: otherwise an invented address would resolve."""
+    """A title counts only for a source without an address. Otherwise an invented address would pass."""
     titled = isinstance(source, dict) and label in (source.get("title"), source.get("name"))
     return titled and not _addresses(source)
 
 
-def _normal(url: str) -> str:
+def _normalize_url(url: str) -> str:
     address = re.sub(r"^(?:https?://)?(?:www\.)?|#.*|[?&]utm_\w+=[^&#]*", "", unquote(url).lower())
     return address.rstrip("/")
