@@ -14,14 +14,13 @@ from evaluator.core.settings import Count, Json, Positive, Seconds, Settings, Te
 from evaluator.llm.messages import mask_secrets
 from evaluator.log.events import JudgeUsage
 from evaluator.targets.client import open_client
-from evaluator.targets.config import Headers, Url, address
-from evaluator.targets.health import Health
+from evaluator.targets.config import Headers, Url, display_url
+from evaluator.targets.errors import JUDGE
 from evaluator.targets.http.apis.anthropic import Anthropic
-from evaluator.targets.http.apis.base import Api, Asking
-from evaluator.targets.http.apis.openai import Chat
+from evaluator.targets.http.apis.base import Api, ChatTurn
+from evaluator.targets.http.apis.openai import OpenAiChat
 from evaluator.targets.http.exchange import Exchange
-from evaluator.targets.pace import Pace, Retries, Slots, Throttle
-from evaluator.targets.transport import JUDGE
+from evaluator.targets.throttle import Retries, Throttle
 
 RETRIES = 2
 # A prompt has at least this many tokens for each word. If the server counts fewer, it cut the prompt.
@@ -88,12 +87,12 @@ class Endpoint:
         self._http.headers["content-type"] = "application/json"
         self._http.headers.update(self._api.headers(self._url, config.api_key))
         self._http.headers.update(config.headers)
-        self.health = Health(None, max_errors)
-        self._throttle = Throttle(Pace(None), Slots(config.concurrency), self.health, RETRIES)
+        self._throttle = Throttle.single(RETRIES, config.concurrency, max_errors)
+        self.health = self._throttle.health
         # Request options that this server has rejected.
         self._unsupported: set[str] = set()
         # What can change a reply, apart from the prompt. It is part of the cache key.
-        self.identity = [address(self._url), config.model, config.options]
+        self.identity = [display_url(self._url), config.model, config.options]
 
     async def complete(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
         """The judge is a third party, so it gets no secret. Raises ScorerError."""
@@ -101,7 +100,7 @@ class Endpoint:
         try:
             reader = await self._send_with_retries(instructions, prompt, schema)
         except CutOffError:
-            limit = "max_completion_tokens" if self._api is Chat else "max_tokens"
+            limit = "max_completion_tokens" if self._api is OpenAiChat else "max_tokens"
             remedy = f"Raise `{limit}` under `judge.options`, or the server's limit"
             raise UnusableReplyError(f"it was cut off, as by a token limit. {remedy}") from None
         except TargetError as error:
@@ -123,15 +122,15 @@ class Endpoint:
             try:
                 if cause := self.health.down:
                     raise ScorerError(str(cause))
-                sent = await throttle.pace.turn()
+                sent = await throttle.pace.wait_for_turn()
                 reader = await self._send_with_supported_options(instructions, prompt, schema)
             except CutOffError:
                 throttle.answered()
                 raise
             except TargetError as error:
                 wait = retries.wait_after(error, sent)
-                if wait is None or throttle.is_hopeless(error):
-                    self.health.lost(error, sent)
+                if wait is None or throttle.should_give_up(error):
+                    self.health.case_failed(error, sent)
                     raise
             else:
                 throttle.answered()
@@ -146,7 +145,7 @@ class Endpoint:
         """A bad request is sent again without the options that the server names, or else without any."""
         messages = [{"role": "user", "content": prompt}]
         body = self._api.body(
-            Asking(self._url, prompt, messages, instructions, self._config.model, False, "", {})
+            ChatTurn(self._url, prompt, messages, instructions, self._config.model, False, "", {})
         )
         del body["stream"]
         wanted, left_out = (
@@ -180,7 +179,7 @@ class Endpoint:
         reader, request = self._api(), self._http.build_request("POST", self._url, content=content)
         try:
             await Exchange([reader], server=JUDGE).perform(self._http, request, self._config.timeout, {})
-            reader.conclude()
+            reader.validate_complete()
         except TargetError as error:
             if type(error) is TargetError and error.kind == "bad_reply":
                 error.args = (f"The judge's reply is not a chat completion. {error}",)
@@ -201,7 +200,7 @@ def _api_and_url(config: JudgeConfig) -> tuple[type[Api], str]:
     if (config.api or guess) == "anthropic":
         path = path.removesuffix("/messages").removesuffix("/v1")
         return Anthropic, str(url.copy_with(path=f"{path}/v1/messages"))
-    return Chat, str(url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions"))
+    return OpenAiChat, str(url.copy_with(path=path.removesuffix("/chat/completions") + "/chat/completions"))
 
 
 def _optional_fields(api: type[Api], schema: dict[str, Any]) -> dict[str, Any]:

@@ -59,9 +59,6 @@ class SharedWorker:
         pass
 
 
-KeptChild = SharedWorker  # SHIM
-
-
 @pytest.fixture(scope="session")
 def shared_worker():
     start = functools.cache(lambda: SharedWorker(LocalConfig()))
@@ -78,4 +75,3 @@ def warm_models(shared_worker, monkeypatch):
         return shared_worker() if config == LocalConfig() else start_worker(config)
 
     monkeypatch.setattr(scorer, "start_worker", start)
-    monkeypatch.setattr(scorer, "_Child", start)  # SHIM

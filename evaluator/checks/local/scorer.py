@@ -61,16 +61,12 @@ class LocalScorer:
             worker.stop()
 
     def _started(self) -> Worker:
-        self._worker = self._worker or _Child(self._config)  # SHIM
         self._worker = self._worker or start_worker(self._config)
         return self._worker
 
 
 def start_worker(config: LocalConfig) -> Worker:
     return Worker(partial(_make_handler, config), "the local models", _OUT_OF_MEMORY)
-
-
-_Child = start_worker  # SHIM
 
 
 def _make_handler(config: LocalConfig) -> Handler:
