@@ -20,7 +20,8 @@ def base_install(monkeypatch):
 def test_a_single_question_prints_the_answer_alone(project, echo):
     project.write("chatbot-eval.yml", {"target": {"url": echo.url, "reply": {"text": "$.answer"}}})
     result = chat(flags=["--single", "Hello\n  there"])
-    assert (result.exit_code, result.stdout) == (0, "Hello\n  there\n")
+    assert result.exit_code == 0
+    assert result.stdout == "Hello\n  there\n"
 
 
 def test_a_conversation_keeps_its_session_until_a_new_one(project, echo):
@@ -28,7 +29,8 @@ def test_a_conversation_keeps_its_session_until_a_new_one(project, echo):
     result = chat("One", "", "Two", "/new", "Three", "/quit", "Four")
     one, two, three = (request.json["session_id"] for request in echo.requests)
     assert one == two != three
-    assert (result.exit_code, result.stdout) == (0, "Bot: One\nBot: Two\nA new conversation.\nBot: Three\n")
+    assert result.exit_code == 0
+    assert result.stdout == "Bot: One\nBot: Two\nA new conversation.\nBot: Three\n"
 
 
 def test_a_fault_is_told_and_the_conversation_goes_on(project, serve):

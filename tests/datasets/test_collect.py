@@ -46,17 +46,20 @@ def test_the_questions_are_asked_together_with_their_role_and_the_model(project,
     bot.answers = dict.fromkeys(("Two?", "Three?"), lambda: (together.wait() and "Second") or "First")
     assert project.cli("collect", "--model", "a").code == 0
     first, *others = column(project, "a")
-    assert (first, sorted(others)) == ("a admin One?", ["First", "Second"])
+    assert first == "a admin One?"
+    assert sorted(others) == ["First", "Second"]
 
 
 def test_a_failure_keeps_its_row_and_the_next_run_asks_only_that(project, bot):
     bot.answers["Two?"] = Response("Down", 500)
     outcome = project.cli("collect", "--model", "a")
-    assert (outcome.code, column(project, "a")) == (3, ["a admin One?", "", "a guest Three?"])
+    assert outcome.code == 3
+    assert column(project, "a") == ["a admin One?", "", "a guest Three?"]
     assert "questions.csv:3: The bot answered HTTP 500" in outcome.output
     bot.answers.clear()
     assert project.cli("collect", "--model", "a").code == 0
-    assert (bot.messages[3:], column(project, "a")[1]) == (["Two?"], "a guest Two?")
+    assert bot.messages[3:] == ["Two?"]
+    assert column(project, "a")[1] == "a guest Two?"
 
 
 def test_only_force_replaces_answers_and_never_with_nothing(project, bot):
@@ -67,7 +70,8 @@ def test_only_force_replaces_answers_and_never_with_nothing(project, bot):
     assert len(bot.requests) == 3
     assert "--force" in refused.output
     bot.answers = dict.fromkeys(("One?", "Two?", "Three?"), Response("Down", 500))
-    assert (project.cli("collect", "--model", "a", "--force").code, column(project, "a")) == (3, old)
+    assert project.cli("collect", "--model", "a", "--force").code == 3
+    assert column(project, "a") == old
     bot.answers["One?"] = "New"
     assert project.cli("collect", "--model", "a", "--force").code == 3
     assert column(project, "a") == ["New", "", ""]
@@ -84,7 +88,8 @@ def test_an_interrupted_run_continues(project, bot, stop):
     released.set()
     assert process.returncode == (3 if stop == signal.SIGINT else -9)
     assert project.cli("collect", "--model", "a").code == 0
-    assert (bot.messages[3:], column(project, "a")) == (["Three?"], ["a admin One?", "a guest Two?", "Late"])
+    assert bot.messages[3:] == ["Three?"]
+    assert column(project, "a") == ["a admin One?", "a guest Two?", "Late"]
 
 
 def test_two_models_can_be_collected_at_once(project, bot):
@@ -92,7 +97,8 @@ def test_two_models_can_be_collected_at_once(project, bot):
     bot.answers["One?"] = lambda: str(both.wait())
     with start("a"), start("b"):
         pass
-    assert (column(project, "a")[1], column(project, "b")[1]) == ("a guest Two?", "b guest Two?")
+    assert column(project, "a")[1] == "a guest Two?"
+    assert column(project, "b")[1] == "b guest Two?"
 
 
 def test_answers_are_rescued_if_the_file_is_broken_meanwhile(project, bot):
@@ -173,5 +179,7 @@ def test_a_name_that_reaches_no_bot_is_called_a_label(project, echo):
 def test_bad_input_is_refused_before_anything_is_sent_or_written(project, bot, content, flags, message):
     path = project.write("questions.csv", content)
     outcome = project.cli("collect", "--model", "a", *flags)
-    assert (outcome.code, bot.requests, path.read_text()) == (2, [], content)
+    assert outcome.code == 2
+    assert bot.requests == []
+    assert path.read_text() == content
     assert message in outcome.output

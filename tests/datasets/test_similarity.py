@@ -32,9 +32,13 @@ def test_the_figures_of_stored_vectors_need_no_model(project, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     outcome = compare(project, VECTORS)
     b = outcome.report["models"]["b"]
-    assert (outcome.code, outcome.report["reference"], b["mean"], b["n"]) == (0, "a", 0.6, 4)
+    assert outcome.code == 0
+    assert outcome.report["reference"] == "a"
+    assert b["mean"] == 0.6
+    assert b["n"] == 4
     # The standard deviation is 0.432, and t is 3.182.
-    assert (b["low"], b["high"]) == (pytest.approx(-0.0874, abs=1e-3), 1)
+    assert b["low"] == pytest.approx(-0.0874, abs=1e-3)
+    assert b["high"] == 1
     assert {role: one["mean"] for role, one in b["roles"].items()} == {"admin": 0.8, "guest": 0.4}
     assert outcome.report["matrix"]["c"] == {"a": 0.5, "b": 0.6, "c": 1}
     assert [row["cosines"]["c"] for row in outcome.report["questions"]] == [1, 1, 1, -1]
@@ -65,13 +69,16 @@ def test_notes_are_no_model_and_a_skipped_row_is_not_missing(project):
         ["B?", "", "true", "", ""],
     ]
     outcome = compare(project, rows, "--threshold", "1")
-    assert (outcome.code, [*outcome.report["models"]]) == (0, ["b"])
+    assert outcome.code == 0
+    assert [*outcome.report["models"]] == ["b"]
 
 
 def test_a_missing_answer_is_no_zero(project):
     outcome = compare(project, changed(""))
     b = outcome.report["models"]["b"]
-    assert (b["mean"], b["n"], b["missing"]) == (0.6, 3, 1)
+    assert b["mean"] == 0.6
+    assert b["n"] == 3
+    assert b["missing"] == 1
     assert "b: 1 question left out" in outcome.output
 
 
@@ -114,5 +121,6 @@ def test_texts_are_embedded_and_contradictions_flagged_despite_their_cosine(proj
 )
 def test_bad_input(project, rows, flags, message):
     outcome = compare(project, rows, *flags)
-    assert (outcome.code, outcome.report) == (2, None)
+    assert outcome.code == 2
+    assert outcome.report is None
     assert message in outcome.output

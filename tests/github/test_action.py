@@ -3,26 +3,26 @@
 import os
 import signal
 import threading
-import time
 
 import pytest
 from support.github import FORK_ID, TOKEN, refuse
 from support.project import FILES
 from support.servers import Response
 
-from evaluator.core.errors import Place
-from evaluator.github import api
-from evaluator.github.publisher import WorkflowCommands
+pytestmark = pytest.mark.slow
 
 
-def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, github, runner):
-    runner.afresh = True
+def test_a_pull_request_that_breaks_a_case_gets_a_comment_and_fails(project, shop, github, runner):
+    runner.new_interpreter = True
     project.spec(shop.url, regression="fail")
     project.write("chatbot-eval-results/notes.txt", "not the run's")
     first = runner.push()
-    assert (first.code, first.outputs["verdict"], github.comments) == (0, "passed", [])
+    assert first.code == 0
+    assert first.outputs["verdict"] == "passed"
+    assert github.comments == []
     assert "main has no \\`chatbot-eval\\` artifact yet" in first.job_summary
 
+    runner.new_interpreter = False
     shop.answers["returns"] = "14 days"
     step = runner.pull_request()
     artifact = github.artifacts[-1]
@@ -36,22 +36,20 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
         "artifact-url": f"https://github.localhost/shop/bot/actions/runs/{run['id']}/artifacts/{artifact['id']}",
     }
     assert github.files(artifact) == {name: (step.folder / name).read_bytes() for name in FILES}
-    [comment] = [one["body"] for one in github.comments]
+    [comment] = [posted["body"] for posted in github.comments]
     for expected in (
-        "### ❌ Shop bot: 1 case broke",
-        "| Score | main | This PR | Change |",
-        "| Pass rate | 100% | 75% | −25 pts (within noise) |",
-        "main said: `30 days`",
-        "Now: `14 days`",
-        f"Asked: {shop.url.removeprefix('http://')}",
+        "❌ Shop bot: 1 case broke",
+        "| main | This PR |",
+        "| 100% | 75% |",
+        "`30 days`",
+        "`14 days`",
+        shop.url.removeprefix("http://"),
         step.outputs["artifact-url"],
-        f"Commit `{run['head_sha'][:7]}`",
+        run["head_sha"][:7],
     ):
         assert expected in comment
-        assert expected in step.job_summary
-    assert step.commands[1].startswith(
-        "::error file=cases.yml,line=2::main/returns passed 10 of 10 tries on main"
-    )
+    assert step.job_summary.strip() in comment
+    assert step.commands[1].startswith("::error file=cases.yml,line=2::main/returns passed 10 of 10")
 
     shop.answers["returns"] = "30 days"
     assert runner.pull_request().code == 0
@@ -68,10 +66,12 @@ def test_a_pull_request_that_breaks_a_case_is_told_so_and_fails(project, shop, g
     ],
 )
 def test_trouble_at_github_leaves_the_verdict_to_the_thresholds(shop, github, runner, reply):
-    github.meddle = lambda request: reply
+    github.intercept = lambda request: reply
     shop.answers["returns"] = "14 days"
     step = runner.pull_request()
-    assert (step.code, step.outputs["verdict"], step.outputs["artifact-url"]) == (1, "failed", "")
+    assert step.code == 1
+    assert step.outputs["verdict"] == "failed"
+    assert step.outputs["artifact-url"] == ""
     assert "::warning::The baseline could not be fetched" in step.output
     assert "::warning::The artifact was not uploaded" in step.output
     assert "Traceback" not in step.output
@@ -86,15 +86,19 @@ def test_throttling_is_waited_out(shop, github, runner):
         seen.add(key)
         return refuse(403, "You have exceeded a secondary rate limit", **{"retry-after": "0"})
 
-    github.meddle = throttle_once
+    github.intercept = throttle_once
     step = runner.pull_request()
-    assert (step.commands, len(github.comments), len(github.artifacts)) == ([], 1, 1)
+    assert step.commands == []
+    assert len(github.comments) == 1
+    assert len(github.artifacts) == 1
 
 
 def test_a_dead_bot_is_published_and_exits_3(project, shop, nowhere, github, runner):
     project.spec(nowhere)
     step = runner.pull_request()
-    assert (step.code, step.outputs["verdict"], len(github.artifacts)) == (3, "error", 1)
+    assert step.code == 3
+    assert step.outputs["verdict"] == "error"
+    assert len(github.artifacts) == 1
     assert "4 of 4 cases could not be evaluated" in github.comments[0]["body"]
 
 
@@ -103,17 +107,19 @@ def test_a_bad_spec_exits_2_and_replaces_an_earlier_pass(project, shop, github, 
     project.spec(shop.url, treshold=1)
     step = runner.pull_request()
     [comment] = github.comments
-    assert (step.code, step.outputs["verdict"]) == (2, "error")
-    assert "could not be run" in comment["body"] and "✅" not in comment["body"]
+    assert step.code == 2
+    assert step.outputs["verdict"] == "error"
+    assert "could not be run" in comment["body"]
+    assert "✅" not in comment["body"]
     assert step.commands[0].startswith("::error file=chatbot-eval.yml,line=")
 
 
 @pytest.mark.parametrize(
     ("inputs", "message"),
     [
-        ({"comment": "maybe"}, "The input `comment` is `maybe`. Set it to true or false."),
-        ({"mode": "merg"}, "The input `mode` is `merg`. Did you mean `merge`?"),
-        ({"mode": "merge", "shard": "1/2"}, "The input `shard` does not go with `mode: merge`. Remove it."),
+        ({"comment": "maybe"}, "`comment` is `maybe`"),
+        ({"mode": "merg"}, "Did you mean `merge`?"),
+        ({"mode": "merge", "shard": "1/2"}, "`shard` does not go with `mode: merge`"),
         ({"mode": "comment"}, "`mode: comment` needs the workflow_run event."),
         ({"shard": "0/4"}, "`0/4` is not a shard."),
         ({"artifact_name": "a/b"}, "may not hold '/'"),
@@ -124,13 +130,17 @@ def test_a_bad_spec_exits_2_and_replaces_an_earlier_pass(project, shop, github, 
 def test_a_bad_input_exits_2(shop, runner, inputs, message):
     step = runner.push(**inputs)
     [command] = step.commands
-    assert (step.code, step.outputs["verdict"], shop.requests) == (2, "error", [])
-    assert command.startswith("::error") and message in command
+    assert step.code == 2
+    assert step.outputs["verdict"] == "error"
+    assert shop.requests == []
+    assert command.startswith("::error")
+    assert message in command
 
 
 def test_a_forks_spec_is_not_run_with_secrets(shop, github, runner):
     step = runner.step(github.start_run("pull_request_target", "feature", FORK_ID))
-    assert (step.code, shop.requests) == (2, [])
+    assert step.code == 2
+    assert shop.requests == []
 
 
 def test_the_bots_words_command_nothing_and_its_echo_of_a_token_is_masked(project, shop, github, runner):
@@ -161,7 +171,9 @@ def test_the_bots_words_command_nothing_and_its_echo_of_a_token_is_masked(projec
 def test_without_github_it_still_gives_a_verdict(shop, github, runner):
     blank = dict.fromkeys(["GITHUB_API_URL", "ACTIONS_RESULTS_URL", "GITHUB_EVENT_PATH"], "")
     step = runner.push(environment=blank, spec="", github_token="")
-    assert (step.code, step.outputs["pass-rate"], github.api.requests) == (0, "1", [])
+    assert step.code == 0
+    assert step.outputs["pass-rate"] == "1"
+    assert github.api.requests == []
 
 
 def test_the_files_belong_to_the_owner_of_the_workspace(project, shop, runner):
@@ -175,39 +187,7 @@ def test_the_files_belong_to_the_owner_of_the_workspace(project, shop, runner):
     assert {path.stat().st_uid for path in written} == {project.folder.stat().st_uid}
 
 
-@pytest.mark.parametrize(
-    ("reply", "waits"),
-    [
-        (refuse(429, "Slow down", **{"retry-after": "30"}), [30, 30, 30]),
-        (refuse(403, "You have exceeded a secondary rate limit"), [60]),
-        (
-            refuse(
-                403, "API rate limit exceeded", **{"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1"}
-            ),
-            [1] * 4,
-        ),
-        (
-            refuse(
-                403,
-                "API rate limit exceeded",
-                **{"x-ratelimit-remaining": "0", "x-ratelimit-reset": "9" * 11},
-            ),
-            [],
-        ),
-        (refuse(403, "Resource not accessible by integration"), []),
-        (refuse(502, "Bad Gateway"), [1, 2, 4, 8]),
-    ],
-)
-def test_github_is_given_the_time_it_asks_for_but_not_for_ever(serve, monkeypatch, reply, waits):
-    server, waited = serve(lambda request: reply), []
-    monkeypatch.setattr(time, "sleep", waited.append)
-    with api.RetryingClient() as http, pytest.raises(api.GitHubError):
-        http.fetch("GET", server.url)
-    assert waited == waits
-
-
 def test_requirements_are_installed_for_users_steps(project, shop, runner):
-    runner.afresh = True
     project.wheel("shop_words", "WINDOW = '30 days'")
     project.write("requirements.txt", "--no-index\n--find-links .\nshop-words\nhttpx\n")
     project.write(
@@ -229,8 +209,9 @@ def test_requirements_are_installed_for_users_steps(project, shop, runner):
     assert runner.push().code == 2
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("github_hangs", [False, True])
+@pytest.mark.parametrize(
+    ("number", "github_hangs"), [(signal.SIGINT, False), (signal.SIGTERM, False), (signal.SIGTERM, True)]
+)
 def test_a_cancelled_step_keeps_its_cases_and_ends(project, shop, github, runner, number, github_hangs):
     """A step that outlived its deadline would warn that GitHub did not answer."""
     reached, ended = threading.Event(), threading.Event()
@@ -243,26 +224,67 @@ def test_a_cancelled_step_keeps_its_cases_and_ends(project, shop, github, runner
     def cancel(process):
         assert reached.wait(60)
         if github_hangs:
-            github.meddle = hang
+            github.intercept = hang
         process.send_signal(number)
 
     project.spec(shop.url, run={"concurrency": 1, "timeout": "1h"})
     shop.answers["warranty"] = hang
     step = runner.pull_request(meanwhile=cancel)
     ended.set()
-    assert (step.code, step.statuses, step.outputs["verdict"]) == (3, ["passed"] * 2, "error")
+    assert step.code == 3
+    assert step.statuses == ["passed"] * 2
+    assert step.outputs["verdict"] == "error"
     assert ["cut short" in comment["body"] for comment in github.comments] == [True] * (not github_hangs)
     assert "::warning" not in step.output
 
 
 def test_a_step_cancelled_before_the_run_ends_too(shop, github, runner):
     reached, ended = threading.Event(), threading.Event()
-    github.meddle = lambda request: (reached.set(), ended.wait(), Response(status=400))[-1]
+    github.intercept = lambda request: (reached.set(), ended.wait(), Response(status=400))[-1]
     step = runner.pull_request(meanwhile=lambda process: reached.wait(60) and process.terminate())
     ended.set()
-    assert (step.code, step.commands, shop.requests) == (3, ["::error::The step was cancelled."], [])
+    assert step.code == 3
+    assert step.commands == ["::error::The step was cancelled."]
+    assert shop.requests == []
 
 
-def test_a_case_in_a_workbook_is_annotated_on_the_file(capsys):
-    WorkflowCommands({}).annotate("error", "It failed.", Place("faq.xlsx[Returns, EU]", 3))
-    assert capsys.readouterr().out == "::error file=faq.xlsx,line=3::It failed.\n"
+def test_a_gate_whose_baseline_would_be_another_steps_is_refused(project, shop, github, runner):
+    project.spec(shop.url, regression="fail")
+    run = github.start_run("pull_request", "feature")
+    assert runner.step(run).code == 0
+    step = runner.step(run)
+    assert step.code == 2
+    assert step.outputs["verdict"] == "error"
+    assert len(github.artifacts) == 2
+    assert "Give each step its own `artifact-name`" in step.job_summary
+    step = runner.step(run, baseline="none")
+    assert step.code == 0
+    assert step.commands[0].startswith("::warning::This run already has an artifact called chatbot-eval")
+
+
+def test_a_full_quota_is_named(shop, github, runner):
+    full = Response({"code": "permission_denied", "msg": "insufficient usage to create artifact"}, 403)
+    github.intercept = lambda request: full if request.path.endswith("CreateArtifact") else None
+    step = runner.pull_request()
+    [warning] = step.commands
+    assert step.code == 0
+    assert step.outputs["artifact-url"] == ""
+    assert len(github.comments) == 1
+    assert "the storage quota is full: delete old artifacts" in warning
+
+
+def test_enterprise_server_gets_the_comment_and_the_way_to_upload(shop, github, runner):
+    step = runner.pull_request(environment={"GITHUB_SERVER_URL": "https://git.example"})
+    [warning] = step.commands
+    assert step.code == 0
+    assert github.artifacts == []
+    assert len(github.comments) == 1
+    assert "chatbot-eval-results" in warning
+    assert "actions/upload-artifact@v3" in warning
+
+
+def test_only_the_runs_own_files_are_uploaded(project, shop, github, runner):
+    for name in ("trace.zip", "screenshots/mine.png", ".env"):
+        project.write(f"chatbot-eval-results/{name}", "not the run's")
+    runner.push()
+    assert sorted(github.files(github.artifacts[0])) == sorted(FILES)

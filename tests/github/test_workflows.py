@@ -19,7 +19,7 @@ README_WORKFLOW = re.search(
 
 def test_action_yml_the_code_and_the_manual_agree():
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    declared = {name: one["default"] for name, one in action["inputs"].items()}
+    declared = {name: declaration["default"] for name, declaration in action["inputs"].items()}
     assert declared == DEFAULTS | {"github-token": "${{ github.token }}"}
     assert tuple(action["outputs"]) == OUTPUTS
     rows = re.findall(

@@ -56,7 +56,7 @@ def network():
 
 
 class Container(Runner):
-    afresh = True
+    new_interpreter = True
 
     def __init__(self, root, config, *arguments):
         super().__init__(*arguments)

@@ -1,3 +1,5 @@
+"""The built image: its network, its process 1, its fonts and libraries."""
+
 import os
 import shutil
 import signal
@@ -39,7 +41,8 @@ def examples(project):
 def test_the_example_suites_catch_a_mistake_of_a_bot_on_the_runner(project, examples, github, runner):
     with example_bot("0.0.0.0"):
         good = runner.push(**EXAMPLE)
-    assert (good.code, set(good.statuses)) == (0, {"passed"}), good.output
+    assert good.code == 0, good.output
+    assert set(good.statuses) == {"passed"}
     with example_bot("0.0.0.0", "docs-mistaken"):
         step = runner.pull_request(**EXAMPLE)
     assert step.code == 1, step.output
@@ -56,7 +59,8 @@ def test_the_example_suites_catch_a_mistake_of_a_bot_on_the_runner(project, exam
 def test_a_service_is_reached_by_its_name(examples, runner):
     with example_bot(SERVICE):
         step = runner.push(environment={"BOT_URL": "http://bot:8000"}, **EXAMPLE)
-    assert (step.code, set(step.statuses)) == (0, {"passed"}), step.output
+    assert step.code == 0, step.output
+    assert set(step.statuses) == {"passed"}
 
 
 @pytest.mark.parametrize(
@@ -69,7 +73,8 @@ def test_a_service_is_reached_by_its_name(examples, runner):
 def test_a_bot_out_of_reach_gets_the_remedy(examples, runner, listening, environment, advice):
     with example_bot(listening):
         step = runner.push(environment=environment, **EXAMPLE)
-    assert (step.code, set(step.statuses)) == (3, {"errored"})
+    assert step.code == 3
+    assert set(step.statuses) == {"errored"}
     assert [case["id"] for case in step.cases.values() if advice not in case["fault"]["message"]] == []
 
 
@@ -95,7 +100,8 @@ def test_process_1_obeys_a_signal(project, host_bot, runner, number):
     project.cases({"question": "First", "reference": "First"}, {"question": "Second"})
     step = runner.pull_request(meanwhile=cancel)
     ended.set()
-    assert (step.code, step.events[-1]["interrupted"]) == (3, True)
+    assert step.code == 3
+    assert step.events[-1]["interrupted"]
 
 
 def test_the_fonts_and_the_judges_library_are_there(project, host_bot, serve, runner):
@@ -122,10 +128,8 @@ def test_the_slim_image_has_the_command_and_no_torch(project, host_bot, start):
     slim = start("test-slim")
     project.cases({"question": "30 days", "expect": {"contains_all": "30 days"}})
     done = slim.execute("chatbot-eval", "run", "-o", "out")
-    assert (done.returncode, sorted(path.name for path in project.folder.glob("out/*"))) == (
-        0,
-        sorted(FILES),
-    ), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert sorted(path.name for path in project.folder.glob("out/*")) == sorted(FILES)
     assert "No module named 'torch'" in slim.execute("python", "-c", "import torch").stderr
     project.cases({"question": "30 days", "reference": "30 days"})
     step = slim.push()

@@ -9,7 +9,7 @@ import zipfile
 from itertools import count
 from urllib.parse import urlencode
 
-from support.openapi import exchange_departures
+from support.openapi import exchange_violations
 from support.servers import Response
 
 TOKEN = "ghs_standIn0123456789"
@@ -49,12 +49,15 @@ class GitHub:
         # Whose token TOKEN is.
         self.login = WORKFLOW
         # Answers a request in place of the stand-in, unless it returns None.
-        self.meddle = lambda request: None
+        self.intercept = lambda request: None
         # Where a REST request or reply was not as GitHub describes it.
-        self.departures = []
+        self.violations = []
         self._ids = count(100)
         self._blocks, self._blobs, self._jobs = {}, {}, {}
         self.api, self.storage = serve(self._api), serve(self._storage)
+
+    meddle = property(fset=lambda self, respond: setattr(self, "intercept", respond))  # SHIM
+    departures = property(lambda self: self.violations)  # SHIM
 
     def start_run(self, event, branch, repository_id=REPOSITORY_ID):
         """Each is of a new commit. A pull request's commit becomes its head."""
@@ -111,7 +114,7 @@ class GitHub:
             return {name: archive.read(name) for name in archive.namelist()}
 
     def _api(self, request):
-        return self.meddle(request) or self.answer(request)
+        return self.intercept(request) or self.answer(request)
 
     def answer(self, request):
         if request.path.startswith("/twirp/github.actions.results.api.v1.ArtifactService/"):
@@ -121,34 +124,33 @@ class GitHub:
         if request.path == "/graphql":
             return {"data": {"viewer": {"login": self.login}}}
         route = request.path.removeprefix(f"/repos/{REPOSITORY}").split("/")[1:]
-        reply = (self._actions if route[0] == "actions" else self._talk)(request, route)
+        reply = (self._actions if route[0] == "actions" else self._other_rest)(request, route)
         response = reply if isinstance(reply, Response) else Response(reply)
-        self.departures += exchange_departures(request, response)
+        self.violations += exchange_violations(request, response)
         return response
 
     def _actions(self, request, route):
         name = request.query.get("name")
-        named = [one for one in self.artifacts if name in (None, one["name"])]
+        named = [artifact for artifact in self.artifacts if name in (None, artifact["name"])]
         match route[1:]:
             case ["artifacts"]:
                 return self._page(request, named, "artifacts")
             case ["artifacts", number, "zip"]:
                 return Response(status=302, headers={"location": self._signed(number)})
             case ["runs"]:
-                runs = [one for one in self.runs.values() if one["head_branch"] == request.query["branch"]]
+                runs = [run for run in self.runs.values() if run["head_branch"] == request.query["branch"]]
                 return self._page(request, runs[::-1], "workflow_runs")
             case ["runs", number]:
                 return self.runs[int(number)]
             case ["runs", number, "artifacts"]:
-                return self._page(
-                    request, [one for one in named if one["workflow_run"]["id"] == int(number)], "artifacts"
-                )
+                of_run = [artifact for artifact in named if artifact["workflow_run"]["id"] == int(number)]
+                return self._page(request, of_run, "artifacts")
         return refuse(404, "Not Found")
 
-    def _talk(self, request, route):
+    def _other_rest(self, request, route):
         def numbered(items, key, number):
-            [item] = [one for one in items if one[key] == int(number)]
-            return item
+            [found] = [item for item in items if item[key] == int(number)]
+            return found
 
         match request.method, route:
             case "GET", ["user"] if self.login.endswith("[bot]"):
@@ -184,7 +186,7 @@ class GitHub:
                 return Response(status=204)
             case "GET", ["issues"]:
                 return self._page(
-                    request, [one for one in self.issues if one["state"] == request.query["state"]]
+                    request, [issue for issue in self.issues if issue["state"] == request.query["state"]]
                 )
             case "POST", ["issues"]:
                 return Response(self.add_issue(self.login, **request.json), 201)
@@ -211,13 +213,13 @@ class GitHub:
             return Response({"code": "unauthenticated", "msg": "invalid token"}, 401)
         name = fields.get("name") or fields.get("name_filter")
         same = [
-            one
-            for one in self.artifacts
-            if one["workflow_run"]["id"] == run["id"]
-            and name in (None, one["name"])
-            and fields.get("id_filter") in (None, str(one["id"]))
+            artifact
+            for artifact in self.artifacts
+            if artifact["workflow_run"]["id"] == run["id"]
+            and name in (None, artifact["name"])
+            and fields.get("id_filter") in (None, str(artifact["id"]))
         ]
-        own = [one for one in same if self._jobs.get(one["id"]) == job]
+        own = [artifact for artifact in same if self._jobs.get(artifact["id"]) == job]
         blob = f"{run['id']}-{name}"
         match method:
             case "CreateArtifact" if same:
@@ -233,7 +235,7 @@ class GitHub:
                 self._jobs[number] = job
                 return {"ok": True, "artifact_id": str(number)}
             case "ListArtifacts":
-                return {"artifacts": [self._listed(one) for one in same]}
+                return {"artifacts": [self._listed(artifact) for artifact in same]}
             case "GetSignedArtifactURL" if own:
                 return {"signed_url": self._signed(own[0]["id"])}
             case "DeleteArtifact" if own:

@@ -1,7 +1,6 @@
-"""Holding requests, replies and events against GitHub's own OpenAPI description."""
+"""Checking requests, replies and events against GitHub's own OpenAPI description."""
 
 import json
-import re
 from functools import cache
 
 from jsonschema import Draft7Validator
@@ -23,22 +22,22 @@ def resolved(node):
     return node
 
 
-def departures(value, schema, where="$"):
+def violations(value, schema, where="$"):
     """Our documents are sparse. A field may be absent, but one that is there must be known and typed."""
     schema = resolved(schema)
     if value is None and schema.get("nullable"):
         return []
     if options := schema.get("oneOf") or schema.get("anyOf") or schema.get("allOf"):
-        return min((departures(value, option, where) for option in options), key=len)
+        return min((violations(value, option, where) for option in options), key=len)
     own = {key: schema[key] for key in ("type", "enum") if key in schema}
     if errors := [f"{where}: {error.message}" for error in Draft7Validator(own).iter_errors(value)]:
         return errors
     found = []
     if isinstance(value, list):
-        found += [one for item in value for one in departures(item, schema["items"], f"{where}[]")]
+        found += [problem for item in value for problem in violations(item, schema["items"], f"{where}[]")]
     for key, item in value.items() if isinstance(value, dict) else ():
         known = schema.get("properties", {}).get(key)
-        found += departures(item, known, f"{where}.{key}") if known else [f"{where}.{key} is unknown"]
+        found += violations(item, known, f"{where}.{key}") if known else [f"{where}.{key} is unknown"]
     return found
 
 
@@ -47,14 +46,22 @@ def json_schema(part):
 
 
 @cache
+def routes():
+    """Each path's parts and operations. Those with the fewest placeholders come first."""
+    paths = sorted(description()["paths"].items(), key=lambda item: item[0].count("{"))
+    return [(template.split("/"), operations) for template, operations in paths]
+
+
 def operation(method, path):
-    for template in sorted(description()["paths"], key=lambda template: template.count("{")):
-        if re.fullmatch(re.sub(r"\{.*?\}", "[^/]+", template), path):
-            return description()["paths"][template].get(method.lower())
+    parts = path.split("/")
+    for template, operations in routes():
+        pairs = zip(template, parts, strict=True)
+        if len(template) == len(parts) and all(name == part or "{" in name for name, part in pairs):
+            return operations.get(method.lower())
     return None
 
 
-def exchange_departures(request, response):
+def exchange_violations(request, response):
     where = f"{request.method} {request.path}"
     described = operation(request.method, request.path)
     if described is None:
@@ -63,7 +70,7 @@ def exchange_departures(request, response):
     found = [f"{where} takes no `{name}`" for name in request.query.keys() - known]
     if request.body:
         schema = json_schema(described["requestBody"])
-        found += departures(request.json, schema, where)
+        found += violations(request.json, schema, where)
         found += [
             f"{where} needs `{name}`" for name in schema.get("required", []) if name not in request.json
         ]
@@ -71,10 +78,10 @@ def exchange_departures(request, response):
         if (reply := described["responses"].get(str(response.status))) is None:
             found.append(f"{where} never answers {response.status}")
         elif response.body != b"":
-            found += departures(response.body, json_schema(reply), where)
+            found += violations(response.body, json_schema(reply), where)
     return found
 
 
-def event_departures(name, payload):
+def event_violations(name, payload):
     webhook = description()["x-webhooks"][name]["post"]
-    return departures(payload, json_schema(webhook["requestBody"]), name)
+    return violations(payload, json_schema(webhook["requestBody"]), name)

@@ -1,17 +1,21 @@
 """A stand-in for GitHub's runner: it starts the entry point, and reads what it hands back."""
 
 import json
+import multiprocessing.forkserver
 import os
 import re
+import runpy
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
+import pytest
+
 from support.github import MERGE_COMMIT, PULL_REQUEST, REPOSITORY, TOKEN, runtime_token
-from support.openapi import event_departures
+from support.openapi import event_violations
 from support.project import ROOT, Outcome
-from support.warm import run_forked
 
 
 @dataclass
@@ -35,7 +39,7 @@ class StepOutcome(Outcome):
 
 class Runner:
     # Whether a step starts its own interpreter. Otherwise it is forked from one that has made the imports.
-    afresh = False
+    new_interpreter = False
 
     def __init__(self, github, workspace, scratch):
         self.github, self.workspace, self.scratch = github, workspace, scratch
@@ -51,19 +55,37 @@ class Runner:
         return self.step(self.github.start_run("schedule", "main"), **inputs)
 
     def after(self, run, conclusion="failure", **inputs):
-        """A step of a workflow that the end of `run` sets off."""
+        """A step of a workflow that the end of `run` triggers."""
         trigger = run | {"conclusion": conclusion}
         return self.step(self.github.start_run("workflow_run", "main"), trigger=trigger, **inputs)
 
-    def step(self, run, *, base_sha="0" * 40, trigger=None, environment=None, meanwhile=None, **inputs):
+    def step(self, run, *, environment=None, meanwhile=None, **inputs):
         """`meanwhile` is called with the running process."""
+        command, environ = self.command(self.variables(run, **inputs) | (environment or {}))
+        if self.new_interpreter or meanwhile:
+            code, stdout, stderr = self._start(command, environ, meanwhile)
+        else:
+            code, stdout, stderr = _run_forked(command[-1], environ, self.scratch)
+        assert stderr == b""
+        # pytest shows this if the test fails.
+        print(f"Step of a {run['event']} (exit code {code})\n{stdout.decode()[-20_000:]}")
+        return StepOutcome(
+            code,
+            stdout.decode(),
+            self.workspace / inputs.get("output_dir", "chatbot-eval-results"),
+            dict(line.split("=", 1) for line in (self.scratch / "outputs").read_text().splitlines()),
+            (self.scratch / "summary").read_text(encoding="utf-8"),
+        )
+
+    def variables(self, run, *, base_sha="0" * 40, trigger=None, **inputs):
+        """The environment of a step in a new job. The files that it names are written too."""
         event, outputs, summary = (self.scratch / name for name in ("event.json", "outputs", "summary"))
         event.write_text(json.dumps(self._event(run, base_sha, trigger)))
         outputs.write_text("")
         summary.write_text("")
         is_pull = run["event"].startswith("pull_request")
         given = {"github_token": TOKEN} | inputs
-        variables = {
+        return {
             **{f"INPUT_{name.upper().replace('_', '-')}": value for name, value in given.items()},
             "GITHUB_WORKSPACE": str(self.workspace),
             "GITHUB_SERVER_URL": "https://github.localhost",
@@ -81,19 +103,6 @@ class Runner:
             "ACTIONS_RESULTS_URL": f"{self.github.api.url}/",
             "ACTIONS_RUNTIME_TOKEN": runtime_token(run["id"], f"job-{next(self._jobs)}"),
         }
-        command, environ = self.command(variables | (environment or {}))
-        if self.afresh or meanwhile:
-            code, printed, stray = self._start(command, environ, meanwhile)
-        else:
-            code, printed, stray = run_forked(command[-1], environ, self.scratch)
-        assert stray == b""
-        return StepOutcome(
-            code,
-            printed.decode(),
-            self.workspace / inputs.get("output_dir", "chatbot-eval-results"),
-            dict(line.split("=", 1) for line in outputs.read_text().splitlines()),
-            summary.read_text(encoding="utf-8"),
-        )
 
     def command(self, variables):
         inherited = {
@@ -108,10 +117,10 @@ class Runner:
             try:
                 if meanwhile:
                     meanwhile(process)
-                printed, stray = process.communicate(timeout=300)
+                stdout, stderr = process.communicate(timeout=300)
             finally:
                 process.kill()
-        return process.returncode, printed, stray
+        return process.returncode, stdout, stderr
 
     def _event(self, run, base_sha, trigger):
         payload = {"repository": {"default_branch": "main"}}
@@ -137,5 +146,37 @@ class Runner:
                 return {}
             case _:
                 name = run["event"].replace("_", "-")
-        assert event_departures(name, payload) == []
+        assert event_violations(name, payload) == []
         return payload
+
+
+@cache
+def _fork_server():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["support.preload", __name__])
+    with pytest.MonkeyPatch.context() as patch:
+        # The server does not inherit sys.path.
+        patch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
+        multiprocessing.forkserver.ensure_running()
+    return context
+
+
+def _run_forked(script, environ, folder):
+    """Run a script in a process of its own, and return its exit code, stdout and stderr."""
+    streams = [folder / "stdout", folder / "stderr"]
+    process = _fork_server().Process(target=_run_script, args=(str(script), environ, folder, streams))
+    process.start()
+    process.join(300)
+    code = process.exitcode
+    process.kill()
+    assert code is not None, f"{script} did not end"
+    return code, *(stream.read_bytes() for stream in streams)
+
+
+def _run_script(script, environ, folder, streams):
+    os.environ.clear()
+    os.environ.update(environ)
+    os.chdir(folder)
+    for number, stream in enumerate(streams, 1):
+        os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), number)
+    runpy.run_path(script, run_name="__main__")

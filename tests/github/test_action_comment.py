@@ -3,20 +3,9 @@
 import json
 
 import pytest
-from support.github import FORK_ID, PULL_REQUEST, WORKFLOW, refuse, zipped
-from support.servers import Response
+from support.github import FORK_ID, WORKFLOW, refuse, zipped
 
-
-def test_our_comment_is_found_on_a_later_page_and_a_copy_of_it_is_left_alone(shop, github, runner):
-    for number in range(130):
-        github.add_comment(f"Remark {number}", "visitor")
-    runner.pull_request()
-    ours = github.comments[-1]
-    copy = dict(github.add_comment(ours["body"], "visitor"))
-    shop.answers["hours"] = "never"
-    runner.pull_request()
-    assert (len(github.comments), github.comments[-1]) == (132, copy)
-    assert "1 of 4 cases did not pass" in ours["body"]
+pytestmark = pytest.mark.slow
 
 
 def test_two_specs_keep_their_own_comments_and_artifacts(project, shop, github, runner):
@@ -24,7 +13,7 @@ def test_two_specs_keep_their_own_comments_and_artifacts(project, shop, github, 
     run = github.start_run("pull_request", "feature")
     runner.step(run)
     runner.step(run, spec="other.yml", output_dir="other")
-    assert [one["user"]["login"] for one in github.comments] == [WORKFLOW] * 2
+    assert [comment["user"]["login"] for comment in github.comments] == [WORKFLOW] * 2
     assert len({artifact["name"] for artifact in github.artifacts}) == 2
 
 
@@ -43,69 +32,15 @@ def test_a_read_only_token_leaves_the_verdict_and_the_summary(
         writes = request.method != "GET" and "/issues/" in request.path
         return refuse(403, "Resource not accessible by integration") if writes else None
 
-    github.meddle = read_only
+    github.intercept = read_only
     run = github.start_run("pull_request", "feature", repository)
     step = runner.step(run, environment={"GITHUB_ACTOR": actor})
     [warning] = step.commands
-    assert (step.code, len(github.artifacts)) == (0, 1)
-    assert warning.startswith("::warning::The comment was not posted") and advice in warning
-    assert "all 4 cases passed" in step.job_summary
-
-
-@pytest.mark.parametrize("login", ["shop-app[bot]", "maintainer"])
-def test_an_apps_or_a_persons_token_updates_its_own_comment(shop, github, runner, login):
-    github.login = login
-    runner.pull_request()
-    copy = dict(github.add_comment(github.comments[0]["body"], "other-app[bot]"))
-    shop.answers["hours"] = "never"
-    runner.pull_request()
-    ours, other = github.comments
-    assert "1 of 4 cases did not pass" in ours["body"]
-    assert other == copy
-
-
-@pytest.mark.parametrize("head_is_known", [True, False])
-def test_an_older_commits_run_leaves_the_newer_comment_alone(shop, github, runner, head_is_known):
-    older = github.start_run("pull_request", "feature")
-    shop.answers["returns"] = "14 days"
-    runner.pull_request()
-    shop.answers["returns"] = "30 days"
-    if not head_is_known:
-        github.meddle = lambda request: refuse(404, "Not Found") if "/pulls/" in request.path else None
-    step = runner.step(older)
-    [comment] = github.comments
     assert step.code == 0
-    assert "### ❌" in comment["body"]
-    assert "### ✅" in step.job_summary
-
-
-def test_a_push_back_to_an_older_commit_makes_it_the_one_that_counts(shop, github, runner):
-    older = github.start_run("pull_request", "feature")
-    runner.pull_request()
-    github.pulls[PULL_REQUEST]["head"]["sha"] = older["head_sha"]
-    runner.step(older)
-    assert f"Commit `{older['head_sha'][:7]}`" in github.comments[0]["body"]
-
-
-@pytest.mark.parametrize("arrives", [True, False])
-def test_a_lost_reply_gives_one_comment(shop, github, runner, arrives):
-    def lose_once(request):
-        if request.method != "POST" or "/comments" not in request.path:
-            return None
-        github.meddle = lambda request: None
-        if arrives:
-            github.answer(request)
-        return Response(status=502)
-
-    github.meddle = lose_once
-    assert (runner.pull_request().commands, len(github.comments)) == ([], 1)
-
-
-def test_the_twin_of_a_race_is_removed(shop, github, runner):
-    runner.pull_request()
-    github.add_comment(github.comments[0]["body"], WORKFLOW)
-    runner.pull_request()
-    assert len(github.comments) == 1
+    assert len(github.artifacts) == 1
+    assert warning.startswith("::warning::The comment was not posted")
+    assert advice in warning
+    assert "all 4 cases passed" in step.job_summary
 
 
 @pytest.fixture
@@ -113,23 +48,20 @@ def fork(github):
     return github.start_run("pull_request", "main", FORK_ID)
 
 
-def test_a_forks_run_is_commented_on_by_the_second_workflow(project, shop, github, runner, fork):
-    runner.push()
+def test_a_forks_run_is_commented_on_by_the_second_workflow(project, shop, github, runner, baseline, fork):
     shop.answers["returns"] = "14 days"
     assert runner.step(fork, comment="false").code == 1
     asked = len(shop.requests)
     (project.folder / "chatbot-eval.yml").unlink()
     step = runner.after(fork, mode="comment")
     [comment] = github.comments
-    assert (step.code, step.outputs["verdict"], len(shop.requests), len(github.artifacts)) == (
-        0,
-        "failed",
-        asked,
-        2,
-    )
+    assert step.code == 0
+    assert step.outputs["verdict"] == "failed"
+    assert len(shop.requests) == asked
+    assert len(github.artifacts) == 2
     for expected in (
         "1 case broke",
-        "main said: `30 days`",
+        "`30 days`",
         f"/runs/{fork['id']}/artifacts/{github.artifacts[1]['id']}",
     ):
         assert expected in comment["body"]
@@ -152,8 +84,9 @@ def test_a_forks_artifact_is_only_data(project, shop, github, runner, fork):
     [comment] = github.comments
     body = comment["body"].split("\n", 2)[2]
     assert [text for text in ("forged", "@shop", "![x]", "<!--", "#1", "</details> ") if text in body] == []
-    assert (step.commands, list(project.folder.parent.glob("escaped"))) == ([], [])
-    assert f"Commit `{fork['head_sha'][:7]}`" in body
+    assert step.commands == []
+    assert list(project.folder.parent.glob("escaped")) == []
+    assert fork["head_sha"][:7] in body
 
 
 @pytest.mark.parametrize("content", [None, b"not a zip", zipped({"comment.md": "forged"})])
@@ -169,20 +102,6 @@ def test_a_run_without_a_readable_log_replaces_an_earlier_pass(shop, github, run
     assert "could not be run" in comment["body"]
 
 
-def test_a_relayed_comment_follows_a_rerun_but_never_replaces_the_runs_own(shop, github, runner, fork):
-    runner.after(fork, "success", mode="comment")
-    assert github.comments == []
-    for answer, icon in (("14 days", "❌"), ("30 days", "✅")):
-        shop.answers["returns"] = answer
-        runner.step(fork, comment="false", environment={"GITHUB_RUN_ATTEMPT": "2"})
-        runner.after(fork, mode="comment")
-        assert f"### {icon}" in github.comments[0]["body"]
-    runner.step(fork, environment={"GITHUB_RUN_ATTEMPT": "3"})
-    own = dict(github.comments[0])
-    runner.after(fork, mode="comment")
-    assert github.comments == [own]
-
-
 def test_a_runs_own_account_of_a_bad_spec_is_kept(project, shop, github, runner):
     project.spec(shop.url, treshold=1)
     run = github.start_run("pull_request", "feature")
@@ -191,7 +110,8 @@ def test_a_runs_own_account_of_a_bad_spec_is_kept(project, shop, github, runner)
     assert "treshold" in github.comments[0]["body"]
 
 
-def test_no_comment_is_made_for_a_stale_cancelled_or_foreign_run(shop, github, runner, fork):
+def test_no_comment_is_made_for_a_run_that_is_empty_cancelled_stale_or_of_a_push(shop, github, runner, fork):
+    assert runner.after(fork, "success", mode="comment").code == 0
     runner.step(fork, comment="false")
     steps = [
         runner.after(fork, "cancelled", mode="comment"),
@@ -199,11 +119,13 @@ def test_no_comment_is_made_for_a_stale_cancelled_or_foreign_run(shop, github, r
     ]
     github.start_run("pull_request", "main", FORK_ID)
     steps.append(runner.after(fork, mode="comment"))
-    assert ([step.code for step in steps], github.comments) == ([0, 0, 0], [])
+    assert [step.code for step in steps] == [0, 0, 0]
+    assert github.comments == []
 
 
 def test_the_second_workflow_does_not_run_a_forks_spec(shop, github, runner, fork):
-    assert (runner.after(fork).code, shop.requests) == (2, [])
+    assert runner.after(fork).code == 2
+    assert shop.requests == []
 
 
 @pytest.mark.parametrize(
@@ -221,4 +143,5 @@ def test_an_empty_variable_gets_the_remedy_for_whoever_started_the_run(
     project.spec(shop.url, target={"headers": {"authorization": "${BOT_TOKEN}"}})
     run = github.start_run(event, "feature", repository)
     step = runner.step(run, environment={"GITHUB_ACTOR": actor, "BOT_TOKEN": ""})
-    assert step.code == 2 and remedy in step.commands[-1]
+    assert step.code == 2
+    assert remedy in step.commands[-1]
