@@ -14,20 +14,22 @@ from markdown_it import MarkdownIt
 from support.pages import EXAMPLE
 from support.project import ROOT, blocks
 
-from evaluator.analysis.summary import Summary
+from evaluator.analysis.verdict import Summary
 from evaluator.checks.library import NAMES
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.cli.main import analyze, chat, collect, compare, init, main, merge, questions, run, similarity
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log import events
 from evaluator.spec.branding import ReportConfig
 from evaluator.spec.model import RunSettings, Spec, SuiteSpec
 from evaluator.suites.fixtures.model import FixtureCase
-from evaluator.targets.browser.config import BrowserConfig, Selectors
+from evaluator.targets.browser.config import BrowserConfig
+from evaluator.targets.browser.settings import Selectors
 from evaluator.targets.function import FunctionConfig
-from evaluator.targets.http.config import HttpConfig, SetupRequest
-from evaluator.targets.http.paths import ReplyPaths
+from evaluator.targets.http.settings import SetupRequest
+from evaluator.targets.http.target import HttpConfig
+from evaluator.targets.replies.paths import ReplyPaths
 
 README = ROOT / "README.md"
 DOCS = sorted((ROOT / "docs").glob("*.md"))
