@@ -1,1 +1,1 @@
-"""A run as JUnit, Markdown, HTML, PDF and console text. Only `folder` writes files."""
+"""`summary` says what a run's reports hold, as `blocks`. Each format has one renderer for these blocks."""

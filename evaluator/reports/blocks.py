@@ -1,18 +1,19 @@
-"""The parts of a report as plain text, for the console and the PDF to draw."""
+"""The document model. All text in it is plain: each renderer escapes it for its own format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from enum import IntEnum
+from typing import Any, Literal, NamedTuple, get_args
 
-from evaluator.analysis.formatting import value_text
-from evaluator.analysis.metrics import Counts
-from evaluator.analysis.review.groups import Group
+from evaluator.analysis.formatting import NONE, value_text
+from evaluator.analysis.metrics import Counts, Group
 from evaluator.core.metrics import PASS_RATE
+
+Format = Literal["console", "comment", "pdf", "page"]
+ALL_FORMATS: frozenset[Format] = frozenset(get_args(Format))
 
 Tone = Literal["plain", "good", "bad", "warn", "quiet"]
 Toned = tuple[str, Tone]
-# A list is a row of small marks.
-Cell = str | Toned | list[Toned]
 
 TONES: dict[str, Tone] = {
     **dict.fromkeys(("passed", "healthy", "better", "supported"), "good"),
@@ -21,9 +22,23 @@ TONES: dict[str, Tone] = {
 }
 
 
+@dataclass(frozen=True)
+class Flagged:
+    """A cell whose colour matters. The comment has no colours, so it shows the icon in place of the word."""
+
+    text: str
+    tone: Tone
+    icon: str
+    word: str = ""
+
+
+# A list is a row of small marks.
+Cell = str | Toned | Flagged | list[Toned]
+
+
 class Column(NamedTuple):
     title: str
-    # A share of the PDF's width.
+    # Its width in the PDF, relative to the other columns.
     share: float = 1.5
     align: Literal["L", "R"] = "R"
 
@@ -31,24 +46,82 @@ class Column(NamedTuple):
 class Table(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
+    # The most rows in the console and the PDF, in place of their defaults.
+    limit: int | None = None
+
+
+class Line(NamedTuple):
+    """A labelled line of a transcript or an entry.
+
+    | Style | Its text is |
+    | text | a message of ours |
+    | question, quote | a user's or a bot's own words. A question starts a turn. |
+    | answer, before | the bot's Markdown, in this run and in the baseline |
+    | list | one item on each line |
+    | result, claim | a check's reason and an answer's claim. The label's tone is the outcome. |
+    | aside | a detail that the PDF has no room for |
+    | screenshot | a path in the output folder, which the PDF draws |
+    """
+
+    label: str | Toned
+    text: str
+    style: Literal[
+        "text", "question", "quote", "answer", "before", "list", "result", "claim", "aside", "screenshot"
+    ] = "text"
+    # A result's claims, or a claim's passage.
+    details: Sequence["Line"] = ()
 
 
 class Entry(NamedTuple):
     badge: Toned
     title: str
-    # Each with its label.
-    lines: Sequence[tuple[str | Toned, str]] = ()
+    lines: Sequence[Any] = ()  # SHIM: Sequence[Line]
     # Texts that stand side by side, each under its heading.
     sides: Sequence[tuple[str, str]] = ()
+    # A sentence after the title.
+    note: str = ""
+    # Where a case is defined. The PDF gives such an entry a larger heading.
+    subtitle: str = ""
+
+
+@dataclass(frozen=True)
+class LazyEntries:
+    """Each entry is built only when it is shown, because its answers may have to be read from disk."""
+
+    build: Callable[[Any], Entry]
+    items: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self.build, self.items)
 
 
 class Entries(NamedTuple):
-    rows: Sequence[Entry]
+    rows: Sequence[Entry] | LazyEntries
+    # The most entries in the console and the PDF, in place of their defaults.
+    limit: int | None = None
+    # The most pages in the PDF.
+    pages: int = 8
+    # For "3 more items".
+    noun: str = "item"
 
 
 class Sentences(NamedTuple):
     rows: Sequence[str]
+    # Small print.
     aside: bool = False
+    # Each one qualifies the figures, and is marked as a note.
+    note: bool = False
+
+
+class Names(NamedTuple):
+    """Names of cases. With a limit, the comment shows that many in one line, and otherwise a list."""
+
+    label: str
+    rows: Sequence[str]
+    limit: int | None = None
 
 
 class Quotation(NamedTuple):
@@ -63,26 +136,59 @@ class Curve(NamedTuple):
 
 
 class Charts(NamedTuple):
+    """Only the PDF draws charts."""
+
     curves: Sequence[Curve]
     # What to call the first run and the last.
     ends: tuple[str, str]
 
 
 class HeatMap(NamedTuple):
+    """Outside the PDF, it is a table."""
+
     names: Sequence[str]
     # For each pair of names, up to 1. None is a gap.
     values: Sequence[Sequence[float | None]]
 
 
-Block = Table | Entries | Sentences | Quotation | Charts | HeatMap
+TextBlock = Table | Entries | Sentences | Names | Quotation
+Block = TextBlock | Charts | HeatMap
+
+
+class Priority(IntEnum):
+    """The comment gives its bytes and its first screen to the sections of the highest priority."""
+
+    LOW = 0
+    # Folded if it does not fit on the first screen.
+    NORMAL = 1
+    # Never folded for lack of room.
+    HIGH = 2
 
 
 class Section(NamedTuple):
     title: str
     blocks: Sequence[Block]
-    # The flag without which the console leaves it out.
+    # The command's flag without which the console leaves it out.
     flag: str | None = None
-    in_pdf: bool = True
+    in_pdf: bool = True  # SHIM
+    formats: Collection[Format] = ALL_FORMATS
+    priority: Priority = Priority.NORMAL
+    # In the comment and on the page, it is closed until the reader opens it.
+    folded: bool = False
+    # False where the content explains itself. The PDF shows every title.
+    show_title: bool = True
+
+    def text_blocks(self) -> Iterator[TextBlock]:
+        """The blocks for a format that cannot draw."""
+        for block in self.blocks:
+            if isinstance(block, HeatMap):
+                rows = [
+                    [name, *(NONE if value is None else f"{value:.3f}" for value in values)]
+                    for name, values in zip(block.names, block.values, strict=True)
+                ]
+                yield Table([Column("", align="L"), *map(Column, block.names)], rows, len(rows))
+            elif not isinstance(block, Charts):
+                yield block
 
 
 @dataclass(frozen=True)
@@ -95,11 +201,35 @@ class Document:
     # Figures, each with its caption.
     tiles: list[tuple[Toned, str]]
     sections: list[Section] = field(default_factory=list)
+    # Small print, such as the host that was asked.
+    footnotes: Sequence[str] = ()
+
+    def sections_for(self, output: Format) -> list[Section]:
+        return [
+            section
+            for section in self.sections
+            if output in section.formats
+            if section.in_pdf or output != "pdf"  # SHIM
+        ]
 
 
 def toned(word: str, text: str | None = None) -> Toned:
     """A status or the like in its own tone, or another text in that tone."""
     return word.capitalize() if text is None else text, TONES.get(word, "quiet")
+
+
+def text_and_tone(cell: Cell, default: Tone = "plain") -> Toned:
+    if isinstance(cell, Flagged):
+        return f"{cell.text} {cell.word}".strip(), cell.tone
+    if isinstance(cell, list):
+        return " ".join(mark for mark, _ in cell), default
+    return (cell, default) if isinstance(cell, str) else cell
+
+
+def names_text(names: Names, separator: str = ", ") -> str:
+    shown = names.rows[: names.limit]
+    more = f" and {len(names.rows) - len(shown):,} more" if len(shown) < len(names.rows) else ""
+    return f"{names.label} {separator.join(shown)}{more}".strip()
 
 
 def counted(counts: Counts) -> dict[str, Toned]:
@@ -112,6 +242,7 @@ def count_columns() -> list[Column]:
 
 def group_table(noun: str, groups: Sequence[Group]) -> Table:
     rows: list[list[Cell]] = [
-        [one.name, *counted(one.counts).values(), value_text(PASS_RATE, one.pass_rate)] for one in groups
+        [group.name, *counted(group.counts).values(), value_text(PASS_RATE, group.pass_rate)]
+        for group in groups
     ]
     return Table([Column(noun, 5, "L"), *count_columns(), Column("Pass rate")], rows)

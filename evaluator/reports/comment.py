@@ -1,56 +1,38 @@
-"""The pull request comment: verdict and cause first, one phone screen before anything is unfolded."""
+"""The document as a pull request comment, within GitHub's size limit and one phone screen until unfolded."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
-from evaluator.analysis.comparison import Changes
-from evaluator.analysis.formatting import value_text
-from evaluator.analysis.summary import Analysis, Summary
+from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
-from evaluator.core.metrics import PASS_RATE
-from evaluator.core.text import one_line, plural
-from evaluator.log.events import CheckResult
-from evaluator.reports import content as story
+from evaluator.core.text import one_line
+from evaluator.reports.blocks import (
+    Cell,
+    Entries,
+    Entry,
+    Flagged,
+    Line,
+    Names,
+    Priority,
+    Quotation,
+    Section,
+    Sentences,
+    Table,
+    TextBlock,
+    names_text,
+    text_and_tone,
+)
+from evaluator.reports.summary import run_document
 
 # GitHub refuses more than 65,536 characters; the Action adds a marker.
 MAX_BYTES = 60_000
-MAX_ROWS = 40
-NAMED = 5
-
-_ICONS = {"passed": "✅", "failed": "❌", "error": "⚠️"}
-_NAMED_KINDS = {
-    "broke": "Also broken",
-    "new_failure": "Failing a new or edited check",
-    "lasting": "Broken earlier",
-    "forbidden": "Broke a prohibition",
-    "unconfirmed": "Newly failing, not confirmed",
-    "still_failing": "Failing in the baseline too",
-}
-_SECTIONS = {
-    "broke": "broken",
-    "new_failure": "failing a new check",
-    "errored": "not evaluated",
-    "lasting": "broken earlier",
-    "forbidden": "forbidden",
-    "unconfirmed": "unconfirmed",
-    "rescored": "failing under another scorer",
-    "failed": "failed",
-    "fixed": "fixed",
-    "flaky": "flaky",
-    "new": "new",
-    "still_failing": "still failing",
-    "known_failure": "known to fail",
-    "removed": "removed",
-}
-
-
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    items: Iterable[str]
-    size: int
+# What each section keeps for its title and an item or two, however long the more important ones are.
+RESERVED_BYTES = 1500
+# A phone's screen, in lines and characters.
+SCREEN_LINES, SCREEN_WIDTH = 40, 60
+MAX_NOTES = 10
+MAX_PROBLEMS = 15
 
 
 def escape(text: str, limit: int = 300) -> str:
@@ -67,148 +49,123 @@ def code(text: str, limit: int = 200) -> str:
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
 
 
-def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -> str:
-    summary = analysis.summary
-    findings = story.findings(analysis)
-    # What this change is not to blame for is no news, unless it may be why the check failed.
-    old = {"flaky", "still_failing"} if summary.verdict == "passed" or summary.regressed else set()
-    old = set() if any(finding.case.fails_as_critical for finding in findings[:1]) else old
-    news = [finding for finding in findings[:1] if finding.kind not in {*old, "known_failure"}]
-    rest = findings[len(news) :]
-    top = [
-        f"### {_icon(summary)} {escape(summary.name, 100)}: {escape(story.headline(summary), 400)}",
-        # A table of blanks would only push the cause off the screen.
-        *([_scores(analysis)] if summary.counts.passed + summary.counts.failed else []),
-        *("\n".join(_finding(analysis, finding)) for finding in news),
-        *_others(rest, set(summary.forbidden)),
-        *(f"> {escape(note)}" for note in list(story.notes(analysis))[:10]),
-    ]
-    footer = [story.tally(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
-    if commit := analysis.run.start.origin.commit:
-        footer.append(f"Commit {code(commit[:7])}")
-    footer += map(escape, story.footnotes(analysis))
-    bottom = f"<sub>{' · '.join(footer)}</sub>"
-    if sections := list(_sections(analysis, rest, news)):
-        top.append(_folded(sections, MAX_BYTES - len("\n\n".join([*top, bottom]).encode())))
-    return "\n\n".join([*top, bottom]) + "\n"
-
-
-def _icon(summary: Summary) -> str:
-    if summary.verdict == "passed" and summary.shard:
-        return "🧩"
-    return "⚠️" if summary.doubtful else _ICONS[summary.verdict]
-
-
 def render_refusal(spec: str, problems: Sequence[Problem]) -> str:
-    lines = [f"- {code(str(problem), 600)}" for problem in problems[:15]]
-    more = [f"- … and {len(problems) - 15:,} more, in the job's log"] if len(problems) > 15 else []
-    return "\n".join([f"### ⚠️ {code(spec)} could not be run", "", *lines, *more]) + "\n"
+    lines = [f"- {code(str(problem), 600)}" for problem in problems[:MAX_PROBLEMS]]
+    if len(problems) > MAX_PROBLEMS:
+        lines.append(f"- … and {len(problems) - MAX_PROBLEMS:,} more, in the job's log")
+    return "\n".join([f"### ⚠️ {code(spec)} could not be run", "", *lines]) + "\n"
 
 
-def _table(header: list[str], rows: Iterable[list[str]], numeric: range) -> str:
-    rule = ["---:" if index in numeric else "---" for index in range(len(header))]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
+def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -> str:
+    document = run_document(analysis, "comment")
+    heading = f"### {document.icon} {escape(document.name, 100)}: {escape(document.headline, 400)}"
+    facts = [document.counts, *(f"[{title}]({url})" for title, url in (links or {}).items())]
+    facts += [f"Commit {code(document.commit[:7])}"] if document.commit else []
+    footer = f"<sub>{' · '.join([*facts, *map(escape, document.footnotes)])}</sub>"
+    sections = _fit(document.sections_for("comment"), heading + footer)
+    parts = [heading]
+    parts += [_titled(section, text, section.show_title) for section, text in sections if not section.folded]
+    if folded := [(section, text) for section, text in sections if section.folded]:
+        titles = " · ".join(escape(section.title) for section, _ in folded)
+        bodies = (_titled(section, text, len(folded) > 1) for section, text in folded)
+        parts += [f"<details><summary>{titles}</summary>", *bodies, "</details>"]
+    return "\n\n".join([*parts, footer]) + "\n"
 
 
-def _scores(analysis: Analysis) -> str:
-    before, now = story.column_names(analysis)
-    compared = bool(analysis.before)
-    rows = story.score_rows(analysis.summary)
-    if len(rows) > MAX_ROWS:
-        rows = sorted(rows, key=lambda row: row.met is not False)
-    table = []
-    for row in rows[:MAX_ROWS]:
-        change = f"🔻 {row.change}" if row.trend == "worse" else row.change
-        figures = [row.baseline, row.qualified_value, change] if compared else [row.qualified_value]
-        threshold = "" if row.met is None else f"{'✅' if row.met else '❌'} {row.threshold}"
-        table.append([escape(row.name, 60), *figures, threshold])
-    if len(rows) > MAX_ROWS:
-        table.append([f"… and {len(rows) - MAX_ROWS:,} more", *[""] * (len(table[0]) - 1)])
-    header = ["Score", *([escape(before, 40), now, "Change"] if compared else [now]), "Threshold"]
-    return _table(header, table, range(1, len(header) - 1))
+def _titled(section: Section, text: str, show_title: bool) -> str:
+    return f"#### {escape(section.title)}\n\n{text}" if show_title else text
 
 
-def _finding(analysis: Analysis, finding: story.Finding) -> Iterator[str]:
-    case, baseline = finding.case, escape(story.column_names(analysis)[0], 40)
-    yield f"**{escape(case.suite, 60)} / {escape(case.title, 120)}** {escape(finding.group_history)}"
-    for label, text in finding.quotes().items():
-        yield f"- {f'{baseline} said' if label == 'Before' else label}: {code(text)}"
-    itemised = {line: check for line, check in story.wrong_checks(finding.attempt) if len(check.claims) > 1}
-    for reason in finding.reasons[:3]:
-        yield f"- {'⚠️' if finding.kind == 'errored' else '❌'} {escape(reason)}"
-        if reason in itemised:
-            yield from _doubted_claims(itemised[reason])
-    if len(finding.reasons) > 3:
-        yield f"- … and {plural(len(finding.reasons) - 3, 'more check')}"
+def _fit(sections: list[Section], frame: str) -> list[tuple[Section, str]]:
+    """Each section with its Markdown. By priority, they take what room `frame` leaves."""
+    room, screen = MAX_BYTES - len(frame.encode()), SCREEN_LINES - _height(frame)
+    fitted = {}
+    ranked = sorted(enumerate(sections), key=lambda pair: -pair[1].priority)
+    for rank, (index, section) in enumerate(ranked, 1):
+        # The title stands above the section and in the line that unfolds it.
+        room -= 2 * len(escape(section.title).encode()) + 50
+        text = _section(section, room - RESERVED_BYTES * (len(ranked) - rank))
+        room -= len(text.encode())
+        folded = section.folded or (section.priority < Priority.HIGH and _height(text) > screen)
+        screen -= 0 if folded else _height(text)
+        if text:
+            fitted[index] = section._replace(folded=folded), text
+    return [fitted[index] for index in sorted(fitted)]
 
 
-def _doubted_claims(check: CheckResult) -> Iterator[str]:
-    for claim in [claim for claim in story.worst_first(check.claims) if claim.status != "supported"][:2]:
-        source = f" by {code(claim.passage, 160)}" if claim.passage and claim.status == "contradicted" else ""
-        yield f"  - {code(claim.text, 160)} is {claim.status}{source}"
+def _height(markdown: str) -> int:
+    return sum(1 + len(line) // SCREEN_WIDTH for line in markdown.splitlines())
 
 
-def _others(findings: list[story.Finding], forbidden: set[str]) -> Iterator[str]:
-    """The names of the further cases that the heading speaks of, and of all that broke a prohibition."""
-
-    def kind_of(finding: story.Finding) -> str:
-        confirmed = finding.kind in {"broke", "new_failure"}
-        return "forbidden" if finding.case.label in forbidden and not confirmed else finding.kind
-
-    for kind, title in _NAMED_KINDS.items():
-        if cases := [finding.case for finding in findings if kind_of(finding) == kind]:
-            names = ", ".join(code(case.heading, 80) for case in cases[:NAMED])
-            yield f"{title}: {names}" + (f" and {len(cases) - NAMED:,} more" if len(cases) > NAMED else "")
-
-
-def _sections(analysis: Analysis, rest: list[story.Finding], news: list[story.Finding]) -> Iterator[_Section]:
-    """`news` holds the finding that stands unfolded above."""
-    summary, shown = analysis.summary, news[0].kind if news else None
-    told = {finding.case.label for finding in (*news, *rest)}
-    changes = summary.changes or Changes()
-    passing = {case.label for case in analysis.run.cases if case.status == "passed"} - told
-    for kind, title in _SECTIONS.items():
-        members = [finding for finding in rest if finding.kind == kind]
-        labels = [label for label in getattr(changes, kind, ()) if label in passing or kind == "removed"]
-        if cases := sum(1 + len(finding.alike) for finding in members) + len(labels):
-            items = chain(
-                ("\n".join(_finding(analysis, finding)) + "\n" for finding in members),
-                ([] if not (members and labels) else ["Passed this time:"]),
-                (f"- {code(label)}" for label in labels),
-            )
-            size = len(members) + len(labels) + bool(members and labels)
-            yield _Section(f"{cases:,}{' more' if kind == shown else ''} {title}", items, size)
-    if len(summary.suites) > 1:
-        lines = _suites(summary, compared=bool(analysis.before)).split("\n")
-        yield _Section(f"{len(summary.suites)} suites", lines, len(lines))
+def _section(section: Section, room: int) -> str:
+    """As many whole items as fit in this many bytes, and a count of the rest."""
+    blocks = [*map(_block, section.text_blocks())]
+    parts: list[str] = []
+    for item in chain.from_iterable(items for items, _ in blocks):
+        room -= len(item.encode())
+        if room < 100:
+            rest = sum(size for _, size in blocks) - len(parts)
+            parts.append(f"\n\n… and {rest:,} more, left out for length. The report has them all.")
+            break
+        parts.append(item)
+    return "".join(parts).lstrip()
 
 
-def _suites(summary: Summary, *, compared: bool) -> str:
-    rows = []
-    for name, suite in summary.suites.items():
-        rate = suite.metrics[PASS_RATE]
-        passed = f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
-        change = [story.change_text(PASS_RATE, rate)] if compared else []
-        rows.append([escape(name, 60), passed, value_text(PASS_RATE, rate.value), *change])
-    return _table(["Suite", "Passed", "Pass rate", *(["Change"] if compared else [])], rows, range(1, 4))
+def _block(block: TextBlock) -> tuple[Iterable[str], int]:
+    """Its items, each with the line breaks before it, and their number."""
+    match block:
+        case Table():
+            header = _row(escape(column.title, 60) for column in block.columns)
+            rule = _row("---" if column.align == "L" else "---:" for column in block.columns)
+            return _under(f"\n{header}{rule}", (_row(map(_cell, row)) for row in block.rows)), len(block.rows)
+        case Entries():
+            return map(_entry, block.rows), len(block.rows)
+        case Names(limit=None):
+            lead = f"\n\n{escape(block.label)}" if block.label else "\n"
+            return _under(lead, (f"\n- {code(name)}" for name in block.rows)), len(block.rows)
+        case Names():
+            quoted = block._replace(label=escape(block.label), rows=[code(name, 80) for name in block.rows])
+            items = [f"\n\n{names_text(quoted)}"] if block.rows else []
+        case Sentences(note=True):
+            items = [f"\n\n> {escape(note)}" for note in block.rows[:MAX_NOTES]]
+            if len(block.rows) > MAX_NOTES:
+                items.append(f"\n\n> … and {len(block.rows) - MAX_NOTES:,} more, in the report.")
+        case Sentences():
+            items = [f"\n\n{escape(sentence)}" for sentence in block.rows]
+        case Quotation():
+            items = [f"\n\n> {escape(block.markdown, 2000)}"]
+    return items, len(items)
 
 
-def _folded(sections: list[_Section], room: int) -> str:
-    blocks = [f"<details><summary>{' · '.join(section.title for section in sections)}</summary>"]
-    for index, section in enumerate(sections):
-        room -= len(blocks[-1].encode()) + 2
-        # Each later section keeps enough room for its title, its count and an item or two.
-        lines = _fitting(section, room - 1500 * (len(sections) - index - 1))
-        blocks.append("\n".join([f"#### {section.title}", "", *lines] if len(sections) > 1 else lines))
-    return "\n\n".join([*blocks, "</details>"])
+def _under(lead: str, items: Iterable[str]) -> Iterator[str]:
+    return (item if index else lead + item for index, item in enumerate(items))
 
 
-def _fitting(section: _Section, room: int) -> Iterator[str]:
-    """As many whole items as fit, and a count of the rest."""
-    room -= 300
-    for shown, item in enumerate(section.items):
-        room -= len(item.encode()) + 1
-        if room < 0:
-            yield f"\n… and {section.size - shown:,} more, left out for length. The report has them all."
-            return
-        yield item
+def _row(cells: Iterable[str]) -> str:
+    return f"\n| {' | '.join(cells)} |"
+
+
+def _cell(cell: Cell) -> str:
+    return (
+        f"{cell.icon} {escape(cell.text)}"
+        if isinstance(cell, Flagged)
+        else escape(text_and_tone(cell)[0], 60)
+    )
+
+
+def _entry(entry: Entry) -> str:
+    heading = f"{escape(entry.badge[0])} **{escape(entry.title, 200)}** {escape(entry.note)}".strip()
+    lines = [*entry.lines, *(Line(title, text, "quote") for title, text in entry.sides)]
+    return f"\n\n{heading}" + "".join(f"\n- {_line(line)}" for line in lines)
+
+
+def _line(line: Line) -> str:
+    label, tone = text_and_tone(line.label)
+    if line.style == "result":
+        icon = {"bad": "❌", "good": "✅"}.get(tone, "⚠️")
+        return f"{icon} {escape(line.text)}" + "".join(f"\n  - {_line(claim)}" for claim in line.details)
+    if line.style == "claim":
+        source = "".join(f" by {code(passage.text, 160)}" for passage in line.details)
+        return f"{code(line.text, 160)} is {escape(label.lower())}{source}"
+    text = escape(line.text) if line.style in {"text", "aside"} else code(line.text)
+    return f"{escape(label)}: {text}" if label else text

@@ -1,14 +1,17 @@
-"""Progress while a run goes, and the closing summary."""
+"""The terminal: progress while a run goes, problems, and documents."""
 
+import io
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 
+from rich import box
+from rich import table as tables
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from evaluator.analysis.formatting import duration_text
@@ -17,13 +20,29 @@ from evaluator.core.errors import Problem
 from evaluator.core.process import log_level
 from evaluator.core.text import defused, one_line, plural
 from evaluator.log.events import CaseEnd, Round
-from evaluator.reports import content as story
+from evaluator.reports.blocks import (
+    Cell,
+    Document,
+    Entries,
+    Entry,
+    Line,
+    Names,
+    Quotation,
+    Section,
+    Sentences,
+    Table,
+    names_text,
+    text_and_tone,
+    toned,
+)
+from evaluator.reports.summary import run_document
 
-MAX_FINDINGS = 10
 MAX_PROBLEMS = 30
+# The rows of a list, unless a flag has asked for its section.
+MAX_ROWS = 30
+LABEL_WIDTH = 9
 
-_STYLES = {"passed": "green", "failed": "red", "errored": "yellow", "error": "yellow", "skipped": "dim"}
-_TRENDS = {"better": "green", "worse": "red", "same": ""}
+_STYLES = {"plain": "", "good": "green", "bad": "red", "warn": "yellow", "quiet": "dim"}
 
 
 def make_console(*, color: bool = False, stderr: bool = False) -> Console:
@@ -47,53 +66,48 @@ def escape_for_terminal(text: str, limit: int = 300) -> str:
     return defused(one_line(text, limit))
 
 
-def _title(case: CaseEnd) -> str:
-    return escape_for_terminal(case.heading, 150)
-
-
 @contextmanager
 def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[[CaseEnd], None]]:
     """A bar in a terminal, and a line for each case elsewhere. LOG_LEVEL adds the turns, or silences it."""
     counts: Counter[str] = Counter()
     level = log_level()
+
+    def print_case(case: CaseEnd) -> None:
+        counts[case.status] += 1
+        position = f"[{counts.total():>{len(str(total))}}/{total}]"
+        status = f"{case.status:<7}"
+        rest = f"{escape_for_terminal(case.heading, 150)} ({duration_text(case.duration_ms)})"
+        if console.is_terminal:
+            console.print(Text.assemble(f"{position} ", (status, _status_style(case.status)), f" {rest}"))
+        else:  # Rendering through rich would cost more than a fast case does.
+            print(position, status, rest, file=console.file, flush=True)
+        for turn in case.turns if level <= logging.DEBUG else ():
+            console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
+            console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")
+
     if level >= logging.WARNING:
         yield lambda case: None
-        return
-    if plain or level <= logging.DEBUG or not console.is_interactive:
+    elif plain or level <= logging.DEBUG or not console.is_interactive:
+        yield print_case
+    else:
+        from rich import progress as bars
 
-        def line(case: CaseEnd) -> None:
-            counts[case.status] += 1
-            position = f"[{counts.total():>{len(str(total))}}/{total}]"
-            rest = f"{_title(case)} ({duration_text(case.duration_ms)})"
-            if console.is_terminal:
-                console.print(
-                    Text.assemble(f"{position} ", (f"{case.status:<7}", _STYLES[case.status]), f" {rest}")
+        columns = bars.SpinnerColumn(), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+        with bars.Progress(*columns, "{task.description}", console=console, transient=True) as bar:
+            task = bar.add_task("starting", total=total)
+
+            def advance(case: CaseEnd) -> None:
+                counts[case.status] += 1
+                parts = (
+                    f"[{_status_style(status)}]{number} {status}[/]" for status, number in counts.items()
                 )
-            else:  # Rendering through rich would cost more than a fast case does.
-                print(f"{position} {case.status:<7} {rest}", file=console.file, flush=True)
-            for turn in case.turns if level <= logging.DEBUG else ():
-                console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
-                console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")
+                bar.update(task, advance=1, description=", ".join(parts))
 
-        yield line
-        return
+            yield advance
 
-    from rich import progress as bars
 
-    columns = bars.SpinnerColumn(), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-    with bars.Progress(
-        *columns, bars.TextColumn("{task.description}"), console=console, transient=True
-    ) as bar:
-        task = bar.add_task("starting", total=total)
-
-        def advance(case: CaseEnd) -> None:
-            counts[case.status] += 1
-            description = ", ".join(
-                f"[{_STYLES[status]}]{number} {status}[/]" for status, number in counts.items()
-            )
-            bar.update(task, advance=1, description=description)
-
-        yield advance
+def _status_style(status: str) -> str:
+    return _STYLES[toned(status)[1]]
 
 
 def print_round(console: Console, further: Round) -> None:
@@ -115,60 +129,118 @@ def print_problems(console: Console, problems: Iterable[Problem]) -> None:
 
 
 def print_summary(console: Console, analysis: Analysis) -> None:
-    summary = analysis.summary
-    findings = story.findings(analysis)
-    for finding in findings[:MAX_FINDINGS]:
-        console.print()
-        _print_finding(console, finding)
-    if len(findings) > MAX_FINDINGS:
-        console.print(f"\n… and {len(findings) - MAX_FINDINGS:,} more, in the reports.")
+    """The verdict comes last, where it is still in view when the run ends."""
+    document = run_document(analysis, "console")
+    for section in document.sections_for("console"):
+        _print_section(console, section, MAX_ROWS, "the reports")
     console.print()
-    console.print(_scores(analysis))
-    for note in story.notes(analysis):
-        console.print(f"Note: {escape_for_terminal(note)}")
-    for footnote in story.footnotes(analysis):
+    for footnote in document.footnotes:
         console.print(escape_for_terminal(footnote))
-    took = f" in {duration_text(analysis.run.end.duration_ms)}" if analysis.run.end else ""
-    verdict = (summary.verdict.upper(), f"bold {_STYLES[summary.verdict]}")
-    console.print(f"Cases: {story.tally(summary)}{took}")
-    sentence = f" {escape_for_terminal(summary.name)}: {escape_for_terminal(story.headline(summary))}"
+    took = "" if document.duration_ms is None else f" in {duration_text(document.duration_ms)}"
+    console.print(f"Cases: {document.counts}{took}")
+    verdict = document.status.upper(), f"bold {_status_style(document.status)}"
+    sentence = f" {escape_for_terminal(document.name)}: {escape_for_terminal(document.headline)}"
     console.print(Text.assemble("\n", verdict, sentence))
 
 
-def _print_finding(console: Console, finding: story.Finding) -> None:
-    case = finding.case
-    console.print(
-        Text.assemble(
-            ("✗ ", _STYLES[finding.attempt.status]),
-            (_title(case), "bold"),
-            f" {escape_for_terminal(finding.group_history)}",
+def print_document(
+    console: Console, document: Document, flags: Collection[str], max_rows: int | None = None
+) -> None:
+    """For `analyze`, `compare` and `similarity`. A section with a flag is printed if that is in `flags`."""
+    facts = (f" · {escape_for_terminal(fact)}" for fact in document.facts)
+    console.print(Text.assemble(_text(document.name, bold=True), *facts))
+    summary = escape_for_terminal(document.summary, 2000)
+    console.print(Text.assemble("\n", _text(document.verdict, bold=True), "\n", summary))
+    console.print(Text(" · ").join(_text(figure) + f" {caption}" for figure, caption in document.tiles))
+    unused_flags = []
+    for section in document.sections_for("console"):
+        if section.flag and section.flag not in flags:
+            unused_flags.append(f"--{section.flag.replace('_', '-')}")
+        else:
+            _print_section(console, section, max_rows or (None if section.flag else MAX_ROWS), "the JSON")
+    if unused_flags:
+        console.print(Text(f"\nMore with {', '.join(dict.fromkeys(unused_flags))} or --all.", "dim"))
+
+
+def document_text(document: Document, max_rows: int) -> str:
+    """Every section, with at most this many rows of each list."""
+    console = Console(file=(text := io.StringIO()), width=200, markup=False, emoji=False, color_system=None)
+    print_document(console, document, {section.flag or "" for section in document.sections}, max_rows)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _print_section(console: Console, section: Section, max_rows: int | None, see_also: str) -> None:
+    """`see_also` names what holds the rows that are left out."""
+    console.print()
+    if section.show_title:
+        console.print(_text(section.title, bold=True))
+    for index, block in enumerate(section.text_blocks()):
+        limit = (block.limit if isinstance(block, Table | Entries) else None) or max_rows
+        match block:
+            case Table() if block.rows:
+                if index and isinstance(section.blocks[0], Table):
+                    console.print()
+                _print_table(console, block, limit)
+            case Entries():
+                for number, entry in enumerate(islice(block.rows, limit)):
+                    if number and entry.note:
+                        console.print()
+                    _print_entry(console, entry)
+            case Sentences():
+                for sentence in block.rows[:limit]:
+                    text = f"Note: {sentence}" if block.note else sentence
+                    console.print(_text((text, "quiet" if block.aside else "plain"), 1000))
+            case Names() if block.rows:
+                console.print(_text(names_text(block), 1000))
+            case Quotation():
+                for line in block.markdown.splitlines():
+                    console.print(f"│ {escape_for_terminal(line, 5000)}")
+        if isinstance(block, Table | Entries | Sentences) and limit and len(block.rows) > limit:
+            console.print(f"… and {len(block.rows) - limit:,} more, in {see_also}.")
+
+
+def _print_table(console: Console, block: Table, limit: int | None) -> None:
+    table = tables.Table(box=None, pad_edge=False, header_style="dim")
+    for column in block.columns:
+        table.add_column(
+            _text(column.title), justify="left" if column.align == "L" else "right", overflow="fold"
         )
+    for row in block.rows[:limit]:
+        table.add_row(*(_text(cell, 90) for cell in row))
+    console.print(table)
+
+
+def _print_entry(console: Console, entry: Entry) -> None:
+    # A badge is a word or a single mark.
+    indent = LABEL_WIDTH if len(entry.badge[0]) > 1 else 2
+    heading = _label(entry.badge, indent) + _text(entry.title, 600, bold=bool(entry.note))
+    console.print(heading + f" {escape_for_terminal(entry.note)}" if entry.note else heading)
+    _print_lines(console, [Line(*line) for line in entry.lines], indent)  # SHIM: pass entry.lines
+    if entry.sides:
+        table = tables.Table(box=box.SQUARE, border_style="dim", width=min(console.width, 120))
+        for title, _ in entry.sides:
+            table.add_column(_text(title), ratio=1, overflow="fold")
+        table.add_row(*(_text(text, 600) for _, text in entry.sides))
+        console.print(table, soft_wrap=False)
+
+
+def _print_lines(console: Console, lines: Sequence[Line], indent: int) -> None:
+    for line in lines:
+        text = _label(text_and_tone(line.label, "quiet"), LABEL_WIDTH) + _text(line.text, 600)
+        padded = Padding(text, (0, 0, 0, indent), expand=False)
+        console.print(Text(" " * indent) + text if console.soft_wrap else padded)
+        _print_lines(console, line.details, indent + LABEL_WIDTH)
+
+
+def _label(label: Cell, width: int) -> Text:
+    text = _text(label)
+    return text + " " * max(1, width - len(text))
+
+
+def _text(cell: Cell, limit: int = 300, *, bold: bool = False) -> Text:
+    if isinstance(cell, list):
+        return Text(" ").join(map(_text, cell))
+    text, tone = text_and_tone(cell)
+    return Text.assemble(
+        (escape_for_terminal(text, limit), f"{'bold' if bold else ''} {_STYLES[tone]}".strip())
     )
-    rows = [("At", f"{case.file}:{case.line}"), *finding.quotes().items()]
-    rows += [("Why", reason) for reason in finding.reasons[:5]]
-    rows += [("Screen", case.screenshot)] if case.screenshot else []
-    rows += [("Trace", case.trace)] if case.trace else []
-    for label, text in rows:
-        print_indented(console, Text.assemble((f"{label:<7}", "dim"), escape_for_terminal(text, 500)), 2)
-
-
-def print_indented(console: Console, line: Text, indent: int) -> None:
-    padded = Padding(line, (0, 0, 0, indent), expand=False)
-    console.print(Text(" " * indent) + line if console.soft_wrap else padded)
-
-
-def _scores(analysis: Analysis) -> Table:
-    before, now = story.column_names(analysis)
-    compared = bool(analysis.before)
-    table = Table("Score", box=None, pad_edge=False, padding=(0, 2))
-    for name in [escape_for_terminal(before), now, "Change"] if compared else [now]:
-        table.add_column(name, justify="right")
-    table.add_column("Threshold")
-    for row in story.score_rows(analysis.summary):
-        value = Text(row.qualified_value)
-        figures = [Text(row.baseline), value, Text(row.change, _TRENDS[row.trend])] if compared else [value]
-        outcome = "" if row.met is None else f"{row.threshold} {'met' if row.met else 'MISSED'}"
-        table.add_row(
-            Text(escape_for_terminal(row.name)), *figures, Text(outcome, "green" if row.met else "red")
-        )
-    return table

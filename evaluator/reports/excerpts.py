@@ -1,23 +1,28 @@
-"""Short quotations from long answers."""
+"""Shortening long answers."""
 
 from evaluator.core.text import printable, shorten
 from evaluator.log.events import Run
+from evaluator.reports.blocks import Line
 
-# Words of agreement to keep before the first difference.
-LEAD = 8
-# The characters that a run's answers may add to a report, which must still open, and the least for one.
-MAX_QUOTED, MIN_ALLOWANCE = 50_000_000, 2000
-
-
-def allowance(run: Run) -> int:
-    """The characters that a report shows of each of the run's answers."""
-    turns = sum(len(one.turns) for case in run.cases for one in (case, *case.tries))
-    return min(max(MAX_QUOTED // max(turns, 1), MIN_ALLOWANCE), 1_000_000)
+# The words to keep before the first difference between two answers.
+CONTEXT_WORDS = 8
+# The characters of answers that one report may hold and still open.
+MAX_QUOTED = 50_000_000
+MIN_PER_ANSWER, MAX_PER_ANSWER = 2000, 1_000_000
 
 
-def within(text: str, limit: int) -> str:
-    rest = len(text) - limit
-    return f"{text[:limit]}… [{rest:,} more characters are in results.jsonl]" if rest > 0 else text
+def answer_limit(run: Run) -> int:
+    """The characters that junit.xml and the page show of each of the run's answers."""
+    turns = sum(len(attempt.turns) for case in run.cases for attempt in (case, *case.tries))
+    return min(max(MAX_QUOTED // max(turns, 1), MIN_PER_ANSWER), MAX_PER_ANSWER)
+
+
+def limited_text(line: Line, limit: int) -> str:
+    """Only what the bot replied is cut."""
+    rest = len(line.text) - limit
+    if rest > 0 and line.style in {"answer", "before", "list"}:
+        return f"{line.text[:limit]}… [{rest:,} more characters are in results.jsonl]"
+    return line.text
 
 
 def contrast(before: str, after: str, limit: int = 140) -> tuple[str, str]:
@@ -26,7 +31,7 @@ def contrast(before: str, after: str, limit: int = 140) -> tuple[str, str]:
     same = next(
         (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
     )
-    fits = len(" ".join(old[: same + LEAD])) < limit
-    start = 0 if fits else max(0, same - LEAD)
+    fits = len(" ".join(old[: same + CONTEXT_WORDS])) < limit
+    start = 0 if fits else max(0, same - CONTEXT_WORDS)
     lead = "… " if start else ""
     return shorten(lead + " ".join(old[start:]), limit), shorten(lead + " ".join(new[start:]), limit)

@@ -16,6 +16,8 @@ from evaluator.core.replacing import replacing
 from evaluator.core.text import digest, slug
 from evaluator.log.events import CaseEnd, Run
 from evaluator.log.reader import LOG_NAME, read_beside_log
+from evaluator.reports.comment import render_comment
+from evaluator.reports.summary import run_document
 from evaluator.targets.base import FailureArtifacts
 
 SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
@@ -30,14 +32,14 @@ SUMMARY, JUNIT, COMMENT, HTML, PDF = REPORTS = (
 OLD = ".old"
 LOCK = ".chatbot-eval.lock"
 
-# What tells a file of ours, by its suffix, from another tool's of the same name.
+# For each suffix, a pattern that tells our file from another tool's file of the same name.
 _SIGNATURES = {
     ".jsonl": rb'\A\{"event": ?"run_start"|\A\{"e[^\n]{0,18}\Z',
     ".json": rb'\A\{\s*"format": ?\d+,\s*"(name|summary|file)"',
     ".xml": rb'(?s)\A<\?xml [^>]*>\s*<testsuites name=.*(<property name="target"|"chatbot-evaluator")',
     ".md": "(?s)\\A### (✅|❌|⚠|🧩).*\n<sub>\\d".encode(),
     ".html": rb":root \{ --brand: #",
-    ".pdf": rb"/BaseFont /MPDFAA\+FiraSans",
+    ".pdf": rb"/Creator \(chatbot-evaluator\)|/BaseFont /MPDFAA\+FiraSans",
 }
 _SCREENSHOT = re.compile(r"screenshots/[\w-]*-[0-9a-f]{12}\.png")
 _TRACE = re.compile(r"traces/[\w-]*-[0-9a-f]{12}\.zip")
@@ -47,7 +49,7 @@ def timestamp() -> str:
     return datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
 
 
-def unused(path: Path) -> Path:
+def unused_path(path: Path) -> Path:
     """The path, or else the first numbered one that does not exist."""
     candidate, number = path, 1
     while candidate.exists():
@@ -56,9 +58,12 @@ def unused(path: Path) -> Path:
     return candidate
 
 
+unused = unused_path  # SHIM
+
+
 def report_files(name: str, output: Path | None, inputs: Iterable[Path] = ()) -> tuple[Path, Path]:
     """Where a report's JSON and PDF go. Their folder is made."""
-    folder = output or unused(Path("reports", f"{name}-{timestamp()}"))
+    folder = output or unused_path(Path("reports", f"{name}-{timestamp()}"))
     files = folder / f"{name}.json", folder / f"{name}.pdf"
     place, remedy = Place(display_path(folder)), "Choose another output folder."
     if {file.resolve() for file in files} & {path.resolve() for path in inputs}:
@@ -81,31 +86,30 @@ def _is_ours(path: Path) -> bool:
 
 def _refuse_foreign(paths: Iterable[Path]) -> None:
     if foreign := [path for path in paths if path.is_file() and not _is_ours(path)]:
-        names, remedy = (
-            ", ".join(path.name for path in foreign),
-            "Move that away, or choose another output folder.",
-        )
-        raise InputError.at(
-            Place(display_path(foreign[0].parent)), f"holds {names}, which we did not write. {remedy}"
-        )
+        problem = f"holds {', '.join(path.name for path in foreign)}, which we did not write."
+        remedy = "Move that away, or choose another output folder."
+        raise InputError.at(Place(display_path(foreign[0].parent)), f"{problem} {remedy}")
 
 
-def _screenshots(cases: Iterable[CaseEnd]) -> Iterator[str]:
-    """A log may come from elsewhere, and so may name any path."""
+def _screenshot_paths(cases: Iterable[CaseEnd]) -> Iterator[str]:
+    """Only paths of our own pattern, because a log from elsewhere could name any file."""
     return (case.screenshot for case in cases if case.screenshot and _SCREENSHOT.fullmatch(case.screenshot))
 
 
 class OutputFolder:
-    """Used in a `with`, which keeps other runs out. If this one never starts, no old verdict is left."""
+    """A context manager that locks the folder against other runs.
+
+    If the run is refused, it renames the reports of an earlier run, so that no CI step reads them.
+    """
 
     def __init__(self, path: Path | None) -> None:
-        self._is_chosen = path is not None
-        self.path = path or unused(Path("reports", timestamp()))
+        self._named_by_user = path is not None
+        self.path = path or unused_path(Path("reports", timestamp()))
         self._lock: BaseFileLock | None = None
         self._prepared = False
 
     def __enter__(self) -> Self:
-        if self._is_chosen and self.path.is_dir():
+        if self._named_by_user and self.path.is_dir():
             self._acquire()
         return self
 
@@ -151,24 +155,26 @@ class OutputFolder:
         """Two runs that start in the same second get a folder each."""
         while not self._lock:
             try:
-                self.path.mkdir(parents=True, exist_ok=self._is_chosen)
+                self.path.mkdir(parents=True, exist_ok=self._named_by_user)
             except FileExistsError:
-                if self._is_chosen or not self.path.exists():
+                if self._named_by_user or not self.path.exists():
                     raise
-                self.path = unused(Path("reports", timestamp()))
+                self.path = unused_path(Path("reports", timestamp()))
             else:
                 self._acquire()
 
     def holds(self, run: Path) -> bool:
+        """Whether `run` is this folder or its log."""
         return self.log.exists() and self.log.resolve() in (run.resolve(), run.resolve() / LOG_NAME)
 
     def prepare(self, baseline: Path | None, replayed: Path | None = None, kept: Run | None = None) -> None:
         """Clear an earlier run's files, so that none of them can pass for this run's.
 
-        A log that this run reads is renamed. That of `kept` stays until the new one replaces it.
+        A log that this run reads is renamed. `kept` is the run to resume: its screenshots and traces stay,
+        and so does its log until the new one replaces it.
         """
         named = {name for case in (kept.cases if kept else ()) for name in (case.screenshot, case.trace)}
-        remains = (path for path in self._old_remains() if f"{path.parent.name}/{path.name}" not in named)
+        artifacts = (path for path in self._old_artifacts() if f"{path.parent.name}/{path.name}" not in named)
         try:
             self._create()
             reports = [self.path / f"{name}{end}" for name in REPORTS for end in ("", OLD)]
@@ -176,34 +182,36 @@ class OutputFolder:
             self._prepared = True
             for role, run in (("baseline", baseline), ("replayed", replayed)):
                 if run and self.holds(run):
-                    self.log.rename(unused(self.path / f"{role}-{timestamp()}.jsonl"))
-            for path in (*reports, *remains):
+                    self.log.rename(unused_path(self.path / f"{role}-{timestamp()}.jsonl"))
+            for path in (*reports, *artifacts):
                 path.unlink(missing_ok=True)
             if kept is None:
-                self.log.unlink(missing_ok=True)  # Emptying it would empty every link to it.
+                self.log.unlink(missing_ok=True)  # Truncating it would also empty its hard links.
                 self.log.touch()
         except OSError as error:
             problem = f"cannot be used for the reports ({error.strerror}). Choose another output folder."
             raise InputError.at(Place(display_path(self.path)), problem) from None
 
-    def _old_remains(self) -> Iterator[Path]:
+    def _old_artifacts(self) -> Iterator[Path]:
         for folder, ours in (("screenshots", _SCREENSHOT), ("traces", _TRACE)):
             yield from (
                 path for path in self.path.glob(f"{folder}/*") if ours.fullmatch(f"{folder}/{path.name}")
             )
 
-    def keep(self, case: CaseEnd, title: str, remains: FailureArtifacts) -> None:
-        """Save the files, and name them in the case."""
+    def save_artifacts(self, case: CaseEnd, title: str, artifacts: FailureArtifacts) -> None:
+        """Save a failed case's screenshot and trace, and record their paths in the case."""
         stem = f"{slug(title, 50)}-{digest(case.key)}"
-        if remains.screenshot:
+        if artifacts.screenshot:
             case.screenshot = f"screenshots/{stem}.png"
-            self._save(case.screenshot, remains.screenshot)
-        if remains.trace:
+            self._save(case.screenshot, artifacts.screenshot)
+        if artifacts.trace:
             case.trace = f"traces/{stem}.zip"
-            self._save(case.trace, remains.trace)
+            self._save(case.trace, artifacts.trace)
+
+    keep = save_artifacts  # SHIM
 
     def copy_screenshots(self, run: Path, cases: Iterable[CaseEnd]) -> None:
-        for name in _screenshots(cases):
+        for name in _screenshot_paths(cases):
             if image := read_beside_log(run, name):
                 self._save(name, image)
 
@@ -212,27 +220,29 @@ class OutputFolder:
         (self.path / name).write_bytes(image)
 
     def write_reports(self, analysis: Analysis, font: Path | None) -> None:
-        from evaluator.reports.comment import render_comment
         from evaluator.reports.html import render_html
         from evaluator.reports.junit import render_junit
-        from evaluator.reports.pdf.report import render_pdf
+        from evaluator.reports.pdf.document import render_pdf
 
-        # The summary comes last, so that where it is there, all are.
         self._write(JUNIT, render_junit(analysis))
-        self._write(COMMENT, [render_comment(analysis).encode()])
-        self._write(HTML, (part.encode() for part in render_html(analysis, self._screenshot)))
-        self._write(PDF, [render_pdf(analysis, self._screenshot, font)])
-        self._write(SUMMARY, [analysis.summary.model_dump_json(indent=2).encode(), b"\n"])
+        self._write(COMMENT, [render_comment(analysis)])
+        self._write(HTML, render_html(analysis, self._read_screenshot))
+        branding = analysis.run.start.branding
+        self._write(
+            PDF, [render_pdf(run_document(analysis, "pdf"), branding, font, HTML, self._read_screenshot)]
+        )
+        # The summary comes last, so that its presence means that all reports were written.
+        self._write(SUMMARY, [analysis.summary.model_dump_json(indent=2), "\n"])
 
-    def _write(self, name: str, parts: Iterable[bytes]) -> None:
+    def _write(self, name: str, parts: Iterable[str | bytes]) -> None:
         with replacing(self.path / name) as file:
-            file.writelines(parts)
+            file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
 
-    def _screenshot(self, name: str) -> bytes | None:
+    def _read_screenshot(self, name: str) -> bytes | None:
         path = self.path / name
         return path.read_bytes() if _SCREENSHOT.fullmatch(name) and path.is_file() else None
 
     def files(self, run: Run) -> list[Path]:
         """What this run wrote, but not its traces, which hold credentials."""
-        names = (LOG_NAME, *REPORTS, *_screenshots(run.cases))
+        names = (LOG_NAME, *REPORTS, *_screenshot_paths(run.cases))
         return [path for name in names if (path := self.path / name).is_file()]

@@ -1,29 +1,41 @@
-"""`report.html`: one offline page. The verdict is markup; the cases are data, which its script draws."""
+"""`report.html`: one offline page. The document is markup; the cases are data, which its script draws."""
 
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from html import escape
 from importlib.resources import files
+from string import Template
 from typing import Any
-
-from jinja2 import Environment, StrictUndefined
+from xml.etree.ElementTree import Element, tostring
 
 from evaluator.analysis.formatting import duration_text, metric_name
 from evaluator.analysis.summary import Analysis
-from evaluator.core.cases import source_label
 from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import printable
-from evaluator.log.events import CaseEnd, CaseHistory, Try, Turn
-from evaluator.reports import content as story
-from evaluator.reports.excerpts import MIN_ALLOWANCE, allowance, within
+from evaluator.log.events import CaseEnd, CaseHistory
+from evaluator.reports.blocks import (
+    Entries,
+    Line,
+    Names,
+    Quotation,
+    Sentences,
+    Table,
+    TextBlock,
+    names_text,
+    text_and_tone,
+)
+from evaluator.reports.excerpts import answer_limit, limited_text
+from evaluator.reports.findings import KINDS, case_location, find_findings
+from evaluator.reports.summary import RunDocument, run_document
+from evaluator.reports.transcript import transcript
+from evaluator.reports.wording import column_names
 
 # Screenshots beyond this many bytes are linked, not embedded.
 MAX_EMBEDDED = 10_000_000
 
-_STATUSES = ("failed", "errored", "passed", "skipped")
-# Marks the place of the cases. Whatever users wrote is escaped, and so cannot look like it.
-_DATA = "<cases>"
+_CASE_FIELDS = "suite", "id", "name", "title", "status", "order", "tags", "priority", "screenshot", "trace"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 Data = dict[str, Any]
@@ -35,126 +47,143 @@ def render_html(
     """Case by case. `screenshot` returns the image for a path that the log names."""
     template, style, diff, cases = (
         files("evaluator.reports").joinpath("page", name).read_text(encoding="utf-8")
-        for name in ("report.html.jinja", "report.css", "diff.js", "cases.js")
+        for name in ("report.html", "report.css", "diff.js", "cases.js")
     )
-    runs = [
-        {"started": run.started and run.started.isoformat(), "commit": run.commit}
-        for run in analysis.history.runs
-    ]
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    page = environment.from_string(template).render(
-        analysis=analysis,
-        summary=analysis.summary,
-        start=analysis.run.start,
-        story=story,
-        statuses=_STATUSES,
+    document, branding, script = run_document(analysis, "page"), analysis.run.start.branding, diff + cases
+    head, tail = map(Template, template.split("$data"))
+    page = head.substitute(
+        title=escape(branding.title or document.name),
+        status=document.status,
+        facts=escape(" · ".join(document.facts[1:])),
+        color=escape(branding.color),
+        logo=f'<img src="data:image/png;base64,{escape(branding.logo)}" alt="">' if branding.logo else "",
+        summary="\n".join(tostring(element, "unicode", method="html") for element in _summary(document)),
         style=style,
-        script=diff + cases,
-        script_hash=base64.b64encode(hashlib.sha256((diff + cases).encode()).digest()).decode(),
-        data=_DATA,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    head, _, tail = printable(page).rpartition(_DATA)
-    opening = _json({"baseline": story.column_names(analysis)[0], "runs": runs, "cases": []})
-    yield head + opening.removesuffix("]}")
+    runs = [run.model_dump(mode="json", include={"started", "commit"}) for run in analysis.history.runs]
+    yield printable(page) + f'{{"baseline":{_json(column_names(analysis)[0])},"runs":{_json(runs)},"cases":['
     for index, case in enumerate(_cases(analysis, screenshot)):
-        yield "," * bool(index) + _json(case)
-    yield "]}" + tail
+        yield ("," if index else "") + _json(case)
+    yield "]}" + tail.substitute(script=script)
 
 
-def _json(data: Data) -> str:
+def _tag(name: str, text: str = "", css_class: str = "", children: Iterable[Element] = ()) -> Element:
+    element = Element(name, {"class": css_class} if css_class else {})
+    element.text = text
+    element.extend(children)
+    return element
+
+
+def _summary(document: RunDocument) -> Iterator[Element]:
+    verdict = _tag("b", f"{document.status.capitalize()}: "), _tag("span", document.headline)
+    yield _tag("p", "", f"verdict {document.verdict[1]}", verdict)
+    for section in document.sections_for("page"):
+        blocks = [element for block in section.text_blocks() for element in _block(block, section.title)]
+        if section.folded:
+            yield _tag("details", children=[_tag("summary", section.title), *blocks])
+        else:
+            yield from [_tag("h2", section.title), *blocks] if section.show_title else blocks
+    yield from (_tag("p", footnote, "quiet") for footnote in document.footnotes)
+
+
+def _block(block: TextBlock, title: str) -> Iterator[Element]:
+    match block:
+        case Table():
+            header = _tag("tr", children=[_tag("th", column.title) for column in block.columns])
+            rows = (
+                _tag("tr", children=[_tag("td", *text_and_tone(cell)) for cell in row]) for row in block.rows
+            )
+            region = _tag("div", "", "scroll", [_tag("table", children=[header, *rows])])
+            region.attrib |= {"tabindex": "0", "role": "region", "aria-label": title}
+            yield region
+        case Entries():
+            for entry in block.rows:
+                heading = Line(entry.badge, f"{entry.title} {entry.note}")
+                yield _definitions([heading, *entry.lines, *(Line(*side) for side in entry.sides)])
+        case Sentences():
+            css_class = "note" if block.note else "quiet" if block.aside else ""
+            yield from (_tag("p", sentence, css_class) for sentence in block.rows)
+        case Names() if block.rows:
+            yield _tag("p", names_text(block))
+        case Quotation():
+            yield _tag("p", block.markdown, "note")
+
+
+def _definitions(lines: Iterable[Line]) -> Element:
+    definitions = _tag("dl")
+    for line in lines:
+        definitions.append(_tag("dt", *text_and_tone(line.label)))
+        definitions.append(
+            _tag("dd", line.text, children=[_definitions(line.details)] if line.details else [])
+        )
+    return definitions
+
+
+def _json(data: object) -> str:
     """Nothing but `<` can end a script element."""
     return printable(_ENCODER.encode(data).replace("<", "\\u003c"))
 
 
 def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Iterator[Data]:
     """The most urgent first."""
-    found = {case.key: one for one in story.findings(analysis) for case in (one.case, *one.alike)}
-    ranks = {key: rank for rank, key in enumerate(found)}
-    changes = {
-        label: story.CHANGES[kind] for kind, labels in analysis.summary.changes or () for label in labels
+    findings = {
+        case.key: finding
+        for finding in find_findings(analysis)
+        for case in (finding.case, *finding.duplicates)
     }
-    room, limit = MAX_EMBEDDED, allowance(analysis.run)
+    ranks = {key: rank for rank, key in enumerate(findings)}
+    changes = {label: KINDS[kind].name for kind, labels in analysis.summary.changes or () for label in labels}
+    room, limit = MAX_EMBEDDED, answer_limit(analysis.run)
     for case in sorted(
         analysis.run.cases,
-        key=lambda one: (ranks.get(one.key, len(ranks)), one.label not in changes, one.status == "skipped"),
+        key=lambda case: (
+            ranks.get(case.key, len(ranks)),
+            case.label not in changes,
+            case.status == "skipped",
+        ),
     ):
-        finding, image = found.get(case.key), None
+        finding, image = findings.get(case.key), None
         if case.screenshot and room > 0 and (image := screenshot(case.screenshot)):
             room -= len(image)
-        yield _filled(
-            **_case(
-                *analysis.whole(case), limit, finding.shown if finding and finding.case is case else None
-            ),
+        # The try that is shown unfolded, and compared with the baseline.
+        lead = next(
+            (index for index, attempt in enumerate(case.counted_tries) if attempt.status == case.status), 0
+        )
+        lead = finding.try_index if finding and finding.case is case else lead
+        yield _without_blanks(
+            **{name: getattr(case, name) for name in _CASE_FIELDS},
+            place=case_location(case),
+            ms=round(case.duration_ms),
+            lead=lead,
+            tries=[*_tries(*analysis.load_full(case), lead, limit)],
             change=changes.get(case.label),
-            story=finding and finding.history,
+            finding=finding and finding.history,
             image=image and base64.b64encode(image).decode(),
-            history=_history(analysis.pasts[case.key]),
+            history=_history(analysis.case_histories[case.key]),
         )
 
 
-def _case(case: CaseEnd, old: CaseEnd | None, limit: int, shown: int | None) -> Data:
-    earlier = old and old.representative_try
-    counted = case.counted_tries
-    tries = [("", counted[0]), *((one.kind.replace("_", "-"), one) for one in case.tries)]
-    lead = next((index for index, one in enumerate(counted) if one.status == case.status), 0)
-    lead = lead if shown is None else shown
-    return {
-        "suite": case.suite,
-        "id": case.id,
-        "name": case.name,
-        "title": case.title,
-        "status": case.status,
-        "order": case.order,
-        "place": case.file and (f"{case.file}:{case.line}" if case.line else case.file),
-        "tags": case.tags,
-        "priority": case.priority,
-        "ms": round(case.duration_ms),
-        "screenshot": case.screenshot,
-        "trace": case.trace,
-        # The try that is shown unfolded, and held against the baseline.
-        "lead": lead,
-        "tries": [
-            _try(one, kind, earlier if index == lead else None, limit)
-            for index, (kind, one) in enumerate(tries)
-        ],
-    }
+def _tries(case: CaseEnd, old: CaseEnd | None, lead: int, limit: int) -> Iterator[Data]:
+    kinds = ["", *(extra.kind.replace("_", "-") for extra in case.tries)]
+    for index, (kind, attempt) in enumerate(zip(kinds, case.all_tries, strict=True)):
+        baseline = old.representative_try if old and index == lead else None
+        yield _without_blanks(
+            status=attempt.status,
+            kind=kind,
+            lines=[_line(line, limit) for line in transcript(attempt, baseline)],
+            steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
+        )
 
 
-def _try(attempt: Try, kind: str, earlier: Try | None, limit: int) -> Data:
-    before = [turn.answer if turn else "" for turn in attempt.counterparts(earlier)]
-    return _filled(
-        status=attempt.status,
-        kind=kind,
-        users=[*map(story.user_text, attempt.users)],
-        turns=[_turn(turn, answer, limit) for turn, answer in zip(attempt.turns, before, strict=False)],
-        steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
-        fault=attempt.fault and attempt.fault.message,
-        retried=[fault.message for fault in attempt.retried or ()],
-        console=attempt.page and attempt.page.console_errors,
-        requests=attempt.page and attempt.page.failed_requests,
-    )
-
-
-def _turn(turn: Turn, before: str, limit: int) -> Data:
-    times = (("first text after", turn.first_text_ms), ("answered in", turn.latency_ms))
-    tokens = (("in", turn.input_tokens), ("out", turn.output_tokens))
-    return _filled(
-        question=turn.question,
-        answer=within(turn.answer, limit),
-        before=turn.answer and before != turn.answer and within(before, limit),
-        references=turn.reference,
-        sources=[within(source_label(source), MIN_ALLOWANCE) for source in turn.sources],
-        followUps=turn.follow_ups,
-        tools=[within(story.call_text(call), limit) for call in turn.tool_calls] or turn.tools,
-        tokens=", ".join(f"{count:,} {way}" for way, count in tokens if count is not None),
-        links=turn.links,
-        time=", ".join(f"{words} {duration_text(time)}" for words, time in times if time is not None),
-        checks=[
-            (check.status, story.check_text(check), [(c.status, c.text, c.passage) for c in check.claims])
-            for check in turn.checks
-        ],
+def _line(line: Line, limit: int) -> Data:
+    label, tone = text_and_tone(line.label, "quiet")
+    return _without_blanks(
+        label=label,
+        tone=tone != "quiet" and tone,
+        text=limited_text(line, limit),
+        style=line.style,
+        details=[_line(detail, limit) for detail in line.details],
     )
 
 
@@ -173,5 +202,7 @@ def _history(past: CaseHistory) -> Data | None:
     return {"tries": tallies[::-1], "scores": scores}
 
 
-def _filled(**fields: Any) -> Data:
-    return {name: printable(one) if isinstance(one, str) else one for name, one in fields.items() if one}
+def _without_blanks(**fields: Any) -> Data:
+    return {
+        name: printable(value) if isinstance(value, str) else value for name, value in fields.items() if value
+    }

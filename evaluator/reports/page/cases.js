@@ -1,4 +1,4 @@
-// The cases that are drawn at a time. A case's transcript is drawn when it is opened.
+// How many cases are drawn at a time. A case's transcript is drawn when it is opened.
 const PAGE = 200;
 const ANSWER_CHANGED = "answer changed";
 
@@ -14,14 +14,8 @@ function make(tag, properties, ...children) {
   return node;
 }
 
-function entry(term, content, className = "") {
-  return [make("dt", { className }, term), make("dd", { dir: "auto" }, content)];
-}
-
-function said(term, content) {
-  const pair = entry(term, content);
-  pair[1].className = "said";
-  return pair;
+function definition(term, content, tone = "", style = "") {
+  return [make("dt", { className: tone }, term), make("dd", { dir: "auto", className: style }, content)];
 }
 
 function fold(title, draw) {
@@ -38,47 +32,29 @@ function marked(parts, tag) {
   });
 }
 
-function drawAnswer({ before, answer }) {
-  if (!before) return answer && said("Answer", answer);
-  const [old, now] = differences(before, answer);
-  return [said(baseline, marked(old, "del")), said("Answer", marked(now, "ins"))];
+// The position of each answer of the baseline that this run's answer follows.
+function changedAnswers(lines = []) {
+  return lines.flatMap((line, index) => (line.style === "before" && lines[index + 1].style === "answer" ? [index] : []));
 }
 
-function drawCheck([status, text, claims]) {
-  const rows = claims.map(([verdict, claim, passage]) => {
-    const lead = verdict === "unsupported" ? "Nearest passage" : "Passage";
-    return entry(verdict, [claim, passage && make("div", { className: "quiet" }, `${lead}: ${passage}`)], verdict);
-  });
-  return entry(status, [text, rows.length && make("dl", {}, rows)], status);
+function drawLines(lines = []) {
+  const contents = lines.map(line => line.text);
+  for (const index of changedAnswers(lines)) {
+    const [old, now] = differences(contents[index], contents[index + 1]);
+    contents.splice(index, 2, marked(old, "del"), marked(now, "ins"));
+  }
+  return make("dl", {}, lines.map(({ label, tone, style, details }, index) => {
+    const below = style === "claim"
+      ? details?.map(passage => make("div", { className: "quiet" }, `${passage.label}: ${passage.text}`))
+      : details && drawLines(details);
+    return definition(style === "before" ? baseline : label, [contents[index], below], tone, style);
+  }));
 }
 
-function drawTurn(turn) {
-  const lists = { Reference: turn.references, Sources: turn.sources, Links: turn.links, Tools: turn.tools,
-    "Follow-ups": turn.followUps };
-  return make("dl", {},
-    said("Asked", turn.question),
-    drawAnswer(turn),
-    Object.entries(lists).map(([term, items]) => items && said(term, items.join("\n"))),
-    turn.time && entry("Time", make("span", { className: "quiet" }, turn.time)),
-    turn.tokens && entry("Tokens", make("span", { className: "quiet" }, turn.tokens)),
-    turn.checks?.map(drawCheck),
-  );
-}
-
-function drawTry(attempt) {
-  const steps = () => make("dl", {}, attempt.steps.map(([status, name, time]) =>
-    entry(status, [name, make("span", { className: "quiet" }, ` (${time})`)], status)));
-  return [
-    attempt.users && make("dl", {}, attempt.users.map(user => entry("User", user))),
-    attempt.turns?.map(drawTurn),
-    make("dl", {},
-      attempt.fault && entry(attempt.status, attempt.fault, attempt.status),
-      attempt.retried && said("Retried after", attempt.retried.join("\n")),
-      attempt.console && said("Console", attempt.console.join("\n")),
-      attempt.requests && said("Failed requests", attempt.requests.join("\n")),
-    ),
-    attempt.steps && fold(`Steps (${attempt.steps.length})`, steps),
-  ];
+function drawTry({ lines, steps }) {
+  const drawSteps = () => make("dl", {}, steps.map(([status, name, time]) =>
+    definition(status, [name, make("span", { className: "quiet" }, ` (${time})`)], status)));
+  return [drawLines(lines), steps && fold(`Steps (${steps.length})`, drawSteps)];
 }
 
 function outcome(tally) {
@@ -109,44 +85,46 @@ function link(text, path) {
   return path && [" · ", make("a", { href: "./" + path.split("/").map(encodeURIComponent).join("/") }, text)];
 }
 
-function drawCase(one) {
-  const facts = [one.title === one.id ? one.name : one.id, one.place, one.priority && `priority ${one.priority}`];
-  const lead = one.lead ?? 0;
-  const others = one.tries.map((attempt, index) => index !== lead && fold(
+function drawCase(item) {
+  const facts = [item.title === item.id ? item.name : item.id, item.place, item.priority && `priority ${item.priority}`];
+  const lead = item.lead ?? 0;
+  const others = item.tries.map((attempt, index) => index !== lead && fold(
     [`Try ${index + 1}${attempt.kind ? ` (${attempt.kind})` : ""}: `, make("span", { className: attempt.status }, attempt.status)],
     () => drawTry(attempt),
   ));
   return [
-    one.story && one.story !== "failed." && make("p", {}, `This case ${one.story}`),
+    item.finding && item.finding !== "failed." && make("p", {}, `This case ${item.finding}`),
     make("p", { className: "quiet" },
-      [...facts, ...(one.tags ?? []).map(tag => `@${tag}`)].filter(Boolean).join(" · "),
-      link("Screenshot", one.screenshot), link("Trace", one.trace)),
-    drawTry(one.tries[lead]),
-    one.tries.length > 1 && fold(`Other tries (${one.tries.length - 1})`, () => others),
-    one.image && make("img", { src: `data:image/png;base64,${one.image}`, alt: "The page when the case ended" }),
-    one.history && drawHistory(one.history),
+      [...facts, ...(item.tags ?? []).map(tag => `@${tag}`)].filter(Boolean).join(" · "),
+      link("Screenshot", item.screenshot), link("Trace", item.trace)),
+    drawTry(item.tries[lead]),
+    item.tries.length > 1 && fold(`Other tries (${item.tries.length - 1})`, () => others),
+    item.image && make("img", { src: `data:image/png;base64,${item.image}`, alt: "The page when the case ended" }),
+    item.history && drawHistory(item.history),
   ];
 }
 
-function drawRow(one) {
-  const results = one.history?.tries.map(outcome);
+function drawRow(item) {
+  const results = item.history?.tries.map(outcome);
   const strip = results && make("span",
     { className: "strip", role: "img", ariaLabel: `Oldest first: ${results.map(([, text]) => text).join(", ")}` },
     results.map(([className, title]) => make("i", { className, title })));
   const row = fold([
-    make("b", { className: one.status }, one.status),
-    make("span", { className: "title" }, make("span", { className: "quiet" }, `${one.suite} / `), make("bdi", {}, one.title)),
-    one.changes.map(change => make("span", { className: "badge" }, change)),
+    make("b", { className: item.status }, item.status),
+    make("span", { className: "title" }, make("span", { className: "quiet" }, `${item.suite} / `), make("bdi", {}, item.title)),
+    item.changes.map(change => make("span", { className: "badge" }, change)),
     strip,
-  ], () => drawCase(one));
+  ], () => drawCase(item));
   row.className = "case";
   return row;
 }
 
-// One text for all that a case holds, in which case and accents make no difference.
+// The search ignores capitals and accents, and looks at all the text of a case.
 const plain = text => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const strings = value => (typeof value === "string" ? value : Object.values(value ?? {}).map(strings).join("\n"));
-const searchable = one => (one.text ??= plain(strings([`${one.suite}/${one.id}`, one.name, one.tags, one.tries])));
+const texts = (lines = []) => lines.map(line => [line.text, texts(line.details)]);
+const searchable = item => (item.text ??= plain([
+  `${item.suite}/${item.id}`, item.name, item.tags, item.tries.map(attempt => [attempt.status, texts(attempt.lines), attempt.steps]),
+].flat(Infinity).join("\n")));
 
 function showMore() {
   const from = list.children.length;
@@ -160,18 +138,18 @@ function showMore() {
 function update() {
   const { q, change, suite, tag, sort, ...ticked } = Object.fromEntries(new FormData(form));
   const wanted = plain(q).split(/\s+/).filter(Boolean);
-  matching = cases.filter(one =>
-    ticked[one.status] && (!change || one.changes.includes(change)) && (!suite || one.suite === suite)
-    && (!tag || one.tags?.includes(tag)) && wanted.every(word => searchable(one).includes(word)));
+  matching = cases.filter(item =>
+    ticked[item.status] && (!change || item.changes.includes(change)) && (!suite || item.suite === suite)
+    && (!tag || item.tags?.includes(tag)) && wanted.every(word => searchable(item).includes(word)));
   if (sort) matching.sort((a, b) => ((a[sort] ?? 0) - (b[sort] ?? 0)) * (sort === "ms" ? -1 : 1));
   list.replaceChildren();
   showMore();
-  matching.slice(0, 3).forEach((one, index) => {
-    if (one.story || matching.length === 1) Object.assign(list.children[index], { open: true }).fill();
+  matching.slice(0, 3).forEach((item, index) => {
+    if (item.finding || matching.length === 1) Object.assign(list.children[index], { open: true }).fill();
   });
 }
 
-function offer(name, valuesOf) {
+function fillFilter(name, valuesOf) {
   const sizes = new Map();
   for (const value of cases.flatMap(valuesOf)) sizes.set(value, (sizes.get(value) ?? 0) + 1);
   for (const [value, size] of sizes) form.elements[name].append(make("option", { value }, `${value} (${size})`));
@@ -184,13 +162,18 @@ function move(step) {
   next?.firstChild.focus();
 }
 
-for (const one of cases) {
-  const reworded = one.tries[one.lead ?? 0].turns?.some(turn => turn.before);
-  one.changes = [one.change, reworded && ANSWER_CHANGED].filter(Boolean);
+for (const item of cases) {
+  const reworded = changedAnswers(item.tries[item.lead ?? 0].lines).length > 0;
+  item.changes = [item.change, reworded && ANSWER_CHANGED].filter(Boolean);
 }
-offer("change", one => one.changes);
-offer("suite", one => [one.suite]);
-offer("tag", one => one.tags ?? []);
+for (const name of ["failed", "errored", "passed", "skipped"]) {
+  const size = cases.filter(item => item.status === name).length;
+  const box = make("input", { type: "checkbox", name, checked: true });
+  if (size) form.elements.change.before(make("label", { className: name }, box, ` ${size.toLocaleString("en")} ${name}`));
+}
+fillFilter("change", item => item.changes);
+fillFilter("suite", item => [item.suite]);
+fillFilter("tag", item => item.tags ?? []);
 update();
 
 form.addEventListener("input", update);

@@ -1,16 +1,18 @@
 """A page with the reports' typography, and the few shapes that they are made of."""
 
+import io
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeVar, cast
+from typing import Literal, NamedTuple, TypeVar, cast
 
 from fpdf import FPDF
 from fpdf.enums import ResourceAccessPolicy
+from PIL import Image
 
-from evaluator.core.text import one_line, plural, shorten
+from evaluator.core.text import one_line, plural
 from evaluator.reports.blocks import Tone, Toned
 from evaluator.reports.pdf.fonts import SANS, Fonts
 
@@ -31,7 +33,7 @@ COLOURS: dict[Tone, Colour] = {
 
 MARGIN = 18
 # The width of a label beside its text.
-LABEL = 21
+LABEL_WIDTH = 21
 # Millimetres of line for each point of type.
 LEADING = 0.5
 
@@ -57,7 +59,7 @@ def tint(colour: Colour) -> Colour:
     return red, green, blue
 
 
-def legible(code: str) -> Colour:
+def darkened(code: str) -> Colour:
     """A colour such as "#1f6feb", darkened until text in it can be read on white."""
     red, green, blue = bytes.fromhex(code[1:])
     light = 0.2126 * (red / 255) ** 2.2 + 0.7152 * (green / 255) ** 2.2 + 0.0722 * (blue / 255) ** 2.2
@@ -65,14 +67,32 @@ def legible(code: str) -> Colour:
     return round(red * scale), round(green * scale), round(blue * scale)
 
 
-def reads_leftwards(text: str) -> bool:
+def is_right_to_left(text: str) -> bool:
     directions = map(unicodedata.bidirectional, text)
-    return next((one != "L" for one in directions if one in {"L", "R", "AL"}), False)
+    return next((direction != "L" for direction in directions if direction in {"L", "R", "AL"}), False)
+
+
+class Picture(NamedTuple):
+    image: Image.Image
+    # In millimetres.
+    width: float
+    height: float
+
+
+def load_picture(png: bytes, width: float, height: float) -> Picture | None:
+    """At the largest size within these bounds. None if it is damaged, as one in any given log may be."""
+    try:
+        image = Image.open(io.BytesIO(png), formats=("PNG",))
+        image.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+    scale = min(width / image.width, height / image.height)
+    return Picture(image, image.width * scale, image.height * scale)
 
 
 class Canvas(FPDF):
-    def __init__(self, footer: str, colour: str, font: Path | None, whole: str) -> None:
-        """`whole` names the file that holds whatever is left out."""
+    def __init__(self, footer: str, colour: str, font: Path | None, see_also: str, scratch: Path) -> None:
+        """`see_also` names the file that holds whatever is left out. `scratch` is a folder for the fonts."""
         super().__init__(format="A4")
         self.resource_access_policy = ResourceAccessPolicy.NONE
         # Otherwise a literal {nb} in an answer becomes the page count.
@@ -80,9 +100,9 @@ class Canvas(FPDF):
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, 20)
         self.c_margin = 0
-        self.accent = legible(colour)
-        self.typefaces = Fonts(self, font)
-        self._footer_text, self._whole = footer, whole
+        self.accent = darkened(colour)
+        self.font_set = Fonts(self, font, scratch)
+        self._footer_text, self._see_also = footer, see_also
         self.add_page()
 
     def footer(self) -> None:
@@ -92,12 +112,11 @@ class Canvas(FPDF):
 
     def styled(self, text: str, style: Style) -> str:
         """Switch to the style, and return the text as it can be drawn in it."""
-        self.typefaces.use(style.family, style.weight, style.size)
         self.set_text_color(*style.colour)
-        return self.typefaces.drawable(text)
+        return self.font_set.select(text, style.family, style.weight, style.size)
 
     def paragraph(self, text: str, style: Style = BODY, *, after: float = 1) -> None:
-        drawn, align = self.styled(text, style), "R" if reads_leftwards(text) else "L"
+        drawn, align = self.styled(text, style), "R" if is_right_to_left(text) else "L"
         # Wrapping is slow even where there is nothing to wrap.
         fits = len(drawn) < 150 and "\n" not in drawn and self.get_string_width(drawn) <= self.epw
         draw = self.cell if fits else self.multi_cell
@@ -117,13 +136,7 @@ class Canvas(FPDF):
             drawn = drawn[: min(len(drawn) - 2, int(len(drawn) * width / needed))].rstrip() + "…"
         self.cell(width, height or style.line, drawn, align=align)
 
-    def heading(self, text: str, room: float = 41) -> None:
-        self.keep(room)
-        self.ln(6 if self.y > self.t_margin else 0)
-        self.start_section(one_line(text))
-        self.paragraph(text, Style(13, self.accent, "B"), after=1.5)
-
-    def keep(self, height: float) -> None:
+    def require_room(self, height: float) -> None:
         """Turn the page unless this much room is left."""
         if self.will_page_break(height):
             self.add_page()
@@ -148,31 +161,29 @@ class Canvas(FPDF):
             self.set_x(self.l_margin)
 
     @contextmanager
-    def hanging(self, label: str | Toned, width: float = LABEL, style: Style = SMALL) -> Iterator[None]:
+    def hanging(self, label: str | Toned, width: float = LABEL_WIDTH, style: Style = SMALL) -> Iterator[None]:
         """A label in the margin beside whatever is drawn inside."""
         if not isinstance(label, str):
             label, tone = label
             style = replace(style, colour=COLOURS[tone], weight="B")
-        self.keep(2 * BODY.line)
+        self.require_room(2 * BODY.line)
         self.label(label, width - 1, style, height=BODY.line)
         with self.indented(width):
             yield
 
-    def field(self, label: str | Toned, text: str, style: Style = BODY) -> None:
-        with self.hanging(label):
-            self.paragraph(shorten(" ".join(text[:20_000].split()), 800), style)
-
-    def some(self, items: Sequence[Item], noun: str, most: int, pages: int = 8) -> Iterator[Item]:
-        """The items while the caller's drawing stays within the limits; then it says what is left."""
-        last = self.page_no() + pages
+    def limited(
+        self, items: Iterable[Item], total: int, noun: str, limit: int, pages: int = 8
+    ) -> Iterator[Item]:
+        """The items until the caller has drawn `limit` or filled the pages. Then it counts the rest."""
+        last_page = self.page_no() + pages
         for drawn, item in enumerate(items):
-            if drawn == most or self.page_no() >= last:
-                self.left_out(len(items) - drawn, noun)
+            if drawn == limit or self.page_no() >= last_page:
+                self.left_out(total - drawn, noun)
                 return
             yield item
 
     def left_out(self, number: int, noun: str) -> None:
         self.ln(1)
         self.paragraph(
-            f"Left out: {plural(number, f'more {noun}')}. See {self._whole}.", replace(SMALL, weight="I")
+            f"Left out: {plural(number, f'more {noun}')}. See {self._see_also}.", replace(SMALL, weight="I")
         )

@@ -2,15 +2,16 @@
 
 import base64
 import binascii
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from evaluator import __version__
 from evaluator.core.text import one_line
 from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
-    Block,
     Cell,
     Charts,
     Column,
@@ -18,65 +19,84 @@ from evaluator.reports.blocks import (
     Entries,
     Entry,
     HeatMap,
+    Line,
+    Names,
     Quotation,
     Section,
     Sentences,
     Table,
+    names_text,
+    text_and_tone,
 )
+from evaluator.reports.pdf import charts
 from evaluator.reports.pdf.canvas import (
     BODY,
     COLOURS,
     GREY,
-    LABEL,
+    LABEL_WIDTH,
+    LINE,
     SMALL,
     WASH,
     Canvas,
+    Picture,
     Style,
-    reads_leftwards,
+    is_right_to_left,
+    load_picture,
     tint,
 )
-from evaluator.reports.pdf.charts import HEIGHT, draw_charts
-from evaluator.reports.pdf.heat_map import draw_heat_map
 from evaluator.reports.pdf.markdown import draw_markdown
-from evaluator.reports.pdf.pictures import Picture, fitted
 
 MAX_ROWS = 40
 MAX_ENTRIES = 25
+MAX_LIST_ITEMS = 10
 
+# For the styles of line that are cut short where many follow each other: their noun, and the most to draw.
+_LINE_LIMITS = {"result": ("check", 10), "claim": ("claim", 5)}
+_WORST_FIRST = "bad", "warn", "plain", "quiet", "good"
 _LOGO = 45, 15
 _ROW = Style(9)
+_MUTED = replace(BODY, colour=GREY)
+
+# Returns the image for a path that the log names.
+Screenshots = Callable[[str], bytes | None]
 
 
-def render_document(document: Document, branding: Branding, font: Path | None, whole: str) -> bytes:
-    return finish(begin(document, branding, font, whole))
-
-
-def begin(document: Document, branding: Branding, font: Path | None, whole: str) -> Canvas:
-    """A canvas with the document on it. `whole` names the file that holds whatever is left out."""
+def render_pdf(
+    document: Document,
+    branding: Branding,
+    font: Path | None,
+    see_also: str,
+    screenshots: Screenshots = lambda path: None,
+) -> bytes:
+    """`see_also` names the file that holds whatever is left out."""
     title = one_line(branding.title or document.name, 80)
-    canvas = Canvas(f"{title} · chatbot-evaluator {__version__}", branding.color, font, whole)
-    canvas.set_title(f"{title}: {document.facts[0].lower()}")
-    _title(canvas, title, document.facts, branding.logo)
-    _verdict(canvas, document)
-    _tiles(canvas, document)
-    for section in document.sections:
-        draw_section(canvas, section)
-    return canvas
-
-
-def finish(canvas: Canvas) -> bytes:
-    if canvas.typefaces.fell_short:
-        canvas.ln(4)
-        remedy = "To see them, set `report.font` to a font that has them."
-        canvas.paragraph(
-            f"Characters that no font here has are shown by their Unicode numbers. {remedy}", SMALL
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        canvas = Canvas(
+            f"{title} · chatbot-evaluator {__version__}", branding.color, font, see_also, Path(scratch)
         )
-    return bytes(canvas.output())
+        canvas.set_title(f"{title}: {document.facts[0].lower()}")
+        # The output folder recognises our PDFs by this.
+        canvas.set_creator("chatbot-evaluator")
+        _title(canvas, title, document.facts, branding.logo)
+        _verdict(canvas, document)
+        _tiles(canvas, document)
+        for section in document.sections_for("pdf"):
+            _section(canvas, section, screenshots)
+        if canvas.font_set.lacked_characters:
+            canvas.ln(4)
+            remedy = "To see them, set `report.font` to a font that has them."
+            canvas.paragraph(
+                f"Characters that no font here has are shown by their Unicode numbers. {remedy}", SMALL
+            )
+        return bytes(canvas.output())
+
+
+render_document = render_pdf  # SHIM
 
 
 def _logo(encoded: str) -> Picture | None:
     try:
-        return fitted(base64.b64decode(encoded), *_LOGO)
+        return load_picture(base64.b64decode(encoded), *_LOGO)
     except binascii.Error:
         return None
 
@@ -88,7 +108,7 @@ def _title(canvas: Canvas, title: str, facts: list[str], encoded: str | None) ->
         canvas.set_right_margin(margin + logo.width + 6)
     facts = [*facts, "the logo is damaged"] if encoded and not logo else facts
     canvas.paragraph(title, Style(22 if len(title) < 32 else 15, canvas.accent, "B"), after=0)
-    canvas.paragraph(" · ".join(one_line(fact, 60) for fact in facts), replace(BODY, colour=GREY))
+    canvas.paragraph(" · ".join(one_line(fact, 60) for fact in facts), _MUTED)
     canvas.set_right_margin(margin)
     canvas.set_y(max(canvas.y, canvas.t_margin + _LOGO[1] + 1) + 3)
 
@@ -117,68 +137,131 @@ def _tiles(canvas: Canvas, document: Document) -> None:
         canvas.set_xy(left + inset, top + 9.2)
         canvas.label(caption, width - inset, Style(8.5, GREY))
     canvas.set_y(top + 16)
+    if document.footnotes:
+        canvas.ln(2.5)
+        canvas.paragraph(" · ".join(map(one_line, document.footnotes)), SMALL, after=0)
 
 
-def draw_section(canvas: Canvas, section: Section) -> None:
-    if section.in_pdf:
-        canvas.heading(section.title, 14 + (HEIGHT if isinstance(section.blocks[0], Charts) else 27))
-        for block in section.blocks:
-            _block(canvas, block)
+def _section(canvas: Canvas, section: Section, screenshots: Screenshots) -> None:
+    # A heading stays on the page with the start of its first block.
+    canvas.require_room(14 + {Charts: charts.HEIGHT, Entries: 50}.get(type(section.blocks[0]), 27))
+    canvas.ln(6 if canvas.y > canvas.t_margin else 0)
+    canvas.start_section(one_line(section.title))
+    canvas.paragraph(section.title, Style(13, canvas.accent, "B"), after=1.5)
+    for block in section.blocks:
+        match block:
+            case Table():
+                _table(canvas, block)
+            case Entries(rows=rows):
+                for entry in canvas.limited(
+                    rows, len(rows), block.noun, block.limit or MAX_ENTRIES, block.pages
+                ):
+                    _entry(canvas, entry, screenshots)
+            case Sentences():
+                for sentence in canvas.limited(block.rows, len(block.rows), "note", MAX_ENTRIES):
+                    canvas.paragraph(one_line(sentence, 600), SMALL if block.aside or block.note else BODY)
+            case Names() if block.rows:
+                canvas.paragraph(one_line(names_text(block), 600))
+            case Quotation():
+                draw_markdown(canvas, block.markdown, BODY)
+            case Charts():
+                charts.draw_charts(canvas, block)
+            case HeatMap():
+                charts.draw_heat_map(canvas, block)
 
 
-def _block(canvas: Canvas, block: Block) -> None:
-    match block:
-        case Table():
-            draw_table(canvas, block)
-        case Entries():
-            for entry in canvas.some(block.rows, "item", MAX_ENTRIES):
-                _entry(canvas, entry)
-        case Sentences():
-            for sentence in canvas.some(block.rows, "note", MAX_ENTRIES):
-                canvas.paragraph(one_line(sentence, 600), SMALL if block.aside else BODY)
-        case Quotation():
-            draw_markdown(canvas, block.markdown, BODY)
-        case Charts():
-            draw_charts(canvas, block)
-        case HeatMap():
-            draw_heat_map(canvas, block)
-
-
-def _entry(canvas: Canvas, entry: Entry) -> None:
-    width = (canvas.epw - LABEL + 3) / max(1, len(entry.sides)) - 3
+def _entry(canvas: Canvas, entry: Entry, screenshots: Screenshots) -> None:
+    width = (canvas.epw - LABEL_WIDTH + 3) / max(1, len(entry.sides)) - 3
     height = max((canvas.height_of(text, width - 5, _ROW) + 9 for _, text in entry.sides), default=0)
-    canvas.keep(min(35, 8 + 6 * len(entry.lines)) + height)
+    canvas.require_room(42 if entry.subtitle else min(35, 8 + 6 * len(entry.lines)) + height)
     canvas.rule()
-    canvas.ln(1.5)
-    canvas.field(entry.badge, entry.title, replace(BODY, weight="B"))
-    for label, text in entry.lines:
-        canvas.field(label, text)
+    if entry.subtitle:
+        badge, tone = entry.badge
+        canvas.ln(2.5)
+        canvas.label(entry.title, canvas.epw - 48, Style(10.5, weight="B"))
+        canvas.label(badge, 48, Style(9, COLOURS[tone], "B"), "R", height=5.25)
+        canvas.ln(5.5)
+        canvas.paragraph(one_line(entry.subtitle), SMALL, after=1.2)
+    else:
+        canvas.ln(1.5)
+        with canvas.hanging(entry.badge):
+            canvas.paragraph(one_line(entry.title, 800), replace(BODY, weight="B"))
+    if entry.note:
+        canvas.paragraph(entry.note, after=1.5)
+    _lines(canvas, [Line(*line) for line in entry.lines], screenshots)  # SHIM: pass entry.lines
     if entry.sides:
         _sides(canvas, entry.sides, width, height)
-    canvas.ln(0.5)
+    canvas.ln(3 if entry.subtitle else 0.5)
+
+
+def _lines(canvas: Canvas, lines: Sequence[Line], screenshots: Screenshots) -> None:
+    """Checks and claims are drawn worst first, so that those left out matter least."""
+    shown = (line for line in lines if line.style != "aside")
+    groups = [[*group] for _, group in groupby(shown, lambda line: line.style in _LINE_LIMITS or line.label)]
+    for group in canvas.limited(groups, len(groups), "line", len(groups)):
+        noun, limit = _LINE_LIMITS.get(group[0].style, ("line", 5))
+        group.sort(key=lambda line: _WORST_FIRST.index(text_and_tone(line.label)[1]))
+        for line in canvas.limited(group, len(group), noun, limit):
+            _line(canvas, line, screenshots)
+
+
+def _line(canvas: Canvas, line: Line, screenshots: Screenshots) -> None:
+    picture = load_picture(screenshots(line.text) or b"", 115, 100) if line.style == "screenshot" else None
+    canvas.require_room(picture.height + 3 if picture else 4 * BODY.line if line.style == "question" else 0)
+    with canvas.hanging(line.label):
+        match line.style:
+            case "answer" | "before":
+                draw_markdown(canvas, line.text, BODY if line.style == "answer" else _MUTED)
+            case "list":
+                names = Names("", line.text.split("\n"), MAX_LIST_ITEMS)
+                length = 800 // min(len(names.rows), MAX_LIST_ITEMS)
+                canvas.paragraph(
+                    names_text(names._replace(rows=[one_line(item, length) for item in names.rows]), " · ")
+                )
+            case "claim":
+                canvas.paragraph(one_line(line.text, 400), after=0)
+                for passage in line.details:
+                    canvas.paragraph(f"{passage.label}: “{one_line(passage.text, 400)}”", SMALL, after=0)
+                canvas.ln(1)
+            case "screenshot":
+                _screenshot(canvas, picture)
+            case _:
+                canvas.paragraph(one_line(line.text, 800))
+                _lines(canvas, line.details, screenshots)
+
+
+def _screenshot(canvas: Canvas, picture: Picture | None) -> None:
+    if picture is None:
+        canvas.paragraph("The screenshot is missing or damaged.", _MUTED)
+        return
+    frame = canvas.x, canvas.y + 1, picture.width, picture.height
+    canvas.image(picture.image, *frame)
+    with canvas.local_context(draw_color=LINE, line_width=0.2):
+        canvas.rect(*frame)
+    canvas.ln(picture.height + 2)
 
 
 def _sides(canvas: Canvas, sides: Sequence[tuple[str, str]], width: float, height: float) -> None:
-    canvas.keep(height)
+    canvas.require_room(height)
     top = canvas.y
     for index, (heading, text) in enumerate(sides):
-        left = canvas.l_margin + LABEL + index * (width + 3)
+        left = canvas.l_margin + LABEL_WIDTH + index * (width + 3)
         canvas.set_y(top)
         canvas.box(left, width, height, WASH)
         canvas.set_xy(left + 2.5, top + 2)
         canvas.label(heading, width - 5, replace(SMALL, weight="B"))
         canvas.set_xy(left + 2.5, top + 6.5)
-        align = "R" if reads_leftwards(text) else "L"
+        align = "R" if is_right_to_left(text) else "L"
         canvas.multi_cell(width - 5, _ROW.line, canvas.styled(text, _ROW), align=align)
     canvas.set_y(top + height + 2)
 
 
-def draw_table(canvas: Canvas, table: Table, most: int = MAX_ROWS) -> None:
+def _table(canvas: Canvas, table: Table) -> None:
     """Rows of one line, whose header is repeated on each page."""
-    height, titles = _ROW.line + 1.8, [one.title for one in table.columns]
-    for index, row in enumerate(canvas.some(table.rows, "row", most)):
+    height, titles = _ROW.line + 1.8, [column.title for column in table.columns]
+    for index, row in enumerate(canvas.limited(table.rows, len(table.rows), "row", table.limit or MAX_ROWS)):
         if not index or canvas.will_page_break(height):
-            canvas.keep((1 + min(3, len(table.rows) - index)) * height)
+            canvas.require_room((1 + min(3, len(table.rows) - index)) * height)
             _row(canvas, table.columns, titles, replace(SMALL, weight="B"), height)
         _row(canvas, table.columns, row, _ROW, height)
     canvas.ln(2 if table.rows else 0)
@@ -188,17 +271,18 @@ def _row(
     canvas: Canvas, columns: Sequence[Column], cells: Sequence[Cell], base: Style, height: float
 ) -> None:
     left, total = canvas.l_margin, sum(column.share for column in columns)
-    for column, cell in zip(columns, cells, strict=True):
-        width = canvas.epw * column.share / total
-        canvas.set_x(left)
-        left += width
+    for index, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+        # Left-aligned text would touch right-aligned text before it.
+        gap = 5 if index and (columns[index - 1].align, column.align) == ("R", "L") else 0
+        width = canvas.epw * column.share / total - gap
+        canvas.set_x(left + gap)
+        left += gap + width
         if isinstance(cell, list):
             for text, tone in cell:
                 canvas.label(text, 4, replace(base, colour=COLOURS[tone], weight="B"), height=height)
         elif cell:
-            text, look = (
-                (cell, base) if isinstance(cell, str) else (cell[0], replace(base, colour=COLOURS[cell[1]]))
-            )
+            text, tone = text_and_tone(cell)
+            look = base if tone == "plain" else replace(base, colour=COLOURS[tone])
             canvas.label(text, width - (2 if column.align == "L" else 0), look, column.align, height)
     canvas.ln(height)
     canvas.rule()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from evaluator.reports.pdf.canvas import GREY, WASH, Canvas, Style, reads_leftwards
+from evaluator.reports.pdf.canvas import GREY, WASH, Canvas, Style, is_right_to_left
 from evaluator.reports.pdf.fonts import MONO
 
 # Deeper lists and quotes stop indenting, and wider tables become lists, so that text keeps some room.
@@ -51,13 +51,13 @@ def _blocks(canvas: Canvas, parent: SyntaxTreeNode, style: Style) -> None:
 
 
 def _paragraph(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
-    runs, gap = list(_runs(node, style)), 0.3 if node.hidden else 1
-    whole = "".join(text for text, _ in runs)
-    # Runs are laid out from the left, so text that is read from the right loses its emphasis.
-    if reads_leftwards(whole):
+    spans, gap = list(_spans(node, style)), 0.3 if node.hidden else 1
+    whole = "".join(text for text, _ in spans)
+    # Spans are laid out from the left, so text that is read from the right loses its emphasis.
+    if is_right_to_left(whole):
         canvas.paragraph(whole, style, after=gap)
         return
-    for text, look in runs:
+    for text, look in spans:
         canvas.write(style.line, canvas.styled(text, look))
     canvas.ln(style.line + gap)
 
@@ -66,7 +66,7 @@ def _code(style: Style) -> Style:
     return replace(style, family=MONO, weight="", size=style.size - 1)
 
 
-def _runs(parent: SyntaxTreeNode, style: Style) -> Iterator[tuple[str, Style]]:
+def _spans(parent: SyntaxTreeNode, style: Style) -> Iterator[tuple[str, Style]]:
     for node in parent.children:
         match node.type:
             case "text":
@@ -76,15 +76,15 @@ def _runs(parent: SyntaxTreeNode, style: Style) -> Iterator[tuple[str, Style]]:
             case "code_inline":
                 yield node.content, _code(style)
             case "strong" | "em":
-                yield from _runs(node, replace(style, weight="B" if node.type == "strong" else "I"))
+                yield from _spans(node, replace(style, weight="B" if node.type == "strong" else "I"))
             case "image":
                 yield f"[image: {node.content or node.attrs['src']}]", replace(style, colour=GREY)
             case "link":
-                yield from _runs(node, style)
+                yield from _spans(node, style)
                 if node.markup != "autolink":
                     yield f" ({node.attrs['href']})", replace(style, colour=GREY)
             case _:
-                yield from _runs(node, style)
+                yield from _spans(node, style)
 
 
 def _list(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
@@ -100,7 +100,7 @@ def _list(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
 
 def _table(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
     header, *rows = [
-        ["".join(text for text, _ in _runs(cell, style)) for cell in row.children]
+        ["".join(text for text, _ in _spans(cell, style)) for cell in row.children]
         for part in node.children
         for row in part.children
     ]
@@ -117,7 +117,7 @@ def _table(canvas: Canvas, node: SyntaxTreeNode, style: Style) -> None:
         return
     for cells, look in [(header, replace(style, weight="B")), *((row, style) for row in rows)]:
         height = max(canvas.height_of(cell, width - 2, look) for cell in cells)
-        canvas.keep(height + 1.5)
+        canvas.require_room(height + 1.5)
         top = canvas.y + 0.5
         for index, cell in enumerate(cells):
             canvas.set_xy(canvas.l_margin + index * width, top)

@@ -1,0 +1,277 @@
+"""The summary of a run, as one document for the console, the comment, the PDF and the page.
+
+To add a section, write a function that yields it, and list that in SECTIONS with ALL_FORMATS.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+from evaluator.analysis.formatting import delta_text, duration_text, value_text
+from evaluator.analysis.metrics import group_by
+from evaluator.analysis.summary import Analysis
+from evaluator.core.metrics import PASS_RATE
+from evaluator.core.text import one_line, plural
+from evaluator.log.events import CaseEnd
+from evaluator.reports import wording
+from evaluator.reports.blocks import (
+    ALL_FORMATS,
+    Block,
+    Cell,
+    Column,
+    Document,
+    Entries,
+    Entry,
+    Format,
+    LazyEntries,
+    Names,
+    Priority,
+    Section,
+    Sentences,
+    Table,
+    counted,
+    group_table,
+    toned,
+)
+from evaluator.reports.findings import (
+    KINDS,
+    Finding,
+    comment_entry,
+    find_findings,
+    full_entry,
+    short_entry,
+    transcript_entry,
+)
+from evaluator.reports.scores import Score, change_text, score_table, shown_scores, trend_charts
+from evaluator.reports.transcript import claim_line
+
+# The rows of scores that fit on a phone's screen, and leave room for the trend on the PDF's first page.
+MAX_SCORES = 12
+
+# Each verdict's title and icon.
+_VERDICTS = {"passed": ("Passed", "✅"), "failed": ("Failed", "❌"), "error": ("Could not be evaluated", "⚠️")}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunDocument(Document):
+    """With the parts from which the console, the comment and the page make their own heading and footer."""
+
+    status: str
+    icon: str
+    # `summary` as a clause, such as "3 cases broke".
+    headline: str
+    # Such as "20 passed, 3 failed".
+    counts: str
+    commit: str | None
+    duration_ms: float | None
+
+
+def run_document(analysis: Analysis, output: Format) -> RunDocument:
+    """Only the sections for this format are built, which saves time in a large run."""
+    summary, start, end = analysis.summary, analysis.run.start, analysis.run.end
+    headline, duration_ms = one_line(wording.headline(summary), 400), end.duration_ms if end else None
+    title, icon = _VERDICTS[summary.verdict]
+    verdict = toned(summary.verdict, title)
+    if summary.has_warnings:
+        verdict, icon = ("Passed, with a warning", "warn"), "⚠️"
+    return RunDocument(
+        name=start.name,
+        facts=["Evaluation report", *wording.run_facts(start.started, start.origin, duration_ms)],
+        verdict=verdict,
+        summary=f"{headline[0].upper()}{headline[1:]}.",
+        tiles=[(figure, status) for status, figure in counted(summary.counts).items()],
+        sections=[
+            section for build, formats in SECTIONS.items() if output in formats for section in build(analysis)
+        ],
+        footnotes=[*wording.footnotes(analysis)],
+        status=summary.verdict,
+        icon="🧩" if summary.shard and summary.verdict == "passed" else icon,
+        headline=headline,
+        counts=wording.counts_text(summary),
+        commit=start.origin.commit,
+        duration_ms=duration_ms,
+    )
+
+
+def scores(analysis: Analysis) -> Iterator[Section]:
+    summary = analysis.summary
+    rows = shown_scores(summary)
+    if len(rows) > MAX_SCORES:
+        rows[1:] = sorted(rows[1:], key=Score.urgency)
+    # In the comment, a table of blanks would only push the cause off the screen.
+    formats = ALL_FORMATS if summary.counts.passed + summary.counts.failed else ALL_FORMATS - {"comment"}
+    table = score_table(analysis, rows[:MAX_SCORES])
+    yield Section("Scores", [table], formats=formats, priority=Priority.HIGH, show_title=False)
+    if not summary.shard:
+        yield Section("Trend", [trend_charts(analysis)], formats={"pdf"})
+    if rest := rows[MAX_SCORES:]:
+        yield Section(plural(len(rest), "more score"), [score_table(analysis, rest)], folded=True)
+
+
+def notes_section(analysis: Analysis) -> Iterator[Section]:
+    if notes := [*wording.notes(analysis)]:
+        yield Section("Notes", [Sentences(notes, note=True)], priority=Priority.HIGH, show_title=False)
+
+
+def failures_in_brief(analysis: Analysis) -> Iterator[Section]:
+    """The console ends with the verdict, so its failures come before the scores."""
+    if findings := find_findings(analysis):
+        entries = Entries(LazyEntries(short_entry, findings), limit=10)
+        yield Section("What went wrong", [entries], show_title=False)
+
+
+def failures_in_full(analysis: Analysis) -> Iterator[Section]:
+    if findings := find_findings(analysis):
+        entries = Entries(LazyEntries(full_entry, findings), limit=25, pages=20, noun="case")
+        yield Section("What went wrong", [entries])
+
+
+def failures_by_kind(analysis: Analysis) -> Iterator[Section]:
+    """The comment shows the most urgent failure, names the next ones, and folds a section for each kind."""
+    summary, findings = analysis.summary, find_findings(analysis)
+    lead = [finding for finding in findings[:1] if _is_news(finding)]
+    rest = findings[len(lead) :]
+    top: list[Block] = [Entries([*map(comment_entry, lead)]), *_named_failures(rest, set(summary.forbidden))]
+    yield Section("What went wrong", top, priority=Priority.HIGH, show_title=False)
+    passed = {case.label for case in analysis.run.cases if case.status == "passed"}
+    passed -= {finding.case.label for finding in findings}
+    for kind, words in KINDS.items():
+        members = [finding for finding in rest if finding.kind == kind]
+        labels = [
+            label for label in getattr(summary.changes, kind, ()) if label in passed or kind == "removed"
+        ]
+        if number := sum(1 + len(finding.duplicates) for finding in members) + len(labels):
+            more = " more" if lead and lead[0].kind == kind else ""
+            names = Names("Passed this time:" if members else "", labels)
+            blocks: list[Block] = [Entries(LazyEntries(comment_entry, members)), names]
+            yield Section(f"{number:,}{more} {words.counted}", blocks, folded=True)
+
+
+def _is_news(finding: Finding) -> bool:
+    """A failure that this change did not cause is news only if it may be why the run failed."""
+    summary = finding.analysis.summary
+    if finding.kind in {"flaky", "still_failing"}:
+        return finding.case.fails_as_critical or not (summary.verdict == "passed" or summary.regressed)
+    return finding.kind != "known_failure"
+
+
+def _named_failures(findings: list[Finding], forbidden: set[str]) -> Iterator[Names]:
+    """The further cases that the heading speaks of, and all that broke a prohibition."""
+
+    def kind_of(finding: Finding) -> str:
+        confirmed = finding.kind in {"broke", "new_failure"}
+        return "forbidden" if finding.case.label in forbidden and not confirmed else finding.kind
+
+    for kind, words in KINDS.items():
+        if words.listed:
+            names = [finding.case.heading for finding in findings if kind_of(finding) == kind]
+            yield Names(f"{words.listed}:", names, limit=5)
+
+
+def removed_cases(analysis: Analysis) -> Iterator[Section]:
+    """The page lists every other change with its case."""
+    if (changes := analysis.summary.changes) and changes.removed:
+        title = f"{len(changes.removed):,} removed since the baseline"
+        yield Section(title, [Names("", changes.removed)], folded=True)
+
+
+def results_by_suite(analysis: Analysis) -> Iterator[Section]:
+    suites = group_by(analysis.run.cases, lambda case: [case.suite])
+    table = group_table("Suite", suites)
+    if analysis.before:
+        summaries = analysis.summary.suites
+        rates = [summaries[suite.name].metrics[PASS_RATE] for suite in suites if suite.name in summaries]
+        changes = [toned(rate.judgement or "", delta_text(PASS_RATE, rate.delta)) for rate in rates]
+        rows = [[*row, change] for row, change in zip(table.rows, changes, strict=False)]
+        table = Table([*table.columns, Column("Change")], rows)
+    if suites:
+        yield Section("Results by suite", [table])
+
+
+def suites_in_brief(analysis: Analysis) -> Iterator[Section]:
+    """Narrow enough for a phone."""
+    rows: list[list[Cell]] = []
+    for name, suite in analysis.summary.suites.items():
+        rate, passed = suite.metrics[PASS_RATE], f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
+        change = [change_text(PASS_RATE, rate)] if analysis.before else []
+        rows.append([name, passed, value_text(PASS_RATE, rate.value), *change])
+    if len(rows) > 1:
+        titles = "Passed", "Pass rate", *(["Change"] if analysis.before else [])
+        table = Table([Column("Suite", align="L"), *map(Column, titles)], rows)
+        yield Section(f"{len(rows)} suites", [table], priority=Priority.LOW, folded=True)
+
+
+def results_by_tag(analysis: Analysis) -> Iterator[Section]:
+    if tags := group_by(analysis.run.cases, lambda case: case.tags):
+        yield Section("Results by tag", [group_table("Tag", tags)])
+
+
+def claim_checks(analysis: Analysis) -> Iterator[Section]:
+    """A failure's claims stand beside its answer. Those of a case that passed would go unseen."""
+    claims = {
+        (case.key, claim.text, claim.status): (case, claim)
+        for case in analysis.run.cases
+        for check in case.representative_try.checks
+        for claim in check.claims
+    }.values()
+    if not claims:
+        return
+    counts = Counter(claim.status for _, claim in claims)
+    totals = ", ".join(
+        f"{counts[status]:,} {status}" for status in ("supported", "unsupported", "contradicted")
+    )
+    doubted = [
+        Entry(toned(case.status), case.heading, [claim_line(claim)])
+        for status in ("contradicted", "unsupported")
+        for case, claim in claims
+        if case.status == "passed" and claim.status == status
+    ]
+    sentences = [f"{plural(len(claims), 'claim')} in the answers, checked against the sources: {totals}."]
+    sentences += ["These cases passed despite a claim that is not supported:"] if doubted else []
+    blocks: list[Block] = [Sentences(sentences), Entries(doubted, limit=15, noun="claim")]
+    yield Section("Claim checks", blocks)
+
+
+def all_cases(analysis: Analysis) -> Iterator[Section]:
+    """Those that did not pass come first."""
+    fixed = set(analysis.summary.changes.fixed if analysis.summary.changes else ())
+    cases = sorted(analysis.run.cases, key=lambda case: (case.status == "passed", case.label not in fixed))
+    rows: list[list[Cell]] = [
+        [
+            toned(case.status, "Fixed" if case.label in fixed else None),
+            (case.suite, "quiet"),
+            case.name or case.id,
+            (duration_text(case.duration_ms), "quiet"),
+        ]
+        for case in cases
+    ]
+    columns = Column("Result", 1.2, "L"), Column("Suite", 2, "L"), Column("Case", 8, "L"), Column("Time", 1.2)
+    if rows:
+        yield Section("All cases", [Table(columns, rows, limit=200)])
+
+
+def passed_answers(analysis: Analysis) -> Iterator[Section]:
+    def entry(case: CaseEnd) -> Entry:
+        whole = analysis.run.whole(case)
+        return transcript_entry(whole, whole.representative_try)
+
+    if passed := [case for case in analysis.run.cases if case.status == "passed"]:
+        entries = Entries(LazyEntries(entry, passed), limit=10, pages=4, noun="case")
+        yield Section("Answers that passed", [entries])
+
+
+# In the order in which they are shown.
+SECTIONS: dict[Callable[[Analysis], Iterator[Section]], Collection[Format]] = {
+    failures_in_brief: {"console"},
+    scores: ALL_FORMATS,
+    failures_by_kind: {"comment"},
+    notes_section: ALL_FORMATS,
+    failures_in_full: {"pdf"},
+    removed_cases: {"page"},
+    suites_in_brief: {"comment"},
+    results_by_suite: {"pdf"},
+    results_by_tag: {"pdf"},
+    claim_checks: {"pdf"},
+    all_cases: {"pdf"},
+    passed_answers: {"pdf"},
+}
