@@ -20,8 +20,8 @@ from evaluator.scaffold.requests import ALL_FIELDS, first_guess, next_guess
 from evaluator.scaffold.variables import Variables, hide_in_url, hide_secrets
 from evaluator.targets.base import Target
 from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.config import address
-from evaluator.targets.transport import certificate_error
+from evaluator.targets.config import display_url
+from evaluator.targets.errors import certificate_error
 
 MAX_GUESSES = 4
 
@@ -114,7 +114,7 @@ class Discovery:
 
     def _announce(self, request: Section) -> None:
         question = one_line(self._variables.redact(self._draft.question))
-        self._say(f"Asking {address(self._url(request))}: {question}")
+        self._say(f"Asking {display_url(self._url(request))}: {question}")
 
     def _url(self, request: Section) -> str:
         return str(self._variables.expand(request["url"]))

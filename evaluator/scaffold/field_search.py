@@ -14,7 +14,7 @@ from evaluator.scaffold.placeholders import HISTORY, SESSION
 from evaluator.scaffold.requests import ALL_FIELDS, MESSAGES
 from evaluator.scaffold.trees import walk
 from evaluator.scaffold.variables import REFERENCE, Variables
-from evaluator.targets.http.requests import overlaid
+from evaluator.targets.http.apis.base import merge_body
 
 # How many changes are tried one at a time.
 MAX_SINGLE_TRIALS = 6
@@ -187,8 +187,8 @@ class SessionSearch:
 def apply(target: Section, *changes: Change) -> Section:
     for change in changes:
         body, new = target.get("body"), change.keys.get("body")
-        target = overlaid(target, change.keys)
-        if isinstance(body, dict) and new:  # `overlaid` drops a null, but one in the body must be sent.
+        target = merge_body(target, change.keys)
+        if isinstance(body, dict) and new:  # `merge_body` drops a null, but one in the body must be sent.
             target = target | {"body": body | new}
     return target
 

@@ -11,8 +11,7 @@ from evaluator.core.cases import Ask
 from evaluator.core.errors import PageFailedError, TargetError
 from evaluator.scaffold.draft import Section
 from evaluator.targets.base import Conversation, Target
-from evaluator.targets.health import Health
-from evaluator.targets.pace import Pace, Retries, Slots, Throttle
+from evaluator.targets.throttle import Retries, Throttle
 
 RETRIES = 2
 # Which of two questions is asked next. The order is irregular, so that replies which rotate do not follow it.
@@ -112,7 +111,7 @@ class Interview:
 
     async def _send(self, conversation: Conversation, message: str) -> Answer:
         """Returns an error that this message may have caused, and raises any other, such as a timeout."""
-        throttle = Throttle(Pace(None), Slots(1), Health(None, 0), RETRIES)
+        throttle = Throttle.single(RETRIES)
         retries = Retries(throttle)
         while True:
             sent = await throttle.pace.turn()

@@ -11,10 +11,9 @@ from playwright.async_api import Error, Frame, Page
 from evaluator.core.errors import TargetError
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.reply_paths import is_answer
-from evaluator.targets.browser import engines
-from evaluator.targets.browser.parts import POLL, first_line
-from evaluator.targets.browser.presets import PRESETS
-from evaluator.targets.browser.scripts import script
+from evaluator.targets.browser.parts import POLL_SECONDS, first_line, script
+from evaluator.targets.browser.settings import PRESETS
+from evaluator.targets.browser.target import launch, start_driver
 
 # How long the page may take to show its chat, and how long a finished answer must stay unchanged.
 LOAD_SECONDS, SETTLE_SECONDS = 20.0, 1.0
@@ -26,9 +25,9 @@ _REMEDY = "Give `init` the browser's “Copy as cURL” of a question, or write 
 
 async def explore(url: str, draft: Draft, seconds: float) -> Section:
     """The keys `ui` and `selectors`. A page without a preset is asked the question, to find its answer."""
-    playwright = await engines.start_driver()
+    playwright = await start_driver()
     try:
-        async with await engines.launch(playwright, headed=False) as browser:
+        async with await launch(playwright, headed=False) as browser:
             page = await browser.new_page()
             page.set_default_timeout(LOAD_SECONDS * 1000)
             await page.goto(url, timeout=seconds * 1000)
@@ -71,7 +70,7 @@ async def _find_input(page: Page, seconds: float) -> tuple[Frame, str, Section]:
         if not launcher and (buttons := await _selectors(page.main_frame, "button", "chat|launcher", "^a")):
             launcher = {"launcher": buttons[0]}
             await page.locator(buttons[0]).first.click()
-        await asyncio.sleep(POLL)
+        await asyncio.sleep(POLL_SECONDS)
     raise TargetError("browser", f"The page shows no field for a message. Check the address. {_REMEDY}")
 
 
@@ -96,5 +95,5 @@ async def _ask(frame: Frame, selector: str, draft: Draft, seconds: float) -> Sec
         ):
             draft.answer, draft.latency = text, changed - started
             return ({"send": send[-1]} if send else {}) | {"message": message}
-        await asyncio.sleep(POLL)
+        await asyncio.sleep(POLL_SECONDS)
     raise TargetError("browser", f"The page showed no answer within {seconds:g}s. Raise --timeout. {_REMEDY}")

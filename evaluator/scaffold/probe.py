@@ -24,12 +24,12 @@ from evaluator.scaffold.requests import preset_for_url, presets_for_body, with_p
 from evaluator.scaffold.trees import snake_case, walk
 from evaluator.scaffold.variables import Variables
 from evaluator.spec.tree import validate
-from evaluator.targets.config import address
+from evaluator.targets.config import display_url
 from evaluator.targets.http.apis import APIS
-from evaluator.targets.http.exchange import LINGER, limited_chunks
+from evaluator.targets.http.exchange import TRAILING_SECONDS, limited_chunks
 from evaluator.targets.http.target import HttpConfig, HttpConversation, HttpTarget
 from evaluator.targets.replies.jsonpaths import dig, storable
-from evaluator.targets.replies.reader import parse, reported
+from evaluator.targets.replies.reader import parse_json, reported_error
 from evaluator.targets.replies.streams import Event, SniffingDecoder
 
 _BROKEN_JSON_OR_BINARY = re.compile(r'\A\s*(\{\s*"|\[\s*[\[{"])|\x00')
@@ -55,7 +55,7 @@ class Recording:
     def document(self) -> Any:
         """None unless the body is JSON."""
         try:
-            return storable(parse(self.text))
+            return storable(parse_json(self.text))
         except ValueError:
             return None
 
@@ -146,8 +146,8 @@ class Probe:
         try:
             return asyncio.run(get())
         except (httpx.HTTPError, TimeoutError) as error:
-            problem = f"Could not open {address(config.url)} ({describe(error)}). Check that it is running."
-            return Recording(error=TargetError("unreachable", problem))
+            problem = f"Could not open {display_url(config.url)} ({describe(error)})."
+            return Recording(error=TargetError("unreachable", f"{problem} Check that it is running."))
 
     def _as_sent(self, request: Section, guessed: bool) -> Section:
         url = self._variables.expand(request["url"])
@@ -173,7 +173,7 @@ class Probe:
                 yield request | {"stream": framing, "reply": reply}
         elif isinstance(document, dict | list):
             if _reports_failure(document):
-                raise reported(document)
+                raise reported_error(document)
             if reply := document_paths(document, question):
                 yield request | {"reply": reply}
         elif not _BROKEN_JSON_OR_BINARY.search(response.text):
@@ -221,8 +221,8 @@ class Probe:
     def _replay(self, target: Section) -> Reply:
         """What a run with this target would make of the response."""
         config = self._config(target)
-        recordings = self._recordings[-1 - len(config.openings) :]
-        if len(recordings) <= len(config.openings):
+        recordings = self._recordings[-1 - len(config.setup_requests) :]
+        if len(recordings) <= len(config.setup_requests):
             raise TargetError("bad_reply", "No conversation was opened.")
         return asyncio.run(self._ask(config, recordings))
 
@@ -253,7 +253,7 @@ async def _record(client: httpx.AsyncClient, request: httpx.Request) -> Recordin
                     for event in decoder.feed(chunk):
                         events.append(event)
                         if deadline.when() or ParsedEvent.of(event).is_surely_last:
-                            deadline.reschedule(asyncio.get_running_loop().time() + LINGER)
+                            deadline.reschedule(asyncio.get_running_loop().time() + TRAILING_SECONDS)
     seconds = time.perf_counter() - started
     return Recording(response.status_code, response.headers, bytes(body), events + decoder.finish(), seconds)
 

@@ -9,15 +9,13 @@ from typing import Any
 
 from evaluator.scaffold.draft import Section
 from evaluator.scaffold.placeholders import QUESTION_NAMES, role_of
-from evaluator.scaffold.trees import Node, snake_case, text_nodes, walk
-from evaluator.targets.replies.jsonpaths import dig, select
-from evaluator.targets.replies.paths import PathReader, ReplyPaths
-from evaluator.targets.replies.reader import as_text, parse
-from evaluator.targets.replies.shapes import NAMES, guess
+from evaluator.scaffold.trees import Node, snake_case, walk
+from evaluator.targets.replies.jsonpaths import USUAL_NAMES, dig, likeliest_path, select
+from evaluator.targets.replies.reader import as_text, parse_json, tool_call
 from evaluator.targets.replies.streams import Event
 
-_LIST_FIELDS = {name: part for part in ("sources", "follow_ups", "tools") for name in NAMES[part]}
-_COUNT_FIELDS = {name: part for part in ("input_tokens", "output_tokens") for name in NAMES[part]}
+_LIST_FIELDS = {name: part for part in ("sources", "follow_ups", "tools") for name in USUAL_NAMES[part]}
+_COUNT_FIELDS = {name: part for part in ("input_tokens", "output_tokens") for name in USUAL_NAMES[part]}
 _METADATA_FIELD = re.compile(
     r"(.*_)?(u?u?ids?|status|state|code|type|kind|role|event|object|model|version|reason|url|link|time|timestamp"
     r"|date|at|lang|language|locale|intent|sentiment|category|name|session|sender|author|encoding|format|tier"
@@ -78,25 +76,25 @@ def _text_path(documents: Sequence[Any], question: str, *, complete: bool) -> st
     rest = copy.deepcopy(list(documents))
     lists = [node.value for node in walk(rest) if isinstance(node.value, list) and len(node.value) > 1]
     conversations = [turns for turns in lists if role_of(turns[0]) in {"user", "human", "system"}]
-    # What cannot be the answer is blanked out, so that `guess` chooses among the rest.
+    # What cannot be the answer is blanked out, so that `likeliest_path` chooses among the rest.
     for node in walk(rest):
         is_other_text = complete and isinstance(node.value, str) and not _may_be_answer(node, question)
         if is_other_text or _is_metadata(node):
             node.replace(None)
     for turns in conversations:
-        turns[0] = {"role": "user"}  # This makes `guess` take the last turn.
+        turns[0] = {"role": "user"}  # This makes `likeliest_path` take the last turn.
     # A well-named text outside any list comes first: a list is more likely to hold retrieved passages.
     likeliest = copy.deepcopy(rest)
     for node in walk(likeliest):
         is_list = isinstance(node.value, list) and len(node.path) > 1
         if is_list or (isinstance(node.value, str) and not _has_answer_name(node)):
             node.replace(None)
-    path = (text_nodes(likeliest) and guess("text", likeliest, None)) or guess("text", rest, None)
+    path = likeliest_path("text", likeliest, None) or likeliest_path("text", rest, None)
     return path and _FIRST_PART.sub(r"\1[*]", path)
 
 
 def _has_answer_name(node: Node) -> bool:
-    return node.name.rpartition("_")[2] in NAMES["text"]
+    return node.name.rpartition("_")[2] in USUAL_NAMES["text"]
 
 
 def _is_metadata(node: Node) -> bool:
@@ -138,7 +136,7 @@ class ParsedEvent:
     @classmethod
     def of(cls, event: Event) -> "ParsedEvent":
         try:
-            document = parse(event.data)
+            document = parse_json(event.data)
         except ValueError:
             document = None
         sse_name = {} if event.name in {"", "message"} else {"event": event.name}
@@ -234,17 +232,13 @@ def _tools_path(events: list[ParsedEvent]) -> str | None:
 def _steps_to_calls(event: ParsedEvent) -> Iterator[str]:
     """The JSONPath of each tool call in the event, without the `$`."""
     is_call_event = any(_TOOL_CALL.fullmatch(snake_case(name)) for name in event.kind.values())
-    if tool_call(event.document) and (is_call_event or dig(event.document, "tool")):
-        yield ""
-    for node in walk(event.document):
-        is_named_so = is_call_event or _TOOL_CALL.fullmatch(node.name.removesuffix("s"))
-        has_plain_path = all(isinstance(key, int) or key.isidentifier() for key in node.path)
-        if is_named_so and has_plain_path and tool_call(node.value):
-            yield "".join(f".{key}" if isinstance(key, str) else "[*]" for key in node.path)
-
-
-def tool_call(value: Any) -> bool:
-    return isinstance(value, dict) and PathReader(ReplyPaths(), streamed=True).call(value)
+    for node in walk([event.document]):
+        if not (isinstance(node.value, dict) and tool_call(node.value)):
+            continue
+        steps = [f".{key}" if isinstance(key, str) else "[*]" for key in node.path[1:]]
+        is_named_so = _TOOL_CALL.fullmatch(node.name.removesuffix("s")) if steps else "tool" in node.value
+        if (is_call_event or is_named_so) and all(step == "[*]" or step[1:].isidentifier() for step in steps):
+            yield "".join(steps)
 
 
 def _labels(event: ParsedEvent) -> dict[str, str]:

@@ -16,9 +16,9 @@ from evaluator.scaffold.placeholders import (
 from evaluator.scaffold.trees import snake_case, text_nodes
 from evaluator.scaffold.variables import REFERENCE
 from evaluator.targets.http.apis import APIS
-from evaluator.targets.http.apis.base import Api, Asking
+from evaluator.targets.http.apis.base import Api, ChatTurn
 from evaluator.targets.replies.jsonpaths import dig
-from evaluator.targets.replies.reader import items, parse
+from evaluator.targets.replies.reader import items, parse_json
 
 # Ollama reads `content`, and the Vercel AI SDK reads `parts`.
 MESSAGES = [HISTORY, {"role": "user", "content": MESSAGE, "parts": [{"type": "text", "text": MESSAGE}]}]
@@ -49,8 +49,8 @@ def with_preset(name: str, request: Section, url: str, *, guessed: bool) -> Sect
     if preset.is_model:
         target |= {"model": body.pop("model", None), "system": _pop_system_prompt(preset, body)}
     target |= {"api_key": _pop_key(preset, url, headers), "headers": headers}
-    streaming = preset.body(Asking(url, MESSAGE, [], "", None, True, SESSION, {}))
-    blocking = preset.body(Asking(url, MESSAGE, [], "", None, False, SESSION, {}))
+    streaming = preset.body(ChatTurn(url, MESSAGE, [], "", None, True, SESSION, {}))
+    blocking = preset.body(ChatTurn(url, MESSAGE, [], "", None, False, SESSION, {}))
     # The key that asks for a stream is the one in which these two differ.
     switch = next((key for key in blocking if key in body and blocking[key] != streaming[key]), None)
     streams = body[switch] == streaming[switch] if switch else preset.streams_unasked or guessed
@@ -115,10 +115,11 @@ def next_guess(body: Section, url: str, rejection: str) -> Section | None:
 def _fastapi_errors(rejection: str) -> dict[str, str]:
     """The type of the error for each field of the body that FastAPI rejected."""
     try:
-        errors = [error for error in items(dig(parse(rejection), "detail")) if dig(error, "loc", 0) == "body"]
+        errors = items(dig(parse_json(rejection), "detail"))
     except ValueError:
         return {}
-    return {str(dig(error, "loc", 1)): str(error.get("type")) for error in errors}
+    in_body = [error for error in errors if dig(error, "loc", 0) == "body"]
+    return {str(dig(error, "loc", 1)): str(error.get("type")) for error in in_body}
 
 
 def _fields_for(missing: list[str], body: Section) -> Section:

@@ -1,20 +1,19 @@
-"""`init` writes a spec only for a bot that hears the question and keeps its conversations apart."""
+"""`init` writes a spec only for a bot that reads its question and keeps its conversations apart."""
 
 import itertools
-import json
 import random
 import re
-import shlex
 import time
 import uuid
 from collections import defaultdict
 
 import pytest
-import yaml
+from support.scaffold import curl, remembering
 from support.servers import Response
 
-SPEC = "chatbot-eval.yml"
 HOURS = "Wann öffnen Sie?"
+
+
 MEMORY = """Feature: Memory
   Scenario: Within a conversation
     When I ask "Call me Odile."
@@ -27,23 +26,11 @@ MEMORY = """Feature: Memory
 """
 
 
-def init(project, *arguments):
-    outcome = project.cli("init", *arguments)
-    assert outcome.code == 0, outcome.output
-    return yaml.safe_load((project.folder / SPEC).read_text(encoding="utf-8"))["target"]
+def ask(url, body=None, *flags):
+    return curl(url, {"message": "Why?"} | (body or {}), *flags)
 
 
-def refusal(project, *arguments):
-    outcome = project.cli("init", *arguments)
-    assert (outcome.code, list(project.folder.iterdir())) == (3, []), outcome.output
-    return " ".join(outcome.output.split())
-
-
-def curl(url, body=None, *flags):
-    return shlex.join(["curl", url, *flags, "-d", json.dumps({"message": "Why?"} | (body or {}))])
-
-
-def picking(*texts):
+def choosing_from(*texts):
     chance = random.Random(1)
     return lambda: chance.choice(texts)
 
@@ -53,67 +40,56 @@ NOISES = {
     "nothing": lambda: lambda: "",
     "the time": lambda: lambda: f"({time.time_ns()})",
     "an id": lambda: lambda: str(uuid.uuid4()),
-    "one of two phrases": lambda: picking("Please wait.", "Come back soon!"),
-    "one of five phrases": lambda: picking("Oh.", "Oh dear.", "Well, well.", "Dear me!", "Hmm."),
+    "one of two phrases": lambda: choosing_from("Please wait.", "Come back soon!"),
+    "one of five phrases": lambda: choosing_from("Oh.", "Oh dear.", "Well, well.", "Dear me!", "Hmm."),
     "phrases in turn": lambda: itertools.cycle(["Please wait.", "Come back soon!"]).__next__,
 }
 
 
 @pytest.mark.parametrize("noise", NOISES)
-def test_a_bot_that_only_apologises_gets_no_spec(project, serve, noise):
+def test_a_bot_that_only_apologises_gets_no_spec(failure, serve, noise):
     extra = NOISES[noise]()
     server = serve(lambda request: f"Das tut uns leid. {extra()}")
-    message = refusal(project, server.url)
+    message = failure(server.url)
     assert "do not depend on the question" in message
     assert "--question" in message
     assert len(server.requests) <= 25
 
 
 @pytest.mark.parametrize("path", ["/chat", "/v1/chat/completions"])
-def test_neither_a_command_nor_a_preset_excuses_it(project, serve, path):
+def test_a_command_or_a_preset_is_checked_too(failure, serve, path):
     server = serve(lambda request: {"choices": [{"message": {"content": "Sorry."}, "finish_reason": "stop"}]})
     body = {"messages": [{"role": "user", "content": "Why?"}]}
-    assert "do not depend on the question" in refusal(project, curl(server.url + path, body))
+    assert "do not depend on the question" in failure(ask(server.url + path, body))
     assert len(server.requests) == 4
 
 
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize("field", ["message", "query", "chatInput"])
-def test_the_field_that_is_heard_is_found(project, serve, noise, field):
+def test_the_field_that_the_bot_reads_is_found(init, serve, noise, field):
     extra = NOISES[noise]()
 
     def respond(request):
         asked = request.json.get(field)
         return (f"See page {len(asked)}." if asked else "What would you like?") + f" {extra()}"
 
-    assert init(project, serve(respond).url)["body"] == {field: "{{message}}", "session_id": "{{session_id}}"}
+    assert init(serve(respond).url)["target"]["body"] == {
+        field: "{{message}}",
+        "session_id": "{{session_id}}",
+    }
 
 
 @pytest.mark.parametrize("fallback", ["Das weiß ich nicht.", Response({"error": "Unbekannt"}, 400)])
-def test_a_bot_with_one_fallback_needs_a_question_that_it_knows(project, serve, fallback):
+def test_a_bot_with_one_fallback_needs_a_question_that_it_knows(init, failure, serve, fallback):
     server = serve(lambda request: "Um neun Uhr." if request.json.get("message") == HOURS else fallback)
-    assert re.search("--question|curl command", refusal(project, server.url))
-    init(project, "--question", HOURS, server.url)
+    assert re.search("--question|curl command", failure(server.url))
+    init("--question", HOURS, server.url)
 
 
-def test_a_script_without_spaces_is_heard(project, serve):
-    opening = picking("好的", "您好", "明白")
+def test_a_script_without_spaces_is_compared_by_character(init, serve):
+    opening = choosing_from("好的", "您好", "明白")
     server = serve(lambda request: opening() + ("九点开门" if request.message == "几点？" else "我不知道"))
-    init(project, "--question", "几点？", server.url)
-
-
-def remembering(session_of):
-    """A bot that knows a name for each session."""
-    names = {}
-
-    def respond(request):
-        session = session_of(request)
-        if told := re.search(r"Call me (\w+)", request.message):
-            names[session] = told[1]
-            return "I will remember that."
-        return f"You are {names.get(session, 'a stranger')}." if "name" in request.message else "Ask me."
-
-    return respond
+    init("--question", "几点？", server.url)
 
 
 def cookie(request, name):
@@ -125,27 +101,27 @@ def remembers_and_keeps_apart(project):
     return project.run().statuses == ["passed", "passed"]
 
 
-def test_a_bot_that_fits_the_guess_is_asked_four_times(project, serve):
+def test_a_bot_that_fits_the_guess_is_asked_four_times(init, serve):
     server = serve(remembering(lambda request: request.json["session_id"]))
-    init(project, server.url)
+    init(server.url)
     assert len(server.requests) == 4
 
 
 @pytest.mark.parametrize("field", ["conversation_id", "threadId", "sender"])
 @pytest.mark.parametrize("default", [lambda: "shared", uuid.uuid4], ids=["shared", "new"])
-def test_a_session_field_of_another_name_is_found(project, serve, field, default):
+def test_a_session_field_of_another_name_is_found(project, init, serve, field, default):
     server = serve(remembering(lambda request: request.json.get(field) or default()))
-    assert init(project, server.url)["body"][field] == "{{session_id}}"
+    assert init(server.url)["target"]["body"][field] == "{{session_id}}"
     assert len(server.requests) <= 26
     assert remembers_and_keeps_apart(project)
 
 
-def test_a_strict_bot_is_offered_one_field_at_a_time(project, serve):
+def test_a_strict_bot_is_offered_one_field_at_a_time(project, init, serve):
     bot = remembering(lambda request: request.json.get("thread_id"))
     server = serve(
         lambda request: Response({}, 400) if request.json.keys() - {"message", "thread_id"} else bot(request)
     )
-    init(project, curl(server.url))
+    init(ask(server.url))
     assert remembers_and_keeps_apart(project)
 
 
@@ -164,14 +140,14 @@ def test_a_strict_bot_is_offered_one_field_at_a_time(project, serve):
         ("/ask?room=r17", {}, [], lambda request: request.query["room"]),
     ],
 )
-def test_a_fixed_id_in_a_command_is_replaced(project, serve, path, body, flags, session_of):
-    target = init(project, curl(serve(remembering(session_of)).url + path, body, *flags))
+def test_a_fixed_id_in_a_command_is_replaced(project, init, serve, path, body, flags, session_of):
+    target = init(ask(serve(remembering(session_of)).url + path, body, *flags))["target"]
     assert target["body"].get("shop") == body.get("shop")
     assert remembers_and_keeps_apart(project)
 
 
 @pytest.mark.parametrize("way", ["conversation_id", "ticket", "header", "cookie", "copied cookie"])
-def test_a_session_that_the_bot_hands_out_is_sent_back(project, serve, way):
+def test_a_session_that_the_bot_hands_out_is_sent_back(project, init, serve, way):
     known = {"s-0"}
     bot = remembering(lambda request: request.session)
 
@@ -185,52 +161,52 @@ def test_a_session_that_the_bot_hands_out_is_sent_back(project, serve, way):
         return {"answer": bot(request), way: session}
 
     url = serve(respond).url
-    init(project, curl(url, {}, "-b", "sid=s-0") if way == "copied cookie" else url)
+    init(ask(url, {}, "-b", "sid=s-0") if way == "copied cookie" else url)
     assert remembers_and_keeps_apart(project)
 
 
-def test_a_bot_that_reads_a_history_is_sent_one(project, serve):
+def test_a_bot_that_reads_a_history_is_sent_one(project, init, serve):
     server = serve(lambda request: f"I have {request.json.get('chat_history', [])} and {request.message}")
-    assert init(project, server.url)["body"]["chat_history"] == "{{history}}"
+    assert init(server.url)["target"]["body"]["chat_history"] == "{{history}}"
     assert remembers_and_keeps_apart(project)
 
 
-def test_a_bot_without_memory_keeps_its_request(project, serve):
+def test_a_bot_without_memory_keeps_its_request(init, serve):
     server = serve(lambda request: f"You asked: {request.message}")
-    assert init(project, curl(server.url))["body"] == {"message": "{{message}}"}
+    assert init(ask(server.url))["target"]["body"] == {"message": "{{message}}"}
     assert len(server.requests) == 7
 
 
-def test_a_shared_conversation_shows_in_a_count_of_turns(project, serve):
+def test_a_shared_conversation_shows_in_a_count_of_turns(init, serve):
     turns = defaultdict(lambda: itertools.count(1))
 
     def respond(request):
         answer = "Um neun." if request.message == HOURS else "Wie bitte?"
         return f"Frage {next(turns[request.json.get('chatId')])}: {answer}"
 
-    assert init(project, "--question", HOURS, serve(respond).url)["body"]["chatId"] == "{{session_id}}"
+    assert init("--question", HOURS, serve(respond).url)["target"]["body"]["chatId"] == "{{session_id}}"
 
 
-def test_a_bot_with_one_conversation_for_all_gets_no_spec(project, serve):
+def test_a_bot_with_one_conversation_for_all_gets_no_spec(failure, serve):
     server = serve(remembering(lambda request: "everyone"))
-    assert "cases would affect each other" in refusal(project, server.url)
-    assert "{{session_id}}" in refusal(project, curl(server.url, {"session_id": "abc"}))
+    assert "cases would affect each other" in failure(server.url)
+    assert "{{session_id}}" in failure(ask(server.url, {"session_id": "abc"}))
 
 
-def test_a_second_turn_that_fails_gives_no_spec(project, serve):
+def test_a_second_turn_that_fails_gives_no_spec(failure, serve):
     turns = defaultdict(itertools.count)
     server = serve(
         lambda request: (
             Response({}, 409) if next(turns[request.json["session_id"]]) else f"On {request.message}"
         )
     )
-    assert "HTTP 409" in refusal(project, server.url)
+    assert "HTTP 409" in failure(server.url)
 
 
-def test_a_rate_limit_is_waited_out_and_an_outage_is_no_answer(project, serve):
+def test_a_rate_limit_is_waited_out_and_an_outage_is_no_answer(init, failure, serve):
     server = serve(lambda request: "Ask me." if len(server.requests) == 1 else Response({}, 500))
-    assert "HTTP 500" in refusal(project, server.url)
+    assert "HTTP 500" in failure(server.url)
     bot = remembering(lambda request: request.json["session_id"])
     limited = Response({}, 429, {"retry-after": "0.01"})
     server = serve(lambda request: bot(request) if len(server.requests) % 2 else limited)
-    init(project, server.url)
+    init(server.url)
