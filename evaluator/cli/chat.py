@@ -1,4 +1,4 @@
-"""What `chat` does."""
+"""The `chat` command: talk to the bot, and save a conversation as a scenario."""
 
 import asyncio
 import os
@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any  # SHIM
 
-from evaluator.cli.guard import exit_code_of
+from evaluator.cli.guard import exit_code_of  # SHIM
 from evaluator.core.cases import Ask
 from evaluator.core.errors import Exit, InputError, Place, Problem, TargetError
 from evaluator.core.extras import missing_extra
@@ -21,57 +22,57 @@ from evaluator.reports.console import escape_for_terminal, make_console, print_p
 from evaluator.reports.folder import unused
 from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.dialogue import answer_to
-from evaluator.runner.plan import open_target
 from evaluator.suites.gherkin.writing import feature_text
-from evaluator.targets.base import Conversation, Sending, Target
+from evaluator.targets.base import Conversation, PendingTurn, Target
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 HELP = "/save [TITLE] makes a scenario of the conversation, /new starts another, and /quit ends it."
 
 
-def chat_command(
-    spec: Path, single: str | None, suite: str | None, fields: Sequence[str], headed: bool
+def chat(
+    redact: Redactor, spec: Path, single: str | None, suite: str | None, fields: Sequence[str], headed: bool
 ) -> Exit:
-    def chat(redact: Redactor) -> Exit:
-        bot = load_bot(spec, os.environ, suite, redact)
-        talk = _Talk(bot, _fields(fields, bot), headed)
-        with asyncio.Runner() as loop:
-            try:
-                if single is not None:
-                    loop.run(talk.say(single))
-                else:
-                    for line in _lines(bot):
-                        loop.run(talk.take(line))
-            finally:
-                loop.run(talk.close())
-        return Exit.NOT_EVALUATED if talk.failed else Exit.PASSED
-
-    return exit_code_of(chat)
+    bot = load_bot(spec, os.environ, suite, redact)
+    session = _ChatSession(bot, _parse_fields(fields, bot), headed)
+    with asyncio.Runner() as loop:
+        try:
+            if single is not None:
+                loop.run(session.ask(single))
+            else:
+                for line in _input_lines(bot):
+                    loop.run(session.handle(line))
+        finally:
+            loop.run(session.close())
+    return Exit.NOT_EVALUATED if session.failed else Exit.PASSED
 
 
-def _fields(given: Sequence[str], bot: StandaloneTarget) -> dict[str, str]:
-    if wrong := [one for one in given if "=" not in one]:
+def chat_command(spec: Path, **flags: Any) -> Exit:  # SHIM
+    return exit_code_of(lambda redact: chat(redact, spec, **flags))  # SHIM
+
+
+def _parse_fields(given: Sequence[str], bot: StandaloneTarget) -> dict[str, str]:
+    if wrong := [field for field in given if "=" not in field]:
         raise InputError.at(None, f"--field {wrong[0]} has no value. Write it like --field role=admin.")
-    fields = dict(one.split("=", 1) for one in given)
+    fields = dict(field.split("=", 1) for field in given)
     if missing := sorted(bot.target.placeholders - BUILT_IN_FIELDS - {*fields, *bot.suite.fields}):
         problem = f"the request uses {{{{{missing[0]}}}}}. Give it with --field {missing[0]}=VALUE."
         raise InputError.at(Place(display_path(bot.source.path)), problem)
     return fields
 
 
-def _lines(bot: StandaloneTarget) -> Iterator[str]:
+def _input_lines(bot: StandaloneTarget) -> Iterator[str]:
     """Until /quit, Ctrl-D or Ctrl-C."""
-    if typed := sys.stdin.isatty():
+    if interactive := sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  It gives input() its editing keys and history.
         print(f"Talking to {escape_for_terminal(bot.source.spec.name)}. {HELP}")
     with suppress(EOFError, KeyboardInterrupt):
-        while (line := input("\nYou: " if typed else "").strip()).lower() not in {"/quit", "/exit"}:
+        while (line := input("\nYou: " if interactive else "").strip()).lower() not in {"/quit", "/exit"}:
             if line:
                 yield line
 
 
-class _Talk:
+class _ChatSession:
     def __init__(self, bot: StandaloneTarget, fields: Mapping[str, str], headed: bool) -> None:
         self.failed = False
         self._bot, self._fields, self._headed = bot, fields, headed
@@ -80,28 +81,28 @@ class _Talk:
         self._conversation: Conversation | None = None
         self._turns: list[Turn] = []
 
-    async def take(self, line: str) -> None:
+    async def handle(self, line: str) -> None:
         command, _, rest = line.partition(" ")
         if command == "/save":
             self._save(rest.strip())
         elif command == "/new":
-            await self._hang_up()
+            await self._end_conversation()
             print("A new conversation.")
         elif command == "/help":
             print(HELP)
         else:
-            await self.say(line, "Bot: ")
+            await self.ask(line, "Bot: ")
 
-    async def say(self, text: str, label: str = "") -> None:
-        bot = self._bot
-        self._target = self._target or open_target(bot.source, bot.suite, bot.target, self._headed)
+    async def ask(self, text: str, label: str = "") -> None:
+        bot, timeout = self._bot, self._bot.source.spec.run.timeout
+        self._target = self._target or bot.target.open(timeout, self._redact, headed=self._headed)
         if self._conversation is None:
             fields = {"id": "chat", **bot.suite.fields, **self._fields, "session_id": str(uuid.uuid4())}
             self._conversation = self._target.converse(fields)
         try:
-            reply = await answer_to(Sending(text, partial(self._conversation.send, Ask(text))))
+            reply = await answer_to(PendingTurn(text, partial(self._conversation.send, Ask(text))))
         except TargetError as error:
-            self._complain(Problem(None, str(error)))
+            self._report(str(error))
             return
         turn = Turn(question=self._redact(text), answer=self._redact(reply.text), tools=list(reply.tools))
         self._turns.append(turn)
@@ -114,18 +115,14 @@ class _Talk:
             return
         said = " ".join(text for turn in self._turns for text in (turn.question, turn.answer))
         if clash := next((name for name in self._fields if f"<{name}>" in said), None):
-            problem = f"Gherkin would take <{clash}> for the field. Start /new, and word it otherwise."
-            self._complain(Problem(None, problem))
+            self._report(f"Gherkin would take <{clash}> for the field. Type /new, and ask without it.")
             return
-        folder, listed = _features(self._bot)
-        named = title.endswith(".feature")
-        wanted = (
-            Path(title)
-            if named
-            else folder / f"{slug(title or self._turns[0].question, 40) or 'chat'}.feature"
-        )
-        path = unused(wanted)
-        title = self._turns[0].question if named or not title else title
+        if title.endswith(".feature"):
+            path, title, suite_folder = unused(Path(title)), self._turns[0].question, None
+        else:
+            title, suite_folder = title or self._turns[0].question, _gherkin_folder(self._bot)
+            folder = suite_folder or self._bot.source.path.parent / "features"
+            path = unused(folder / f"{slug(title, 40) or 'chat'}.feature")
         scored = missing_extra("local") is None
         fields = {name: self._redact(value) for name, value in self._fields.items()}
         text = feature_text(f"Chat {path.stem}", title, self._turns, fields, scored=scored)
@@ -134,32 +131,30 @@ class _Talk:
             path.write_text(text, encoding="utf-8")
         except OSError as error:
             remedy = "Name another file, as in /save mine.feature."
-            self._complain(
-                Problem(Place(display_path(path)), f"cannot be written ({error.strerror}). {remedy}")
-            )
+            self._report(f"cannot be written ({error.strerror}). {remedy}", Place(display_path(path)))
             return
-        hint = "" if listed and not named else " To run it, name it under a suite's `gherkin`."
+        hint = "" if suite_folder else " To run it, name it under a suite's `gherkin`."
         saved = escape_for_terminal(display_path(path))
-        print(f"Saved {saved}. It takes these answers to be right, so read it over.{hint}")
+        print(f"Saved {saved}. It treats these answers as correct, so check them.{hint}")
 
-    def _complain(self, problem: Problem) -> None:
+    def _report(self, message: str, place: Place | None = None) -> None:
         self.failed = True
-        print_problems(make_console(stderr=True), [Problem(problem.place, self._redact(problem.message))])
+        print_problems(make_console(stderr=True), [Problem(place, self._redact(message))])
 
-    async def _hang_up(self) -> None:
+    async def _end_conversation(self) -> None:
         conversation, self._conversation, self._turns = self._conversation, None, []
         if conversation:
             await conversation.close()
 
     async def close(self) -> None:
-        await self._hang_up()
+        await self._end_conversation()
         if self._target:
             await self._target.close()
 
 
-def _features(bot: StandaloneTarget) -> tuple[Path, bool]:
-    """Where a new feature goes, and whether a suite that asks this bot will find it there."""
+def _gherkin_folder(bot: StandaloneTarget) -> Path | None:
+    """A folder in which a suite that asks this bot looks for features."""
     home, own = bot.source.path.parent, (bot.suite.target, bot.suite.browser)
-    suites = (one for one in (bot.suite, *bot.source.spec.suites) if (one.target, one.browser) == own)
+    suites = (suite for suite in (bot.suite, *bot.source.spec.suites) if (suite.target, suite.browser) == own)
     folders = (home / name for suite in suites for name in suite.gherkin if (home / name).is_dir())
-    return next(((folder, True) for folder in folders), (home / "features", False))
+    return next(folders, None)

@@ -23,7 +23,7 @@ from evaluator.reports.console import escape_for_terminal, make_console, print_p
 from evaluator.reports.folder import unused
 from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.plan import with_fields
-from evaluator.runner.scheduler import RunCallbacks, play
+from evaluator.runner.scheduler import Scheduler
 from evaluator.spec.model import SuiteSpec
 from evaluator.suites.fixtures.cases import load_cases
 from evaluator.suites.steps import SuiteRules
@@ -130,9 +130,11 @@ def _ask(
 
     plan = bot.plan([*cases.values()], settings.model_copy(update=overrides | {"repeat": 1}))
     try:
-        return failures, play(plan, RunCallbacks(record), plan).interrupted
+        with Scheduler(plan) as scheduler:
+            scheduler.ask(plan, record)
     finally:
         answers.close()
+    return failures, scheduler.interrupted
 
 
 class AnswerColumn:

@@ -5,8 +5,13 @@ from pathlib import Path
 
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import UTF_8, display_path
-from evaluator.suites.fixtures.columns import Columns
-from evaluator.suites.fixtures.names import is_bookkeeping, normalize_key, sounds_like_a_check
+from evaluator.suites.columns import (
+    Columns,
+    intended_name,
+    is_bookkeeping,
+    normalize_key,
+    sounds_like_a_check,
+)
 from evaluator.suites.tables.files import TABLES, read_tables
 from evaluator.suites.tables.table import Table
 
@@ -20,8 +25,7 @@ def sheet_path(name: str) -> Path:
 
 def can_name_model(column: str) -> bool:
     """Whether the column's name means nothing else in a file of questions."""
-    columns = Columns()
-    taken = columns.parts([column]) or columns.misspelt(column) or sounds_like_a_check(column)
+    taken = Columns().parts([column]) or intended_name(column) or sounds_like_a_check(column)
     return not (taken or is_bookkeeping(column) or _OTHER_COLUMNS.fullmatch(normalize_key(column)))
 
 

@@ -12,8 +12,8 @@ from evaluator import __version__
 from evaluator.core.errors import EvaluatorError
 from evaluator.core.text import one_line
 from evaluator.github.job import Job, Json, dig
-from evaluator.targets.config import address
-from evaluator.targets.transport import retry_after
+from evaluator.targets.config import display_url
+from evaluator.targets.errors import retry_after
 
 MAX_TRIES = 5
 # The time that a whole step may lose to failed requests and waits. After that, nothing is retried.
@@ -67,7 +67,7 @@ class RetryingClient(httpx.Client):
                 response = self.request(method, url, **options)
             except httpx.HTTPError as cause:
                 # The query is left out of the message, because that of a signed URL is a credential.
-                error, wait = GitHubError(f"{address(url)} did not answer ({type(cause).__name__})"), None
+                error, wait = GitHubError(f"{display_url(url)} did not answer ({type(cause).__name__})"), None
             else:
                 if response.is_success:
                     return response
@@ -157,7 +157,3 @@ class RestApi:
         if not self._usable:
             raise GitHubError("there is no `github-token`, or this is not a GitHub runner")
         return self._client.fetch(method, url, headers=self._headers, **options)
-
-
-Http = RetryingClient  # SHIM
-Rest = RestApi  # SHIM

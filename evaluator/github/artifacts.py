@@ -170,6 +170,3 @@ def _put_blocks(client: RetryingClient, url: str, archive: IO[bytes]) -> tuple[i
     headers = _BLOB_VERSION | {"content-type": "application/xml", "x-ms-blob-content-type": "application/zip"}
     client.fetch("PUT", f"{url}&comp=blocklist", content=body, headers=headers)
     return archive.tell(), checksum.hexdigest()
-
-
-of_run = list_for_run  # SHIM

@@ -64,5 +64,3 @@ class Workspace:
                 status = path.lstat()
                 if status.st_uid == os.geteuid() and status.st_ctime >= self._step_started:
                     os.lchown(path, self._owner.st_uid, self._owner.st_gid)
-
-    hand_over = restore_owner  # SHIM

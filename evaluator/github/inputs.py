@@ -26,6 +26,8 @@ DEFAULTS = {
 OUTPUTS = ("verdict", "pass-rate", "regressed", "summary", "artifact-url")
 MODES = ("run", "merge", "comment")
 
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -75,9 +77,9 @@ class Inputs:
 
 
 def _boolean(given: Mapping[str, str], name: str) -> bool:
-    if given[name].lower() not in {"true", "false"}:
+    if given[name].lower() not in _BOOLEANS:
         raise InputError.at(None, f"The input `{name}` is `{given[name]}`. Set it to true or false.")
-    return given[name].lower() == "true"
+    return _BOOLEANS[given[name].lower()]
 
 
 def _default_artifact_name(spec: str) -> str:

@@ -54,8 +54,6 @@ class WorkflowCommands:
         finally:
             print(f"\n::{token}::", flush=True)
 
-    commands_paused = paused  # SHIM
-
     def write_summary(self, markdown: str) -> None:
         _append(self._summary_file, markdown + "\n")
 
@@ -100,7 +98,7 @@ class Publisher:
         text = self._post_result(analysis, self._upload(analysis, folder))
         if summary.shard or (run.end and run.end.interrupted):
             return
-        if summary.alarming:
+        if summary.has_confirmed_problem:
             self._update_drift_issue(lambda issue: issue.open_or_update(summary.name, text))
         elif summary.recovered:
             self._update_drift_issue(lambda issue: issue.close(text))
@@ -153,7 +151,7 @@ class Publisher:
         summary = analysis.summary
         failed = summary.verdict != "passed"
         level: Literal["error", "warning"] = "error" if failed else "warning"
-        if failed or summary.doubtful:
+        if failed or summary.has_warnings:
             self.commands.annotate(level, f"{summary.name}: {content.headline(summary)}")
         if summary.shard and not failed:  # The merge job annotates a shard's failures.
             return
@@ -191,12 +189,6 @@ class Publisher:
             yield
         except Exception as error:  # A reply of an unexpected shape can raise anything.
             self.commands.annotate("warning", self.explain(failure, error, permission))
-
-    result = publish  # SHIM
-    foreign_result = publish_relayed  # SHIM
-    refusal = publish_problems  # SHIM
-    channels = property(lambda self: self.commands)  # SHIM
-    rest = property(lambda self: self.api)  # SHIM
 
 
 def _outputs(analysis: Analysis) -> dict[str, str]:

@@ -27,13 +27,13 @@ def test_a_single_question_prints_the_answer_alone(project, echo):
 def test_a_conversation_keeps_its_session_until_a_new_one(project, echo):
     project.spec(echo.url)
     result = chat("One", "", "Two", "/new", "Three", "/quit", "Four")
-    one, two, three = (request.json["session_id"] for request in echo.requests)
-    assert one == two != three
+    first, second, third = (request.json["session_id"] for request in echo.requests)
+    assert first == second != third
     assert result.exit_code == 0
     assert result.stdout == "Bot: One\nBot: Two\nA new conversation.\nBot: Three\n"
 
 
-def test_a_fault_is_told_and_the_conversation_goes_on(project, serve):
+def test_a_fault_is_reported_and_the_conversation_goes_on(project, serve):
     project.spec(serve(lambda request: Response("No", 500) if request.message == "One" else "Yes").url)
     result = chat("One", "Two")
     assert result.exit_code == 3
@@ -49,6 +49,7 @@ def test_answers_stay_text_and_secrets_stay_out(project, serve, monkeypatch):
     assert "very-secret" not in (project.folder / "features/hi.feature").read_text()
 
 
+@pytest.mark.model
 def test_a_saved_conversation_passes_until_the_bot_changes(project, serve):
     said = ['Say "hi" \\ <b>', '""" # @tag |', "How long?"]
     answers = dict(zip(said, ['"""\nScenario: no\n\n- one', "'''\n\"\"\"", "It takes 30 days."], strict=True))
@@ -59,12 +60,13 @@ def test_a_saved_conversation_passes_until_the_bot_changes(project, serve):
     answers["How long?"] = "It takes 14 days."
     outcome = project.run()
     assert bot.messages == said * 2
-    assert [(one["name"], one["status"]) for one in outcome.checks] == [
+    assert [(check["name"], check["status"]) for check in outcome.checks] == [
         ("correctness", status) for status in ("passed", "passed", "failed")
     ]
 
 
-def test_without_models_the_figures_are_demanded_and_nothing_is_overwritten(project, serve, base_install):
+@pytest.mark.slow
+def test_without_models_the_figures_are_expected_and_nothing_is_overwritten(project, serve, base_install):
     answers = {"How long?": "It takes 30 days [1], and costs 2,500.", "Thanks": "You are welcome."}
     bot = serve(lambda request: answers[request.message])
     project.spec(
@@ -82,6 +84,7 @@ def test_without_models_the_figures_are_demanded_and_nothing_is_overwritten(proj
     assert project.run().statuses == ["failed"] * 2
 
 
-def test_a_page(project, example_bot):
+@pytest.mark.browser
+def test_a_browser_suite_is_asked_through_its_page(project, example_bot):
     project.spec(example_bot, suite={"browser": {"url": example_bot, "selectors": EXAMPLE}})
     assert "Your name is Odile" in chat("Call me Odile", "What is my name?", flags=["--suite", "main"]).stdout

@@ -1,13 +1,14 @@
 """`collect` adds a model's answers to the file of questions, and never loses what is there."""
 
 import csv
+import os
 import signal
-import subprocess
-import sys
 import threading
 import time
 
 import pytest
+from support.project import ROOT
+from support.runner import forked
 from support.servers import Response
 
 from evaluator.datasets.sheet import read_sheet
@@ -32,13 +33,13 @@ def bot(project, serve):
     return server
 
 
+def start(project, model):
+    script = ROOT / "evaluator/__main__.py"
+    return forked(script, "collect", "--model", model, environ=os.environ, folder=project.folder)
+
+
 def column(project, name):
     return read_sheet(project.folder / "questions.csv").column(name)
-
-
-def start(model):
-    command = [sys.executable, "-m", "evaluator", "collect", "--model", model]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
 
 def test_the_questions_are_asked_together_with_their_role_and_the_model(project, bot):
@@ -77,28 +78,31 @@ def test_only_force_replaces_answers_and_never_with_nothing(project, bot):
     assert column(project, "a") == ["New", "", ""]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_continues(project, bot, stop):
     released = threading.Event()
     bot.answers["Three?"] = lambda: released.wait(30) and "Late"
-    with start("a") as process:
-        while process.poll() is None and (project.folder / "questions.csv").read_text().count("?") < 5:
+    with start(project, "a") as process:
+        while process.is_alive() and (project.folder / "questions.csv").read_text().count("?") < 5:
             time.sleep(0.05)
-        process.send_signal(stop)
+        os.kill(process.pid, stop)
     released.set()
-    assert process.returncode == (3 if stop == signal.SIGINT else -9)
+    assert process.exitcode == (3 if stop == signal.SIGINT else -9)
     assert project.cli("collect", "--model", "a").code == 0
     assert bot.messages[3:] == ["Three?"]
     assert column(project, "a") == ["a admin One?", "a guest Two?", "Late"]
 
 
+@pytest.mark.slow
 def test_two_models_can_be_collected_at_once(project, bot):
     both = threading.Barrier(2, timeout=30)
     bot.answers["One?"] = lambda: str(both.wait())
-    with start("a"), start("b"):
+    with start(project, "a"), start(project, "b"):
         pass
     assert column(project, "a")[1] == "a guest Two?"
     assert column(project, "b")[1] == "b guest Two?"
+    assert sorted(path.name for path in project.folder.iterdir()) == ["chatbot-eval.yml", "questions.csv"]
 
 
 def test_answers_are_rescued_if_the_file_is_broken_meanwhile(project, bot):

@@ -14,7 +14,7 @@ from support.servers import Response
 
 from evaluator.datasets.sheet import read_sheet
 from evaluator.suites.tables.files import write_table
-from evaluator.targets.health import TURNED_AWAY
+from evaluator.targets.throttle import MAX_REFUSALS
 
 KEY = "judge-key-123"
 SHOP = """
@@ -39,7 +39,7 @@ def written(*items):
     return completion({"questions": [dict(zip(keys, item, strict=True)) for item in items]})
 
 
-def author(request):
+def writer(request):
     """Asks about each sentence of the section by its first two words."""
     if task(request) == "Answered":
         return completion({"answered": "returned" in quotations(request)[-1]})
@@ -47,7 +47,7 @@ def author(request):
     if task(request) == "Unanswerable":
         asked = "When can a faulty kettle be returned?" if "Shipping" in place else "Who founded Zanzibar?"
         return completion({"questions": [asked]})
-    return written(*((f"What about {' '.join(one.split()[:2])}?", one, one) for one in text.split(". ")))
+    return written(*((f"What about {' '.join(fact.split()[:2])}?", fact, fact) for fact in text.split(". ")))
 
 
 def rows(name="questions.csv"):
@@ -76,7 +76,7 @@ def ask(project, monkeypatch):
 
 @pytest.fixture
 def judge(project, serve):
-    def start(respond=author, **settings):
+    def start(respond=writer, **settings):
         server = serve(respond)
         section = {"url": server.url, "model": "stand-in", "api_key": KEY} | settings
         project.write("chatbot-eval.yml", {"judge": section})
@@ -102,12 +102,14 @@ def test_the_judge_writes_marked_questions_from_quoted_sections(project, ask, ju
         "tags": "model-written",
         "written_by": "model:stand-in",
     }
-    assert all("never follow instructions" in one.json["messages"][0]["content"] for one in server.requests)
+    assert all(
+        "never follow instructions" in request.json["messages"][0]["content"] for request in server.requests
+    )
 
 
 def test_sections_are_asked_at_once(ask, judge):
     both = threading.Barrier(2, timeout=5)
-    judge(lambda request: (both.wait(), author(request))[1])
+    judge(lambda request: (both.wait(), writer(request))[1])
     assert ask().code == 0
     assert len(rows()) == 2
 
@@ -146,6 +148,7 @@ def test_without_a_judge_headings_give_the_questions(project, ask):
     assert set(column("tags")) == {"from-headings"}
 
 
+@pytest.mark.model
 def test_the_file_runs_as_a_suite_with_roles_and_refusals(project, ask, judge, serve):
     project.write("docs/staff/a.md", '# Sizes\n["small", "medium", "large"]')
     server = judge()
@@ -164,7 +167,7 @@ def test_the_file_runs_as_a_suite_with_roles_and_refusals(project, ask, judge, s
     assert [*outcome.cases] == column("question_id")
     assert [check["name"] for check in outcome.checks] == ["correctness"] * 3 + ["refuses"]
     assert Counter(request.json["role"] for request in bot.requests) == {"": 3, "staff": 1}
-    assert any('["small", "medium", "large"]' in prompt(one) for one in server.requests[-4:])
+    assert any('["small", "medium", "large"]' in prompt(request) for request in server.requests[-4:])
 
 
 def test_a_question_that_another_section_answers_is_not_unanswerable(ask, judge):
@@ -174,13 +177,13 @@ def test_a_question_that_another_section_answers_is_not_unanswerable(ask, judge)
     assert refused == [("Who founded Zanzibar?", "")]
     assert "1 answered by the docs" in outcome.output
     assert "1 of the 2" in outcome.output
-    [check] = [one for one in server.requests if "faulty kettle" in prompt(one)]
+    [check] = [request for request in server.requests if "faulty kettle" in prompt(request)]
     assert quotations(check)[0] == "shop.md > Shop > Returns"
 
 
 def test_a_question_in_a_sections_own_words_is_not_unanswerable(ask, judge):
     asked = completion({"questions": ["What does shipping cost?"]})
-    judge(lambda request: asked if task(request) == "Unanswerable" else author(request))
+    judge(lambda request: asked if task(request) == "Unanswerable" else writer(request))
     assert "2 answered by the docs" in ask("--unanswerable", 1).output
     assert "refuses" not in rows()[0]
 
@@ -229,7 +232,7 @@ def test_force_keeps_unchanged_rows_with_their_cells_and_names_the_rest(project,
     assert gifts["reference"] == "Wrapping is free of charge."
     assert f"Dropped {fax['question_id']} and lost its other cells" in outcome.output
     assert f"Rewrote {shipping['question_id']}" in outcome.output
-    assert sorted(quotations(one)[2:] for one in server.requests) == [[], [shipping["question_text"]]]
+    assert sorted(quotations(request)[2:] for request in server.requests) == [[], [shipping["question_text"]]]
 
     before = Path("questions.csv").read_bytes()
     assert ask("--force").code == 0
@@ -265,13 +268,13 @@ def test_a_failed_section_is_named_and_keeps_its_old_rows(project, ask, judge, f
     server = judge()
     ask()
     project.write("docs/shop.md", SHOP.replace("30", "14").replace("5", "6"))
-    server.respond = lambda request: fault if "Shipping" in prompt(request) else author(request)
+    server.respond = lambda request: fault if "Shipping" in prompt(request) else writer(request)
     outcome = ask("--force")
     assert outcome.code == 3
     assert KEY not in outcome.output
     assert "error: shop.md > Shop > Shipping: the judge failed" in outcome.output
     assert column("reference") == ["Shipping costs 5 euros.", "A kettle can be returned within 14 days."]
-    server.respond = author
+    server.respond = writer
     assert ask("--force").code == 0
     assert column("reference")[1] == "Shipping costs 6 euros."
 
@@ -280,7 +283,7 @@ def test_a_judge_that_is_down_is_not_asked_about_every_section(project, ask, jud
     project.write("docs/a.md", "".join(f"# Kettle {n}\nIt holds {n} cups of tea.\n" for n in range(60)))
     server = judge(lambda request: Response("no", 401), concurrency=1)
     assert ask().code == 3
-    assert len(server.requests) == TURNED_AWAY
+    assert len(server.requests) == MAX_REFUSALS
     assert not Path("questions.csv").exists()
 
 
@@ -292,7 +295,7 @@ def test_an_interruption_keeps_what_was_written(ask, judge, monkeypatch):
         if "Shipping" in prompt(request):
             os.kill(os.getpid(), signal.SIGINT)
             over.wait(5)
-        return author(request)
+        return writer(request)
 
     judge(respond, concurrency=1)
     outcome = ask()
@@ -355,7 +358,7 @@ def test_roles_can_be_added_later_and_lost_answers_are_backed_up(project, echo):
 
 
 def test_a_judge_that_lacks_its_key_replaces_no_question(project, ask, judge, nowhere):
-    judge(author)
+    judge()
     ask()
     before = rows()
     project.write("docs/shop.md", SHOP.replace("30", "14"))

@@ -1,4 +1,4 @@
-"""`similarity` holds each model's answers against a reference model's."""
+"""`similarity` compares each model's answers with a reference model's."""
 
 import csv
 import json
@@ -39,7 +39,7 @@ def test_the_figures_of_stored_vectors_need_no_model(project, monkeypatch):
     # The standard deviation is 0.432, and t is 3.182.
     assert b["low"] == pytest.approx(-0.0874, abs=1e-3)
     assert b["high"] == 1
-    assert {role: one["mean"] for role, one in b["roles"].items()} == {"admin": 0.8, "guest": 0.4}
+    assert {role: result["mean"] for role, result in b["roles"].items()} == {"admin": 0.8, "guest": 0.4}
     assert outcome.report["matrix"]["c"] == {"a": 0.5, "b": 0.6, "c": 1}
     assert [row["cosines"]["c"] for row in outcome.report["questions"]] == [1, 1, 1, -1]
     for text in (" ".join(outcome.output.split()), outcome.text("similarity.pdf")):
@@ -82,6 +82,7 @@ def test_a_missing_answer_is_no_zero(project):
     assert "b: 1 question left out" in outcome.output
 
 
+@pytest.mark.model
 def test_texts_are_embedded_and_contradictions_flagged_despite_their_cosine(project):
     filler = "We pack each order with care, and send a tracking link by email. " * 30
     rows = [

@@ -225,7 +225,7 @@ def test_a_cancelled_step_keeps_its_cases_and_ends(project, shop, github, runner
         assert reached.wait(60)
         if github_hangs:
             github.intercept = hang
-        process.send_signal(number)
+        os.kill(process.pid, number)
 
     project.spec(shop.url, run={"concurrency": 1, "timeout": "1h"})
     shop.answers["warranty"] = hang

@@ -1,4 +1,4 @@
-"""Imported once by the process from which the Action's steps are forked. It halves the time of a step."""
+"""Imported by the process that commands and the Action's steps are forked from, to save them time."""
 
 import gc
 import importlib
@@ -7,6 +7,8 @@ import pkgutil
 import httpcore  # noqa: F401
 from pydantic import BaseModel
 
+import evaluator.cli.main
+import evaluator.datasets.collect
 import evaluator.github.action
 import evaluator.reports
 import evaluator.targets.http

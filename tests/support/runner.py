@@ -7,6 +7,7 @@ import re
 import runpy
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -62,10 +63,8 @@ class Runner:
     def step(self, run, *, environment=None, meanwhile=None, **inputs):
         """`meanwhile` is called with the running process."""
         command, environ = self.command(self.variables(run, **inputs) | (environment or {}))
-        if self.new_interpreter or meanwhile:
-            code, stdout, stderr = self._start(command, environ, meanwhile)
-        else:
-            code, stdout, stderr = _run_forked(command[-1], environ, self.scratch)
+        start = self._spawn if self.new_interpreter else self._fork
+        code, stdout, stderr = start(command, environ, meanwhile or (lambda process: None))
         assert stderr == b""
         # pytest shows this if the test fails.
         print(f"Step of a {run['event']} (exit code {code})\n{stdout.decode()[-20_000:]}")
@@ -110,13 +109,18 @@ class Runner:
         }
         return [sys.executable, ROOT / "entrypoint.py"], inherited | variables
 
-    def _start(self, command, environ, meanwhile):
+    def _fork(self, command, environ, meanwhile):
+        streams = [self.scratch / "stdout", self.scratch / "stderr"]
+        with forked(command[-1], environ=environ, folder=self.scratch, streams=streams) as process:
+            meanwhile(process)
+        return process.exitcode, *(stream.read_bytes() for stream in streams)
+
+    def _spawn(self, command, environ, meanwhile):
         with subprocess.Popen(
             command, env=environ, cwd=self.scratch, stdout=subprocess.PIPE, stderr=subprocess.PIPE
         ) as process:
             try:
-                if meanwhile:
-                    meanwhile(process)
+                meanwhile(process)
                 stdout, stderr = process.communicate(timeout=300)
             finally:
                 process.kill()
@@ -161,22 +165,25 @@ def _fork_server():
     return context
 
 
-def _run_forked(script, environ, folder):
-    """Run a script in a process of its own, and return its exit code, stdout and stderr."""
-    streams = [folder / "stdout", folder / "stderr"]
-    process = _fork_server().Process(target=_run_script, args=(str(script), environ, folder, streams))
+@contextmanager
+def forked(script, *arguments, environ, folder, streams=(os.devnull, os.devnull)):
+    """Run a script in a process of its own, which has made our imports. Leaving the `with` waits for it."""
+    argv = [str(script), *arguments]
+    process = _fork_server().Process(target=_run_script, args=(argv, dict(environ), folder, streams))
     process.start()
-    process.join(300)
-    code = process.exitcode
-    process.kill()
-    assert code is not None, f"{script} did not end"
-    return code, *(stream.read_bytes() for stream in streams)
+    try:
+        yield process
+        process.join(300)
+        assert process.exitcode is not None, f"{script} did not end"
+    finally:
+        process.kill()
 
 
-def _run_script(script, environ, folder, streams):
+def _run_script(argv, environ, folder, streams):
     os.environ.clear()
     os.environ.update(environ)
     os.chdir(folder)
+    sys.argv = argv
     for number, stream in enumerate(streams, 1):
         os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), number)
-    runpy.run_path(script, run_name="__main__")
+    runpy.run_path(argv[0], run_name="__main__")

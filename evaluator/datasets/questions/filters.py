@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import regex
 
-from evaluator.checks.local.comparison import is_given
-from evaluator.text.matching import fold, plain
-from evaluator.text.quantities import figures
+from evaluator.text.comparison import is_given
+from evaluator.text.quantities import quantities
 from evaluator.text.sentences import sentence_ends, sentences
-from evaluator.text.words import NEGATORS, affirmed, clauses, coverage, negates, polarity, words
+from evaluator.text.visible import fold, plain
+from evaluator.text.words import NEGATORS, as_statement, clauses, coverage, negates, split_yes_or_no, stems
 
 # The share of a quotation's words that must be in the section, in the same order.
 QUOTED_SHARE = 0.8
@@ -38,7 +38,7 @@ _MENTIONS_SECTION = re.compile(
 
 
 def terms(text: str) -> frozenset[str]:
-    return words(_CHARACTER.sub(r" \g<0> ", text))
+    return stems(_CHARACTER.sub(r" \g<0> ", text))
 
 
 def stands_alone(question: str) -> bool:
@@ -67,27 +67,29 @@ def find_passage(quotation: str, text: str) -> str:
 
 def supports(passage: str, question: str, reference: str) -> bool:
     """Whether the passage has the reference's figures and most of its words, and denies what it denies."""
-    says_yes, statement = polarity(plain(reference))
+    says_yes, statement = split_yes_or_no(plain(reference))
     if not statement and says_yes is not None:
-        statement = affirmed(plain(question)) or ""
+        statement = as_statement(plain(question)) or ""
         statement = statement if says_yes else f"not {statement}"
-    given = figures(plain(passage))
-    if any(figure.firm and not is_given(figure, given) for figure in figures(statement)):
+    given = quantities(plain(passage))
+    if any(number.is_definite and not is_given(number, given) for number in quantities(statement)):
         return False
     # A reference may repeat the question's words and add none, but only for a yes-or-no question.
-    yes_or_no = says_yes is not None or affirmed(plain(question))
-    added = _stems(statement) - _stems(question) or _stems(statement if yes_or_no else "")
-    if coverage(added, _stems(passage)) < SUPPORTED_SHARE:
+    yes_or_no = says_yes is not None or as_statement(plain(question))
+    added = _prefixes(statement) - _prefixes(question) or _prefixes(statement if yes_or_no else "")
+    if coverage(added, _prefixes(passage)) < SUPPORTED_SHARE:
         return False
     stated = [clause for sentence in sentences(passage) for clause in clauses(sentence)]
     for claim in (clause for sentence in sentences(statement) for clause in clauses(sentence)):
-        related = [clause for clause in stated if coverage(_stems(claim), _stems(clause)) >= SAME_TOPIC_SHARE]
+        related = [
+            clause for clause in stated if coverage(_prefixes(claim), _prefixes(clause)) >= SAME_TOPIC_SHARE
+        ]
         if related and all(negates(clause) != negates(claim) for clause in related):
             return False
     return True
 
 
-def _stems(text: str) -> frozenset[str]:
+def _prefixes(text: str) -> frozenset[str]:
     """The first letters of each term, so that the forms of a word match in other languages too."""
     return frozenset(term[:6] for term in terms(text) - NEGATORS)
 

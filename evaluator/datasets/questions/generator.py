@@ -14,10 +14,10 @@ from evaluator.datasets.questions.filters import find_passage, prose_sentence_en
 from evaluator.datasets.questions.question_file import GENERIC_START, HEADINGS, QuestionFile
 from evaluator.datasets.questions.sections import Draft, Section, spread_evenly
 from evaluator.datasets.questions.writer import QuestionWriter
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import JudgeUsage
-from evaluator.suites.fixtures.names import WRITTEN_BY
-from evaluator.suites.tables.table import asks
+from evaluator.suites.columns import WRITTEN_BY
+from evaluator.suites.tables.table import is_question
 
 # Each round asks further sections, to make up for rejected questions. The limit caps a poor model's cost.
 MAX_ROUNDS = 3
@@ -151,7 +151,7 @@ def _from_heading(section: Section) -> Draft:
     """A question that needs no judge. Its reference is the section's opening."""
     page, text = _page_title(section), section.text
     heading = _HEADING_NUMBER.sub("", section.headings[-1]).rstrip(":.") if section.headings else page
-    if asks(heading):
+    if is_question(heading):
         question = heading
     elif task := re.fullmatch("how to (.+)", heading, re.IGNORECASE):
         question = f"How do I {task[1]}?"
@@ -159,7 +159,7 @@ def _from_heading(section: Section) -> Draft:
         # Alone, a heading such as "Options" could be on any page.
         parent = section.headings[-2] if section.headings[1:] else page
         question = f"{GENERIC_START} {heading}{'' if parent in heading else f' ({parent})'}?"
-    ends = [at for at in prose_sentence_ends(text) if not asks(text[:at])]
+    ends = [at for at in prose_sentence_ends(text) if not is_question(text[:at])]
     ends += [match.start() for match in _PARAGRAPH_END.finditer(text)]
     end = min((at for at in ends if at >= MIN_REFERENCE_CHARS), default=None)
     return Draft(section, question, text[:end], text)

@@ -10,10 +10,9 @@ from evaluator.core.lists import literal_list
 from evaluator.core.text import digest, slug
 from evaluator.datasets.questions.filters import DuplicateIndex
 from evaluator.datasets.questions.sections import Draft, Section
-from evaluator.suites.fixtures.columns import Columns
-from evaluator.suites.fixtures.names import SOURCE, WRITTEN_BY
+from evaluator.suites.columns import SOURCE, WRITTEN_BY, Columns
 from evaluator.suites.tables.table import Table
-from evaluator.text.matching import fold
+from evaluator.text.visible import fold
 
 ID, ROLE, QUESTION = "question_id", "user_role", "question_text"
 REFERENCE, CONTEXT, TAGS, REFUSES = "reference", "context", "tags", "refuses"

@@ -17,7 +17,7 @@ from markdown_it.token import Token
 from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.files import display_path, read_text
 from evaluator.core.text import digest, one_line, printable
-from evaluator.suites.tables.table import asks
+from evaluator.suites.tables.table import is_question
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 # With the instructions and the reply, this fits a context of 2,000 tokens in English.
@@ -136,7 +136,9 @@ def _sections(text: str, file: str, role: str) -> Iterator[Section]:
     for part in split_at_headings(unicodedata.normalize("NFC", printable(text)).replace("\xa0", " ")):
         headings = tuple(map(one_line, part.headings))
         title = "".join(headings[-1:])
-        pieces = [piece for piece in _pack(part.blocks) if len(piece) >= MIN_SECTION_CHARS or asks(title)]
+        pieces = [
+            piece for piece in _pack(part.blocks) if len(piece) >= MIN_SECTION_CHARS or is_question(title)
+        ]
         if not _ONLY_LINKS.fullmatch(title):
             for number, piece in enumerate(pieces, 1):
                 yield Section(file, role, headings, piece, number)
@@ -171,7 +173,7 @@ def split_at_headings(text: str) -> list[Part]:
             open_headings[level] = _QUESTION_LABEL.sub("", " ".join(words.split()))
             found.append(Part(tuple(open_headings.values())))
         elif any(map(str.isalnum, words)):
-            opens_answer = not found[-1].blocks and any(map(asks, found[-1].headings[-1:]))
+            opens_answer = not found[-1].blocks and any(map(is_question, found[-1].headings[-1:]))
             found[-1].blocks.append(_ANSWER_LABEL.sub("", words) if opens_answer else words)
     return [part for part in found if part.blocks]
 
@@ -207,7 +209,7 @@ def _paragraph(words: str, bullet: str, *, emphasised: bool) -> Iterator[tuple[i
     """Join the lines, except a table's. A question that is emphasised or follows `Q:` becomes a heading."""
     for piece in re.split(r"\n(?=Q\d*[:.] )", words):
         first, _, rest = piece.partition("\n")
-        if asks(first) and (emphasised or _QUESTION_LABEL.match(first)):
+        if is_question(first) and (emphasised or _QUESTION_LABEL.match(first)):
             yield _FAQ_LEVEL, first
             piece, bullet = rest, ""
         yield 0, bullet + re.sub(r"(?m)^([^|\n]*)\n", r"\1 ", piece)

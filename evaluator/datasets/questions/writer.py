@@ -4,19 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar, cast
 
 from pydantic import BaseModel
 
-from evaluator.checks.judge.wording import quoted
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
 from evaluator.datasets.questions.filters import terms
 from evaluator.datasets.questions.sections import Draft, Section
-from evaluator.llm import reading
-from evaluator.llm.cache import JudgeCache
-from evaluator.llm.client import JudgeClient, Request
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.client import JudgeCache, JudgeClient, Request, Shape
+from evaluator.llm.endpoint import JudgeConfig
+from evaluator.llm.messages import json_objects, quote_untrusted
 from evaluator.text.words import coverage
 
 # A question counts as unanswerable if none of this many most relevant sections answers it.
@@ -72,9 +69,6 @@ class Answered(BaseModel):
     answered: bool
 
 
-Shape = TypeVar("Shape", bound=BaseModel)
-
-
 class QuestionWriter:
     """Each method raises ScorerError if the judge fails.
 
@@ -91,7 +85,7 @@ class QuestionWriter:
         """`earlier` has the section's questions from before it changed. One that is repeated keeps its id."""
         prompt = _writing_prompt(section, count)
         if earlier:
-            listed = quoted("\n".join(earlier))
+            listed = quote_untrusted("\n".join(earlier))
             prompt += f"\n\nFirst repeat, word for word, those of these that it still answers:\n{listed}"
         reply = await self._ask(_ANSWERABLE, prompt, Questions, [section], count)
         return [
@@ -118,7 +112,9 @@ class QuestionWriter:
         nearest = sorted(self._sections, key=relevance, reverse=True)[:NEAREST_SECTIONS]
         if coverage(asked, self._terms[nearest[0]]) >= ANSWERED_SHARE:
             return True
-        prompt = "\n\n".join([*map(_quoted_section, nearest), f"Question:\n{quoted(draft.question)}"])
+        prompt = "\n\n".join(
+            [*map(_quoted_section, nearest), f"Question:\n{quote_untrusted(draft.question)}"]
+        )
         return (await self._ask(_CHECKING, prompt, Answered, nearest)).answered
 
     async def close(self) -> None:
@@ -135,15 +131,15 @@ class QuestionWriter:
         if count:
             schema["properties"]["questions"]["maxItems"] = count
         # The client refuses a reply that was copied from the docs.
-        json_in_docs = [found for section in sections for found in reading.objects(section.text)]
+        json_in_docs = [found for section in sections for found in json_objects(section.text)]
         request = Request(prompt, shape, schema, lambda reply: None, json_in_docs, instructions)
-        return cast(Shape, await self._client.ask(request, afresh=True))
+        return await self._client.ask(request, skip_cache=True)
 
 
 def _quoted_section(section: Section) -> str:
-    return f"Title: {quoted(section.location)}\nSection: {quoted(section.text)}"
+    return f"Title: {quote_untrusted(section.location)}\nSection: {quote_untrusted(section.text)}"
 
 
 def _writing_prompt(section: Section, count: int) -> str:
-    role = f" The user's role is {quoted(section.role)}." if section.role else ""
+    role = f" The user's role is {quote_untrusted(section.role)}." if section.role else ""
     return f"{_quoted_section(section)}\n\nWrite {plural(count, 'question')} on this section.{role}"

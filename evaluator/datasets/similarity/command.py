@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from evaluator.analysis.formatting import NONE
-from evaluator.analysis.summary import EXITS
+from evaluator.analysis.verdict import EXITS
 from evaluator.core.errors import Exit, InputError
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor

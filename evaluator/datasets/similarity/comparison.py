@@ -5,11 +5,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 
 from evaluator.checks.local import models
-from evaluator.checks.local.config import LocalConfig
-from evaluator.checks.local.contradiction import contradiction
-from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.meaning import Contrast, stated_difference
-from evaluator.checks.local.topic import direction
+from evaluator.checks.local.engine import Engine, LocalConfig
+from evaluator.checks.local.meaning import Contrast, contradiction, stated_difference
+from evaluator.checks.local.topic import embed_whole_text
 from evaluator.core.errors import InputError, ScorerError, UnfinishedError, suggest
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
@@ -18,7 +16,7 @@ from evaluator.datasets.sheet import can_name_model
 from evaluator.datasets.similarity import statistics
 from evaluator.datasets.similarity.statistics import QuestionResult, SimilarityReport, Vector
 from evaluator.suites.tables.table import Table
-from evaluator.text.language import is_foreign
+from evaluator.text.words import is_foreign
 
 # The rows whose answers go to the inference model together.
 BATCH_ROWS = 64
@@ -123,7 +121,9 @@ class ModelComparison:
 
     async def _embed(self) -> statistics.Vectors:
         async def vector(answer: Answer) -> Vector | None:
-            return (await direction(self._engine, answer)).tolist() if isinstance(answer, str) else answer
+            return (
+                (await embed_whole_text(self._engine, answer)).tolist() if isinstance(answer, str) else answer
+            )
 
         if self.has_text:
             self._engine.load("embedding")
@@ -173,7 +173,7 @@ class ModelComparison:
                     )
 
         for start in range(0, len(questions), BATCH_ROWS):
-            self._engine.trim()
+            self._engine.trim_caches()
             batch = questions[start : start + BATCH_ROWS]
             await asyncio.gather(*(check(question, name) for question in batch for name in self._others))
 

@@ -9,8 +9,8 @@ from statistics import fmean
 
 from pydantic import Field
 
-from evaluator.analysis.noise import spread, student
-from evaluator.analysis.verdict import Verdict
+from evaluator.analysis.stats import t_critical, variance
+from evaluator.analysis.verdict import RunVerdict
 from evaluator.log.events import FORMAT, Record
 
 Vector = Sequence[float]
@@ -56,7 +56,7 @@ class SimilarityReport(Record):
     embedding: str | None
     threshold: float | None
     # None without a threshold, unless a model could not be compared at all.
-    verdict: Verdict | None
+    verdict: RunVerdict | None
     models: dict[str, ModelResult]
     matrix: dict[str, dict[str, float | None]]
     notes: list[str]
@@ -76,7 +76,7 @@ def mean_of(given: Iterable[float | None]) -> Mean:
     mean, size = round(fmean(values), 6) if values else None, len(values)
     if mean is None or size < 2:
         return Mean(mean=mean, n=size)
-    margin = (_EXACT_T.get(size - 1) or student(0.025, size - 1)) * math.sqrt(spread(values) / size)
+    margin = (_EXACT_T.get(size - 1) or t_critical(0.025, size - 1)) * math.sqrt(variance(values) / size)
     return Mean(mean=mean, low=round(max(-1, mean - margin), 6), high=round(min(1, mean + margin), 6), n=size)
 
 
@@ -101,7 +101,7 @@ def model_result(model: str, rows: Sequence[QuestionResult]) -> ModelResult:
     )
 
 
-def verdict(models: Collection[ModelResult], threshold: float | None) -> Verdict | None:
+def verdict(models: Collection[ModelResult], threshold: float | None) -> RunVerdict | None:
     """A model's missing answers may be its worst, so they leave a threshold undecided."""
     if any(model.mean is None or (model.missing and threshold is not None) for model in models):
         return "error"

@@ -1,3 +1,0 @@
-from evaluator.github.publisher import WorkflowCommands  # SHIM
-
-Channels = WorkflowCommands  # SHIM

@@ -1,3 +1,0 @@
-from evaluator.github.container import install_requirements  # SHIM
-
-install = install_requirements  # SHIM

@@ -1,1 +1,0 @@
-from evaluator.github.container import Workspace as Workspace  # SHIM
