@@ -19,7 +19,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import defused, printable, slug
 from evaluator.log.events import Turn
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems
-from evaluator.reports.folder import unused
+from evaluator.reports.folder import unused_path
 from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.dialogue import answer_to
 from evaluator.suites.gherkin.writing import feature_text
@@ -118,11 +118,11 @@ class _ChatSession:
             self._report(f"Gherkin would take <{clash}> for the field. Type /new, and ask without it.")
             return
         if title.endswith(".feature"):
-            path, title, suite_folder = unused(Path(title)), self._turns[0].question, None
+            path, title, suite_folder = unused_path(Path(title)), self._turns[0].question, None
         else:
             title, suite_folder = title or self._turns[0].question, _gherkin_folder(self._bot)
             folder = suite_folder or self._bot.source.path.parent / "features"
-            path = unused(folder / f"{slug(title, 40) or 'chat'}.feature")
+            path = unused_path(folder / f"{slug(title, 40) or 'chat'}.feature")
         scored = missing_extra("local") is None
         fields = {name: self._redact(value) for name, value in self._fields.items()}
         text = feature_text(f"Chat {path.stem}", title, self._turns, fields, scored=scored)

@@ -20,7 +20,7 @@ from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model, read_sheet, sheet_path
 from evaluator.log.events import CaseEnd
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems, progress
-from evaluator.reports.folder import unused
+from evaluator.reports.folder import unused_path
 from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.plan import with_fields
 from evaluator.runner.scheduler import Scheduler
@@ -170,7 +170,7 @@ class AnswerColumn:
             self._save()
         except InputError as error:
             path = self._sheet.path
-            rescue = replace(self._sheet, path=unused(path.with_name(f"{path.stem}-rescued.csv")))
+            rescue = replace(self._sheet, path=unused_path(path.with_name(f"{path.stem}-rescued.csv")))
             self._write_into(rescue)
             problem = f"{error.problems[0]} The answers are in {display_path(rescue.path)} instead."
             raise UnfinishedError.at(None, problem) from None

@@ -15,7 +15,7 @@ from evaluator.suites.columns import (
 from evaluator.suites.tables.files import TABLES, read_tables
 from evaluator.suites.tables.table import Table
 
-# Further columns that people keep beside their questions, and that are not models.
+# People often keep such columns beside their questions.
 _OTHER_COLUMNS = re.compile(r"(language|lang|url|source|reviewer)s?")
 
 

@@ -23,6 +23,7 @@ MAX_ZIP_BYTES = 500_000_000
 BLOCK_BYTES = 8 * 1024 * 1024
 
 _SERVICE_PATH = "twirp/github.actions.results.api.v1.ArtifactService"
+_NOT_ENTERPRISE_SERVER = re.compile(r"github\.com|.*\.ghe\.com|(.*\.)?localhost|127\.0\.0\.1")
 _BLOB_VERSION = {"x-ms-version": "2026-04-06"}
 
 
@@ -88,7 +89,8 @@ def upload(client: RetryingClient, job: Job, name: str, folder: Path, files: Seq
 
 class _ArtifactService:
     def __init__(self, client: RetryingClient, job: Job) -> None:
-        if job.on_enterprise_server:
+        host = urlsplit(job.server_url).hostname or ""
+        if not _NOT_ENTERPRISE_SERVER.fullmatch(host):
             raise GitHubError("on Enterprise Server, add a step that runs actions/upload-artifact@v3 on them")
         if not (job.results_url and job.runtime_token):
             raise GitHubError("this runner offers no artifact service")

@@ -125,7 +125,7 @@ def _why_unusable(run: Run, own_filter: str | None) -> str | None:
     if run.start.replay:
         return "is a replay of older answers"
     if not run.complete:
-        return "was cut short"
+        return "was interrupted"
     if run.start.filter not in (None, own_filter):
         return f"ran only part of the cases ({run.start.filter})"
     if not any(case.answered for case in run.cases):

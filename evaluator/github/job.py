@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from evaluator.log.events import BRANCH_EVENTS, Origin
 
@@ -93,13 +92,6 @@ class Job:
     @property
     def run_url(self) -> str:
         return f"{self.server_url}/{self.repository}/actions/runs/{self.run_id}"
-
-    @property
-    def on_enterprise_server(self) -> bool:
-        host = urlsplit(self.server_url).hostname or ""
-        return not (
-            host in {"github.com", "localhost", "127.0.0.1"} or host.endswith((".ghe.com", ".localhost"))
-        )
 
     @property
     def restricted(self) -> bool:

@@ -18,10 +18,11 @@ from evaluator.github.artifacts import shard_name, upload
 from evaluator.github.comments import DriftIssue, upsert_comment
 from evaluator.github.inputs import OUTPUTS, Inputs
 from evaluator.github.job import Job
-from evaluator.reports import content
 from evaluator.reports.comment import render_comment, render_refusal
 from evaluator.reports.console import escape_for_terminal
+from evaluator.reports.findings import find_findings
 from evaluator.reports.folder import SUMMARY, OutputFolder
+from evaluator.reports.wording import headline
 
 NO_RESULT = dict.fromkeys(OUTPUTS, "") | {"verdict": "error", "regressed": "false"}
 # The runner shows no more annotations of one level for a step.
@@ -152,10 +153,10 @@ class Publisher:
         failed = summary.verdict != "passed"
         level: Literal["error", "warning"] = "error" if failed else "warning"
         if failed or summary.has_warnings:
-            self.commands.annotate(level, f"{summary.name}: {content.headline(summary)}")
+            self.commands.annotate(level, f"{summary.name}: {headline(summary)}")
         if summary.shard and not failed:  # The merge job annotates a shard's failures.
             return
-        findings = [finding for finding in content.findings(analysis) if finding.kind != "known_failure"]
+        findings = [finding for finding in find_findings(analysis) if finding.kind != "known_failure"]
         # Leave room for the headline, and for the three warnings about GitHub that may follow.
         for finding in findings[: MAX_ANNOTATIONS - (1 if failed else 4)]:
             message = " ".join([finding.case.label, finding.history, *finding.reasons])

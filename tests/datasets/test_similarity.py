@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 
 import pytest
@@ -28,7 +29,7 @@ def changed(cell):
     return [*VECTORS[:2], [*VECTORS[2][:4], cell, VECTORS[2][5]], *VECTORS[3:]]
 
 
-def test_the_figures_of_stored_vectors_need_no_model(project, monkeypatch):
+def test_stored_vectors_need_no_model(project, monkeypatch, snapshot):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     outcome = compare(project, VECTORS)
     b = outcome.report["models"]["b"]
@@ -42,9 +43,8 @@ def test_the_figures_of_stored_vectors_need_no_model(project, monkeypatch):
     assert {role: result["mean"] for role, result in b["roles"].items()} == {"admin": 0.8, "guest": 0.4}
     assert outcome.report["matrix"]["c"] == {"a": 0.5, "b": 0.6, "c": 1}
     assert [row["cosines"]["c"] for row in outcome.report["questions"]] == [1, 1, 1, -1]
-    for text in (" ".join(outcome.output.split()), outcome.text("similarity.pdf")):
-        assert "b 0.600 -0.087 to 1.000 4" in text
-        assert "Most divergent answers -1.000 Four?" in text
+    assert re.sub(r"\d{4}-\d\d-\d\d", "DATE", outcome.output) == snapshot
+    assert "-0.087 to 1.000" in outcome.text("similarity.pdf")
 
 
 @pytest.mark.parametrize(

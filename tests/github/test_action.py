@@ -234,7 +234,7 @@ def test_a_cancelled_step_keeps_its_cases_and_ends(project, shop, github, runner
     assert step.code == 3
     assert step.statuses == ["passed"] * 2
     assert step.outputs["verdict"] == "error"
-    assert ["cut short" in comment["body"] for comment in github.comments] == [True] * (not github_hangs)
+    assert ["2 of 4 cases" in comment["body"] for comment in github.comments] == [True] * (not github_hangs)
     assert "::warning" not in step.output
 
 

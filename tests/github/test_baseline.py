@@ -81,7 +81,7 @@ def test_the_run_of_the_commit_that_was_merged_onto_comes_before_a_newer_one(
         (zipped({"results.jsonl": LOG.replace('"case_end"', "case_end")}), "could not be read"),
         (archive(run_start={"replay": True}), "is a replay"),
         (archive(run_start={"shard": {"index": 1, "total": 4, "cases": 4}}), "is only shard 1/4"),
-        (archive(run_end={"interrupted": True}), "was cut short"),
+        (archive(run_end={"interrupted": True}), "was interrupted"),
         (FILTERED, "ran only part of the cases"),
     ],
     ids=["newer format", "damaged", "replay", "shard", "interrupted", "filtered"],

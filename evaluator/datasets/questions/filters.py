@@ -66,7 +66,7 @@ def find_passage(quotation: str, text: str) -> str:
 
 
 def supports(passage: str, question: str, reference: str) -> bool:
-    """Whether the passage has the reference's figures and most of its words, and denies what it denies."""
+    """Whether the passage has the reference's numbers and most of its words, and denies what it denies."""
     says_yes, statement = split_yes_or_no(plain(reference))
     if not statement and says_yes is not None:
         statement = as_statement(plain(question)) or ""

@@ -23,17 +23,17 @@ from evaluator.reports.blocks import (
     Entries,
     Entry,
     HeatMap,
+    Line,
     Section,
     Sentences,
     Table,
     Toned,
     toned,
 )
-from evaluator.reports.console import escape_for_terminal, make_console
+from evaluator.reports.console import escape_for_terminal, make_console, print_document
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.folder import report_files
-from evaluator.reports.pdf.document import render_document
-from evaluator.reports.review.console import print_document
+from evaluator.reports.pdf.document import render_pdf
 from evaluator.spec.review import load_review_settings
 
 CONSOLE_ROWS = 12
@@ -74,7 +74,7 @@ def compare_models(
     document = _document(report)
     json, pdf = report_files("similarity", output)
     json.write_bytes(report.model_dump_json(indent=2).encode() + b"\n")
-    pdf.write_bytes(render_document(document, settings.branding or Branding(), settings.font, json.name))
+    pdf.write_bytes(render_pdf(document, settings.branding or Branding(), settings.font, json.name))
     console = make_console(color=color)
     print_document(console, document, (), CONSOLE_ROWS)
     console.print(f"\nReports: {escape_for_terminal(display_path(pdf))} and {json.name}", soft_wrap=True)
@@ -164,13 +164,13 @@ def _answer_pairs(report: SimilarityReport, pairs: Sequence[Pair]) -> Entries:
     entries = []
     for cosine, row, name in pairs:
         flag, names = row.contradictions.get(name), (report.reference, name)
-        lines: list[tuple[str | Toned, str]] = [("Role", row.role)] if row.role else []
-        lines += [(("Conflict", "bad"), flag)] if flag else []
+        lines = [Line("Role", row.role)] if row.role else []
+        lines += [Line(("Conflict", "bad"), flag)] if flag else []
         sides: Sequence[tuple[str, str]] = ()
         if row.answers.keys() >= set(names):
             excerpts = contrast(row.answers[report.reference], row.answers[name], EXCERPT_CHARS)
             sides = [*zip(names, excerpts, strict=True)]
         else:
-            lines.append(("Model", name))
+            lines.append(Line("Model", name))
         entries.append(Entry((_format(cosine), "bad" if flag else "plain"), row.question, lines, sides))
     return Entries(entries)

@@ -58,7 +58,7 @@ def _read_column(sheet: Table, name: str) -> list[Answer]:
         elif vector and 0 < (length := math.hypot(*vector)) < math.inf:
             answers.append([number / length for number in vector])
         else:
-            problem = f"the vector under `{name}` is cut short, all zeros or not numbers."
+            problem = f"the vector under `{name}` is incomplete, all zeros or not numbers."
             raise InputError.at(sheet.place(row), f"{problem} Empty the cell, or collect the answer again.")
     return answers
 
@@ -186,7 +186,7 @@ class ModelComparison:
                 self._notes.append(f"Some answers are not in English, so their cosines mean little. {remedy}")
             if config.model("inference") in models.ALL:
                 self._notes.append(
-                    "In answers that are not in English, only figures and names were compared."
+                    "Answers that are not in English were checked only for differing numbers and names."
                 )
                 return stated_difference(question, reference, answer)
         try:
