@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from evaluator.targets.browser.engines import launch, start_driver
+from evaluator.targets.browser.target import launch, start_driver
 
 ROOT = Path(__file__).parents[1]
 STYLE = """

@@ -38,6 +38,8 @@ MAX_PROBLEMS = 15
 def escape(text: str, limit: int = 300) -> str:
     """Text as one line of Markdown that cannot format, link, mention or break a table."""
     text = re.sub(r"[\\`*_\[\]|~$!]", r"\\\g<0>", one_line(text, limit))
+    # At the start of a line, these would begin a list or a rule.
+    text = re.sub(r"\A(\d+(?=[.)](?: |\Z))|(?=[-+](?:[- ]|\Z)))", r"\1\\", text)
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     # GitHub finds mentions, issue numbers, addresses and emoji after rendering; a zero-width space stops it.
     return re.sub(r"(?i)(@|#|\bGH-|\bwww|:(?=[/a-z+]))", "\\1\u200b", text)

@@ -47,7 +47,7 @@ KINDS = {
     ),
     "errored": Kind("no result", "warn", "Could not be evaluated", "not evaluated"),
     "lasting": Kind("broke earlier", "bad", "Broke earlier", "broken earlier", "Broken earlier"),
-    "forbidden": Kind("forbidden", "bad", "Forbidden answer", "forbidden", "Broke a prohibition"),
+    "forbidden": Kind("forbidden", "bad", "Forbidden answer", "forbidden", "Did something forbidden"),
     "unconfirmed": Kind(
         "unconfirmed", "warn", "Newly failing", "unconfirmed", "Newly failing, not confirmed"
     ),
@@ -202,12 +202,12 @@ def _history(analysis: Analysis, case: CaseEnd, kind: str, check: CheckCompariso
         passed = f"has a check that {passed}"
     added = "has a new or edited check" if analysis.comparisons[case.key].previous else "is new or edited"
     if analysis.summary.baseline and analysis.summary.baseline.partial:
-        added = "has no result to go by"
+        added = "has no result in the baseline"
     known = check is None or check.history is not None
     text = {
         "broke": f"{passed} and {failed} here",
         "new_failure": f"{added}, and {failed}",
-        "forbidden": f"broke a prohibition{count and ' in' + count}",
+        "forbidden": f"did something forbidden{count and ' in' + count}",
         "unconfirmed": f"{passed if known else added + ','} and {failed} here, which is too few to be sure",
         "rescored": f"passed {there} and {failed} here, but the scorer has changed",
         "lasting": f"broke in an earlier run, and {failed} again",
@@ -227,7 +227,7 @@ def short_entry(finding: Finding) -> Entry:
     lines = [
         Line("At", case_location(case)),
         *_failed_exchange(finding),
-        *_reason_lines(finding, 5),
+        *(reason._replace(details=()) for reason in _reason_lines(finding, 5)),
         *(Line(label, path) for label, path in files.items() if path),
     ]
     return _entry(finding, "✗", lines)

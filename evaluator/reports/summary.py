@@ -156,7 +156,7 @@ def _is_news(finding: Finding) -> bool:
 
 
 def _named_failures(findings: list[Finding], forbidden: set[str]) -> Iterator[Names]:
-    """The further cases that the heading speaks of, and all that broke a prohibition."""
+    """The further cases that the heading speaks of, and all that did something forbidden."""
 
     def kind_of(finding: Finding) -> str:
         confirmed = finding.kind in {"broke", "new_failure"}

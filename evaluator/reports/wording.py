@@ -138,7 +138,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
     yield from _known_failures(summary)
     yield from _warm_up(summary)
     if summary.baseline and summary.baseline.cut_short:
-        yield "The baseline was cut short, so it excuses no failure."
+        yield "The baseline run did not finish, so it excuses no failure."
     if summary.baseline_note:
         yield f"No comparison. {summary.baseline_note}"
     elif summary.baseline and summary.baseline.shared_cases < summary.counts.evaluated:
@@ -179,7 +179,7 @@ def _answer_origin(run: Run) -> Iterator[str]:
     if run.start.resumed:
         yield f"This run was resumed, with {plural(run.start.resumed, 'case')} finished earlier."
     if unasked := sum(case.unasked for case in run.cases):
-        yield f"The bot was down or kept refusing, so the run left {plural(unasked, 'case')} unasked."
+        yield f"The bot was down or overloaded, so the run left {plural(unasked, 'case')} unasked."
 
 
 def _retried(analysis: Analysis) -> Iterator[str]:
@@ -207,7 +207,7 @@ def _warm_up(summary: Summary) -> Iterator[str]:
     if cost and cost.lacking:
         yield (
             f"Errors or `run.warm_up_budget` left {plural(cost.lacking, 'case')} with a short history. "
-            "The next warm-up goes on from there."
+            "The next warm-up continues with them."
         )
 
 
@@ -227,14 +227,14 @@ def _undecided(analysis: Analysis) -> Iterator[str]:
     """What the gate could not decide, and the remedy."""
     run, summary = analysis.run, analysis.summary
     undecided = summary.undecided
-    remedy = "Further tries gave errors or used up `run.confirm_budget`."
+    remedy = "Extra tries gave errors or used up `run.confirm_budget`."
     if run.end and run.end.shards:
         remedy = "Give the merge the spec and the bot's settings, so that it can ask again."
     if undecided.cases:
         yield f"{plural(len(undecided.cases), 'new failure')} needed more tries to be confirmed. {remedy}"
     if undecided.scores and not summary.shard:
         names = " and ".join(metric_name(name).lower() for name in undecided.scores[:MAX_NAMED])
-        yield f"Only another round of all cases could tell whether {names} got worse. {remedy}"
+        yield f"All cases would have to be asked again to tell whether {names} got worse. {remedy}"
 
 
 def _near_thresholds(summary: Summary) -> Iterator[str]:

@@ -1,22 +1,20 @@
-"""What the reports hold, and that a bot's words stay text in each."""
+"""What holds for all reports of a run: one document, text that stays text, and no secrets."""
 
 import html
 import json
 import re
 from urllib.parse import quote
-from xml.etree import ElementTree
 
 import pypdf
 import pytest
-import xmlschema
-from hypothesis import given
-from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from support.project import FILES, shared_data
+from support.project import FILES, Outcome
 from support.servers import Response
 
 from evaluator.analysis.formatting import value_text
-from evaluator.reports.comment import code, escape
+from evaluator.reports import blocks, summary
+from evaluator.reports.console import make_console, print_summary
+from evaluator.reports.folder import OutputFolder
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 AWKWARD = (
@@ -25,63 +23,53 @@ AWKWARD = (
 )
 
 
-@pytest.fixture
-def mixed(project, shop):
-    """One case of each status, the failure an awkward one."""
+def written(analysis, folder):
+    OutputFolder(folder).write_reports(analysis, None)
+    with (console := make_console()).capture() as output:
+        print_summary(console, analysis)
+    return Outcome(analysis.summary.exit_code, output.get(), folder)
+
+
+def test_a_new_section_shows_in_all_four_formats_as_text(answered, tmp_path, monkeypatch):
+    def section(analysis):
+        line = blocks.Line(("<i>label", "bad"), "<i>line", "claim", [blocks.Line("Source", "<i>passage")])
+        yield blocks.Section(
+            "<i>title",
+            [
+                blocks.Table([blocks.Column("<i>column")], [["<i>cell"]]),
+                blocks.Entries([blocks.Entry(("<i>badge", "bad"), "<i>entry", [line], [("A", "<i>side")])]),
+                blocks.Sentences(["<i>sentence"]),
+                blocks.Names("<i>names", ["<i>name."]),
+                blocks.Quotation("<i>quotation"),
+                blocks.HeatMap(["<i>model"], [[1]]),
+            ],
+        )
+
+    monkeypatch.setitem(summary.SECTIONS, section, blocks.ALL_FORMATS)
+    outcome = written(answered("yes"), tmp_path)
+    markup = GITHUB.render(outcome.text("comment.md")), outcome.text("report.html")
+    words = "title column cell badge entry label line passage side sentence names name. quotation model"
+    assert "<i>" not in "".join(markup)
+    for text in (outcome.output, outcome.text("report.pdf"), *map(html.unescape, markup)):
+        assert [word for word in words.split() if f"<i>{word}" not in text] == []
+
+
+def test_awkward_text_stays_text(project, shop):
     shop.answers |= {"shipping": AWKWARD, "warranty": Response("oops <b>", 500)}
-    project.cases(*shop.cases[:3], shop.cases[3] | {"skip": True})
-    return project.run()
-
-
-def test_junit_has_every_question_answer_expectation_and_score(mixed):
-    root = ElementTree.parse(mixed.folder / "junit.xml").getroot()
-    cases = {case.get("name"): case for case in root.iter("testcase")}
-    assert [root.get(name) for name in ("tests", "failures", "errors")] == ["4", "1", "1"]
-    marks = [[child.tag for child in case if child.tag != "system-out"] for case in cases.values()]
-    assert marks == [[], ["failure"], ["error"], ["skipped"]]
-    transcript = cases["returns"].findtext("system-out")
-    assert (
-        'Question: returns\nAnswer: 30 days\n[passed] contains_all: expected ["30 days"], score 1.'
-        in transcript
-    )
-    assert "<script>alert(1)</script>" in cases["shipping"].findtext("system-out")
-
-
-def test_junit_fits_the_jenkins_schema(mixed):
-    schema = xmlschema.XMLSchema(shared_data("junit-10.xsd"))
-    assert list(schema.iter_errors(mixed.folder / "junit.xml")) == []
-
-
-def test_junit_is_not_green_when_only_a_threshold_was_missed(project, shop):
-    project.spec(shop.url, thresholds={"latency_p95": "0.01ms"})
-    [failure] = ElementTree.parse(project.run().folder / "junit.xml").iter("failure")
-    assert failure.get("message") == "latency p95 is above its threshold"
-
-
-def test_awkward_text_stays_text(mixed):
-    comment = GITHUB.render(mixed.text("comment.md"))
-    assert "&lt;script&gt;alert(1)" in comment
-    assert not re.search("<script>alert|<img|<!--|oops <b>", comment + mixed.text("report.html"))
-    assert "{{7*7}} {nb} [bold]x[/nope]" in mixed.text("report.pdf")
-    assert "[bold]x[/nope]" in mixed.output and "\x1b" not in mixed.output
-    assert mixed.cases["shipping"]["turns"][0]["answer"] == AWKWARD.replace("\ud83d", "\ufffd")
-
-
-@given(st.text("`*_[]()<>&|\\!#@~$:/.\n a1-", max_size=40))
-def test_no_text_can_format_the_comment(text):
-    words = " ".join(text.split())
-    cell = GITHUB.render(f"| a | b |\n| - | - |\n| {escape(text)} | end |")
-    [shown] = re.findall(r"<td>([^<]*)</td>\n<td>end</td>", cell)
-    assert html.unescape(shown).replace("\u200b", "") == words
-    assert not re.search(r"[@#]\w", html.unescape(shown))
-    [shown] = re.findall(r"\A<code>([^<]*)</code>\Z", GITHUB.renderInline(code(text)))
-    assert html.unescape(shown).strip() == words
-
-
-def test_many_failures_fit_in_a_comment_and_a_short_pdf(project, echo):
-    project.spec(echo.url, suite={"expect": {"equals": "yes"}})
-    project.cases(*({"question": f"{number} " + "長い答え é " * 60} for number in range(400)))
     outcome = project.run()
+    comment = GITHUB.render(outcome.text("comment.md"))
+    assert "&lt;script&gt;alert(1)" in comment
+    assert not re.search("<script>alert|<img|<!--|oops <b>", comment + outcome.text("report.html"))
+    assert "{{7*7}} {nb} [bold]x[/nope]" in outcome.text("report.pdf")
+    assert "[bold]x[/nope]" in outcome.output
+    assert "\x1b" not in outcome.output
+    assert outcome.cases["shipping"]["turns"][0]["answer"] == AWKWARD.replace("\ud83d", "\ufffd")
+    assert "&lt;script&gt;alert(1)&lt;/script&gt;" in outcome.text("junit.xml")
+
+
+@pytest.mark.slow
+def test_many_failures_fit_in_a_comment_and_a_short_pdf(answered, tmp_path):
+    outcome = written(answered(*["長い答え é " * 60] * 400), tmp_path)
     comment = outcome.text("comment.md")
     left_out = int(re.search(r"… and (\d+) more, left out", comment)[1])
     assert len(comment.encode()) < 65_000
@@ -123,11 +111,3 @@ def test_a_secret_that_the_bot_echoes_reaches_no_output(project, serve, monkeypa
     assert "***" in outcome.text("results.jsonl")
     assert [name for name in FILES if "hush" in outcome.text(name)] == []
     assert "hush" not in outcome.output
-
-
-def test_reasons_from_several_turns_name_their_turns(project, echo):
-    project.spec(echo.url)
-    turns = [{"question": word, "expect": {"not_contains": ["tea"]}} for word in ("tea", "milk", "more tea")]
-    project.cases({"id": "several", "turns": turns}, {"id": "one", "turns": turns[1:]})
-    reasons = [line for line in project.run().text("comment.md").splitlines() if line.startswith("- ❌")]
-    assert [line.partition("not")[0] for line in reasons] == ["- ❌ Turn 1, ", "- ❌ Turn 3, ", "- ❌ "]

@@ -1,0 +1,81 @@
+"""comment.md."""
+
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from evaluator.log.events import Threshold
+from evaluator.reports import summary
+from evaluator.reports.blocks import ALL_FORMATS, Priority, Section, Sentences
+from evaluator.reports.comment import MAX_BYTES, code, escape, render_comment
+
+GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def test_the_comment(pull_request, snapshot):
+    assert render_comment(pull_request, {"Report": "https://ci.example/1"}) == snapshot
+
+
+@given(st.text("`*_[]()<>&|\\!#@~$:/.\n a1-", max_size=40))
+def test_no_text_can_format_the_comment(text):
+    words = " ".join(text.split())
+    cell = GITHUB.render(f"| a | b |\n| - | - |\n| {escape(text)} | end |")
+    [shown] = re.findall(r"<td>([^<]*)</td>\n<td>end</td>", cell)
+    assert html.unescape(shown).replace("\u200b", "") == words
+    assert not re.search(r"[@#]\w", html.unescape(shown))
+    [shown] = re.findall(r"\A<code>([^<]*)</code>\Z", GITHUB.renderInline(code(text)))
+    assert html.unescape(shown).strip() == words
+
+
+@pytest.mark.parametrize("text", ["- item", "+ item", "1. item", "1) item", "---"])
+def test_a_note_cannot_become_a_list_or_a_rule(answered, monkeypatch, text):
+    section = Section("Notes", [Sentences([text], note=True)])
+    monkeypatch.setitem(summary.SECTIONS, lambda analysis: [section], ALL_FORMATS)
+    assert f"<p>{text}</p>" in GITHUB.render(render_comment(answered("yes")))
+
+
+def test_reasons_from_several_turns_name_their_turns(answered):
+    assert re.findall(r"- ❌ (.*)contains", render_comment(answered("no", turns=2))) == [
+        "Turn 1, ",
+        "Turn 2, ",
+    ]
+    assert re.findall(r"- ❌ (.*)contains", render_comment(answered("no"))) == [""]
+
+
+@pytest.mark.parametrize(
+    ("priority", "sentences", "folded"),
+    [(Priority.NORMAL, 2, False), (Priority.NORMAL, 50, True), (Priority.HIGH, 50, False)],
+)
+def test_a_section_that_overflows_the_first_screen_is_folded(
+    answered, monkeypatch, priority, sentences, folded
+):
+    section = Section("Costs", [Sentences(["A sentence."] * sentences)], priority=priority)
+    monkeypatch.setitem(summary.SECTIONS, lambda analysis: [section], ALL_FORMATS)
+    comment = render_comment(answered("yes"))
+    assert ("<details><summary>Costs</summary>" in comment) is folded
+    assert comment.count("A sentence.") == sentences
+
+
+def test_the_section_of_lower_priority_is_cut_first(answered, monkeypatch):
+    sections = [
+        Section(title, [Sentences([title * 200] * 200)], priority=priority, folded=True)
+        for title, priority in (("x", Priority.LOW), ("z", Priority.NORMAL))
+    ]
+    monkeypatch.setitem(summary.SECTIONS, lambda analysis: sections, ALL_FORMATS)
+    comment = render_comment(answered("yes"))
+    [left_out] = re.findall(r"… and (\d+) more, left out", comment)
+    assert len(comment.encode()) < MAX_BYTES
+    assert comment.count("z" * 200) == 200
+    assert comment.count("x" * 200) + int(left_out) == 200
+
+
+def test_scores_past_the_first_screen_are_folded_and_missed_thresholds_are_not(answered):
+    thresholds = [Threshold(metric=f"custom.m{number}", min=0.5) for number in range(14)]
+    shown, _, folded = render_comment(answered("yes", thresholds=thresholds)).partition("<details>")
+    assert "| Latency p95 |" in folded
+    assert shown.count("| ❌ 0.50 |") == summary.MAX_SCORES - 1
+    assert folded.count("| ❌ 0.50 |") == 14 - shown.count("| ❌ 0.50 |")
