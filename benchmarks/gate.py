@@ -127,7 +127,7 @@ def plain_try(right: bool, allowed: bool, kind: str) -> ExtraTry:
 def simulate_run(
     setting: Setting, bot: Bot, baseline: Run | None, rng: random.Random, warm_up: bool
 ) -> tuple[Run, Gate]:
-    """One run, with all the further tries that the gate asks for."""
+    """One run, with all the extra tries that the gate asks for."""
     run_slowness = rng.gauss(0, 0.1)
 
     def ask(number: int, kind: str) -> ExtraTry:

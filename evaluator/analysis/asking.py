@@ -14,14 +14,14 @@ from evaluator.log.events import CaseEnd, CaseKey, FurtherKind, Round, Run, Try
 
 # By default, confirming tries may ask 3 times the run's own questions, plus 100 for the sake of small runs.
 BUDGET_FACTOR, BUDGET_BASE = 3, 100
-# A case is not asked again once this many of its further tries have errored.
+# A case is not asked again once this many of its extra tries have errored.
 MAX_ERRORS = 3
 # Once this many cases have failed all of their usual tries, more tries of them would not change the verdict.
 ENOUGH_BROKEN_CASES = 3
 
 
 class RerunPlanner:
-    """Call `next_round`, pass each further try to `record`, and repeat until there is no next round."""
+    """Call `next_round`, pass each extra try to `record`, and repeat until there is no next round."""
 
     def __init__(self, run: Run, baseline: Run | None) -> None:
         self._run, self._start = run, run.start

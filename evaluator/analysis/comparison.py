@@ -169,7 +169,7 @@ class CaseComparison:
 
     @property
     def undecided(self) -> bool:
-        """Whether it has a failure that further tries could still confirm."""
+        """Whether it has a failure that extra tries could still confirm."""
         if not self.unexcused or self.change in {"broke", "new_failure"}:
             return False
         tries_left = sum(attempt.answered for attempt in self.case.all_tries) < self.settings.max_tries

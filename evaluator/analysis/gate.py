@@ -17,7 +17,7 @@ class Gate:
     def __init__(
         self, run: Run, baseline: Run | None, comparisons: Sequence[CaseComparison] | None = None
     ) -> None:
-        """Give `comparisons` if the cases have had further tries that `run` does not hold."""
+        """Give `comparisons` if the cases have had extra tries that `run` does not hold."""
         self._run, self._baseline = run, baseline
         self._history = history_of(baseline) if baseline else None
         self.comparisons = compare_cases(run, baseline, self._history) if comparisons is None else comparisons
@@ -43,7 +43,7 @@ class Gate:
 
     @property
     def undecided_cases(self) -> list[str]:
-        """The cases with a failure that further tries could still confirm."""
+        """The cases with a failure that extra tries could still confirm."""
         return [comparison.case.label for comparison in self.comparisons if comparison.undecided]
 
     undecided = undecided_cases  # SHIM

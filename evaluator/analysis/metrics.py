@@ -29,7 +29,7 @@ class RecentChange(Record):
     """A score compared with each case's mean over the recent runs."""
 
     runs: int
-    # How many tries of each case it covers, further rounds included.
+    # How many tries of each case it covers, extra rounds included.
     tries: int
     delta: float
     margin: float

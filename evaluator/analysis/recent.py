@@ -48,7 +48,7 @@ class _CaseScores(NamedTuple):
 
 
 def full_rounds(comparisons: Sequence[CaseComparison]) -> int:
-    """Only these further tries count in the tests here. Tries of the failing cases alone would be biased."""
+    """Only these extra tries count in the tests here. Tries of the failing cases alone would be biased."""
     cases = (comparison.case for comparison in comparisons)
     return min((len(case.confirming_tries) for case in cases if case.answered), default=0)
 

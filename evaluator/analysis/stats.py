@@ -44,7 +44,7 @@ class Tally(NamedTuple):
 
 
 def tally(case: CaseEnd) -> Tally:
-    """Count every try of the case, further tries included."""
+    """Count every try of the case, extra tries included."""
     statuses = [attempt.status for attempt in case.all_tries]
     return Tally(statuses.count("passed"), statuses.count("failed"))
 

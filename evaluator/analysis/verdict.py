@@ -55,7 +55,7 @@ class WarmUp(Record):
 
 
 class Undecided(Record):
-    """What needed further tries that could not be made, or that errored."""
+    """What needed extra tries that could not be made, or that errored."""
 
     cases: list[str] = Field(default_factory=list)
     scores: list[str] = Field(default_factory=list)
@@ -67,7 +67,7 @@ class ErrorCause(Record):
 
 
 class BotUsage(Record):
-    # Of every logged try, further ones included.
+    # Of every logged try, extra ones included.
     input_tokens: int | None
     output_tokens: int | None
     # In seconds, over the streamed turns.

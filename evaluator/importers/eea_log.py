@@ -1,6 +1,6 @@
 """Reading the JSONL log of the EEA chatbot tests as a run.
 
-That log gives verdicts and kinds of failure only as wording, so here alone they are read from wording.
+That log has no fields for verdicts and kinds of failure, so they are read from the words of its messages.
 """
 
 import json
@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
+from evaluator.checks.library import RUBRIC
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_text
 from evaluator.core.settings import as_list
@@ -34,9 +35,9 @@ from evaluator.log.events import (
 
 KIND = "eea"
 
-_EVENTS = {"session_start", "test_start", "step", "test_end", "session_end"}
+_EventType = Literal["session_start", "test_start", "step", "test_end", "session_end"]
 _OUTCOMES: dict[str, Status] = {"passed": "passed", "failed": "failed", "skipped": "skipped"}
-# The step's own outcome does not tell: "lacks information" is logged as passed.
+# The check and its result. The step's outcome is no guide: "lacks information" is logged as passed.
 _VERDICTS = {
     "on-topic": ("relevancy", True),
     "off-topic": ("relevancy", False),
@@ -48,9 +49,10 @@ _VERDICTS = {
     "lacks information": ("has_information", False),
 }
 _VERDICT = re.compile(rf"LLM analysis: answer ({'|'.join(_VERDICTS)})\b(?: - (.*))?", re.DOTALL)
+_VERDICT_TEXT = re.compile(r"(?<=^LLM analysis: answer ).+", re.DOTALL)
 _QUESTION = re.compile(r"Send question \[.*?\]: '(.*)'", re.DOTALL)
-# The first that fits. Playwright's failed expectations mention their timeout too, so they come before it.
-_KINDS = {
+# The first match wins. Playwright's failed expectations mention a timeout too, so `page` comes before it.
+_FAULT_KINDS = {
     "model_error": r"LLMException",
     "page": r"^(?:\w+: )?(?:Locator|Page) (?:is )?expected|no such element|strict mode violation",
     "timeout": r"timeout|timed out",
@@ -68,21 +70,10 @@ _Text = Annotated[str, BeforeValidator(lambda text: well_formed(text) if isinsta
 _Time = Annotated[float, Field(ge=0, le=1e10)]
 
 
-def _local(moment: datetime) -> datetime:
-    """The log's times have no zone."""
-    return moment.astimezone()
-
-
-class LoggedStep(Step):
-    """A step of this log may fail, and let its test pass all the same."""
-
-    fault: Fault | None = None
-    timed: bool = True
-
-
 class _Event(Record):
-    event_type: Literal["session_start", "test_start", "step", "test_end", "session_end"]
-    timestamp: Annotated[datetime, AfterValidator(_local)] | None = None
+    event_type: _EventType
+    # The log's times have no zone, and are taken as local.
+    timestamp: Annotated[datetime, AfterValidator(lambda moment: moment.astimezone())] | None = None
     nodeid: _Text = ""
     name: _Text = ""
     markers: Annotated[list[_Text], BeforeValidator(as_list)] = Field(default_factory=list)
@@ -90,7 +81,7 @@ class _Event(Record):
     message: _Text = ""
     step_name: _Text = ""
     step_type: _Text = "action"
-    duration_ms: _Time | None = None
+    duration_ms: _Time = 0
     duration_seconds: _Time = 0
 
     @property
@@ -145,7 +136,7 @@ def _events(path: Path) -> Iterator[tuple[Place, _Event]]:
         place = Place(name, number)
         try:
             data = json.loads(line) if line.strip() else None
-            if data is not None and data["event_type"] in _EVENTS:
+            if data is not None and data["event_type"] in get_args(_EventType):
                 yield place, _Event.model_validate({k: v for k, v in data.items() if v is not None})
         except ValidationError as error:
             first = error.errors()[0]
@@ -157,9 +148,9 @@ def _events(path: Path) -> Iterator[tuple[Place, _Event]]:
             raise InputError.at(place, problem) from None
 
 
-def _case(event: _Event, order: int, start: int) -> CaseEnd:
+def _case(event: _Event, order: int, occurrence: int) -> CaseEnd:
     file, _, test = event.nodeid.rpartition(".py::")
-    name = test + (f" ({start})" if start > 1 else "")
+    name = test + (f" ({occurrence})" if occurrence > 1 else "")
     return CaseEnd(
         # Without its folder, which depends on where pytest was started.
         suite=re.split(r"[/\\]", file)[-1] or "tests",
@@ -176,48 +167,40 @@ def _case(event: _Event, order: int, start: int) -> CaseEnd:
 
 
 def _add_step(case: CaseEnd, event: _Event) -> None:
+    """A step may fail, and its test pass all the same. So the step keeps its own fault."""
     [turn] = case.turns
     verdict = _VERDICT.match(event.step_name)
     if verdict or event.step_type == "llm_verdict":
-        name, good = _VERDICTS[verdict[1]] if verdict else ("rubric", event.status == "passed")
+        name, passed = _VERDICTS[verdict[1]] if verdict else (RUBRIC, event.status == "passed")
         reason = (verdict[2] if verdict else None) or event.message or event.step_name
-        status: Status = "passed" if good else "failed"
-        turn.checks.append(CheckResult(name=name, status=status, score=good, reason=reason, scorer=KIND))
-        case.steps.append(LoggedStep(name=event.step_name, status=status, timed=False))
+        status: Status = "passed" if passed else "failed"
+        turn.checks.append(CheckResult(name=name, status=status, score=passed, reason=reason, scorer=KIND))
+        # In quotes, the verdict is the step's value, so that `analyze --steps` groups all verdicts.
+        case.steps.append(Step(name=_VERDICT_TEXT.sub(r'"\g<0>"', event.step_name), status=status))
         return
     if asked := _QUESTION.fullmatch(event.step_name):
         turn.question = asked[1]
     fault = _fault(event.message, event.step_name) if event.status in {"failed", "errored"} else None
-    timed = event.step_type != "info" and event.duration_ms is not None
-    case.steps.append(
-        LoggedStep(
-            name=event.step_name,
-            status=event.status,
-            duration_ms=event.duration_ms or 0,
-            fault=fault,
-            timed=timed,
-        )
-    )
+    duration_ms = 0 if event.step_type == "info" else event.duration_ms
+    case.steps.append(Step(name=event.step_name, status=event.status, duration_ms=duration_ms, fault=fault))
 
 
 def _finish(case: CaseEnd, event: _Event) -> None:
-    """A test whose tear-down fails ends twice."""
+    """A test whose tear-down fails ends twice. Its own failure is kept."""
     if case.status != "failed":
         case.status, case.duration_ms = event.status, max(case.duration_ms, event.duration_seconds * 1000)
         case.fault = _fault(event.message) if event.status in {"failed", "errored"} else None
         # The step that ended the test has the same message, with the exception's name before it.
-        last = next((step for step in reversed(case.steps) if isinstance(step, LoggedStep)), None)
-        if case.fault and last and last.fault:
-            case.fault = last.fault if _same(event.message, last.fault.message) else case.fault
-
-
-def _same(message: str, step_message: str) -> bool:
-    return " ".join(message.split()) in " ".join(step_message.split())
+        last = case.steps[-1].fault if case.steps else None
+        if case.fault and last and " ".join(event.message.split()) in " ".join(last.message.split()):
+            case.fault = last
 
 
 def _fault(message: str, step: str = "") -> Fault:
     text = message or step
-    kind = next((kind for kind, words in _KINDS.items() if re.search(words, text, re.IGNORECASE)), ASSERTION)
+    kind = next(
+        (kind for kind, words in _FAULT_KINDS.items() if re.search(words, text, re.IGNORECASE)), ASSERTION
+    )
     return Fault(
         kind=kind, message=f"{step}: {message}" if step and message else text or "No reason was logged."
     )

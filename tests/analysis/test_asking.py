@@ -56,7 +56,7 @@ def test_a_budget_too_small_to_confirm_a_failure_is_no_pass(project, shop):
 
 
 @pytest.mark.parametrize("budget", [0, 3, 12])
-def test_further_tries_keep_to_the_budget_and_critical_cases_come_first(repo, budget):
+def test_extra_tries_keep_to_the_budget_and_critical_cases_come_first(repo, budget):
     repo.cases["c3"].marks = {"priority": "critical"}
     repo.push(warm_up=False)
     for case in repo.cases.values():
@@ -68,7 +68,7 @@ def test_further_tries_keep_to_the_budget_and_critical_cases_come_first(repo, bu
     assert bool(analysis.summary.undecided.cases) == (budget < 4)
 
 
-def test_an_unchanged_deterministic_bot_gets_no_further_question(repo):
+def test_an_unchanged_deterministic_bot_gets_no_extra_question(repo):
     repo.cases["a"].says = "no"
     assert [sum(tries(repo.push(warm_up=False)).values()) for _ in range(3)] == [4, 4, 4]
 

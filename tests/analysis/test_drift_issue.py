@@ -69,7 +69,9 @@ def test_a_dead_bot_and_a_bad_spec_are_no_recovery(project, shop, nowhere, githu
     ],
 )
 def test_an_issue_that_cannot_be_opened_leaves_the_verdict(shop, github, runner, reply, words):
-    github.meddle = lambda request: reply if request.method == "POST" and "/issues" in request.path else None
+    github.intercept = lambda request: (
+        reply if request.method == "POST" and "/issues" in request.path else None
+    )
     shop.answers["returns"] = "14 days"
     step = runner.schedule(drift_issue="true")
     assert step.code == 1

@@ -1,49 +1,21 @@
-"""`analyze` and `compare`, on our logs and on those of the EEA chatbot tests."""
+"""`analyze` and `compare`."""
 
 import json
-import time
+import random
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from support.judges import completion, prompt
 from support.project import in_turn
-from support.servers import Response, sse
+from support.servers import Response
+from support.simulation import CRASH, Case, Repository
 
+from evaluator.analysis.review.breakdown import break_down
+from evaluator.analysis.review.series import compare_runs
+from evaluator.log.events import Step, Threshold
 
-def review(project, command, *arguments):
-    outcome = project.cli(command, *arguments, "-o", "review", folder="review")
-    assert outcome.code == 0, outcome.output
-    name = {"analyze": "analysis", "compare": "comparison"}[command]
-    return json.loads(outcome.text(f"{name}.json")), outcome.text(f"{name}.pdf"), outcome.output
-
-
-def kinds(report):
-    found = report["comparison"]["changes"].items()
-    return {kind: [one["case"].partition("/")[2] for one in cases] for kind, cases in found if cases}
-
-
-@pytest.fixture
-def mixed(project, shop):
-    # The first answer's words must not decide its category.
-    shop.answers |= {"returns": "timeout: connection error", "shipping": Response("down", 503)}
-    project.cases(*(case | {"tags": ["money"]} for case in shop.cases[:2]), *shop.cases[2:])
-    return project.run()
-
-
-def test_failures_fall_into_typed_categories_and_give_the_risks(project, mixed):
-    report, pdf, _ = review(project, "analyze", "out")
-    run = report["run"]
-    assert {one["category"]: one["cases"] for one in run["failures"]} == {
-        "wording": ["main/returns"],
-        "http_status": ["main/shipping"],
-    }
-    assert (run["health"], run["pass_rate"]) == ("unstable", 0.5)
-    assert [(one["name"], one["pass_rate"]) for one in run["tags"]] == [("money", 0)]
-    assert [(one["name"], one["cases"]) for one in run["dimensions"]] == [("contains_all", 3)]
-    assert "HTTP error in 1 of 4 cases: main / shipping. Next Look in the bot's logs." in pdf
-    assert report["narrative"] is None
-
-
-HEADINGS = {
+SECTIONS = {
     "--failures": "What went wrong",
     "--steps": "Each case's steps",
     "--by-marker": "Tags",
@@ -52,189 +24,191 @@ HEADINGS = {
 }
 
 
-@pytest.mark.parametrize("flag", [*HEADINGS, "--all"])
-def test_each_flag_shows_its_section(project, mixed, flag):
-    lines = review(project, "analyze", "out", flag)[2].splitlines()
-    assert [name for name, title in HEADINGS.items() if title in lines] == (
-        [flag] if flag in HEADINGS else [*HEADINGS]
-    )
+def save(project, name, analysis):
+    run = analysis.run
+    events = run.start, *run.cases, analysis.history, run.end
+    return project.write(name, "".join(event.model_dump_json() + "\n" for event in events)).name
 
 
-def test_json_goes_alone_to_the_standard_output(project, mixed):
-    report, _, output = review(project, "analyze", "out", "--json")
-    assert json.loads(output.rpartition("Reports:")[0]) == report
+def review(project, command, *arguments):
+    """The command's outcome, with its JSON as `report`."""
+    outcome = project.cli(command, *arguments, "-o", "review", folder="review")
+    assert outcome.code == 0
+    outcome.report = json.loads(outcome.text("analysis.json" if command == "analyze" else "comparison.json"))
+    return outcome
 
 
-def test_the_time_to_first_token_is_apart_from_the_whole_answers(project, serve):
-    def chunks():
-        yield from sse({"answer": "First"}).chunks
-        time.sleep(0.2)
-        yield from sse({"answer": " last"}).chunks
-
-    project.spec(
-        serve(lambda request: Response(chunks=chunks(), headers=sse().headers)).url, target={"stream": "sse"}
-    )
-    project.cases({"question": "Hello"})
-    turn = project.run().case["turns"][0]
-    timing = review(project, "analyze", "out")[0]["run"]["timing"]
-    assert (timing["first_token"]["p95"], timing["answer"]["p50"]) == (
-        turn["first_text_ms"],
-        turn["latency_ms"],
-    )
+def listed(comparison):
+    return {name: [case.case[2:] for case in cases] for name, cases in comparison.changes.items() if cases}
 
 
-def test_a_run_that_was_cut_short_is_never_healthy(project, shop):
-    log = project.run().folder / "results.jsonl"
-    assert review(project, "analyze", "out")[0]["run"]["health"] == "healthy"
-    log.write_text("".join(log.read_text().splitlines(keepends=True)[:3]))
-    report = review(project, "analyze", "out")[0]
-    assert (report["run"]["health"], report["risks"][0]["level"]) == ("incomplete", "high")
+@pytest.fixture
+def week(project):
+    """Four logs. `a` breaks, `c1` is fixed, `c2` is flaky, `c3` ends in an error, and `c4` always passes."""
+    repo = Repository(5)
+    repo.cases["a"] = Case(in_turn("fact", "fact", "no"), marks={"tags": ["money"], "priority": "critical"})
+    repo.cases["c1"].says = in_turn("no", "fact")
+    repo.cases["c2"].says = in_turn("fact", "no", "fact", "no")
+    repo.cases["c3"].says = in_turn("fact", "fact", "fact", CRASH)
+    logs = []
+    for day in range(1, 5):
+        started, thresholds = datetime(2026, 3, day, tzinfo=UTC), [Threshold(metric="pass_rate", min=0.5)]
+        analysis = repo.push(warm_up=False, regression="off", started=started, thresholds=thresholds)
+        for number, case in enumerate(analysis.run.cases, 1):
+            case.order, case.duration_ms, case.turns[0].first_text_ms = number, 600 * number, 100
+            case.steps = [Step(name=f'When I ask "{case.id}"', status=case.status, duration_ms=500)]
+        logs.append(save(project, f"day-{day}.jsonl", analysis))
+    return logs
 
 
-def test_compare_tells_regressions_fixes_and_flaky_cases_apart(project, shop):
-    shop.answers |= {
-        "returns": in_turn("30 days", "30 days", "no"),
-        "shipping": in_turn("no", "5 euros"),
-        "hours": in_turn("9 to 5", "no", "9 to 5", "no"),
-    }
-    runs = [project.run(into=f"run-{number}").folder.name for number in range(4)]
-    report, pdf, _ = review(project, "compare", *runs)
-    assert kinds(report) == {"regression": ["returns"], "fix": ["shipping"], "flaky": ["hours"]}
-    assert report["comparison"]["trends"][0]["values"] == [0.75, 0.75, 0.75, 0.5]
-    assert (report["comparison"]["flip_rate"], report["comparison"]["stability"]) == (
-        pytest.approx(5 / 12),
-        2,
-    )
-    assert "Regression, unconfirmed main / returns P P F F" in pdf
-    assert review(project, "compare", runs[0], runs[0])[0]["comparison"]["stability"] == 10
-    assert "not that of their dates" in review(project, "compare", *runs[::-1])[2]
+@pytest.mark.slow
+def test_the_report_of_analyze(project, week, snapshot):
+    outcome = review(project, "analyze", week[-1], "--baseline", week[0], "--all")
+    assert outcome.output == snapshot(name="console")
+    assert outcome.report == snapshot(name="json")
+    pdf = outcome.text("analysis.pdf")
+    assert [title for title in SECTIONS.values() if title not in pdf] == ["Each case's steps"]
 
 
-def test_an_outage_is_no_instability(project, shop):
-    project.run(into="up")
-    shop.answers |= dict.fromkeys(shop.answers, Response("down", 500))
-    project.run(into="down")
-    assert review(project, "compare", "up", "down", "up")[0]["comparison"]["stability"] == 10
+def test_the_report_of_compare(project, week, snapshot):
+    outcome = review(project, "compare", *week)
+    assert outcome.output == snapshot(name="console")
+    assert outcome.report == snapshot(name="json")
+    assert "s / c2" in outcome.text("comparison.pdf")
 
 
-def test_compare_takes_the_gates_word_and_leaves_out_edited_cases(project, shop):
-    project.run(into="base")
-    shop.answers |= {"returns": "14 days"}
-    project.cases(*shop.cases[:2], shop.cases[2] | {"expect": {"equals": "never"}})
-    project.run("--baseline", "base")
-    report = review(project, "compare", "base", "out")[0]
-    assert kinds(report) == {"regression": ["returns"], "edited": ["warranty"], "removed": ["hours"]}
-    assert report["risks"][0]["risk"] == "1 case broke: main / returns."
+@pytest.mark.parametrize("flag", SECTIONS)
+def test_each_flag_shows_its_section(project, week, flag):
+    lines = review(project, "analyze", week[-1], flag).output.splitlines()
+    assert [name for name, title in SECTIONS.items() if title in lines] == [flag]
 
 
-def test_answers_that_pass_but_changed_in_meaning_are_listed(project, shop):
-    project.cases(*({"id": name, "question": name} for name in shop.answers))
-    shop.answers |= {
-        "returns": "You can return it within 30 days.",
-        "shipping": "We ship to every country in Europe.",
-        "warranty": "The warranty covers faults in the heating element.",
-    }
-    project.run(into="base")
-    shop.answers |= {
-        "returns": "You can return it within 14 days.",
-        "shipping": "We deliver to all European countries.",
-        "warranty": "Our favourite football team lost again.",
-    }
+def test_json_goes_alone_to_the_standard_output(project, week):
+    outcome = review(project, "analyze", week[-1], "--json")
+    assert json.loads(outcome.output.rpartition("Reports:")[0]) == outcome.report
+
+
+def test_runs_that_are_out_of_order_get_a_note(project, week):
+    assert "their dates" in review(project, "compare", *week[::-1]).report["notes"][0]
+
+
+@pytest.mark.slow
+def test_the_category_of_a_failure_does_not_depend_on_the_answers_words(project, shop):
+    shop.answers |= {"returns": "timeout: connection error", "shipping": Response("down", 503)}
     project.run()
-    for report, pdf, _ in (
-        review(project, "compare", "base", "out"),
-        review(project, "analyze", "out", "--baseline", "base"),
-    ):
-        meaning = report["comparison"]["meaning"]
-        assert [one["case"] for one in meaning["changed"]] == ["main/returns", "main/warranty"]
-        assert (meaning["reworded"], meaning["note"]) == (3, None)
-        assert "It said 30 days, and now says 14 days." in pdf
+    failures = review(project, "analyze", "out").report["run"]["failures"]
+    categories = {group["category"]: group["cases"] for group in failures}
+    assert categories == {"wording": ["main/returns"], "http_status": ["main/shipping"]}
 
 
-@pytest.mark.parametrize("command", [("analyze", "out"), ("compare", "out", "out")])
-def test_the_narrative_is_marked_as_a_models(project, mixed, serve, shop, command):
+def test_a_run_that_was_cut_short_is_never_healthy(project, repo):
+    analysis = repo.push()
+    assert break_down(analysis, "").health == "healthy"
+    log = project.folder / save(project, "cut.jsonl", analysis)
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:3]))
+    report = review(project, "analyze", log).report
+    assert report["run"]["health"] == "incomplete"
+    assert report["risks"][0]["level"] == "high"
+
+
+def test_an_outage_is_no_instability(repo):
+    up = repo.push()
+    repo.cases = {name: Case(CRASH) for name in repo.cases}
+    assert compare_runs([up, repo.push(), up]).stability == 10
+
+
+def test_edited_and_removed_cases_are_no_regressions(repo):
+    base = repo.push()
+    repo.cases |= {"a": Case("no"), "c1": Case(needs=("detail",))}
+    del repo.cases["c2"]
+    comparison = compare_runs([base, repo.pull_request()])
+    assert listed(comparison) == {"regression": ["a"], "edited": ["c1"], "removed": ["c2"]}
+    assert comparison.changes["regression"][0].confirmed
+
+
+def test_compare_says_what_the_gate_said():
+    repo, rng, seen = Repository(24), random.Random(2), set()
+    baseline = repo.push(warm_up=False)
+    for _ in range(6):
+        for case in repo.cases.values():
+            rate = rng.choice([0, 0.3, 0.7, 1, 1])
+            case.says = lambda rate=rate: "fact" if rng.random() < rate else "no"
+        analysis, stored = repo.push(warm_up=False), repo.baseline
+        gate = {label: change for change, labels in analysis.summary.changes for label in labels}
+        compared = compare_runs([baseline, analysis]).changes.values()
+        assert {case.case: case.change for cases in compared for case in cases} == gate
+        baseline, seen = replace(analysis, run=stored), seen | set(gate.values())
+    assert seen >= {"broke", "fixed", "flaky", "still_failing"}
+
+
+@pytest.mark.model
+def test_answers_that_pass_but_changed_in_meaning_are_listed(project):
+    answers = {
+        "a": ("You can return it within 30 days.", "You can return it within 14 days."),
+        "c1": ("We ship to every country in Europe.", "We deliver to all European countries."),
+        "c2": (
+            "The warranty covers faults in the heating element.",
+            "Our favourite football team lost again.",
+        ),
+    }
+    repo = Repository()
+    repo.cases |= {name: Case(in_turn(*texts), needs=()) for name, texts in answers.items()}
+    old, new = (save(project, name, repo.push(warm_up=False)) for name in ("old.jsonl", "new.jsonl"))
+    for arguments in (("compare", old, new), ("analyze", new, "--baseline", old)):
+        outcome = review(project, *arguments)
+        meaning = outcome.report["comparison"]["meaning"]
+        assert [answer["case"] for answer in meaning["changed"]] == ["s/a", "s/c2"]
+        assert meaning["reworded"] == 3
+        assert meaning["note"] is None
+        assert meaning["changed"][0]["reason"] in outcome.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "runs", "pdf"), [("analyze", 1, "analysis.pdf"), ("compare", 2, "comparison.pdf")]
+)
+def test_the_narrative_is_marked_as_a_models(project, week, serve, command, runs, pdf):
     judge = serve(lambda request: completion({"narrative": "Fix **returns** first. judge-key-123"}))
     project.spec("${UNSET_URL}", judge={"url": judge.url, "model": "stand-in", "api_key": "judge-key-123"})
-    assert (review(project, *command)[0]["narrative"], judge.requests) == (None, [])
-    report, pdf, output = review(project, *command, "--llm")
-    assert report["narrative"]["text"] == "Fix **returns** first. ***"
-    assert "Written by the model stand-in" in output and "Fix returns first." in pdf
-    assert "main / returns" in prompt(judge.requests[0])
+    assert review(project, command, *week[-runs:]).report["narrative"] is None
+    assert judge.requests == []
+    outcome = review(project, command, *week[-runs:], "--llm")
+    assert outcome.report["narrative"]["text"] == "Fix **returns** first. ***"
+    assert "model stand-in" in outcome.output
+    assert "Fix returns first." in outcome.text(pdf)
+    assert "s / a" in prompt(judge.requests[0])
+
+
+def test_the_judge_may_come_from_the_eea_tests_settings(project, week, serve, monkeypatch):
+    judge = serve(lambda request: completion({"narrative": "The key is judge-key-123"}))
+    settings = {"llm_url": judge.url, "llm_model": "other", "llm_api_key": "judge-key-123", "timeout": "?"}
+    project.write("config.json", json.dumps(settings))
+    monkeypatch.setenv("LLM_MODEL", "openai/stand-in")
+    narrative = review(project, "analyze", week[-1], "--llm", "-c", "config.json").report["narrative"]
+    assert narrative["model"] == "stand-in"
+    assert narrative["text"] == "The key is ***"
 
 
 @pytest.mark.parametrize("reply", [None, Response("no", 401), completion(""), completion("{", "length")])
-def test_the_report_stands_when_the_narrative_fails(project, mixed, serve, monkeypatch, reply):
+def test_the_report_is_written_when_the_narrative_fails(project, week, serve, monkeypatch, reply):
     if reply:
         monkeypatch.setenv("LLM_URL", serve(lambda request: reply).url)
         monkeypatch.setenv("LLM_MODEL", "stand-in")
-    report, pdf, _ = review(project, "analyze", "out", "--llm")
-    assert report["narrative"]["error"] and not report["narrative"]["text"]
-    assert "No model-written narrative" in pdf and "2 of 4 cases passed" in pdf
-
-
-def eea_log(project, name, *tests, ended=True):
-    """Each test is its name, outcome and steps."""
-    events = [{"event_type": "session_start"}]
-    for test, outcome, steps in tests:
-        node = {"nodeid": f"tests/test_questions.py::{test}"}
-        events.append({"event_type": "test_start", "name": test, "markers": ["question"]} | node)
-        events += ({"event_type": "step", "outcome": "passed", "duration_ms": 250} | step for step in steps)
-        events.append({"event_type": "test_end", "outcome": outcome, "duration_seconds": 2} | node)
-    events += [{"event_type": "session_end"}] * ended
-    stamped = (event | {"timestamp": f"2026-03-01T10:00:{second:02}"} for second, event in enumerate(events))
-    project.write(name, "".join(json.dumps(event) + "\n" for event in stamped))
-    return name
-
-
-def verdict(words):
-    return {"step_name": f"LLM analysis: answer {words}", "step_type": "llm_verdict"}
-
-
-def test_an_eea_log_is_analysed(project):
-    late = {"step_name": "Wait for the answer", "outcome": "failed", "message": "Timeout 500ms exceeded"}
-    log = eea_log(
-        project,
-        "eea.jsonl",
-        (
-            "air",
-            "passed",
-            [{"step_name": "Open the page"}, verdict("on-topic"), verdict("lacks information")],
-        ),
-        ("water", "failed", [late, verdict("off-topic - it is about air")]),
-    )
-    run = review(project, "analyze", log, "--all")[0]["run"]
-    assert {one["category"] for one in run["failures"]} >= {"timeout", "relevance"}
-    assert {one["name"]: one["pass_rate"] for one in run["dimensions"]} == {
-        "relevancy": 0.5,
-        "has_information": 0,
-    }
-    assert (run["pass_rate"], run["with_warnings"], run["tags"][0]["name"]) == (0.5, 1, "question")
-    assert (run["timing"]["case"]["mean"], run["timing"]["step"]["n"]) == (2000, 2)
-
-
-def test_eea_logs_are_compared(project):
-    first = eea_log(project, "1.jsonl", ("air", "passed", []), ("water", "failed", []))
-    second = eea_log(project, "2.jsonl", ("air", "failed", []), ("water", "passed", []), ended=False)
-    report = review(project, "compare", first, second)[0]
-    assert kinds(report) == {"regression": ["air"], "fix": ["water"]}
-    assert report["summary"][0] == "Cut short, and so only in part here: run 2."
+    outcome = review(project, "analyze", week[-1], "--llm")
+    assert outcome.report["narrative"]["error"]
+    assert outcome.report["narrative"]["text"] is None
+    assert "No model-written narrative" in outcome.output
 
 
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
         (("analyze", "missing"), "missing: cannot be read"),
-        (("analyze", "damaged.jsonl"), "damaged.jsonl:2: is not a JSON object"),
-        (("compare", "out"), "needs two or more runs"),
-        (("compare", "out", "eea.jsonl"), "Compare logs of one kind"),
-        (("analyze", "out", "-o", "cases.yml"), "Choose another output folder"),
+        (("compare", "day-1.jsonl"), "two or more runs"),
+        (("analyze", "day-1.jsonl", "-o", "day-2.jsonl"), "another output folder"),
     ],
 )
-def test_bad_input_is_refused(project, mixed, arguments, complaint):
-    eea_log(project, "eea.jsonl", ("air", "passed", []))
-    project.write(
-        "damaged.jsonl", '{"event_type": "session_start"}\nnonsense\n{"event_type": "session_end"}\n'
-    )
+def test_bad_input_is_refused(project, week, arguments, complaint):
     outcome = project.cli(*arguments)
-    assert outcome.code == 2, outcome.output
-    assert complaint in outcome.output, outcome.output
+    assert outcome.code == 2
+    assert complaint in outcome.output

@@ -7,7 +7,6 @@ import pytest
 from support.project import in_turn
 from support.simulation import ANY_RATE, Case, Repository, by_turns, tries
 
-from evaluator.analysis.review.series import compare
 from evaluator.log.events import RunEnd, Threshold
 from evaluator.reports.comment import render_comment
 
@@ -231,28 +230,6 @@ def test_a_baseline_that_was_cut_short_excuses_nothing(repo, regression, thresho
     analysis = repo.pull_request(regression=regression, thresholds=thresholds)
     assert outcome(analysis) == "failed, new"
     assert "cut short" in first_screen(analysis)
-
-
-def test_compare_says_what_the_gate_said():
-    names = {"broke": "regression", "unconfirmed": "regression", "fixed": "fix"}
-    repo, rng, seen = Repository(24), random.Random(2), set()
-    repo.push(warm_up=False)
-    for _ in range(6):
-        for case in repo.cases.values():
-            rate = rng.choice([0, 0.3, 0.7, 1, 1])
-            case.says = lambda rate=rate: "fact" if rng.random() < rate else "no"
-        baseline, changes = repo.baseline, repo.push(warm_up=False).summary.changes
-        gate = {
-            label: (names.get(kind, kind), kind == "broke") for kind, labels in changes for label in labels
-        }
-        compared = compare([baseline, repo.baseline]).changes.items()
-        assert gate == {
-            course.case: (kind, kind == "regression" and course.confirmed)
-            for kind, courses in compared
-            for course in courses
-        }
-        seen |= {kind for kind, _ in gate.values()}
-    assert seen == {"regression", "fix", "flaky", "still_failing"}
 
 
 def test_a_known_failure_that_is_fixed_and_then_unmarked_is_guarded_again(repo):

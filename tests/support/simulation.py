@@ -65,6 +65,7 @@ class Case:
                 failed_items=bad,
                 status="failed" if bad else "passed",
                 score=float(not bad),
+                reason=f"Wrong: {', '.join(bad)}." if bad else "",
                 scorer=self.scorer if name == "contains_all" else "rule",
             )
             for name, (items, bad) in wrong.items()

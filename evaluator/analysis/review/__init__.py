@@ -1,1 +1,1 @@
-"""What `analyze` and `compare` find in finished runs."""
+"""What `analyze` and `compare` add to the `Analysis` of each run."""

@@ -1,1 +1,0 @@
-"""The reports of `analyze` and `compare`: what they say, and the console's form of it."""
