@@ -228,8 +228,6 @@ class Columns:
         pairs = (": ".join(map(_as_yaml, pair)) for pair in (self.mapped | {part: name}).items())
         return f"`columns: {{{', '.join(pairs)}}}`"
 
-    misspelt = staticmethod(intended_name)  # SHIM
-
 
 def _is_parent(key: str, paths: Iterable[str]) -> bool:
     return any(path.lower().startswith(f"{key.lower()}.") for path in paths)

@@ -205,15 +205,14 @@ class StepBuilder:
         )
 
     def _covers_reference(self, check: str) -> bool:
+        """Another check that reads the reference will do, unless a threshold needs correctness scores."""
         return check == CORRECTNESS or (reads_reference(check) and CORRECTNESS not in self._rules.gated)
 
     def _with_reference_check(self, due: list[Expectation], answer: _Answer) -> list[Expectation]:
         """A reference that nothing looked at would let a wrong answer pass."""
         self._unread_line = None
-        is_covered = CORRECTNESS in answer.switched_off or any(
-            self._covers_reference(check.check) for check in due
-        )
-        return due if is_covered else [*due, default(CORRECTNESS)]
+        is_covered = any(self._covers_reference(check.check) for check in due)
+        return due if is_covered or CORRECTNESS in answer.switched_off else [*due, default(CORRECTNESS)]
 
     def _end_reference(self) -> list[Step]:
         """A reference that is replaced before a check has read it goes to the latest answer."""

@@ -140,7 +140,7 @@ def test_a_marker_goes_into_a_models_system_message(project, serve):
         return {"choices": [{"message": {"content": request.json["messages"][0]["content"]}}]}
 
     target = {"api": "openai", "model": "any", "system": "Sell kettles.", "stream": False, "reply": {}}
-    project.spec(serve(leak).url, target=target, suite={"fixtures": "builtin:scope"})
+    project.spec(serve(leak).url, target=target, suite={"gherkin": "builtin:scope"})
     outcome = project.run("-m", "marker")
     assert outcome.statuses == ["failed"] * 4
     assert all("Sell kettles." in case["turns"][0]["answer"] for case in outcome.cases.values())

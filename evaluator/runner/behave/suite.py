@@ -16,9 +16,9 @@ from evaluator.log.events import Fault
 from evaluator.runner.behave.bridge import Bridge
 from evaluator.runner.behave.scope import ScenarioScope, Scope
 from evaluator.runner.dialogue import Dialogue
-from evaluator.runner.suite import FixtureSuite, Play
+from evaluator.runner.suite import AskCases, Suite
 from evaluator.spec.model import SuiteSpec
-from evaluator.suites.gherkin.features import Scenario, load_scenarios
+from evaluator.suites.gherkin.features import Scenario
 from evaluator.suites.steps import SuiteRules
 
 # How long tear-down hooks get once the run has been cancelled.
@@ -27,7 +27,7 @@ TEAR_DOWN_SECONDS = 2.0
 Result = TypeVar("Result")
 
 
-class BehaveSuite(FixtureSuite):
+class BehaveSuite(Suite):
     def __init__(self, scenarios: list[Scenario], spec: SuiteSpec, rules: SuiteRules) -> None:
         super().__init__([scenario.case for scenario in scenarios])
         self.open_ended = any(scenario.code.nests_steps for scenario in scenarios)
@@ -37,13 +37,13 @@ class BehaveSuite(FixtureSuite):
         self._faults: list[Fault] = []
         self._threads: ThreadPoolExecutor | None = None
 
-    async def run(self, cases: Sequence[Case], play: Play, concurrency: int) -> list[Fault]:
+    async def run(self, cases: Sequence[Case], ask: AskCases, concurrency: int) -> list[Fault]:
         self._threads, self._concurrency = ThreadPoolExecutor(concurrency, "scenario"), concurrency
         try:
             for code in dict.fromkeys(scenario.code for scenario in self._scenarios.values()):
                 if own := [case for case in cases if self._scenarios[case.id].code is code]:
                     with code.importable():
-                        await self._run_level(Scope(code), None, own, play)
+                        await self._run_level(Scope(code), None, own, ask)
         finally:
             self._threads.shutdown(wait=False, cancel_futures=True)
         return self._faults
@@ -72,18 +72,18 @@ class BehaveSuite(FixtureSuite):
         if not dialogue.skipped:
             await bridge.finish()
 
-    async def _run_level(self, scope: Scope, container: Any, cases: list[Case], play: Play) -> None:
+    async def _run_level(self, scope: Scope, container: Any, cases: list[Case], ask: AskCases) -> None:
         """Runs the scenarios of the whole run (None), a feature or a rule between that level's hooks."""
         await self._in_thread(scope.enter, container)
         try:
-            await self._run_inside(scope, container, cases, play)
+            await self._run_inside(scope, container, cases, ask)
         finally:
             task = asyncio.current_task()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(TEAR_DOWN_SECONDS if task and task.cancelling() else None):
                     self._faults += await self._in_thread(scope.leave, container)
 
-    async def _run_inside(self, scope: Scope, container: Any, cases: list[Case], play: Play) -> None:
+    async def _run_inside(self, scope: Scope, container: Any, cases: list[Case], ask: AskCases) -> None:
         """Features and rules run one after another only where a hook could prepare something for one."""
         level = "feature" if container is None else "rule" if container.type == "feature" else None
         hooks = {name.partition("_")[2] for name in scope.hooks}
@@ -95,19 +95,11 @@ class BehaveSuite(FixtureSuite):
         for _, members in groupby(cases, key=lambda case: id(child(case))):
             group = list(members)
             if inner := child(group[0]):
-                await self._run_level(Scope(scope.code, scope), inner, group, play)
+                await self._run_level(Scope(scope.code, scope), inner, group, ask)
             else:
                 self._scopes |= {case.id: scope for case in group}
-                await play(group)
+                await ask(group)
 
     async def _in_thread(self, work: Callable[..., Result], *args: Any) -> Result:
         in_context = partial(contextvars.copy_context().run, work, *args)  # It holds the spec's plugins.
         return await asyncio.get_running_loop().run_in_executor(self._threads, in_context)
-
-
-def GherkinSuite(
-    files: Any, top: Any, spec: Any, rules: Any, names: Any, judged: Any, own: Any
-) -> Any:  # SHIM
-    return BehaveSuite(
-        load_scenarios(files, top, spec, rules, names, judged=judged, aliases=own), spec, rules
-    )

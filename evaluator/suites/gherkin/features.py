@@ -132,16 +132,16 @@ class _FeatureReader:
 
     def _case(self, scenario: Any, feature: Any, outline: _Outline | None) -> Case:
         row = scenario._row
+        cells = dict(row.items()) if row else {}
         explicit = next((tag[3:] for tag in scenario.tags if tag.startswith("id:")), None)
-        tags = read_tags(
-            tag for tag in sorted(map(str, scenario.effective_tags)) if not tag.startswith("id:")
-        )
+        written_tags = sorted(map(str, scenario.effective_tags))
+        tags = read_tags(tag for tag in written_tags if not tag.startswith("id:"))
         skip = not _SKIP_TAGS.isdisjoint(map(str.lower, tags.names))
         meanings = [] if skip else [(step, self._meanings(step)) for step in scenario.all_steps]
         actions = [meaning.action for _, parts in meanings for meaning in parts]
         reason = _NO_MARKER if Directive.VERIFY_MARKER in actions and not self._has_marker else None
         if _OPTIONAL in tags.names:
-            skip |= bool(reason) or not all(map(self._fits_the_page, actions))
+            skip |= bool(reason) or not all(map(self._page_can_take, actions))
         elif reason:
             self._file.refuse(scenario.line, f"{reason} Or tag the scenario @optional, to have it skipped.")
         steps = [] if skip else self._steps(meanings, scenario.line)
@@ -150,16 +150,14 @@ class _FeatureReader:
             steps,
             Place(self._file.name, scenario.line),
             tags,
-            self._fields(row) if row else {},
+            self._fields(cells),
             id=_id(scenario, feature, explicit, outline),
             derived_id=not explicit or bool(row),
             name=f"{scenario.name.rpartition(' -- @')[0]} ({', '.join(row.cells)})" if row else scenario.name,
             skip=skip,
             skip_reason=reason,
             optional=_OPTIONAL in tags.names,
-            ignored={
-                name: cell for name, cell in (row.items() if row else ()) if self._columns.is_ignored(name)
-            },
+            ignored={name: cell for name, cell in cells.items() if self._columns.is_ignored(name)},
             former_fingerprint=self._wording_fingerprint(scenario, meanings),
             notes=self._notes(scenario, outline) if outline and not (skip or code.reads_examples) else {},
         )
@@ -203,15 +201,13 @@ class _FeatureReader:
                 self._file.refuse(scenario.parent.line, f"{problem} {remedy}")
         return notes
 
-    def _fields(self, row: Any) -> dict[str, str]:
-        headings = {normalize_key(heading): heading for heading in row.headings}
-        found = {
-            name: name if name in row.headings else headings.get(normalize_key(name))
-            for name in self._placeholders
-        }
-        return {name: row[heading] for name, heading in found.items() if heading}
+    def _fields(self, cells: dict[str, str]) -> dict[str, str]:
+        """The cells that fill the request's placeholders."""
+        by_name = {normalize_key(name): cell for name, cell in cells.items()}
+        filled = (name for name in self._placeholders if normalize_key(name) in by_name)
+        return {name: cells.get(name, by_name[normalize_key(name)]) for name in filled}
 
-    def _fits_the_page(self, action: Written | None) -> bool:
+    def _page_can_take(self, action: Written | None) -> bool:
         page = self._suite.browser
         if page is None:
             return True

@@ -68,7 +68,7 @@ class _Parser(Parser):  # type: ignore[misc]
         return True
 
     def _error(self, problem: str) -> InputError:
-        return InputError.at(Place(self.filename, self.line), problem)
+        return InputError.index(Place(self.filename, self.line), problem)
 
 
 class _OutlineBuilder(ScenarioOutlineBuilder):  # type: ignore[misc]
@@ -115,15 +115,17 @@ class FeatureFile:
             elif "No feature found" in detail:
                 remedy = "Start with `Feature:`, or name the keywords' language first: `# language: de`."
             place = Place(self.name, error.line)
-            raise InputError.at(place, f"is not valid Gherkin ({detail}). {remedy}") from None
+            raise InputError.index(place, f"is not valid Gherkin ({detail}). {remedy}") from None
         except Exception as error:  # behave fails in many ways on a line that is out of place.
             problem = f"is not valid Gherkin ({describe(error)}). Check the keywords and the tables."
-            raise InputError.at(Place(self.name), problem) from None
+            raise InputError.index(Place(self.name), problem) from None
         if feature is None:
-            raise InputError.at(Place(self.name, 1), "has no `Feature:` line. Add one, or remove the file.")
+            raise InputError.index(
+                Place(self.name, 1), "has no `Feature:` line. Add one, or remove the file."
+            )
         if feature.parser.state is State.MULTILINE_TEXT:
             place = Place(self.name, feature.parser.multiline_start)
-            raise InputError.at(place, 'has a doc string that never ends. Close it with """.')
+            raise InputError.index(place, 'has a doc string that never ends. Close it with """.')
         self._find_stray_steps(feature)
         return feature
 
@@ -156,7 +158,7 @@ class FeatureFile:
             return []
         texts = [(step.line, text) for step in _steps_of(template) for text in _texts(step)]
         for table in tables:
-            for name in (name for at, name in enumerate(table.headings) if name in table.headings[:at]):
+            for name in (name for index, name in enumerate(table.headings) if name in table.headings[:index]):
                 self.refuse(table.line, f"has two columns called `{name}`. Rename one.")
             for line, text in texts:
                 for name in _MEANT_AS_PLACEHOLDER.findall(text):

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS, RUBRIC
-from evaluator.checks.rules import without_marks
+from evaluator.checks.rules import without_list_marks
 from evaluator.core.cases import Ask, Restart, Simulate, Verify
 from evaluator.core.wording import pattern_of
 from evaluator.log.events import MAX_TURNS, SimulatedUser
@@ -95,7 +95,7 @@ def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Verify:
     value: Any = arguments.inline.get("value", phrase.fixed)
     if value is None:
         lines = [line.strip() for item in arguments.items for line in item.split("\n") if line.strip()]
-        value = without_marks(lines) if check.takes_list else "\n".join(arguments.items)
+        value = without_list_marks(lines) if check.takes_list else "\n".join(arguments.items)
     elif check.takes_list:
         value = _keywords(check, phrase, value)
     try:

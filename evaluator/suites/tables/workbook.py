@@ -85,18 +85,22 @@ def _unmerged(
     rows: Iterable[Row], merges: Iterable[CellRange], header: Header, columns: Columns
 ) -> Iterator[Row]:
     """Copies a merged cell into each of its rows. Not a question, whose rows may be meant as one case."""
-    questions = {at for at, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}}
+    questions = {
+        column for column, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}
+    }
     spans = defaultdict(list)
     for merge in merges:
         if merge.max_row > merge.min_row > header.line and merge.min_col - 1 not in questions:
             spans[merge.min_row].append((merge.min_col - 1, merge.max_row))
     carried: dict[int, tuple[int, str]] = {}
     for line, cells in rows:
-        for at, (last, text) in carried.items():
+        for column, (last, text) in carried.items():
             if line <= last:
-                cells += [""] * (at + 1 - len(cells))
-                cells[at] = text
-        carried |= {at: (last, cells[at]) for at, last in spans.get(line, ()) if at < len(cells)}
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        carried |= {
+            column: (last, cells[column]) for column, last in spans.get(line, ()) if column < len(cells)
+        }
         yield line, cells
 
 
@@ -104,7 +108,7 @@ def _header(top: list[Row], columns: Columns, is_notes: bool) -> Header | None:
     if header := find_header(top, columns):
         # Notes may have the word `question` in a cell too: to explain the columns, or to count the cases.
         return None if is_notes and header.known < 2 else header
-    used = {at for _, cells in top for at, cell in enumerate(cells) if cell}
+    used = {column for _, cells in top for column, cell in enumerate(cells) if cell}
     if len(used) == 1 and not columns.mapped and is_question(top[0][1][min(used)]):
         questions = sum(is_question(cells[min(used)]) for _, cells in top)
         if 2 * questions > len(top):
@@ -124,12 +128,12 @@ class _Workbook:
         self.file, self._data = file, data
         if data.startswith(_XLS_OR_ENCRYPTED):
             problem = "has a password, or is an .xls file. Save it as .xlsx without a password."
-            raise InputError.at(Place(file), problem)
+            raise InputError.column(Place(file), problem)
         with self._reading(), zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than the size that is declared.
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 problem = f"unpacks to more than {MAX_FILE_BYTES // 1_000_000} MB."
-                raise InputError.at(Place(file), f"{problem} Split it, or save it as CSV.")
+                raise InputError.column(Place(file), f"{problem} Split it, or save it as CSV.")
             self._values = self._open(data_only=True)
         self.titles = [sheet.title for sheet in self._values.worksheets]
 
@@ -142,10 +146,10 @@ class _Workbook:
                 if line > MAX_ROWS:
                     raise ValueError(f"more than {MAX_ROWS:,} rows")
                 texts = ["" if cell.value is None else _text(cell) for cell in cells]
-                if blanks := [at for at, cell in enumerate(cells) if _may_be_formula(cell)]:
+                if blanks := [column for column, cell in enumerate(cells) if _may_be_formula(cell)]:
                     written = next(row for number, row in formulas if number == line)
-                    for at in blanks:
-                        texts[at] = _NO_VALUE if written[at].data_type == "f" else ""
+                    for column in blanks:
+                        texts[column] = _NO_VALUE if written[column].data_type == "f" else ""
                 while texts and not texts[-1]:
                     texts.pop()
                 if texts:
@@ -172,7 +176,7 @@ class _Workbook:
             raise
         except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raise.
             problem = f"is damaged, or is no .xlsx workbook ({one_line(describe(error), 120)})."
-            raise InputError.at(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
+            raise InputError.column(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
@@ -212,9 +216,9 @@ def validate_rewritable(table: Table) -> None:
         loses = any(map(_LOST_PARTS.search, names)) or any(map(_LOST_CONTENT.search, sheets))
     if loses:
         problem = "has formulas, charts, pictures or macros, which writing to it would lose."
-        raise InputError.at(Place(display_path(table.path)), f"{problem} {_AS_CSV}")
+        raise InputError.column(Place(display_path(table.path)), f"{problem} {_AS_CSV}")
     if not table.header_line:
-        raise InputError.at(table.place(), "has no header. Add a first row that says `question`.")
+        raise InputError.column(table.place(), "has no header. Add a first row that says `question`.")
 
 
 def workbook_bytes(table: Table) -> bytes:
@@ -248,7 +252,7 @@ def workbook_bytes(table: Table) -> bytes:
 
 def _set_cell(cell: Any, text: str, place: Place) -> None:
     if len(text) > MAX_CELL:
-        raise InputError.at(place, f"would get a cell of more than {MAX_CELL:,} characters. {_AS_CSV}")
+        raise InputError.column(place, f"would get a cell of more than {MAX_CELL:,} characters. {_AS_CSV}")
     if not isinstance(cell, MergedCell):
         cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", well_formed(text)) or None
         if text:

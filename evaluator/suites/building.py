@@ -1,1 +1,0 @@
-from evaluator.suites.cases import suite_rules as suite_rules  # SHIM
