@@ -59,7 +59,7 @@ test: setup tools
 	$(MAKE) test-lowest
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-test-fast: $(INSTALLED) $(ORACLES)
+test-fast: tools $(ORACLES)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not (browser or model or slow)"
 
 test-lowest: setup $(LOWEST)/installed

@@ -54,7 +54,7 @@ def serve():
 def github(serve):
     stand_in = GitHub(serve)
     yield stand_in
-    assert stand_in.departures == []
+    assert stand_in.violations == []
 
 
 @pytest.fixture

@@ -172,9 +172,9 @@ def compare(runs: tuple[Path, ...], **flags: Any) -> None:
 @click.option("--headed", is_flag=True, help="Show the browser.")
 def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
     """Talk to the bot of SPEC. /save makes a scenario of the conversation."""
-    from evaluator.cli.chat import chat_command
+    from evaluator.cli.chat import chat as talk
 
-    sys.exit(chat_command(_spec(spec, config), **flags))
+    sys.exit(_exit_code(talk, _spec(spec, config), **flags))
 
 
 @main.command()

@@ -1,7 +1,6 @@
 """The optional parts of the install."""
 
 import sys
-from importlib import import_module
 from importlib.util import find_spec
 from typing import Literal
 
@@ -20,14 +19,3 @@ def missing_extra(extra: Extra) -> str | None:
     if extra == "local" and sys.platform == "linux" and not find_spec("torch"):
         command = f"{_CPU_TORCH} && {command}"
     return f"needs the `{extra}` extra, which is not installed. Install it with: {command}"
-
-
-def import_without(library: str, *unused: str) -> None:
-    """Import a library as if its optional parts were not installed, which spares the time to load them."""
-    hidden = [name for name in unused if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import_module(library)
-    finally:
-        for name in hidden:
-            del sys.modules[name]

@@ -129,7 +129,7 @@ def test_any_text_survives_the_log_and_every_report(tmp_path_factory, name, text
     assert json.loads(read["summary.json"])["counts"][status] == 1
     assert printable(answer) in ElementTree.fromstring(read["junit.xml"]).findtext(".//system-out")
     data = read["report.html"].decode().partition('id="data">')[2].partition("</script>")[0]
-    assert json.loads(data)["cases"][0]["tries"][0]["turns"][0]["answer"] == printable(answer)
+    assert json.loads(data)["cases"][0]["tries"][0]["lines"][1]["text"] == printable(answer)
     assert read["comment.md"].startswith(b"### ") and len(read["comment.md"]) < MAX_BYTES
     assert "Evaluation report" in pypdf.PdfReader(folder.path / "report.pdf").pages[0].extract_text()
     with (console := make_console()).capture() as printed:

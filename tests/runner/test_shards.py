@@ -252,7 +252,7 @@ def test_the_merge_job_fails_until_the_missing_shard_is_run_again(bot, github, r
     matrix(runner, run, [1], **again)
     github.artifacts.append(stale)
     assert runner.step(run, mode="merge", **again).code == 0
-    github.meddle = lambda request: refuse(403, "No") if "/actions/" in request.path else None
+    github.intercept = lambda request: refuse(403, "No") if "/actions/" in request.path else None
     step = runner.step(run, mode="merge", **again)
     assert step.code == 3
     assert "permissions: actions: read" in step.output
