@@ -53,8 +53,6 @@ class RerunPlanner:
         kind = case.tries[-1].kind
         return not _keeps_erroring(case, kind) and (kind == "warm_up" or comparison.needs_tries)
 
-    add = record  # SHIM
-
     def _spent(self, kind: FurtherKind) -> int:
         return sum(questions_spent(comparison.case, kind) for comparison in self._comparisons.values())
 
@@ -151,6 +149,3 @@ def _keeps_erroring(case: CaseEnd, kind: str) -> bool:
 
 def _questions(attempt: Try) -> int:
     return max(1, len(attempt.turns))
-
-
-Asker = RerunPlanner  # SHIM

@@ -50,8 +50,6 @@ class CaseComparison:
     # The failures of a baseline that was cut short excuse nothing.
     baseline_complete: bool = True
 
-    old = property(lambda self: self.previous)  # SHIM
-
     @property
     def edited(self) -> bool:
         return self.previous is not None and not is_unedited(self.case, self.previous)

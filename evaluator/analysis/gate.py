@@ -46,8 +46,6 @@ class Gate:
         """The cases with a failure that extra tries could still confirm."""
         return [comparison.case.label for comparison in self.comparisons if comparison.undecided]
 
-    undecided = undecided_cases  # SHIM
-
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         metrics = measure(self._cases, self.pairs, self.past_runs)

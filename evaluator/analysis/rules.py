@@ -49,8 +49,6 @@ class CheckComparison:
     # Whether the check is a prohibition, such as `not_contains`.
     forbids: bool = False
 
-    past = property(lambda self: self.history)  # SHIM
-
     @property
     def before(self) -> Tally:
         return total(self.history.tries if self.history else ())
@@ -77,8 +75,6 @@ class CheckComparison:
     def unexcused(self) -> bool:
         """Whether a try failed, and neither the base branch nor a change of scorer explains it."""
         return bool(self.now.fails) and not (self._fails_on_base or self.rescored)
-
-    suspect = unexcused  # SHIM
 
     @property
     def clean_prohibition(self) -> bool:
@@ -179,6 +175,3 @@ def append_run(runs: tuple[tuple[int, int], ...], now: tuple[int, int]) -> tuple
     while total(runs[1:]).tries >= HISTORY_TRIES:
         runs = runs[1:]
     return runs
-
-
-CheckTrial = CheckComparison  # SHIM

@@ -12,8 +12,6 @@ from evaluator.analysis.gate import Gate
 from evaluator.analysis.metrics import Metric, count, measure
 from evaluator.analysis.stats import percentile
 from evaluator.analysis.thresholds import check_thresholds
-from evaluator.analysis.verdict import EXITS as EXITS  # SHIM
-from evaluator.analysis.verdict import Summary as Summary  # SHIM
 from evaluator.log.events import CaseEnd, CaseHistory, CaseKey, History, JudgeUsage, Run
 
 MAX_ERROR_CAUSES = 10
@@ -49,10 +47,6 @@ class Analysis:
     def case_histories(self) -> dict[CaseKey, CaseHistory]:
         """Each ends with this run."""
         return {(case.suite, case.id): case for case in self.history.cases}
-
-    whole = load_full  # SHIM
-    trials = property(lambda self: self.comparisons)  # SHIM
-    pasts = property(lambda self: self.case_histories)  # SHIM
 
 
 def analyse(run: Run, baseline: Baseline) -> Analysis:

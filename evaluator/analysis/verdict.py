@@ -17,7 +17,6 @@ from evaluator.core.text import plural
 from evaluator.log.events import BRANCH_EVENTS, FORMAT, JudgeUsage, Origin, Record, Run, Shard
 
 RunVerdict = Literal["passed", "failed", "error"]
-Verdict = RunVerdict  # SHIM
 
 EXITS = {"passed": Exit.PASSED, "failed": Exit.FAILED, "error": Exit.NOT_EVALUATED}
 MAX_SHARDS_NAMED = 10
@@ -145,9 +144,6 @@ class Summary(Record):
     @property
     def exit_code(self) -> Exit:
         return EXITS[self.verdict]
-
-    doubtful = has_warnings  # SHIM
-    alarming = has_confirmed_problem  # SHIM
 
 
 def decide(run: Run, summary: Summary) -> tuple[RunVerdict, list[str]]:

@@ -1,4 +1,0 @@
-from evaluator.analysis.stats import t_critical, variance  # SHIM
-
-spread = variance  # SHIM
-student = t_critical  # SHIM

@@ -1,1 +1,0 @@
-from evaluator.analysis.pairing import outcomes as outcomes  # SHIM
