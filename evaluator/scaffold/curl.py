@@ -300,8 +300,8 @@ def parse_headers(lines: Sequence[str], place: Place, earlier: dict[str, str]) -
             name = next((known for known in headers if known.lower() == name.lower()), name)
             # Vendors' manuals put variables in single quotes too, where a shell would not expand them.
             value = re.sub(r"(?<!\S)\$\{?([A-Z][A-Z0-9_]+)\}?$", lambda match: reference(match[1]), value)
-            is_further_cookie = name in headers and name.lower() == "cookie"
-            headers[name] = f"{headers[name]}; {value}" if is_further_cookie else value
+            is_extra_cookie = name in headers and name.lower() == "cookie"
+            headers[name] = f"{headers[name]}; {value}" if is_extra_cookie else value
     return headers
 
 

@@ -29,7 +29,7 @@ class Draft:
     browser: Section | None = None
     # The keys of a second suite, which uses the same page.
     fixtures: Section | None = None
-    # Further top-level sections, such as `judge`.
+    # Other top-level sections, such as `judge`.
     sections: Section = field(default_factory=dict)
     answer: str = ""
     latency: float = 0

@@ -114,7 +114,7 @@ def _is_history(node: Node) -> bool:
 
 
 def _question_nodes(fields: Section, question: str | None) -> list[Node]:
-    """The likeliest place of the question, and then each further field that repeats it."""
+    """The likeliest place of the question, and then each other field that repeats it."""
     histories = list(filter(_is_history, walk(fields)))
     last_turns = [turn for node in histories for turn in node.value[-1:]]
     in_last_turn = text_nodes([turn for turn in last_turns if role_of(turn) in {"user", "human"}])

@@ -63,7 +63,7 @@ def with_preset(name: str, request: Section, url: str, *, guessed: bool) -> Sect
         if key not in defaults or (value != defaults[key] and not templates.names([value, defaults[key]]))
         if not (guessed and templates.names(value))
     }
-    if not guessed:  # The user's request works without these, and the server may refuse them.
+    if not guessed:  # The user's request works without these, and the server may reject them.
         target["body"] |= {key: None for key in preset.optional_keys if key in defaults and key not in body}
     target = {key: value for key, value in target.items() if value}
     if preset.streams_by_default and not streams:

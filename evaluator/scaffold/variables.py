@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from evaluator.core.credentials import credentials_in, is_credential, is_key_shaped, names_credential
 from evaluator.core.errors import UnsetVariableError
-from evaluator.core.secrets import LONG, Redactor
+from evaluator.core.secrets import MIN_LONG_SECRET, Redactor
 from evaluator.scaffold.draft import Section
 from evaluator.scaffold.trees import map_texts, snake_case, text_nodes
 
@@ -50,7 +50,7 @@ class Variables:
         if not value or REFERENCE.search(secret):
             return secret
         holders = [key for key, known in self.values.items() if known == value and names_credential(key)]
-        if holders and len(value) >= LONG and re.fullmatch(r"\w+", holders[0], re.ASCII):
+        if holders and len(value) >= MIN_LONG_SECRET and re.fullmatch(r"\w+", holders[0], re.ASCII):
             return reference(holders[0])
         # A run masks a variable's value only if its name marks it as a credential.
         stem = name if names_credential(name) else f"{name}_SECRET"
@@ -89,7 +89,7 @@ def hide_secrets(request: Section, variables: Variables) -> None:
     # A secret may occur a second time, in a field with an ordinary name.
     for secret in sorted(variables.redact.secrets, key=len, reverse=True):
         for node in text_nodes(request):
-            if len(secret) >= LONG and secret in node.value:
+            if len(secret) >= MIN_LONG_SECRET and secret in node.value:
                 node.replace(node.value.replace(secret, variables.hide("BOT_SECRET", secret)))
 
 
@@ -138,7 +138,9 @@ def _hide_in_header(header: str, value: str, variables: Variables) -> str:
 
 def _is_secret(name: str, value: str) -> bool:
     """A short `key` is more likely the name of something."""
-    return (len(value) >= LONG if name == "key" else is_credential(name, value)) and "{{" not in value
+    return (
+        len(value) >= MIN_LONG_SECRET if name == "key" else is_credential(name, value)
+    ) and "{{" not in value
 
 
 def _variable_name(field: str) -> str:

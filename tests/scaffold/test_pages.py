@@ -15,7 +15,7 @@ EEA_PAGE = """<!doctype html><div id=log></div><form>
   box.form.onsubmit = async event => {
     event.preventDefault();
     box.disabled = true;
-    await new Promise(done => setTimeout(done, 300));
+    await new Promise(done => setTimeout(done, 150));
     const reply = await (await fetch("/ask", { method: "POST", body: box.value })).json();
     log.innerHTML += `<div class=comment><i class="circle assistant"></i>
       <div class=answer-tab><p class=answer-content>${reply.answer}</p></div></div>`;
