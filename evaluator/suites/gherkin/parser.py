@@ -68,7 +68,7 @@ class _Parser(Parser):  # type: ignore[misc]
         return True
 
     def _error(self, problem: str) -> InputError:
-        return InputError.index(Place(self.filename, self.line), problem)
+        return InputError.at(Place(self.filename, self.line), problem)
 
 
 class _OutlineBuilder(ScenarioOutlineBuilder):  # type: ignore[misc]
@@ -115,17 +115,15 @@ class FeatureFile:
             elif "No feature found" in detail:
                 remedy = "Start with `Feature:`, or name the keywords' language first: `# language: de`."
             place = Place(self.name, error.line)
-            raise InputError.index(place, f"is not valid Gherkin ({detail}). {remedy}") from None
+            raise InputError.at(place, f"is not valid Gherkin ({detail}). {remedy}") from None
         except Exception as error:  # behave fails in many ways on a line that is out of place.
             problem = f"is not valid Gherkin ({describe(error)}). Check the keywords and the tables."
-            raise InputError.index(Place(self.name), problem) from None
+            raise InputError.at(Place(self.name), problem) from None
         if feature is None:
-            raise InputError.index(
-                Place(self.name, 1), "has no `Feature:` line. Add one, or remove the file."
-            )
+            raise InputError.at(Place(self.name, 1), "has no `Feature:` line. Add one, or remove the file.")
         if feature.parser.state is State.MULTILINE_TEXT:
             place = Place(self.name, feature.parser.multiline_start)
-            raise InputError.index(place, 'has a doc string that never ends. Close it with """.')
+            raise InputError.at(place, 'has a doc string that never ends. Close it with """.')
         self._find_stray_steps(feature)
         return feature
 

@@ -125,7 +125,7 @@ def find_header(rows: Iterable[Row], columns: Columns) -> Header | None:
 def no_header_error(place: Place, first_row: str, also: str = "") -> InputError:
     problem = f"has no question column; its first row is: {one_line(first_row, 200)}."
     remedy = "Call one column `question`, or name it in the suite: `columns: {question: …}`."
-    return InputError.index(place, f"{problem} {remedy} {also}".strip())
+    return InputError.at(place, f"{problem} {remedy} {also}".strip())
 
 
 def fill_table(table: Table, header: Header, rows: Iterable[Row], columns: Columns) -> Table:
@@ -165,7 +165,7 @@ def _is_header(cells: list[str], question_at: int, columns: Columns) -> bool:
 
 def _second_header(place: Place, other: int) -> InputError:
     remedy = "Give all rows one header, or move one table to a file of its own."
-    return InputError.index(place, f"is a header, and so is line {other}, with other columns. {remedy}")
+    return InputError.at(place, f"is a header, and so is line {other}, with other columns. {remedy}")
 
 
 def _validate_title(above: Sequence[Row], header: Header, file: str, columns: Columns) -> None:
@@ -177,14 +177,14 @@ def _validate_title(above: Sequence[Row], header: Header, file: str, columns: Co
             raise _second_header(Place(file, header.line), line)
         if sum(map(bool, cells)) > 1 and any(map(is_question, cells)):
             problem = f"has a question above the header, which is line {header.line}."
-            raise InputError.index(Place(file, line), f"{problem} Move the row under it, or remove the row.")
+            raise InputError.at(Place(file, line), f"{problem} Move the row under it, or remove the row.")
 
 
 def _validate_names(table: Table) -> None:
     seen = set()
     for name in filter(None, table.header):
         if isinstance(name, Unreadable):
-            raise InputError.index(table.place(), f"a cell of the header {name}")
+            raise InputError.at(table.place(), f"a cell of the header {name}")
         if name in seen:
-            raise InputError.index(table.place(), f"has two columns called `{name}`. Rename one.")
+            raise InputError.at(table.place(), f"has two columns called `{name}`. Rename one.")
         seen.add(name)

@@ -128,12 +128,12 @@ class _Workbook:
         self.file, self._data = file, data
         if data.startswith(_XLS_OR_ENCRYPTED):
             problem = "has a password, or is an .xls file. Save it as .xlsx without a password."
-            raise InputError.column(Place(file), problem)
+            raise InputError.at(Place(file), problem)
         with self._reading(), zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than the size that is declared.
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 problem = f"unpacks to more than {MAX_FILE_BYTES // 1_000_000} MB."
-                raise InputError.column(Place(file), f"{problem} Split it, or save it as CSV.")
+                raise InputError.at(Place(file), f"{problem} Split it, or save it as CSV.")
             self._values = self._open(data_only=True)
         self.titles = [sheet.title for sheet in self._values.worksheets]
 
@@ -176,7 +176,7 @@ class _Workbook:
             raise
         except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raise.
             problem = f"is damaged, or is no .xlsx workbook ({one_line(describe(error), 120)})."
-            raise InputError.column(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
+            raise InputError.at(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
@@ -216,9 +216,9 @@ def validate_rewritable(table: Table) -> None:
         loses = any(map(_LOST_PARTS.search, names)) or any(map(_LOST_CONTENT.search, sheets))
     if loses:
         problem = "has formulas, charts, pictures or macros, which writing to it would lose."
-        raise InputError.column(Place(display_path(table.path)), f"{problem} {_AS_CSV}")
+        raise InputError.at(Place(display_path(table.path)), f"{problem} {_AS_CSV}")
     if not table.header_line:
-        raise InputError.column(table.place(), "has no header. Add a first row that says `question`.")
+        raise InputError.at(table.place(), "has no header. Add a first row that says `question`.")
 
 
 def workbook_bytes(table: Table) -> bytes:
@@ -252,7 +252,7 @@ def workbook_bytes(table: Table) -> bytes:
 
 def _set_cell(cell: Any, text: str, place: Place) -> None:
     if len(text) > MAX_CELL:
-        raise InputError.column(place, f"would get a cell of more than {MAX_CELL:,} characters. {_AS_CSV}")
+        raise InputError.at(place, f"would get a cell of more than {MAX_CELL:,} characters. {_AS_CSV}")
     if not isinstance(cell, MergedCell):
         cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", well_formed(text)) or None
         if text:
