@@ -77,3 +77,8 @@ def test_near_duplicates(role, question, passage, new):
 def test_a_question_must_not_point_at_its_section():
     asked = ("What is this section about?", "According to the text, why?", "…", "Where is the text editor?")
     assert [*map(stands_alone, asked)] == [False, False, False, True]
+
+
+def test_a_negation_in_one_row_of_a_table_does_not_deny_the_next():
+    table = "message | Every message of the assistant, and none of the visitor's\nsend | The send button."
+    assert supports(table, "What is it?", "The send button.")

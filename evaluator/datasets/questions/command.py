@@ -58,25 +58,29 @@ def write_questions(
     else:
         say(f"Asking {judge.model}. The questions are model-written: read them before you rely on them.")
         generator.add_from_judge(judge, redact)
+    for line in _describe_work(generator):
+        say(line)
     table = file.table()
     if table.rows:
         if any(row.has_user_cells for row in file.stale):
             say(f"Some rows lose their collected answers, so the old file is saved as {_back_up(path)}.")
         write_table(table)
-    for line in _describe_work(generator):
-        say(line)
+        for line in _describe_file(file, sections, path, unanswerable):
+            say(line)
+    return _report_failures(generator, path, redact, written=bool(table.rows))
+
+
+def _report_failures(generator: QuestionGenerator, path: Path, redact: Redactor, *, written: bool) -> Exit:
     problems = [
         Problem(Place(redact(section.location)), f"the judge failed on this section. {redact(reason)}")
         for section, reason in generator.failed.items()
     ]
-    if table.rows:
-        for line in _describe_file(file, sections, path, unanswerable):
-            say(line)
-        if problems:
-            say(f"The judge failed on {plural(len(problems), 'section')}. Run again with --force to retry.")
-    else:
+    if not written:
         problem = "was not written, as no question was usable. Check the judge, or try a stronger model."
         problems.insert(0, Problem(Place(display_path(path)), problem))
+    elif problems:
+        failed = plural(len(problems), "section")
+        make_console().print(f"The judge failed on {failed}. Run again with --force to retry.")
     print_problems(make_console(stderr=True), problems)
     return Exit.NOT_EVALUATED if problems else Exit.PASSED
 

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
 from evaluator.text.comparison import is_given
 from evaluator.text.quantities import quantities
-from evaluator.text.sentences import sentence_ends, sentences
+from evaluator.text.sentences import sentence_ends
 from evaluator.text.visible import fold, plain
 from evaluator.text.words import NEGATORS, as_statement, clauses, coverage, negates, split_yes_or_no, stems
 
@@ -51,6 +52,17 @@ def prose_sentence_ends(text: str) -> list[int]:
     return sorted({*sentence_ends(text)} - {number.end() for number in _LIST_NUMBER.finditer(text)})
 
 
+def _boundaries(text: str) -> list[int]:
+    """Where sentences and lines end. A line is a table's row, a list item or a line of code."""
+    line_ends = (match.start() for match in re.finditer("\n", text))
+    return sorted({0, *prose_sentence_ends(text), *line_ends, len(text)})
+
+
+def _all_clauses(text: str) -> list[str]:
+    pieces = (text[start:end].strip() for start, end in pairwise(_boundaries(text)))
+    return [clause for piece in pieces for clause in clauses(piece)]
+
+
 def find_passage(quotation: str, text: str) -> str:
     """The whole sentences of the text that hold the quotation, or nothing if it was made up."""
     found, wanted = [*_WORD.finditer(text)], [word.casefold() for word in _WORD.findall(quotation)]
@@ -59,7 +71,7 @@ def find_passage(quotation: str, text: str) -> str:
     if not wanted or sum(run.size for run in runs) < QUOTED_SHARE * len(wanted):
         return ""
     start, end = found[runs[0].a].start(), found[runs[-1].a + runs[-1].size - 1].end()
-    bounds = [0, *prose_sentence_ends(text), *(line.start() for line in re.finditer("\n", text)), len(text)]
+    bounds = _boundaries(text)
     start, end = max(at for at in bounds if at <= start), min(at for at in bounds if at >= end)
     continuation = _AFTER_COLON.match(text, end)
     return text[start : continuation.end() if continuation else end].strip()
@@ -79,8 +91,8 @@ def supports(passage: str, question: str, reference: str) -> bool:
     added = _prefixes(statement) - _prefixes(question) or _prefixes(statement if yes_or_no else "")
     if coverage(added, _prefixes(passage)) < SUPPORTED_SHARE:
         return False
-    stated = [clause for sentence in sentences(passage) for clause in clauses(sentence)]
-    for claim in (clause for sentence in sentences(statement) for clause in clauses(sentence)):
+    stated = _all_clauses(passage)
+    for claim in _all_clauses(statement):
         related = [
             clause for clause in stated if coverage(_prefixes(claim), _prefixes(clause)) >= SAME_TOPIC_SHARE
         ]
