@@ -37,8 +37,6 @@ class Discovery:
         self._options, self._variables, self._say = options, variables, say
         self._draft = Draft(question=options.question or DEFAULT_QUESTION)
         self._probe = Probe(self._draft, variables, options.timeout)
-        # Whether the user gave only an address, so that the body is our guess.
-        self._guessed = False
         # The fields in which the user's request had a fixed session id.
         self._session_fields: list[str] = []
 
@@ -49,13 +47,13 @@ class Discovery:
         request = self._template(self._with_options(request | {"url": url}))
         self._announce(request)
         try:
-            response = self._probe.send(request, guessed=self._guessed)
-            if self._guessed and response.status in _NO_ENDPOINT:
+            response = self._probe.send(request)
+            if self._probe.guessed and response.status in _NO_ENDPOINT:
                 response = self._probe.fetch(request["url"])
-            if self._guessed and response.is_page:
+            if self._probe.guessed and response.is_page:
                 self._draft.browser = self._explore_page(request["url"] + fragment, request["headers"])
             else:
-                self._draft.target = self._verify(*self._find_target(request))
+                self._draft.target = self._verify(self._find_target())
         except TargetError as error:
             raise _nothing_written(self._explain(error)) from None
         return self._draft
@@ -105,7 +103,7 @@ class Discovery:
             # Clients of OpenAI's API are given the address up to /v1.
             request["url"] = re.sub(r"/v1/?$", "/v1/chat/completions", request["url"])
             request |= {"method": "POST", "body": first_guess(self._url(request))}
-            self._guessed = True
+            self._probe.guessed = True
         if model and isinstance(request.get("body"), dict):
             request["body"] = request["body"] | {"model": model}
         placeholders.refuse_unknown_placeholders(request)
@@ -119,43 +117,39 @@ class Discovery:
     def _url(self, request: Section) -> str:
         return str(self._variables.expand(request["url"]))
 
-    def _find_target(self, request: Section) -> tuple[Section, Section]:
-        """The target for the request just sent, or for a better guess, and the request that worked."""
-        guesses = 1
-        while True:
-            try:
-                return self._probe.find_target(request, guessed=self._guessed), request
-            except TargetError as error:
-                response = self._probe.response
-                rejected = response.succeeded or response.status in _REJECTED or error.kind == "connection"
-                if not (self._guessed and rejected and guesses < MAX_GUESSES):
-                    raise
-                body = next_guess(request["body"], self._url(request), self._variables.redact(response.text))
-                if not body:
-                    raise
-            self._say(f"The bot did not accept that. Asking again, with the fields {', '.join(body)}.")
-            request, guesses = request | {"body": body}, guesses + 1
-            self._probe.send(request, guessed=True)
+    def _find_target(self, guesses: int = 1) -> Section:
+        """For the request just sent or, if the bot rejects our guess, for a better one."""
+        request, response = self._probe.request, self._probe.response
+        try:
+            return self._probe.find_target()
+        except TargetError as error:
+            rejected = response.succeeded or response.status in _REJECTED or error.kind == "connection"
+            may_retry = self._probe.guessed and rejected and guesses < MAX_GUESSES
+            rejection = self._variables.redact(response.text)
+            if not (body := may_retry and next_guess(request["body"], self._url(request), rejection)):
+                raise
+        self._say(f"The bot did not accept that. Asking again, with the fields {', '.join(body)}.")
+        self._probe.send(request | {"body": body})
+        return self._find_target(guesses + 1)
 
-    def _verify(self, target: Section, request: Section) -> Section:
+    def _verify(self, target: Section) -> Section:
         """The target, changed if need be so that the bot reads the question and keeps conversations apart."""
         draft, interview = self._draft, Interview(self._probe.open, self._draft.question)
         self._say(_CHECKING)
         first_answer, memory = draft.answer, interview.test_memory(target)
         if interview.reads_question(target, first_answer, memory):
             return self._with_session(interview, target, memory)
-        if self._guessed and "api" not in target and (other := self._other_field(interview, target, request)):
+        if self._probe.guessed and "api" not in target and (other := self._other_field(interview, target)):
             draft.answer, memory = interview.answer(other), interview.test_memory(other)
             if interview.reads_question(other, draft.answer, memory):
                 self._say(f"It reads the question from `{next(iter(other['body']))}`.")
                 return self._with_session(interview, other, memory)
         raise self._ignores_question(first_answer)
 
-    def _other_field(self, interview: Interview, target: Section, request: Section) -> Section | None:
-        request = request | {"body": request["body"] | ALL_FIELDS}
-        self._probe.send(request, guessed=True)
+    def _other_field(self, interview: Interview, target: Section) -> Section | None:
+        self._probe.send(self._probe.request | {"body": self._probe.request["body"] | ALL_FIELDS})
         try:
-            all_fields, _ = self._find_target(request)
+            all_fields = self._find_target()
         except TargetError:
             return None
         return None if "api" in all_fields else find_question_field(interview, target, all_fields)
@@ -205,7 +199,7 @@ class Discovery:
 
     @property
     def _see_log(self) -> str:
-        return f"Look in the bot's log. {_GIVE_CURL if self._guessed else ''}".strip()
+        return f"Look in the bot's log. {_GIVE_CURL if self._probe.guessed else ''}".strip()
 
     def _ignores_question(self, answer: str) -> UnfinishedError:
         return _nothing_written(
@@ -236,7 +230,7 @@ class Discovery:
             return f"It redirects to {response.headers['location']}. Give `init` that address."
         if status in {401, 403, 407}:
             dropped = " Origin, Referer and User-Agent were dropped. To send one, put its -H before `curl`."
-            hint = dropped if status == 403 and not self._guessed else ""
+            hint = dropped if status == 403 and not self._probe.guessed else ""
             return f"Check the credentials, or add -H 'Authorization: Bearer $TOKEN'.{hint}"
         if status == 429:
             return "Try again later, or raise the quota."
@@ -247,7 +241,7 @@ class Discovery:
                 f"`init` put a new id in {self._session_fields[0]}. If the bot issues its own ids, "
                 "copy the request of a conversation's first question, or write a spec with `setup`."
             )
-        return _GIVE_CURL if self._guessed else "Check the bot, and that the command works."
+        return _GIVE_CURL if self._probe.guessed else "Check the bot, and that the command works."
 
 
 def _nothing_written(problem: str) -> UnfinishedError:

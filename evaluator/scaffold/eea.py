@@ -24,8 +24,8 @@ def draft_from_eea(text: str, file: str, folder: Path, variables: Variables) -> 
     settings = read_eea_settings(config, file, with_dotenv(os.environ, folder), variables.redact)
     base, path = settings.chatbot_base_url.rstrip("/"), f"/{settings.chatbot_path.lstrip('/')}"
     url = _overridable("CHATBOT_BASE_URL", base, variables) + _overridable("CHATBOT_PATH", path, variables)
-    page = {"url": url, "ui": "eea", "engine": settings.browser, "wait": _duration(settings.expect_timeout)}
-    draft = Draft(browser=page, sections={"run": {"timeout": _duration(settings.timeout)}})
+    page = {"url": url, "ui": "eea", "engine": settings.browser, "wait": f"{settings.expect_timeout}ms"}
+    draft = Draft(browser=page, sections={"run": {"timeout": f"{settings.timeout}ms"}})
     fixtures = _existing(name := settings.fixtures_dir or "fixtures", folder)
     if fixtures and (fixtures.is_file() or any(fixtures.rglob("*.json"))):
         skipped = {} if settings.enable_llm_analysis else {"skip_checks": _LLM_CHECKS}
@@ -62,7 +62,3 @@ def _overridable(name: str, value: str, variables: Variables) -> str:
 def _existing(name: str, folder: Path) -> Path | None:
     """That tool's paths are relative to the working directory, which is usually the file's folder."""
     return next((path for path in (folder / name, Path(name)) if path.exists()), None)
-
-
-def _duration(milliseconds: int) -> str:
-    return f"{milliseconds}ms" if milliseconds % 1000 else f"{milliseconds // 1000}s"

@@ -96,12 +96,20 @@ class Probe:
         self._session_id = ""
         # Those of a preset's set-up requests, and then that of the question.
         self._recordings: list[Recording] = []
+        # Whether the user gave only an address, so that the body is our guess.
+        self.guessed = False
+        # The last request, and the form in which it was sent: with its preset, if the address has one.
+        self.request: Section = {}
+        self._sent: Section = {}
         self.response = Recording()
 
-    def send(self, request: Section, *, guessed: bool) -> Recording:
+    def send(self, request: Section) -> Recording:
+        name = preset_for_url(self._variables.expand(request["url"]))
+        self.request = request
+        self._sent = self._with_preset(name) if name and name in presets_for_body(request) else request
         self._recordings, self._session_id, error = [], str(uuid.uuid4()), None
         try:
-            asyncio.run(self._ask(self._config(self._as_sent(request, guessed))))
+            asyncio.run(self._ask(self._config(self._sent)))
         except TargetError as raised:
             error = raised
         arrived = self._recordings and not (error and error.kind in {"unreachable", "connection", "timeout"})
@@ -109,18 +117,17 @@ class Probe:
         self.response.error = error
         return self.response
 
-    def find_target(self, request: Section, *, guessed: bool) -> Section:
-        """For the request that was sent last. Raises TargetError if the response holds no answer."""
+    def find_target(self) -> Section:
+        """Raises TargetError if the response holds no answer."""
         response, question, last_error = self.response, self._draft.question, None
         if response.error and not response.succeeded:
             raise response.error
-        sent = self._as_sent(request, guessed)
-        for target in self._candidates(request, sent, guessed):
+        for target in self._candidates():
             try:
                 text = self._replay(target).text
             except TargetError as error:
                 # A preset that recognises the response is also right about its being cut off or an error.
-                if target is sent and "api" in sent and response.has_form_of(sent["api"]):
+                if target is self._sent and "api" in target and response.has_form_of(target["api"]):
                     raise
                 last_error = None if "api" in target else error
                 continue
@@ -149,22 +156,19 @@ class Probe:
             problem = f"Could not open {display_url(config.url)} ({describe(error)})."
             return Recording(error=TargetError("unreachable", f"{problem} Check that it is running."))
 
-    def _as_sent(self, request: Section, guessed: bool) -> Section:
-        url = self._variables.expand(request["url"])
-        name = preset_for_url(url)
-        if name and name in presets_for_body(request):
-            return with_preset(name, request, url, guessed=guessed)
-        return request
+    def _with_preset(self, name: str) -> Section:
+        return with_preset(name, self.request, self._variables.expand(self.request["url"]), self.guessed)
 
-    def _candidates(self, request: Section, sent: Section, guessed: bool) -> Iterator[Section]:
-        response, question, document = self.response, self._draft.question, self.response.document
-        if "api" in sent:
-            yield sent
+    def _candidates(self) -> Iterator[Section]:
+        request, response, question = self.request, self.response, self._draft.question
+        if "api" in self._sent:
+            yield self._sent
         for name in presets_for_body(request):
             # A custom bot that relays a model's reply may need the guessed `message`, which presets lack.
-            needs_message = guessed and "message" in request["body"] and not APIS[name].generic_url
+            needs_message = self.guessed and "message" in request["body"] and not APIS[name].generic_url
             if response.has_form_of(name) and not (APIS[name].generic_reply or needs_message):
-                yield with_preset(name, request, self._variables.expand(request["url"]), guessed=guessed)
+                yield self._with_preset(name)
+        document = response.document
         if response.events and (document is None or "ndjson" in response.content_type):
             events = list(map(ParsedEvent.of, response.events))
             storable([event.document for event in events])  # Raises if they are nested too deeply to walk.

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from dotenv import dotenv_values
@@ -44,7 +44,7 @@ def create_project(draft: Draft, folder: Path, variables: Variables, say: Callab
     files = {
         folder / DEFAULT_NAME: rendering.spec(draft, features, folder),
         folder / features / FEATURE: rendering.feature(draft, variables),
-        folder / rendering.SCHEMA: _schema(),
+        folder / rendering.SCHEMA: schema_text(Spec.model_json_schema()),
         home / WORKFLOW: rendering.workflow(draft, variables, spec, _base_branch(git), watched),
     }
     secrets = {name: value for name, value in variables.new.items() if name in required}
@@ -73,11 +73,6 @@ def _features_folder(folder: Path) -> str:
     """Another tool's `features/` is avoided, because a run would load its steps and hooks."""
     used = [path for path in folder.glob("features/*") if path.suffix in {".feature", ".py"} or path.is_dir()]
     return "chatbot-features" if used and folder / "features" / FEATURE not in used else "features"
-
-
-@cache
-def _schema() -> str:
-    return schema_text(Spec.model_json_schema())
 
 
 def _base_branch(git: Callable[..., str]) -> str:

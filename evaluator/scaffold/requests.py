@@ -42,7 +42,7 @@ def presets_for_body(request: Section) -> list[str]:
     return [name for name, preset in APIS.items() if preset.minimal_body.keys() <= body.keys()]
 
 
-def with_preset(name: str, request: Section, url: str, *, guessed: bool) -> Section:
+def with_preset(name: str, request: Section, url: str, guessed: bool) -> Section:
     """The request as a target with `api: name`, keeping only what the preset does not send by itself."""
     preset, body, headers = APIS[name], dict(request["body"]), dict(request["headers"])
     target: Section = {"url": request["url"], "api": name}

@@ -1,8 +1,19 @@
+import copy
 import functools
 
 import pytest
 import yaml
 from support.scaffold import SPEC, answer_to, contents
+
+from evaluator.spec.model import Spec
+
+schema = functools.cache(Spec.model_json_schema)
+
+
+@pytest.fixture(autouse=True)
+def shared_schema(monkeypatch):
+    """Building the schema takes longer than the rest of `init`, so the tests build it once."""
+    monkeypatch.setattr(Spec, "model_json_schema", lambda: copy.deepcopy(schema()))
 
 
 @pytest.fixture
