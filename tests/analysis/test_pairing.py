@@ -6,6 +6,10 @@ import pytest
 from support.judges import completion
 from support.project import ROOT
 
+from evaluator.analysis.review.series import compare_runs
+from evaluator.analysis.summary import Baseline, analyse
+from evaluator.log.reader import read_run
+
 pytestmark = pytest.mark.slow
 
 FEATURE = """
@@ -105,7 +109,6 @@ def test_another_reference_makes_a_new_check(project, shop, serve):
     assert project.run("--baseline", "base").summary["new_failures"] == ["main/a"]
 
 
-@pytest.mark.model
 def test_a_log_of_the_first_release_guards_cases_that_were_edited_since(project, serve, nowhere, monkeypatch):
     shutil.copytree(ROOT / "tests/stored/format-1", project.folder, dirs_exist_ok=True)
     for name, value in {"JUDGE_URL": nowhere, "PAGE_URL": nowhere, "DAYS": "14"}.items():
@@ -119,7 +122,8 @@ def test_a_log_of_the_first_release_guards_cases_that_were_edited_since(project,
     assert outcome.summary["regressions"] == ["scenarios/window"]
     assert outcome.summary["changes"]["new"] == []
     assert "last 3 runs" in outcome.text("comment.md")
-    assert "1 confirmed regression" in project.cli("compare", "results.jsonl", "out").output
+    runs = [analyse(read_run(project.folder / name), Baseline()) for name in ("results.jsonl", "out")]
+    assert [case.case for case in compare_runs(runs).cases("broke")] == ["scenarios/window"]
 
 
 def test_a_step_of_ones_own_that_fails_after_one_turn_is_not_excused_after_another(project, shop):

@@ -229,7 +229,8 @@ def test_a_baseline_that_was_cut_short_excuses_nothing(repo, regression, thresho
     repo.baseline = replace(repo.baseline, end=RunEnd(interrupted=True))
     analysis = repo.pull_request(regression=regression, thresholds=thresholds)
     assert outcome(analysis) == "failed, new"
-    assert "cut short" in first_screen(analysis)
+    assert analysis.summary.baseline.cut_short
+    assert "did not finish" in first_screen(analysis)
 
 
 def test_a_known_failure_that_is_fixed_and_then_unmarked_is_guarded_again(repo):
