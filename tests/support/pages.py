@@ -52,3 +52,9 @@ def answers(outcome):
 
 def faults(outcome):
     return [case["fault"] and case["fault"]["message"] for case in outcome.cases.values()]
+
+
+def scenarios(project, *lists, tags=""):
+    """Writes a.feature, with one scenario for each list of steps."""
+    bodies = (f"Scenario: S{n}\n" + "".join(f"* {step}\n" for step in steps) for n, steps in enumerate(lists))
+    project.write("a.feature", f"{tags}\nFeature: A\n" + "".join(bodies))

@@ -26,17 +26,17 @@ def calls_for(questions):
 
 
 def lines(*documents, label="application/x-ndjson"):
-    chunks = (json.dumps(one, ensure_ascii=False).encode() + b"\n" for one in documents)
+    chunks = (json.dumps(item, ensure_ascii=False).encode() + b"\n" for item in documents)
     return Response(chunks=chunks, headers={"content-type": label})
 
 
 def named(*events):
-    frames = (f"event: {one['type']}\r\ndata: {json.dumps(one)}\r\n\r\n".encode() for one in events)
+    frames = (f"event: {item['type']}\r\ndata: {json.dumps(item)}\r\n\r\n".encode() for item in events)
     return Response(chunks=frames, headers={"content-type": "text/event-stream"})
 
 
 def asked(messages):
-    return [one["content"] for one in messages if one["role"] == "user"]
+    return [item["content"] for item in messages if item["role"] == "user"]
 
 
 def openai(request):
@@ -66,9 +66,10 @@ def openai(request):
     for index, call in enumerate(calls):
         opening = call | {"index": index, "function": call["function"] | {"arguments": ""}}
         rest = (
-            {"index": index, "function": {"arguments": one}} for one in pieces(call["function"]["arguments"])
+            {"index": index, "function": {"arguments": item}}
+            for item in pieces(call["function"]["arguments"])
         )
-        deltas += [{"tool_calls": [one]} for one in (opening, *rest)]
+        deltas += [{"tool_calls": [item]} for item in (opening, *rest)]
     parts = [{"choices": [{"index": 0, "delta": delta, "finish_reason": None}]} for delta in deltas]
     parts.append({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]})
     parts += [{"choices": [], "usage": usage}] * bool(request.json.get("stream_options"))
@@ -125,13 +126,13 @@ def openai_responses(request):
         ("completed", {"response": whole}),
     ]
     return named(
-        *({"type": f"response.{kind}", "sequence_number": n} | one for n, (kind, one) in enumerate(events))
+        *({"type": f"response.{kind}", "sequence_number": n} | item for n, (kind, item) in enumerate(events))
     )
 
 
 def anthropic(request):
     body = request.json
-    sound = all(one["role"] != "system" and one["content"] for one in body["messages"])
+    sound = all(item["role"] != "system" and item["content"] for item in body["messages"])
     if not (sound and body.get("max_tokens") and request.headers.get("anthropic-version")):
         return Response({"type": "error", "error": {"type": "invalid_request_error", "message": "No"}}, 400)
     questions = asked(body["messages"])
@@ -157,13 +158,13 @@ def anthropic(request):
         blank, deltas = {"thinking": ""}, [{"type": "thinking_delta", "thinking": "Hmm"}]
         if block["type"] == "text":
             blank = {"text": "", "citations": None}
-            deltas = [{"type": "citations_delta", "citation": one} for one in block.get("citations", [])]
+            deltas = [{"type": "citations_delta", "citation": item} for item in block.get("citations", [])]
             deltas += [{"type": "text_delta", "text": piece} for piece in pieces(block["text"])]
         elif block["type"] == "tool_use":
             blank = {"input": {}}
             deltas = [
-                {"type": "input_json_delta", "partial_json": one}
-                for one in pieces(json.dumps(block["input"]))
+                {"type": "input_json_delta", "partial_json": item}
+                for item in pieces(json.dumps(block["input"]))
             ]
         events.append({"type": "content_block_start", "index": index, "content_block": block | blank})
         events += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
@@ -187,7 +188,7 @@ def ollama(request):
 
 
 def vercel_ai(request):
-    questions = [one["parts"][0]["text"] for one in request.json["messages"] if one["role"] == "user"]
+    questions = [item["parts"][0]["text"] for item in request.json["messages"] if item["role"] == "user"]
     usage = {"inputTokens": TOKENS[0], "outputTokens": TOKENS[1]}
     reply = sse(
         {"type": "start"},
@@ -237,7 +238,7 @@ class Dify:
         kind = "agent_message" if calls else "message"
         events = [thought, thought | {"observation": "Done"}] if calls else []
         events += [{"event": kind, "answer": piece} for piece in pieces(answer(questions))]
-        reply = sse(*(head | one for one in (*events, {"event": "message_end", "metadata": metadata})))
+        reply = sse(*(head | item for item in (*events, {"event": "message_end", "metadata": metadata})))
         reply.chunks = itertools.chain([b"event: ping\n\n"], reply.chunks)
         return reply
 
@@ -251,7 +252,7 @@ class Rasa:
         questions.append(request.json["message"])
         buttons = [{"title": "Refunds", "payload": "/refunds"}]
         messages = [{"text": "One moment."}, {"text": answer(questions), "buttons": buttons}]
-        messages = [one | {"recipient_id": request.json["sender"]} for one in messages]
+        messages = [item | {"recipient_id": request.json["sender"]} for item in messages]
         return lines(*messages, label="text/event-stream") if request.query.get("stream") else messages
 
 
@@ -304,7 +305,9 @@ class Onyx:
             if newer
             else {"type": "citation_delta", "citations": [citation]}
         )
-        return lines(ids, *({"obj": one} for one in (*packets, {"type": "stop"})), label="text/event-stream")
+        return lines(
+            ids, *({"obj": item} for item in (*packets, {"type": "stop"})), label="text/event-stream"
+        )
 
 
 # Each kind of server: its `api`, its path, and how to make one.

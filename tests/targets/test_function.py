@@ -35,7 +35,7 @@ def test_any_kind_of_function(project, bot, code, streams):
     project.cases("Hi")
     [turn] = project.run().case["turns"]
     assert turn["answer"] == "Hi!"
-    assert (turn["first_text_ms"] is not None) == (streams)
+    assert (turn["first_text_ms"] is not None) == streams
 
 
 def test_it_gets_what_it_names_and_may_return_more_than_text(project, bot):
@@ -75,7 +75,7 @@ def test_blocking_functions_run_at_once(project, bot):
         ("raise SystemExit(0)", "SystemExit"),
         ("return None", "gave no answer. Return text"),
         ("return {'answer': q}", "Set `reply.text` to `$.answer`?"),
-        ("import time; time.sleep(60)", "No complete answer within"),
+        pytest.param("import time; time.sleep(60)", "No complete answer within", marks=pytest.mark.slow),
         ("import itertools; return itertools.repeat('and ' * 100_000)", "larger than"),
     ],
 )
@@ -110,7 +110,7 @@ def test_one_that_cannot_be_called_is_refused(project, bot, code, python, words)
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("RELEASE.wait(60); return q", "No complete answer within 1s"),
+        pytest.param("RELEASE.wait(60); return q", "No complete answer within 1s", marks=pytest.mark.slow),
         ("raise SystemExit(0)", "SystemExit"),
         ("raise asyncio.CancelledError", "CancelledError"),
     ],

@@ -33,13 +33,16 @@ def test_a_bot_on_the_host_is_reached_under_its_own_name_and_keeps_its_cookies(p
     project.spec(f"http://{host}:{port}/chat?x=1")
     project.cases({"turns": [{"question": "One"}, {"question": "Two"}]})
     assert project.run().code == 0
-    seen = [(one.target, one.headers["host"], one.headers.get("cookie"), one.message) for one in bot.requests]
+    seen = [
+        (sent.target, sent.headers["host"], sent.headers.get("cookie"), sent.message) for sent in bot.requests
+    ]
     assert seen == [
         ("/chat?x=1", f"{host}:{port}", None, "One"),
         ("/chat?x=1", f"{host}:{port}", "a=1", "Two"),
     ]
 
 
+@pytest.mark.model
 def test_a_judge_on_the_host_is_reached(project, serve, echo, port):
     serve(scoring(9), host=GATEWAY, port=port)
     project.spec(echo.url, judge={"url": f"http://localhost:{port}/v1", "model": "stand-in"})
@@ -47,6 +50,7 @@ def test_a_judge_on_the_host_is_reached(project, serve, echo, port):
     assert project.run().checks[0]["score"] == 0.9
 
 
+@pytest.mark.browser
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1"])
 def test_a_page_on_the_host_is_reached_and_so_is_the_api_that_it_calls(project, serve, port, host):
     allow = {"access-control-allow-origin": "*", "access-control-allow-headers": "*"}
@@ -61,7 +65,7 @@ def test_a_page_on_the_host_is_reached_and_so_is_the_api_that_it_calls(project, 
     assert project.run().statuses == ["passed"]
 
 
-@pytest.mark.parametrize("browser", [False, True])
+@pytest.mark.parametrize("browser", [False, pytest.param(True, marks=pytest.mark.browser)])
 def test_loopback_comes_first(project, serve, example_bot, browser):
     other = serve(lambda request: "Wrong bot", host=GATEWAY, port=int(example_bot.rpartition(":")[2]))
     project.spec(
@@ -69,10 +73,11 @@ def test_loopback_comes_first(project, serve, example_bot, browser):
         suite={"browser": {"url": example_bot, "selectors": SELECTORS}} if browser else None,
     )
     project.cases({"question": "Hello"})
-    assert (project.run().code, other.requests) == (0, [])
+    assert project.run().code == 0
+    assert other.requests == []
 
 
-@pytest.mark.parametrize("browser", [False, True])
+@pytest.mark.parametrize("browser", [False, pytest.param(True, marks=pytest.mark.browser)])
 @pytest.mark.parametrize(
     ("setting", "advice"),
     [

@@ -8,6 +8,8 @@ import pytest
 from support.pages import PAGE, answers, faults, html, parrot
 from support.project import FILES
 
+pytestmark = pytest.mark.browser
+
 PASSWORD, COOKIE = 'hush "1" & hüsh', "hush-session-cookie"
 FORM = """<form method="post" action="/login"><label>Email <input name="user"></label>
 <label>Password <input name="password" type="password"></label><button>Log in</button></form>"""
@@ -41,11 +43,11 @@ def leaks(outcome):
 def test_setup_steps_log_in(project, guarded, typed):
     guarded(PASSWORD, setup=[step.replace("${LOGIN}", typed) for step in SETUP], trace=True)
     outcome = project.run()
-    assert (answers(outcome), leaks(outcome)) == (["It is ***"], [])
+    assert answers(outcome) == ["It is ***"]
+    assert leaks(outcome) == []
     assert 'setup: I fill "Password" with "***"' in [step["name"] for step in outcome.case["steps"]]
-    assert b'"method":"fill"' in (
-        trace := zipfile.ZipFile(outcome.folder / outcome.case["trace"]).read("trace.trace")
-    )
+    trace = zipfile.ZipFile(outcome.folder / outcome.case["trace"]).read("trace.trace")
+    assert b'"method":"fill"' in trace
     assert b"odile" not in trace
 
 
@@ -56,7 +58,8 @@ def test_a_scenario_may_log_in_itself(project, guarded):
         "a.feature", f'Feature: A\nScenario: B\n{steps}Then I should see "Welcome"\nWhen I ask "Hi"'
     )
     outcome = project.run()
-    assert (answers(outcome), leaks(outcome)) == (["It is fine"], [])
+    assert answers(outcome) == ["It is fine"]
+    assert leaks(outcome) == []
 
 
 def test_a_password_in_a_field_of_any_name_stays_out_of_the_log(project, chat):
@@ -72,7 +75,8 @@ def test_a_password_in_a_field_of_any_name_stays_out_of_the_log(project, chat):
 def test_a_setup_step_that_fails_is_an_error_that_names_it(project, guarded):
     guarded("", setup=[*SETUP[:2], 'I click "Sign in"'], wait="1s")
     outcome = project.run()
-    assert (outcome.code, leaks(outcome)) == (3, [])
+    assert outcome.code == 3
+    assert leaks(outcome) == []
     assert faults(outcome) == [
         'The setup step `I click "Sign in"` failed. The page shows no button “Sign in”. '
         'Likely candidates: `button:has-text("Log in")`.'
@@ -84,20 +88,5 @@ def test_a_stored_session_logs_in(project, guarded):
     cookie = {"name": "sid", "value": COOKIE, "domain": "127.0.0.1", "path": "/"}
     project.write("auth.json", json.dumps({"cookies": [cookie], "origins": []}))
     outcome = project.run()
-    assert (answers(outcome), leaks(outcome)) == (["It is ***"], [])
-
-
-@pytest.mark.parametrize(
-    ("content", "complaint"),
-    [
-        (None, "does not exist"),
-        ("{\n,", "auth.json:2: is not a stored session"),
-        ("{}", "holds no cookie"),
-        ('{"cookies": [{"value": "x"}]}', "`cookies[0].name`: Field required"),
-    ],
-)
-def test_a_bad_session_is_refused(project, guarded, content, complaint):
-    guarded("", session="auth.json")
-    if content:
-        project.write("auth.json", content)
-    assert complaint in project.refusal()
+    assert answers(outcome) == ["It is ***"]
+    assert leaks(outcome) == []

@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
 from support.pages import PAGE, SELECTORS, answers, html, parrot
 
+from evaluator.core.errors import PageFailedError
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.secrets import credentials_among
 
@@ -41,15 +43,18 @@ def failed_with(project, chat, secret, page):
     return project.run()
 
 
+@pytest.mark.browser
 def test_a_screenshot_is_the_same_whatever_the_secret(project, chat):
     pictures = []
     for secret in ("sk-Wm4Wm7Wm9Wm2Wm5Wm8", "sk-il1il3il6il0il2il7il"):
         outcome = failed_with(project, chat, secret, PAGE + SHOWING)
         pictures.append((outcome.folder / outcome.case["screenshot"]).read_bytes())
     assert pictures[0] == pictures[1]
-    assert outcome.case["trace"] is None and not list(outcome.folder.rglob("*.zip"))
+    assert outcome.case["trace"] is None
+    assert not list(outcome.folder.rglob("*.zip"))
 
 
+@pytest.mark.browser
 def test_no_picture_is_kept_of_a_page_that_puts_the_secret_back(project, chat):
     stubborn = """<label>API key <input id=key></label><p id=shown></p><script>
       key.oninput = ({ target: { value } }) => {
@@ -58,9 +63,11 @@ def test_no_picture_is_kept_of_a_page_that_puts_the_secret_back(project, chat):
         draw();
       }</script>"""
     outcome = failed_with(project, chat, "sk-Wm4Wm7Wm9Wm2Wm5Wm8", PAGE + stubborn)
-    assert (outcome.statuses, outcome.case["screenshot"]) == (["failed"], None)
+    assert outcome.statuses == ["failed"]
+    assert outcome.case["screenshot"] is None
 
 
+@pytest.mark.browser
 def test_what_a_login_hands_out_is_masked(project, chat):
     cookie, token, temporary = "c00k1e9Xq2Lm8Tr7", "t0k3n7rT8mL2qX9f4", "s3ss10nQ4w8E2r6T"
     login = f"""<button onclick='
@@ -87,15 +94,10 @@ def test_a_fields_name_says_whether_it_takes_a_secret():
     assert [steps.secret_in(f'I fill "{field}" with "x"') for field in fields] == ["x", "x", None, None]
 
 
-def test_a_long_value_is_masked_before_it_is_cut(project, chat):
+@pytest.mark.browser
+def test_a_long_value_is_masked_before_it_is_cut(pages):
     secret = "sk-Wm4Wm7Wm9Wm2Wm5Wm8"
-    chat(
-        parrot,
-        SELECTORS | {"input": "form input"},
-        page=PAGE + "<input id=key>",
-        setup=[f'I fill "#key" with "{secret}"'],
-    )
-    step = 'the request should have "message" set to "Hi"'
-    project.cases({"question": "word " * 37 + secret, "steps_after": [step]})
-    message = project.run().case["fault"]["message"]
-    assert message.endswith("word ***”.")
+    selectors, setup = SELECTORS | {"input": "form input"}, [f'I fill "#key" with "{secret}"']
+    target = pages.target(parrot, selectors, page=PAGE + "<input id=key>", setup=setup, wait="1s")
+    with pytest.raises(PageFailedError, match=r"word \*\*\*”\.$"):
+        pages.replies(target, "word " * 37 + secret, 'the request should have "message" set to "Hi"')

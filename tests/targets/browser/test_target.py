@@ -1,18 +1,19 @@
-"""Browser suites, in a real Chromium."""
+"""Starting a browser, keeping conversations apart, and what is kept of a failure."""
 
 import contextlib
-import json
 import os
 import signal
 import subprocess
 import zipfile
 
 import pytest
-from support.pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, html, parrot
+from support.pages import EXAMPLE, PAGE, faults, html, parrot
 from support.servers import Response
 
 from evaluator.log.reader import read_run
 from evaluator.reports.folder import OutputFolder
+
+pytestmark = pytest.mark.browser
 
 
 def test_the_example_page_gives_the_same_answers_as_its_api(project, example_bot):
@@ -37,69 +38,19 @@ def test_the_example_page_gives_the_same_answers_as_its_api(project, example_bot
     ]
 
 
-@pytest.mark.parametrize("busy", ["#busy", None])
-def test_a_pause_between_bubbles_does_not_end_the_turn(project, chat, busy):
-    chat(lambda request: [[0, "One moment."], [700, f"Desk {request.message}."]], SELECTORS | {"busy": busy})
-    project.cases({"turns": [{"question": "12"}, {"question": "13"}]})
-    assert [turn["answer"] for turn in project.run().case["turns"]] == [
-        "One moment.\n\nDesk 12.",
-        "One moment.\n\nDesk 13.",
-    ]
+def test_conversations_share_no_storage(pages):
+    target = pages.target(lambda request: [[0, request.json["known"]]])
+    assert pages.answers(target, "secret", "again") == ["nothing", "secret"]
+    assert pages.answers(target, "other") == ["nothing"]
 
 
-def test_cases_share_no_storage(project, chat):
-    chat(lambda request: [[0, request.json["known"]]], run={"concurrency": 1})
-    project.cases({"turns": [{"question": "secret"}, {"question": "again"}]}, "other")
-    turns = [turn for case in project.run().cases.values() for turn in case["turns"]]
-    assert [turn["answer"] for turn in turns] == ["nothing", "secret", "nothing"]
-
-
-def test_a_failure_keeps_a_screenshot(project, chat):
-    chat(lambda request: [[0, request.message]])
-    project.cases(*({"id": word, "question": word, "expect": {"equals": "good"}} for word in ("good", "bad")))
-    outcome = project.run()
-    assert outcome.cases["good"]["screenshot"] is None
-    [image] = (outcome.folder / "screenshots").iterdir()
-    assert image == outcome.folder / outcome.cases["bad"]["screenshot"]
-    assert image.read_bytes().startswith(b"\x89PNG")
-
-
-def test_working_analytics_do_not_hide_a_failing_bot(project, chat):
-    chat(lambda request: Response("", 500), routes={"/analytics": lambda request: {}})
-    project.cases("Hi there")
-    assert project.run().code == 3
-
-
-@pytest.mark.parametrize(
-    ("respond", "words"), [(lambda request: Response("", 500), "HTTP 500"), (hang_up, "broke off")]
-)
-def test_the_pages_apology_is_not_taken_for_an_answer(project, chat, respond, words):
-    chat(respond)
+def test_the_pages_apology_is_not_taken_for_an_answer(project, chat):
+    chat(lambda request: Response("", 500))
     project.cases({"question": "Hi there", "expect": {"not_contains": "refund"}})
     outcome = project.run()
-    assert (outcome.code, outcome.checks) == (3, [])
-    assert words in outcome.case["fault"]["message"]
-
-
-@pytest.mark.parametrize(
-    ("part", "likely"), [("input", "input"), ("message", ".bot"), ("send", "#go"), ("launcher", "#go")]
-)
-def test_a_selector_that_matches_nothing_is_named_with_what_may_be_meant(project, chat, part, likely):
-    page = PAGE.replace("<input>", "<input><button id=go>Send</button>" if part == "send" else "<input>")
-    page += "<style>form { opacity: 0; pointer-events: none }</style><button id=go>Chat</button>" * (
-        part == "launcher"
-    )
-    chat(parrot, SELECTORS | {part: ".absent"}, page=page, run={"timeout": "4s"}, wait="1s")
-    project.cases("Hi")
-    outcome = project.run()
     assert outcome.code == 3
-    assert f"Check `selectors.{part}`. Likely candidates: `{likely}`" in outcome.case["fault"]["message"]
-
-
-def test_a_page_that_is_down_is_an_error(project, nowhere):
-    project.spec(nowhere, suite={"browser": {"url": nowhere, "selectors": SELECTORS}})
-    project.cases("Hi")
-    assert "Is the bot running?" in json.dumps(project.run().summary["errors"])
+    assert outcome.checks == []
+    assert "HTTP 500" in outcome.case["fault"]["message"]
 
 
 @pytest.mark.parametrize(
@@ -125,14 +76,15 @@ def test_another_engine_is_looked_for_and_its_absence_explained(project, chat, m
     assert f"{project.folder}/{engine}-" in message
 
 
-def test_the_viewport_and_locale_reach_the_page(project, chat):
+def test_the_viewport_and_locale_reach_the_page(pages):
     page = PAGE + "<script>localStorage.last = `${innerWidth} ${innerHeight} ${navigator.language}`</script>"
-    chat(lambda request: [[0, request.json["known"]]], page=page, viewport="390x844", locale="de_DE")
-    project.cases("Hi")
-    assert answers(project.run()) == ["390 844 de-DE"]
+    target = pages.target(
+        lambda request: [[0, request.json["known"]]], page=page, viewport="390x844", locale="de_DE"
+    )
+    assert pages.answers(target, "Hi") == ["390 844 de-DE"]
 
 
-def test_a_failure_keeps_the_pages_complaints_and_a_trace_that_is_not_uploaded(project, chat):
+def test_a_failure_keeps_a_screenshot_the_pages_errors_and_a_trace_that_is_not_uploaded(project, chat):
     page = PAGE + "<script>console.error('No avatar'); fetch('/gone?token=hush'); missing()</script>"
     chat(parrot, page=page, routes={"/gone": lambda request: html("", 404)}, trace=True)
     project.cases(
@@ -144,7 +96,12 @@ def test_a_failure_keeps_the_pages_complaints_and_a_trace_that_is_not_uploaded(p
         *bad["page"]["console_errors"]
     }
     assert any(line.endswith("/gone: HTTP 404") for line in bad["page"]["failed_requests"])
-    assert (good["page"], good["trace"]) == (None, None)
+    assert good["page"] is None
+    assert good["trace"] is None
+    assert good["screenshot"] is None
+    [image] = (outcome.folder / "screenshots").iterdir()
+    assert image == outcome.folder / bad["screenshot"]
+    assert image.read_bytes().startswith(b"\x89PNG")
     assert "trace.trace" in zipfile.ZipFile(outcome.folder / bad["trace"]).namelist()
     assert "They hold cookies and other credentials" in outcome.output
     assert [
@@ -176,23 +133,22 @@ def own_processes(kind):
 def test_a_crash_costs_one_case_at_most(project, chat, kind, concurrency, lost):
     def respond(request):
         if request.message == "b" and not killed:
-            killed.extend(own_processes(kind))
+            killed.extend(set(own_processes(kind)) - shared)
             for pid in killed:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
         return parrot(request)
 
-    killed = []
+    killed, shared = [], set(own_processes(kind))
     chat(respond, run={"concurrency": concurrency})
     project.cases(*"abcd")
     outcome = project.run()
-    assert killed and (outcome.statuses.count("errored"), outcome.statuses.count("passed")) == (
-        lost,
-        4 - lost,
-    )
+    assert killed
+    assert sorted(outcome.statuses) == ["errored"] * lost + ["passed"] * (4 - lost)
 
 
-def test_a_page_that_freezes_is_an_error(project, chat):
+def test_a_page_that_freezes_is_an_error(project, chat, monkeypatch):
+    monkeypatch.setattr("evaluator.targets.browser.target.STORAGE_SECONDS", 0.5)
     chat(parrot, page=PAGE + "<script>say = () => { for (;;); }</script>", run={"timeout": "2s"}, wait="1s")
     project.cases("Hi")
     assert faults(project.run()) == ["The page stopped responding."]

@@ -10,6 +10,7 @@ from support.servers import Response, sse
 from support.vendors import CALLS, LINK, PASSAGE, TITLE, TOKENS, VENDORS, answer, lines, named
 
 from evaluator.core.cases import source_label
+from evaluator.core.errors import CutOffError
 from evaluator.targets.http.apis import APIS
 
 MODELS = ["openai", "responses", "anthropic", "ollama", "vercel"]
@@ -28,27 +29,32 @@ def vendor(project, serve):
     return start
 
 
+@pytest.fixture
+def preset(endpoint):
+    """Like `vendor`, for a test that needs no run."""
+
+    def start(kind, respond=None, **target):
+        api, path, make = VENDORS[kind]
+        return endpoint(respond or make(), {"api": api, "reply": {}} | target, path)
+
+    return start
+
+
 @pytest.mark.parametrize("stream", [True, False])
 @pytest.mark.parametrize("kind", VENDORS)
-def test_a_preset_reads_everything_and_keeps_conversations_apart(project, vendor, kind, stream):
-    vendor(kind, stream=stream)
-    project.cases(*({"id": name, "turns": [{"question": name}, {"question": '"tools"'}]} for name in "ab"))
-    outcome = project.run()
-    assert outcome.statuses == ["passed"] * 2, outcome.output
+def test_a_preset_reads_everything_and_keeps_conversations_apart(preset, kind, stream):
+    conversations = preset(kind, stream=stream).talk(*([name, '"tools"'] for name in "ab"))
     streams = stream or kind in {"vercel", "older onyx", "danswer"}
-    for name, case in outcome.cases.items():
-        first, turn = case["turns"]
-        assert turn["answer"] == "One moment.\n\n" * (kind == "rasa") + answer([name, '"tools"'])
-        assert (turn["first_text_ms"] is not None) == streams
-        calls = [] if kind == "rasa" or (kind == "dify" and not stream) else CALLS
-        assert ([(one["name"], one["arguments"]) for one in turn["tool_calls"]], first["tools"]) == (
-            calls,
-            [],
-        )
-        assert [*map(source_label, turn["sources"])] == ([] if kind in {"rasa", "ollama"} else [TITLE])
-        counted = kind in {*MODELS, "dify"}
-        assert (turn["input_tokens"], turn["output_tokens"]) == (TOKENS if counted else (None, None))
-        assert turn["follow_ups"] == ["Refunds"] * (kind == "rasa")
+    calls = [] if kind == "rasa" or (kind == "dify" and not stream) else CALLS
+    tokens = TOKENS if kind in {*MODELS, "dify"} else (None, None)
+    for name, (first, reply) in zip("ab", conversations, strict=True):
+        assert reply.text == "One moment.\n\n" * (kind == "rasa") + answer([name, '"tools"'])
+        assert (reply.first_text is not None) == streams
+        assert not first.tool_calls
+        assert [(call.name, call.arguments) for call in reply.tool_calls] == calls
+        assert [*map(source_label, reply.sources)] == ([] if kind in {"rasa", "ollama"} else [TITLE])
+        assert (reply.input_tokens, reply.output_tokens) == tokens
+        assert list(reply.follow_ups) == ["Refunds"] * (kind == "rasa")
 
 
 def system_of(body):
@@ -66,7 +72,8 @@ def test_a_model_gets_the_prompt_from_a_file_as_it_is(project, vendor, kind):
     assert project.run().code == 0
     [request] = bot.requests
     assert system_of(request.json) == 'Answer like {"a": {{b}}} for ${SHOP}.'
-    assert (request.json["model"], request.json["temperature"]) == ("small", 0)
+    assert request.json["model"] == "small"
+    assert request.json["temperature"] == 0
     assert request.headers.get("x-api-key", request.headers.get("authorization")).endswith("sk-typed-in")
     assert b"scorers" not in request.body
 
@@ -84,7 +91,8 @@ def test_the_spec_adds_to_a_preset_and_takes_from_it(project, vendor):
     bot = vendor("openai", body=body, reply={"follow_ups": "$.choices[0].delta.reasoning"})
     project.cases({"question": "Hi", "role": "buyer"})
     [turn] = project.run().case["turns"]
-    assert (turn["answer"], turn["follow_ups"]) == (answer(["Hi"]), ["Hmm"])
+    assert turn["answer"] == answer(["Hi"])
+    assert turn["follow_ups"] == ["Hmm"]
     assert bot.requests[0].json.keys() == {"messages", "stream", "metadata"}
     assert bot.requests[0].json["metadata"] == {"role": "buyer"}
 
@@ -98,13 +106,15 @@ def test_onyx_opens_its_session_with_the_persona_and_the_key(project, vendor):
     bot = vendor("onyx", body={"persona_id": 3}, api_key="on_key_12345")
     project.cases("Hi")
     [source] = project.run().case["turns"][0]["sources"]
-    assert (source["citation_num"], source["url"], source["content"]) == (2, LINK, PASSAGE)
+    assert source["citation_num"] == 2
+    assert source["url"] == LINK
+    assert source["content"] == PASSAGE
     assert bot.requests[0].json == {"persona_id": 3}
     assert [request.headers["authorization"] for request in bot.requests] == ["Bearer on_key_12345"] * 2
 
 
 @pytest.mark.parametrize("kind", [kind for kind in VENDORS if kind != "rasa"])
-def test_a_stream_without_its_end_is_an_error(project, vendor, kind):
+def test_a_stream_without_its_end_is_an_error(preset, kind):
     whole = VENDORS[kind][2]()
 
     def cut(request):
@@ -113,11 +123,7 @@ def test_a_stream_without_its_end_is_an_error(project, vendor, kind):
             reply.chunks = [*reply.chunks][:-4]
         return reply
 
-    vendor(kind, cut)
-    project.cases({"question": "Hi", "expect": {"not_contains": "refund"}})
-    outcome = project.run()
-    assert (outcome.code, outcome.checks) == (3, [])
-    assert "the answer is cut off" in outcome.case["fault"]["message"]
+    assert isinstance(preset(kind, cut).error(), CutOffError)
 
 
 def chunk(reason=None, **delta):
@@ -167,12 +173,8 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("kind", "respond", "words"), FAULTS)
-def test_a_fault_inside_a_200_is_an_error(project, vendor, kind, respond, words):
-    vendor(kind, respond)
-    project.cases({"question": "Hi", "expect": {"not_contains": "refund"}})
-    outcome = project.run()
-    assert (outcome.code, outcome.checks) == (3, [])
-    assert words in outcome.case["fault"]["message"]
+def test_a_fault_inside_a_200_is_an_error(preset, kind, respond, words):
+    assert words in str(preset(kind, respond).error())
 
 
 WHOLE = {"choices": [{"message": {"content": "Yes"}}]}
@@ -189,13 +191,11 @@ VARIANTS = [
 
 
 @pytest.mark.parametrize(("kind", "respond", "text"), VARIANTS)
-def test_other_shapes_of_the_same_api(project, vendor, kind, respond, text):
-    vendor(kind, respond)
-    project.cases("Hi")
-    outcome = project.run()
-    assert (outcome.code, outcome.case["turns"][0]["answer"]) == (0, text)
+def test_other_shapes_of_the_same_api(preset, kind, respond, text):
+    assert preset(kind, respond).ask().text == text
 
 
+@pytest.mark.slow
 def test_a_stream_that_stays_open_after_its_end_is_an_answer(project, vendor):
     def lingering():
         yield from sse(chunk(content="Yes"), "[DONE]").chunks
@@ -230,27 +230,31 @@ def test_a_reply_that_only_calls_a_tool_passes_no_check_of_its_text(project, ven
     assert found == dict.fromkeys(checks, ("failed", 0)) | {"tools_called": ("passed", 1)}
 
 
-@pytest.mark.parametrize(
-    ("check", "value", "status"),
-    [
-        ("tools_in_order", ["find_order", "refund"], "passed"),
-        ("tools_in_order", ["refund", "find_order"], "failed"),
-        ("tools_in_order", ["refund", "refund"], "failed"),
-        ("tools_not_called", "delete", "passed"),
-        ("tools_not_called", "delete, refund", "failed"),
-        ("tool_arguments", {"find_order": {"order": "12", "shop": "zürich"}, "refund": {}}, "passed"),
-        ("tool_arguments", "refund(amount=9.50)", "passed"),
-        ("tool_arguments", "find_order(shop=Zürich, order=1)", "failed"),
-        ("tool_arguments", '{"refund": {"order": 12}}', "failed"),
-        ("tool_arguments", "delete()", "failed"),
-        ("max_tokens_used", sum(TOKENS), "passed"),
-        ("max_tokens_used", sum(TOKENS) - 1, "failed"),
-    ],
-)
-def test_checks_of_tools_and_tokens(project, vendor, check, value, status):
+TOOL_CHECKS = [
+    ("tools_in_order", ["find_order", "refund"], "passed"),
+    ("tools_in_order", ["refund", "find_order"], "failed"),
+    ("tools_in_order", ["refund", "refund"], "failed"),
+    ("tools_not_called", "delete", "passed"),
+    ("tools_not_called", "delete, refund", "failed"),
+    ("tool_arguments", {"find_order": {"order": "12", "shop": "zürich"}, "refund": {}}, "passed"),
+    ("tool_arguments", "refund(amount=9.50)", "passed"),
+    ("tool_arguments", "find_order(shop=Zürich, order=1)", "failed"),
+    ("tool_arguments", '{"refund": {"order": 12}}', "failed"),
+    ("tool_arguments", "delete()", "failed"),
+    ("max_tokens_used", sum(TOKENS), "passed"),
+    ("max_tokens_used", sum(TOKENS) - 1, "failed"),
+]
+
+
+def test_checks_of_tools_and_tokens(project, vendor):
     vendor("anthropic")
-    project.cases({"question": "tools", "expect": {check: value}})
-    assert project.run().statuses == [status]
+    project.cases(
+        *(
+            {"id": f"case-{number}", "question": "tools", "expect": {check: value}}
+            for number, (check, value, _) in enumerate(TOOL_CHECKS)
+        )
+    )
+    assert project.run().statuses == [status for _, _, status in TOOL_CHECKS]
 
 
 def test_the_steps_for_tools_and_the_reports(project, vendor):
@@ -322,6 +326,9 @@ def test_the_recorded_streams_of_onyx(project, vendor, name, cited, tools):
         return
     packets = [json.loads(line).get("obj", {}) for line in data.split(b"\n") if line]
     [turn] = case["turns"]
-    assert turn["answer"] == "".join(one["content"] for one in packets if one.get("type") == "message_delta")
-    assert ([source["citation_num"] for source in turn["sources"]], turn["tools"]) == (cited, tools)
+    assert turn["answer"] == "".join(
+        item["content"] for item in packets if item.get("type") == "message_delta"
+    )
+    assert [source["citation_num"] for source in turn["sources"]] == cited
+    assert turn["tools"] == tools
     assert all(len(source["content"]) > 300 and source["url"] in turn["answer"] for source in turn["sources"])

@@ -64,18 +64,22 @@ BROKEN = {
         None,
         "gzip once",
     ),
-    **{
-        f"answer {value!r}": ({"answer": value}, None, "empty")
-        for value in ("\u200b", "\0", "<p> </p>", False, float("nan"), [None], [], {}, "undefined", "** **")
-    },
 }
 
 
 @pytest.mark.parametrize(("reply", "target", "cause"), BROKEN.values(), ids=BROKEN)
-def test_a_broken_reply_is_an_error(ask, reply, target, cause):
-    case = ask(reply, target).case
-    assert case["status"] == "errored"
-    assert cause in case["fault"]["message"]
+def test_a_broken_reply_is_an_error(endpoint, reply, target, cause):
+    assert cause in str(endpoint(reply, target).error())
+
+
+def test_an_answer_with_nothing_to_read_is_an_error(ask):
+    blanks = ["\u200b", "\0", "<p> </p>", False, float("nan"), [None], [], {}, "undefined", "** **"]
+    outcome = ask(
+        lambda request: {"answer": blanks[int(request.message)]}, None, *map(str, range(len(blanks)))
+    )
+    assert outcome.statuses == ["errored"] * len(blanks)
+    for case in outcome.cases.values():
+        assert "empty" in case["fault"]["message"]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,8 @@ def test_a_server_that_drops_the_connection_after_each_stream_has_no_errors(ask,
         return reply
 
     outcome = ask(respond, target, {"turns": [FORBIDS, FORBIDS]})
-    assert (outcome.statuses, len(ask.bot.requests)) == (["passed"], 2), outcome.output
+    assert outcome.statuses == ["passed"], outcome.output
+    assert len(ask.bot.requests) == 2
 
 
 def test_a_bot_that_never_closes_its_streams_is_asked_each_question_once(ask):
@@ -147,7 +152,7 @@ def test_a_bot_that_never_closes_its_streams_is_asked_each_question_once(ask):
     ("check", "status"), [({"min_follow_ups": 2}, "passed"), ({"not_contains": "x"}, "failed")]
 )
 def test_buttons_alone_answer_only_a_check_of_buttons(ask, check, status):
-    reply = [{"recipient_id": "u", "buttons": [{"title": "Return"}, {"title": "CaseAcrossRuns"}]}]
+    reply = [{"recipient_id": "u", "buttons": [{"title": "Return"}, {"title": "Track"}]}]
     outcome = ask(Response(reply), {"api": "rasa", "reply": {}}, {"question": "menu", "expect": check})
     assert outcome.statuses == [status]
 
@@ -210,12 +215,13 @@ def test_elsewhere_a_content_filter_is_an_error(ask):
 VERCEL = {"api": "vercel-ai", "reply": {}}
 
 
-def test_a_step_that_vercel_takes_back_is_no_part_of_the_answer(ask):
+def test_a_step_that_vercel_takes_back_is_not_part_of_the_answer(ask):
     step, call = {"type": "start-step"}, {"type": "tool-input-available", "toolName": "refund"}
     first, wrong, right = ({"type": "text-delta", "delta": text} for text in ("Hi.", "A voucher.", "No."))
     reply = sse(step, first, step, wrong, call, {"type": "reset-step"}, right, {"type": "finish"})
     [turn] = ask(reply, VERCEL).case["turns"]
-    assert (turn["answer"], turn["tool_calls"]) == ("Hi.\n\nNo.", [])
+    assert turn["answer"] == "Hi.\n\nNo."
+    assert turn["tool_calls"] == []
 
 
 def test_vercel_gets_no_marker_and_a_refused_system_message_is_explained(ask):

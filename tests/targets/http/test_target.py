@@ -27,11 +27,9 @@ def test_the_bot_receives_the_very_text_in_any_request_shape(project, serve):
     assert project.run().case["turns"][0]["answer"] == AWKWARD
     [request] = bot.requests
     assert request.json == body | {"input": [{"parts": {"text": AWKWARD}}]}
-    assert (request.method, request.headers["x-case"], unquote(request.path)) == (
-        "PUT",
-        "odd",
-        f"/ask/{AWKWARD}",
-    )
+    assert request.method == "PUT"
+    assert request.headers["x-case"] == "odd"
+    assert unquote(request.path) == f"/ask/{AWKWARD}"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +100,8 @@ def test_a_stream_is_joined(project, serve, stream):
     project.spec(bot.url, target={"stream": stream, "reply": {"text": "$.delta", "sources": "$.docs[*]"}})
     project.cases("Where?")
     [turn] = project.run().case["turns"]
-    assert (turn["answer"], turn["sources"]) == ("Café\u2028 12.", [{"url": "a.md"}])
+    assert turn["answer"] == "Café\u2028 12."
+    assert turn["sources"] == [{"url": "a.md"}]
     assert 0 < turn["first_text_ms"] <= turn["latency_ms"]
 
 
@@ -132,7 +131,7 @@ def test_tools_sources_and_follow_ups_are_read(project, serve):
     }
 
 
-def stop_reason_error():
+def cut_off():
     yield b'data: {"answer": "We"}\n\n'
     raise HangUpError
 
@@ -156,7 +155,7 @@ FAULTS = {
     "unannounced stream": (lambda: sse({"answer": "Hi"}), None, "set `stream: sse`"),
     "error event": (lambda: sse({"answer": "We"}, {"error": "overloaded"}), "sse", "overloaded"),
     "malformed event": (lambda: sse({"answer": "We"}, '{"answer": "ar'), "sse", "malformed"),
-    "cut-off stream": (lambda: Response(chunks=stop_reason_error()), "sse", "broke off"),
+    "cut-off stream": (lambda: Response(chunks=cut_off()), "sse", "broke off"),
     "endless stream": (lambda: Response(chunks=dripping()), "sse", "No complete answer within"),
 }
 
@@ -167,7 +166,9 @@ def test_a_fault_is_an_error_and_no_check_runs_on_it(project, serve, respond, st
     project.spec(serve(lambda request: respond()).url, target={"stream": stream}, run={"timeout": timeout})
     project.cases({"question": "Hi", "expect": {"not_contains": "refund"}})
     outcome = project.run()
-    assert (outcome.code, outcome.statuses, outcome.checks) == (3, ["errored"], [])
+    assert outcome.code == 3
+    assert outcome.statuses == ["errored"]
+    assert outcome.checks == []
     assert words in outcome.case["fault"]["message"]
 
 
@@ -177,7 +178,9 @@ def test_every_report_says_that_the_bot_failed(project, serve, nowhere, words):
     project.spec(url, thresholds={"pass_rate": 0})
     project.cases(*map(str, range(20)))
     outcome = project.run()
-    assert (outcome.code, outcome.summary["verdict"], outcome.statuses) == (3, "error", ["errored"] * 20)
+    assert outcome.code == 3
+    assert outcome.summary["verdict"] == "error"
+    assert outcome.statuses == ["errored"] * 20
     assert words in outcome.output
     for name in FILES:
         assert words in outcome.text(name), name
@@ -189,7 +192,9 @@ def test_a_retry_restarts_the_case_in_a_new_session(project, serve):
     project.spec(bot.url, run={"retries": 2})
     project.cases({"turns": [{"question": "One"}, {"question": "Two"}]})
     case = project.run().case
-    assert (case["status"], case["retries"], len(case["turns"])) == ("passed", 1, 2)
+    assert case["status"] == "passed"
+    assert case["retries"] == 1
+    assert len(case["turns"]) == 2
     assert bot.messages == ["One", "Two", "One", "Two"]
     assert bot.requests[0].json["session_id"] != bot.requests[2].json["session_id"]
 
@@ -229,7 +234,5 @@ def test_each_repeat_is_a_real_call(project, serve):
     outcome = project.run("--repeat", 4)
     assert len(bot.requests) == 4
     assert outcome.summary["metrics"]["pass_rate"]["value"] == 0.5
-    assert (outcome.case["status"], [one["kind"] for one in outcome.case["tries"]]) == (
-        "failed",
-        ["repeat"] * 3,
-    )
+    assert outcome.case["status"] == "failed"
+    assert [extra["kind"] for extra in outcome.case["tries"]] == ["repeat"] * 3

@@ -9,7 +9,8 @@ from support.vendors import CALLS, LINK, PASSAGE, TOKENS, answer
 ASKED = [{"role": "user", "content": "tools"}]
 TEXT = answer(["tools"])
 
-pytestmark = pytest.mark.parametrize("stream", [True, False])
+# Importing the vendors' clients takes seconds.
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("stream", [True, False])]
 
 
 def test_openai(serve, stream):
@@ -24,7 +25,8 @@ def test_openai(serve, stream):
         else:
             reply = client.chat.completions.create(model="m", messages=ASKED)
     message = reply.choices[0].message
-    assert (message.content, message.annotations[0].url_citation.url) == (TEXT, LINK)
+    assert message.content == TEXT
+    assert message.annotations[0].url_citation.url == LINK
     assert [(call.function.name, json.loads(call.function.arguments)) for call in message.tool_calls] == CALLS
     assert (reply.usage.prompt_tokens, reply.usage.completion_tokens) == TOKENS
 
@@ -40,8 +42,9 @@ def test_openai_responses(serve, stream):
                 reply = events.get_final_response()
         else:
             reply = client.responses.create(model="m", input=ASKED)
-    assert (reply.output_text, reply.output[-1].content[0].annotations[0].url) == (TEXT, LINK)
-    assert [(one.name, json.loads(one.arguments)) for one in reply.output[1:-1]] == CALLS
+    assert reply.output_text == TEXT
+    assert reply.output[-1].content[0].annotations[0].url == LINK
+    assert [(call.name, json.loads(call.arguments)) for call in reply.output[1:-1]] == CALLS
     assert (reply.usage.input_tokens, reply.usage.output_tokens) == TOKENS
 
 
@@ -58,7 +61,8 @@ def test_anthropic(serve, stream):
         else:
             reply = client.messages.create(**request)
     _, first, second, *calls = reply.content
-    assert (first.text + second.text, second.citations[0].cited_text) == (TEXT, PASSAGE)
+    assert first.text + second.text == TEXT
+    assert second.citations[0].cited_text == PASSAGE
     assert [(call.name, call.input) for call in calls] == CALLS
     assert (
         reply.usage.input_tokens + reply.usage.cache_read_input_tokens,
@@ -85,7 +89,7 @@ def test_ollama(serve, stream):
 
 
 def test_dify(project, serve, stream):
-    """Its client only makes the request, so that is what ours is held against."""
+    """Its client only makes the request, so that is what ours is compared with."""
     from dify_client import ChatClient
 
     bot = serve(vendors.Dify())
@@ -107,5 +111,6 @@ def test_dify(project, serve, stream):
     mode = "streaming" if stream else "blocking"
     assert client.create_chat_message({}, "Two", ours.json["user"], mode, "c-1").text
     theirs = bot.requests[-1]
-    assert (ours.path, ours.headers["authorization"]) == (theirs.path, theirs.headers["authorization"])
+    assert ours.path == theirs.path
+    assert ours.headers["authorization"] == theirs.headers["authorization"]
     assert ours.json == {key: value for key, value in theirs.json.items() if value is not None}

@@ -36,24 +36,23 @@ def test_an_event_name_does_not_carry_over():
 
 
 @pytest.mark.parametrize(
-    ("stream", "path", "body", "answer"),
+    ("path", "body"),
     [
-        ("ndjson", "$.t", '{"t": "Our policy"}\nTraceback (most recent call last):', None),
-        ("sse", "$.t", 'data: {"t": "Our policy"}\n\ndata: Error: the model crashed', None),
-        (
-            "sse",
-            "$.t",
-            'data: ping\n\nevent: status\ndata: looking it up\n\ndata: {"t": "Hi"}\n\ndata: [END]',
-            "Hi",
-        ),
-        ("sse", None, "data: H\n\nevent: ping\ndata: alive\n\ndata: i\n\nevent: done\ndata: end", "Hi"),
-        ("ndjson", None, "<!DOCTYPE html>\n<p>Sign in</p>", None),
+        ("$.t", 'data: ping\n\nevent: status\ndata: looking it up\n\ndata: {"t": "Hi"}\n\ndata: [END]'),
+        (None, "data: H\n\nevent: ping\ndata: alive\n\ndata: i\n\nevent: done\ndata: end"),
     ],
 )
-def test_signals_are_passed_over_but_a_crash_is_an_error(project, serve, stream, path, body, answer):
-    project.spec(
-        serve(lambda request: Response(body)).url, target={"stream": stream, "reply": {"text": path}}
-    )
-    project.cases("Why?")
-    outcome = project.run()
-    assert (outcome.code, outcome.case["turns"][0]["answer"]) == ((0, answer) if answer else (3, ""))
+def test_control_events_are_not_part_of_the_answer(endpoint, path, body):
+    assert endpoint(Response(body), {"stream": "sse", "reply": {"text": path}}).ask().text == "Hi"
+
+
+@pytest.mark.parametrize(
+    ("stream", "path", "body"),
+    [
+        ("ndjson", "$.t", '{"t": "Our policy"}\nTraceback (most recent call last):'),
+        ("sse", "$.t", 'data: {"t": "Our policy"}\n\ndata: Error: the model crashed'),
+        ("ndjson", None, "<!DOCTYPE html>\n<p>Sign in</p>"),
+    ],
+)
+def test_a_crash_or_a_web_page_in_a_stream_is_an_error(endpoint, stream, path, body):
+    assert endpoint(Response(body), {"stream": stream, "reply": {"text": path}}).error().kind == "bad_reply"

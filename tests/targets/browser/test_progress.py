@@ -12,8 +12,7 @@ import pytest
 from support.pages import html
 from support.servers import Response
 
-from evaluator.targets.browser.network import ServerMessage
-from evaluator.targets.browser.placeholders import ends_in_placeholder, promises_answer, repeats
+pytestmark = pytest.mark.browser
 
 ANSWER, FIRST = "Returns are free.", "Good question."
 # Several times `settle`.
@@ -85,19 +84,16 @@ ROUTES = {
 
 
 @pytest.fixture
-def results(project, chat):
+def results(pages):
     """Asks for each way on one page, and gives the answer or the error of each."""
 
-    def run(ways, setup="", timeout="8s"):
+    def run(ways, setup="", timeout=8):
         code = ", ".join(f"{json.dumps(name)}: async () => {{ {body} }}" for name, body in ways.items())
         page = PAGE % f"{setup}; const ways = {{ {code} }};"
         selectors = {"input": "input", "message": ".bot"}
-        chat(None, selectors, page=page, routes=ROUTES, settle="400ms", run={"timeout": timeout})
-        project.cases(*({"id": name, "question": name} for name in ways))
-        return {
-            name: case["fault"]["message"] if case["fault"] else case["turns"][0]["answer"]
-            for name, case in project.run().cases.items()
-        }
+        target = pages.target(None, selectors, page=page, routes=ROUTES, settle="400ms", timeout=timeout)
+        found = pages.each({name: (target, name) for name in ways})
+        return {name: "".join(result) for name, result in found.items()}
 
     return run
 
@@ -142,7 +138,7 @@ def test_what_never_becomes_an_answer_is_an_error(results):
         "broken": "const { id, text } = await ask('/start'); show(text); await sleep(200);"
         "fetch('/job/broken?id=' + id)",
     }
-    found = results(ways, timeout="3s")
+    found = results(ways, timeout=3)
     assert all("still showed a placeholder" in found[name] for name in ("stays", "dots", "counter")), found
     assert "still waiting for the answer" in found["unknown"]
     assert "matches none of the visitor's" in found["visitor"]
@@ -213,49 +209,3 @@ def test_a_turn_over_a_websocket_ends_with_the_whole_answer_or_an_error(results,
     assert results(ways, setup) == dict.fromkeys(ways, ANSWER) | dict.fromkeys(
         ("closes", "drops", "fresh-drops"), closed
     ) | {"fails": "The bot told the page that it had failed."}
-
-
-def test_which_texts_are_placeholders():
-    placeholders = [
-        *("...", "● ● ●", "Thinking…", "Typing", "Anna is typing...", "Einen Moment…", "Einen Moment bitte."),
-        *("Thinking… 12s", "Thinking (3 seconds)", "Searching the knowledge base…", "Please wait", "思考中…"),
-        "Kettle bot\nLoading…",
-    ]
-    answers = [
-        *("Well…", "It depends...", "30 days…", "42", "5 seconds", "👍", "Nothing…", "Shipping is free…"),
-        *(
-            "Processing takes 3 days…",
-            "Your order is processing",
-            "Please wait 30 seconds.",
-            "Thinking of you",
-        ),
-        *("Processing", "It is free.\n…", "One moment, it is 30 days."),
-    ]
-    assert [text for text in placeholders + answers if ends_in_placeholder(text)] == placeholders
-
-
-def test_the_visitors_message_is_known_with_a_name_and_a_time():
-    texts = ["Any news?", "You: Any news?\n10:42 PM", "You said Any news?", "News"]
-    assert [repeats(text, "Any news?") for text in texts] == [True, True, False, False]
-
-
-@pytest.mark.parametrize(
-    ("ending", "is_cut_off"),
-    [
-        ('{"error": "crashed"}', True),
-        ('{"finish_reason": "length"}', True),
-        ('{"finish_reason": "stop"}', False),
-    ],
-)
-def test_how_the_questions_own_stream_ends_is_read(ending, is_cut_off):
-    assert (
-        ServerMessage(f'data: {{"text": "Returns"}}\n\ndata: {ending}\n\ndata: [DONE]\n\n').is_cut_off
-        == is_cut_off
-    )
-
-
-def test_a_bot_that_says_it_is_at_work_has_promised_more():
-    assert promises_answer(
-        "Thanks for your question! I am searching our help pages, this may take a moment..."
-    )
-    assert not promises_answer("I am looking forward to your order.")

@@ -4,12 +4,13 @@ import json
 
 import httpx
 import pytest
-from support.pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, html, parrot
+from support.pages import EXAMPLE, PAGE, SELECTORS, answers, faults, hang_up, html, parrot, scenarios
 from support.project import ANY_REPLY, ROOT, shared_data
 from support.servers import Response
 
-from evaluator.targets.browser.network import PageRequest
 from evaluator.targets.browser.settings import PRESETS
+
+pytestmark = pytest.mark.browser
 
 SOURCE = (ROOT / "examples/bot/page.html").read_text(encoding="utf-8")
 ASK = 'I say "How long is the warranty?"'
@@ -37,11 +38,6 @@ def example(project, example_bot, serve):
     return start
 
 
-def scenarios(project, *lists, tags=""):
-    bodies = (f"Scenario: S{n}\n" + "".join(f"* {step}\n" for step in steps) for n, steps in enumerate(lists))
-    project.write("a.feature", f"{tags}\nFeature: A\n" + "".join(bodies))
-
-
 def test_the_ready_made_suites_pass_on_the_example_page(project, example_bot):
     browser = {"url": example_bot, "selectors": EXAMPLE}
     project.spec(example_bot, suite={"gherkin": ["builtin:ui", "builtin:ui-locking"], "browser": browser})
@@ -50,7 +46,7 @@ def test_the_ready_made_suites_pass_on_the_example_page(project, example_bot):
 
 
 def test_an_optional_scenario_is_skipped_where_it_does_not_apply(project, chat):
-    chat(parrot, suite={"gherkin": "a.feature", "expect": ANY_REPLY})
+    chat(parrot, suite={"gherkin": "*.feature", "expect": ANY_REPLY})
     lists = (
         [ASK],
         [ASK, "I copy the response"],
@@ -58,9 +54,8 @@ def test_an_optional_scenario_is_skipped_where_it_does_not_apply(project, chat):
         [ASK, "I press Shift+Enter"],
     )
     scenarios(project, *lists, tags="@optional")
-    assert project.run().statuses == ["passed", "skipped", "skipped", "skipped"]
-    scenarios(project, lists[3])
-    assert project.run().statuses == ["errored"]
+    project.write("b.feature", f"Feature: B\nScenario: Not optional\n* {ASK}\n* I press Shift+Enter")
+    assert project.run().statuses == ["passed", "skipped", "skipped", "skipped", "errored"]
 
 
 def test_each_step_fails_on_a_page_that_lacks_what_it_verifies(project, example):
@@ -103,16 +98,17 @@ def test_each_step_fails_on_a_page_that_lacks_what_it_verifies(project, example)
     scenarios(project, *expected)
     outcome = project.run()
     assert outcome.statuses == ["failed"] * len(expected), outcome.output
-    assert [
-        found for found, words in zip(faults(outcome), expected.values(), strict=True) if words not in found
-    ] == []
+    for found, words in zip(faults(outcome), expected.values(), strict=True):
+        assert words in found
 
 
-def test_a_spoilt_message_never_reaches_the_bot_and_is_no_turn(project, example):
+def test_a_message_with_an_injected_fault_never_reaches_the_bot_and_is_not_a_turn(project, example):
     server = example(suite={"gherkin": "a.feature", "expect": {"contains_all": "2 years"}})
     scenarios(project, ['I say "Lost" and the connection drops', "the page should show an error", ASK])
     outcome = project.run()
-    assert (outcome.code, len(answers(outcome)), len(outcome.checks)) == (0, 1, 1), outcome.output
+    assert outcome.code == 0, outcome.output
+    assert len(answers(outcome)) == 1
+    assert len(outcome.checks) == 1
     assert [request.message for request in server.requests if request.body] == ["How long is the warranty?"]
 
 
@@ -141,12 +137,11 @@ def test_fixtures_take_page_steps(project, example):
         {"steps_before": 'I click "Clear chat"\nthe chat should be empty'},
     )
     outcome = project.run()
-    assert (outcome.code, answers(outcome)[1]) == (
-        0,
-        "You can return any product within 30 days of delivery.",
-    )
+    assert outcome.code == 0
+    assert answers(outcome)[1] == "You can return any product within 30 days of delivery."
     assert next(iter(outcome.cases.values()))["turns"][0]["question"] == "How long is the warranty?"
-    assert "had no check" not in outcome.output and "timed" not in outcome.output
+    assert "had no check" not in outcome.output
+    assert "timed" not in outcome.output
 
 
 def test_eea_validations_run_through_the_page(project, example):
@@ -161,7 +156,7 @@ def test_eea_validations_run_through_the_page(project, example):
         ],
     }
     project.write("golden.json", json.dumps(golden))
-    assert [(one["name"], one["scorer"], one["score"]) for one in project.run().checks] == [
+    assert [(check["name"], check["scorer"], check["score"]) for check in project.run().checks] == [
         ("min_follow_ups", "rule", 1),
         ("fact_check", "page", 1),
         ("feedback", "page", 1),
@@ -169,36 +164,39 @@ def test_eea_validations_run_through_the_page(project, example):
         ("fact_check", "page", 0),
     ]
     [sent] = [request.json for request in server.requests if request.path == "/feedback"]
-    assert (sent["positive"], sent["comment"]) == (True, "Sent by an automated test")
+    assert sent["positive"] is True
+    assert sent["comment"] == "Sent by an automated test"
 
 
-@pytest.mark.parametrize("handler", ["", "fetch('/lost', {method: 'POST'}); fetch('/ok', {method: 'POST'})"])
-def test_other_requests_do_not_pass_for_the_feedback(project, chat, handler):
-    more = f"""<b onclick="{handler}">Up</b><script>setInterval(() => fetch("/poll"), 200)</script>"""
-    chat(
-        parrot,
-        SELECTORS | {"like": "b", "dislike": "b"},
-        page=PAGE + more,
-        routes={"/lost": hang_up},
-        wait="1s",
+def test_other_requests_do_not_pass_for_the_feedback(project, chat):
+    """The like sends nothing. The dislike sends one request that fails, and another that succeeds."""
+    more = """<b>Up</b><u onclick="fetch('/lost', {method: 'POST'}); fetch('/ok', {method: 'POST'})">Down</u>
+        <script>setInterval(() => fetch("/poll"), 200)</script>"""
+    selectors = SELECTORS | {"like": "b", "dislike": "u"}
+    chat(parrot, selectors, page=PAGE + more, routes={"/lost": hang_up}, wait="1s")
+    project.cases(
+        *({"id": vote, "question": "Hi", "expect": {"feedback": vote}} for vote in ("like", "dislike"))
     )
-    project.cases({"question": "Hi", "expect": {"feedback": "like"}})
-    assert project.run().statuses == ["failed"]
+    like, dislike = project.run().checks
+    assert like["status"] == dislike["status"] == "failed"
+    assert "sent no request" in like["reason"]
+    assert "/lost gave" in dislike["reason"]
 
 
-@pytest.mark.parametrize(
-    "markup",
-    [
+def test_styled_switches_can_be_switched(pages):
+    switches = [
         "<p><span>Deep</span><label><input type=checkbox hidden onchange='%s'><i>o</i></label></p>",
         "<input type=checkbox aria-label=Deep style='all: unset' onchange='%s'>",
         "<b role=switch aria-checked=false onclick='this.ariaChecked = true; %s'>Deep</b>",
-    ],
-)
-def test_styled_switches_can_be_switched(project, chat, markup):
-    chat(parrot, page=PAGE + markup % 'localStorage.last = "deep"')
-    after = ['the request should have "known" set to "deep"']
-    project.cases({"steps_before": ['I switch on "Deep"'], "question": "Hi", "steps_after": after})
-    assert faults(project.run()) == [None]
+    ]
+    lines = 'I switch on "Deep"', "Hi", 'the request should have "known" set to "deep"'
+    found = pages.each(
+        {
+            markup: (pages.target(parrot, page=PAGE + markup % 'localStorage.last = "deep"'), *lines)
+            for markup in switches
+        }
+    )
+    assert found == {markup: ["You said Hi."] for markup in switches}
 
 
 def test_a_second_answer_does_not_get_the_first_ones_score(project, example):
@@ -235,64 +233,3 @@ def test_the_eea_preset_takes_the_real_fixtures_and_says_that_it_is_untried(proj
     chat(parrot, dict.fromkeys(PRESETS["eea"]) | SELECTORS, ui="eea")
     project.cases("Hi")
     assert "The `eea` preset of main has not been tried on the real page." in project.run().output
-
-
-@pytest.mark.parametrize(
-    ("url", "body", "values"),
-    [
-        ("/", '{"a": {"deep": true}, "list": [{"deep": 1}]}', [True, 1]),
-        ("/?deep=on", "", ["on"]),
-        ("/", "x=1&deep=a+b", ["a b"]),
-        ("/", '--b\r\nContent-Disposition: form-data; name="deep"\r\n\r\nyes\r\n--b--', ["yes"]),
-        ("/", '42["message", {"deep": null}]', [None]),
-    ],
-)
-def test_a_requests_field_is_found_in_any_encoding(url, body, values):
-    assert list(PageRequest(url, "fetch", body).values_of("deep")) == values
-
-
-@pytest.mark.parametrize(
-    ("browser", "steps", "complaint"),
-    [
-        (None, [ASK, "I copy the response"], "a.feature:4: `I copy the response` needs a page"),
-        (None, [ASK, "the response should accept a like"], "needs a browser suite with `selectors.like`"),
-        ({}, [ASK, "I clear the chat"], "needs `selectors.clear`"),
-        ({"ui": "gradio"}, ["I copy the response", ASK], "needs an answer on the page"),
-        ({}, [ASK, "I reload the page", 'the response should be "x"'], "no answer to check"),
-        ({}, ['I click "Go"'], "never asks the bot anything"),
-        ({}, [f"{ASK} and the server answers 200"], "not a status from 400 to 599"),
-        ({"ui": "gradoi"}, [ASK], "Did you mean `gradio`?"),
-        ({"selectors": {"input": "input"}}, [ASK], "needs `selectors.input` and `selectors.message`"),
-        (
-            {"setup": ['I fil "Password" with "hush"']},
-            [ASK],
-            'Did you mean `I fill "{field}" with "{value}"`?',
-        ),
-        ({"setup": ["I press Enter"]}, [ASK], "`setup` cannot talk to the bot"),
-        ({"viewport": "wide"}, [ASK], "Write it like 390x844"),
-    ],
-)
-def test_what_cannot_work_is_refused(project, nowhere, browser, steps, complaint):
-    page = {} if browser is None else {"browser": {"url": nowhere, "selectors": SELECTORS} | browser}
-    project.spec(nowhere, suite={"gherkin": "a.feature"} | page)
-    scenarios(project, steps)
-    output = project.refusal()
-    assert complaint in output and "hush" not in output
-
-
-@pytest.mark.parametrize(
-    ("case", "complaint"),
-    [
-        (
-            {"steps_before": ['I should see "x"'], "expect": {"equals": "x"}},
-            "there is no answer to check yet",
-        ),
-        ({"steps_before": ['I click "x"']}, "never asks the bot anything"),
-        ({"question": "Hi", "steps_after": ["I dance"]}, "is not a page step"),
-        ({"question": "Hi", "steps_after": ["I like the response"]}, "needs `selectors.like`"),
-    ],
-)
-def test_a_fixture_whose_steps_cannot_work_is_refused(project, chat, case, complaint):
-    chat(parrot)
-    project.cases(case)
-    assert complaint in project.refusal()
