@@ -8,9 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any  # SHIM
 
-from evaluator.cli.guard import exit_code_of  # SHIM
 from evaluator.core.cases import Ask
 from evaluator.core.errors import Exit, InputError, Place, Problem, TargetError
 from evaluator.core.extras import missing_extra
@@ -44,10 +42,6 @@ def chat(
         finally:
             loop.run(session.close())
     return Exit.NOT_EVALUATED if session.failed else Exit.PASSED
-
-
-def chat_command(spec: Path, **flags: Any) -> Exit:  # SHIM
-    return exit_code_of(lambda redact: chat(redact, spec, **flags))  # SHIM
 
 
 def _parse_fields(given: Sequence[str], bot: StandaloneTarget) -> dict[str, str]:

@@ -56,9 +56,6 @@ class GitHub:
         self._blocks, self._blobs, self._jobs = {}, {}, {}
         self.api, self.storage = serve(self._api), serve(self._storage)
 
-    meddle = property(fset=lambda self, respond: setattr(self, "intercept", respond))  # SHIM
-    departures = property(lambda self: self.violations)  # SHIM
-
     def start_run(self, event, branch, repository_id=REPOSITORY_ID):
         """Each is of a new commit. A pull request's commit becomes its head."""
         run_id = next(self._ids)

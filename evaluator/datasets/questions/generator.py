@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -27,9 +27,6 @@ MIN_REFERENCE_CHARS = 40
 _HEADING_NUMBER = re.compile(r"^\d+(?:\.\d+)*[.)] +")
 # Not after a colon or before a list item, where the thought goes on.
 _PARAGRAPH_END = re.compile(r"(?<!:)\n\n(?!- |\d+\. )")
-
-# Writes up to so many questions on a section.
-_Write = Callable[[Section, int], Awaitable[list[Draft]]]
 
 
 class Limits(NamedTuple):
@@ -67,22 +64,11 @@ class QuestionGenerator:
         self._file.keep_stale({section.location for section in self.failed})
 
     async def _ask_judge(self, config: JudgeConfig, redact: Redactor) -> None:
-        writer, limits = QuestionWriter(config, self._sections, redact), self._limits
+        writer = QuestionWriter(config, self._sections, redact)
         self.usage = writer.usage
-
-        async def answerable(section: Section, count: int) -> list[Draft]:
-            drafts = await writer.answerable(section, count, self._stale_questions.get(section.location, ()))
-            return [*filter(None, map(self._with_passage, drafts))]
-
-        async def unanswerable(section: Section, count: int) -> list[Draft]:
-            drafts = await writer.unanswerable(section, count)
-            kept = [draft for draft in drafts if not await writer.is_answered(draft)]
-            self.rejected["answered by the docs after all"] += len(drafts) - len(kept)
-            return kept
-
         try:
-            await self._write_in_rounds(answerable, *self._needs(unanswerable=False), limits.per_section)
-            await self._write_in_rounds(unanswerable, *self._needs(unanswerable=True), limits.unanswerable)
+            await self._write_in_rounds(writer, unanswerable=False)
+            await self._write_in_rounds(writer, unanswerable=True)
         finally:
             await writer.close()
 
@@ -95,14 +81,15 @@ class QuestionGenerator:
         limit = self._limits.unanswerable if unanswerable else self._limits.answerable
         return pending, len(pending) * self._limits.per_section if limit is None else limit - len(rows)
 
-    async def _write_in_rounds(
-        self, write: _Write, pending: list[Section], remaining: int, per_section: int
-    ) -> None:
+    async def _write_in_rounds(self, writer: QuestionWriter, *, unanswerable: bool) -> None:
+        pending, remaining = self._needs(unanswerable=unanswerable)
+        per_section = self._limits.unanswerable if unanswerable else self._limits.per_section
+        write = self._unanswerable if unanswerable else self._answerable
         written: dict[Section, list[Draft]] = {}
 
         async def ask(section: Section, quota: int) -> None:
             try:
-                written[section] = await write(section, quota)
+                written[section] = await write(writer, section, quota)
             except ScorerError as error:
                 self.failed[section] = str(error)
 
@@ -133,13 +120,22 @@ class QuestionGenerator:
                 added += self._add(draft)
         return added
 
-    def _with_passage(self, draft: Draft) -> Draft | None:
-        """The draft with the docs' own sentences as its passage. None if they do not support it."""
-        passage = find_passage(draft.passage, draft.section.text)
-        if passage and supports(passage, draft.question, draft.reference):
-            return replace(draft, passage=passage)
-        self.rejected["not supported by the passage" if passage else "with a passage not in the docs"] += 1
-        return None
+    async def _answerable(self, writer: QuestionWriter, section: Section, quota: int) -> list[Draft]:
+        kept = []
+        for draft in await writer.answerable(section, quota, self._stale_questions.get(section.location, ())):
+            if not (passage := find_passage(draft.passage, section.text)):
+                self.rejected["with a passage not in the docs"] += 1
+            elif not supports(passage, draft.question, draft.reference):
+                self.rejected["not supported by the passage"] += 1
+            else:
+                kept.append(replace(draft, passage=passage))
+        return kept
+
+    async def _unanswerable(self, writer: QuestionWriter, section: Section, quota: int) -> list[Draft]:
+        drafts = await writer.unanswerable(section, quota)
+        kept = [draft for draft in drafts if not await writer.is_answered(draft)]
+        self.rejected["answered by the docs after all"] += len(drafts) - len(kept)
+        return kept
 
     def _add(self, draft: Draft) -> bool:
         added = self._file.add(draft, self._model)

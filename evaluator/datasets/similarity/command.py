@@ -13,8 +13,13 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.settings import parse_share
 from evaluator.core.text import plural
 from evaluator.datasets.sheet import read_sheet, sheet_path
-from evaluator.datasets.similarity.comparison import ModelComparison, read_answers
-from evaluator.datasets.similarity.statistics import Mean, QuestionResult, SimilarityReport
+from evaluator.datasets.similarity.comparison import (
+    Mean,
+    ModelComparison,
+    QuestionResult,
+    SimilarityReport,
+    read_answers,
+)
 from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
     Cell,

@@ -1,9 +1,17 @@
-"""Comparing the models' columns of a sheet, which hold answers or the vectors of answers."""
+"""Comparing the models' columns of a sheet, which hold answers or their vectors."""
 
 import asyncio
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import combinations
+from operator import mul
+from statistics import fmean
 
+from pydantic import Field
+
+from evaluator.analysis.stats import t_critical, variance
+from evaluator.analysis.verdict import RunVerdict
 from evaluator.checks.local import models
 from evaluator.checks.local.engine import Engine, LocalConfig
 from evaluator.checks.local.meaning import Contrast, contradiction, stated_difference
@@ -13,8 +21,7 @@ from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
 from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model
-from evaluator.datasets.similarity import statistics
-from evaluator.datasets.similarity.statistics import QuestionResult, SimilarityReport, Vector
+from evaluator.log.events import FORMAT, Record
 from evaluator.suites.tables.table import Table
 from evaluator.text.words import is_foreign
 
@@ -24,10 +31,61 @@ BATCH_ROWS = 64
 MIN_CERTAIN_VECTOR = 64
 _TRUE = {"true", "yes", "1"}
 
+Vector = Sequence[float]
+# By model, one for each question. None where the model has no answer.
+Vectors = Mapping[str, Sequence[Vector | None]]
+
+# Student's t for 95%, by degrees of freedom. For so few, the approximation is not close enough.
+_EXACT_T = {1: 12.706, 2: 4.303, 3: 3.182}
+
 # A text, a unit vector, or nothing.
 Answer = str | Vector | None
 # By model, the reference first.
 Answers = Mapping[str, Sequence[Answer]]
+
+
+class Mean(Record):
+    # None where no question has both answers.
+    mean: float | None
+    # The ends of the 95% interval; None for under two questions.
+    low: float | None = None
+    high: float | None = None
+    n: int
+
+
+class ModelResult(Mean):
+    # The questions that lack this model's answer or the reference's.
+    missing: int
+    contradictions: int
+    roles: dict[str, Mean]
+
+
+class QuestionResult(Record):
+    id: str
+    role: str
+    question: str
+    # By model. Texts only.
+    answers: dict[str, str]
+    # With the reference.
+    cosines: dict[str, float]
+    contradictions: dict[str, str] = Field(default_factory=dict)
+
+
+class SimilarityReport(Record):
+    """The content of similarity.json."""
+
+    format: int = FORMAT
+    file: str
+    reference: str
+    # None where the file held every vector.
+    embedding: str | None
+    threshold: float | None
+    # None without a threshold, unless a model could not be compared at all.
+    verdict: RunVerdict | None
+    models: dict[str, ModelResult]
+    matrix: dict[str, dict[str, float | None]]
+    notes: list[str]
+    questions: list[QuestionResult]
 
 
 def read_answers(sheet: Table, reference: str, chosen: Sequence[str]) -> Answers:
@@ -101,7 +159,7 @@ class ModelComparison:
         self._validate_sizes(vectors)
         questions = self._questions(vectors, redact)
         asyncio.run(self._find_contradictions(questions))
-        results = {name: statistics.model_result(name, questions) for name in self._others}
+        results = {name: _model_result(name, questions) for name in self._others}
         gaps = [
             f"{name}: {plural(result.missing, 'question')} left out, as it or the reference has no answer."
             for name, result in results.items()
@@ -112,14 +170,14 @@ class ModelComparison:
             reference=self._reference,
             embedding=self._engine.config.embedding if self.has_text else None,
             threshold=threshold,
-            verdict=statistics.verdict(results.values(), threshold),
+            verdict=_verdict(results.values(), threshold),
             models=results,
-            matrix=statistics.matrix(vectors),
+            matrix=_matrix(vectors),
             notes=[*gaps, *dict.fromkeys(self._notes)],
             questions=questions,
         )
 
-    async def _embed(self) -> statistics.Vectors:
+    async def _embed(self) -> Vectors:
         async def vector(answer: Answer) -> Vector | None:
             return (
                 (await embed_whole_text(self._engine, answer)).tolist() if isinstance(answer, str) else answer
@@ -132,7 +190,7 @@ class ModelComparison:
             for name, column in self._answers.items()
         }
 
-    def _validate_sizes(self, vectors: statistics.Vectors) -> None:
+    def _validate_sizes(self, vectors: Vectors) -> None:
         sizes = [
             (name, row, len(vector))
             for name, column in vectors.items()
@@ -145,9 +203,9 @@ class ModelComparison:
                 problem = f"the vector of `{name}` has {size} numbers, and one of `{first}` has {expected}."
                 raise InputError.at(self._sheet.place(row), f"{problem} Use one embedding model for all.")
 
-    def _questions(self, vectors: statistics.Vectors, redact: Callable[[str], str]) -> list[QuestionResult]:
+    def _questions(self, vectors: Vectors, redact: Callable[[str], str]) -> list[QuestionResult]:
         ids, roles, texts = (self._sheet.part(part) for part in ("id", "role", "question"))
-        cosines = {name: statistics.cosines(vectors[self._reference], vectors[name]) for name in self._others}
+        cosines = {name: _cosines(vectors[self._reference], vectors[name]) for name in self._others}
         questions = []
         for position, row in enumerate(self._rows):
             answers = {name: column[row] for name, column in self._answers.items()}
@@ -194,3 +252,50 @@ class ModelComparison:
         except ScorerError as error:
             self._notes.append(f"Contradictions were looked for without the inference model. {error}")
             return stated_difference(question, reference, answer)
+
+
+def _cosines(first: Sequence[Vector | None], second: Sequence[Vector | None]) -> list[float | None]:
+    """Of unit vectors. None where either is missing."""
+    return [
+        round(max(-1, min(1, sum(map(mul, a, b)))), 6) if a and b else None
+        for a, b in zip(first, second, strict=True)
+    ]
+
+
+def _mean(given: Iterable[float | None]) -> Mean:
+    values = [value for value in given if value is not None]
+    mean, size = round(fmean(values), 6) if values else None, len(values)
+    if mean is None or size < 2:
+        return Mean(mean=mean, n=size)
+    margin = (_EXACT_T.get(size - 1) or t_critical(0.025, size - 1)) * math.sqrt(variance(values) / size)
+    return Mean(mean=mean, low=round(max(-1, mean - margin), 6), high=round(min(1, mean + margin), 6), n=size)
+
+
+def _matrix(vectors: Vectors) -> dict[str, dict[str, float | None]]:
+    """Each pair's mean, over the questions that both answered."""
+    means = {(name, name): 1.0 if any(column) else None for name, column in vectors.items()}
+    for name, other in combinations(vectors, 2):
+        means[name, other] = means[other, name] = _mean(_cosines(vectors[name], vectors[other])).mean
+    return {name: {other: means[name, other] for other in vectors} for name in vectors}
+
+
+def _model_result(model: str, rows: Sequence[QuestionResult]) -> ModelResult:
+    by_role = defaultdict(list)
+    for row in rows if any(row.role for row in rows) else ():
+        by_role[row.role].append(row.cosines.get(model))
+    overall = _mean(row.cosines.get(model) for row in rows)
+    return ModelResult(
+        **dict(overall),
+        missing=len(rows) - overall.n,
+        contradictions=sum(model in row.contradictions for row in rows),
+        roles={role: _mean(values) for role, values in sorted(by_role.items())},
+    )
+
+
+def _verdict(models: Collection[ModelResult], threshold: float | None) -> RunVerdict | None:
+    """A model's missing answers may be its worst, so they leave a threshold undecided."""
+    if any(model.mean is None or (model.missing and threshold is not None) for model in models):
+        return "error"
+    if threshold is None:
+        return None
+    return "passed" if all((model.mean or 0) >= threshold for model in models) else "failed"
