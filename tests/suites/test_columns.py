@@ -157,7 +157,7 @@ def test_bookkeeping_is_logged_with_its_case_and_changes_no_fingerprint(project,
     assert case["fingerprint"] == bare.fingerprint
 
 
-def test_the_further_columns_of_a_file_of_questions_are_answers(project):
+def test_the_extra_columns_of_a_file_of_questions_are_answers(project):
     start = "question_text,reference,source,written_by,a,gpt-4o"
     [case] = load(project.write("c.csv", f"{start}\nA?,B,faq.md @0123456789,headings,C,D"))
     assert checks(case) == [("correctness", 0.5)]

@@ -229,24 +229,17 @@ class ScenarioScope(Scope):
 
 def _fresh_copy(original: Any) -> BehaveScenario:
     """behave stores results on the scenario and its steps, so each try gets its own."""
-
-    def copies(originals: list[BehaveStep]) -> list[BehaveStep]:
-        made = [copy.copy(step) for step in originals]
-        for step in made:
-            step.table = step.table and copy.deepcopy(step.table)
-        return made
-
     scenario = BehaveScenario(
         original.filename,
         original.line,
         original.keyword,
         original.name,
         original.tags,
-        copies(original.steps),
+        copy.deepcopy(original.steps),
         original.description,
         original.parent,
         original.background,
-        copies(original.background_steps),
+        copy.deepcopy(original.background_steps),
     )
     scenario.feature, scenario._row = original.feature, original._row
     scenario.should_skip = original.should_skip

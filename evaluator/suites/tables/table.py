@@ -132,9 +132,8 @@ def fill_table(table: Table, header: Header, rows: Iterable[Row], columns: Colum
     """`rows` are all of the file's. One that holds a case but would not be read as one is refused."""
     file, above = table.file, []
     spelling = [*filter(None, map(normalize_key, header.names))]
-    question_at = next(
-        (index for index, name in enumerate(header.names) if columns.part(name) == "question"), 0
-    )
+    parts = [columns.part(name) for name in header.names]
+    question_at = parts.index("question") if "question" in parts else 0
     for line, cells in rows:
         if line == header.line or is_blank(cells):
             continue

@@ -85,12 +85,11 @@ def _unmerged(
     rows: Iterable[Row], merges: Iterable[CellRange], header: Header, columns: Columns
 ) -> Iterator[Row]:
     """Copies a merged cell into each of its rows. Not a question, whose rows may be meant as one case."""
-    questions = {
-        column for column, name in enumerate(header.names) if columns.part(name) in {"question", "turns"}
-    }
+    parts = dict(enumerate(map(columns.part, header.names), 1))
     spans = defaultdict(list)
     for merge in merges:
-        if merge.max_row > merge.min_row > header.line and merge.min_col - 1 not in questions:
+        holds_question = parts.get(merge.min_col) in {"question", "turns"}
+        if merge.max_row > merge.min_row > header.line and not holds_question:
             spans[merge.min_row].append((merge.min_col - 1, merge.max_row))
     carried: dict[int, tuple[int, str]] = {}
     for line, cells in rows:
@@ -98,9 +97,9 @@ def _unmerged(
             if line <= last:
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text
-        carried |= {
-            column: (last, cells[column]) for column, last in spans.get(line, ()) if column < len(cells)
-        }
+        for column, last in spans.get(line, ()):
+            if column < len(cells):
+                carried[column] = last, cells[column]
         yield line, cells
 
 
