@@ -1,4 +1,7 @@
-"""Draw the comment of `make demo` as docs/comment.png, for the README."""
+"""Draw the comment of `make demo` as docs/comment.png, for the README.
+
+It needs a colour emoji font, such as Debian's fonts-noto-color-emoji.
+"""
 
 import asyncio
 from pathlib import Path

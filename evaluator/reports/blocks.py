@@ -75,7 +75,7 @@ class Line(NamedTuple):
 class Entry(NamedTuple):
     badge: Toned
     title: str
-    lines: Sequence[Any] = ()  # SHIM: Sequence[Line]
+    lines: Sequence[Line] = ()
     # Texts that stand side by side, each under its heading.
     sides: Sequence[tuple[str, str]] = ()
     # A sentence after the title.
@@ -170,7 +170,6 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
     # The command's flag without which the console leaves it out.
     flag: str | None = None
-    in_pdf: bool = True  # SHIM
     formats: Collection[Format] = ALL_FORMATS
     priority: Priority = Priority.NORMAL
     # In the comment and on the page, it is closed until the reader opens it.
@@ -205,12 +204,7 @@ class Document:
     footnotes: Sequence[str] = ()
 
     def sections_for(self, output: Format) -> list[Section]:
-        return [
-            section
-            for section in self.sections
-            if output in section.formats
-            if section.in_pdf or output != "pdf"  # SHIM
-        ]
+        return [section for section in self.sections if output in section.formats]
 
 
 def toned(word: str, text: str | None = None) -> Toned:

@@ -215,7 +215,7 @@ def _print_entry(console: Console, entry: Entry) -> None:
     indent = LABEL_WIDTH if len(entry.badge[0]) > 1 else 2
     heading = _label(entry.badge, indent) + _text(entry.title, 600, bold=bool(entry.note))
     console.print(heading + f" {escape_for_terminal(entry.note)}" if entry.note else heading)
-    _print_lines(console, [Line(*line) for line in entry.lines], indent)  # SHIM: pass entry.lines
+    _print_lines(console, entry.lines, indent)
     if entry.sides:
         table = tables.Table(box=box.SQUARE, border_style="dim", width=min(console.width, 120))
         for title, _ in entry.sides:

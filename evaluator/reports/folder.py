@@ -58,9 +58,6 @@ def unused_path(path: Path) -> Path:
     return candidate
 
 
-unused = unused_path  # SHIM
-
-
 def report_files(name: str, output: Path | None, inputs: Iterable[Path] = ()) -> tuple[Path, Path]:
     """Where a report's JSON and PDF go. Their folder is made."""
     folder = output or unused_path(Path("reports", f"{name}-{timestamp()}"))

@@ -91,9 +91,6 @@ def render_pdf(
         return bytes(canvas.output())
 
 
-render_document = render_pdf  # SHIM
-
-
 def _logo(encoded: str) -> Picture | None:
     try:
         return load_picture(base64.b64decode(encoded), *_LOGO)
@@ -188,7 +185,7 @@ def _entry(canvas: Canvas, entry: Entry, screenshots: Screenshots) -> None:
             canvas.paragraph(one_line(entry.title, 800), replace(BODY, weight="B"))
     if entry.note:
         canvas.paragraph(entry.note, after=1.5)
-    _lines(canvas, [Line(*line) for line in entry.lines], screenshots)  # SHIM: pass entry.lines
+    _lines(canvas, entry.lines, screenshots)
     if entry.sides:
         _sides(canvas, entry.sides, width, height)
     canvas.ln(3 if entry.subtitle else 0.5)
