@@ -14,6 +14,8 @@ would can could may should s t ll re ve d m so if then than there which who what
 into yes please just
 """
 _STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
+# As stems.
+NEGATORS = frozenset({"not", "no", "never", "neither", "nor", "none", "noth"})
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
 _NEGATION = re.compile(r"\b(?:not(?! only| just)|no(?![,.!])|never|cannot|neither|nor|none|nothing)\b|n't\b")
 _CLAUSE_END = re.compile(r"[;:()—]|, | - |\b(?:but|however|although|though|while|whereas|because|so)\b")
@@ -56,10 +58,12 @@ def _tokens(text: str) -> list[str]:
     return _WORD.findall(re.sub("[\u0300-\u036f]", "", letters))
 
 
+@lru_cache(maxsize=50_000)
 def _stem(token: str) -> str:
-    token = re.sub(r"(?<=\w\w)(?:ies|ied)$", "y", token)
-    token = re.sub(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$", "", token)
-    return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", token)
+    import snowballstemmer  # type: ignore[import-untyped]
+
+    # A stemmer keeps the word as its state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(token))
 
 
 def coverage(wanted: frozenset[str], found: frozenset[str]) -> float:
@@ -94,9 +98,6 @@ def as_statement(question: str) -> str | None:
         return None
     statement = " ".join(_PERSONS.get(word.lower(), word) for word in " ".join(parts).split())
     return f"{statement[0].upper()}{statement[1:]}." if statement else None
-
-
-NEGATORS = content_stems("not no never cannot neither nor none nothing")
 
 
 _ENGLISH_TEXT = """

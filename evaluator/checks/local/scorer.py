@@ -19,7 +19,7 @@ from evaluator.text.words import is_foreign
 
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.
-VERSION = 1
+VERSION = 2
 METHODS = {
     name: check.local for name, check in CHECKS.items() if isinstance(check, ScoredCheck) and check.local
 }
