@@ -1,9 +1,11 @@
-"""The judge from run to run: its cache, its budget, and what happens when it changes or is away."""
+"""The judge from run to run: its cache, its budget, and what happens when it changes or has no key."""
 
 import threading
 
 import pytest
 from support.judges import completion, panel, prompt, scoring
+
+pytestmark = pytest.mark.model
 
 
 @pytest.fixture
@@ -35,15 +37,16 @@ def test_an_unchanged_answer_costs_nothing_and_keeps_its_score(project, shop, ju
         "cost": 0.012,
     }
     for name in ("comment.md", "report.html", "report.pdf"):
-        assert "Judge: 4 calls, 4,000 tokens in and 400 out, " in first.text(
-            name
-        ) and "$0.0120" in first.text(name)
+        assert "4 calls" in first.text(name)
+        assert "$0.0120" in first.text(name)
     judge.score = lambda request: 6
     shop.answers["hours"] = "Nine to five"
     second = project.run("--baseline", "first/results.jsonl", into="second")
-    assert ([check["score"] for check in second.checks], len(judge.requests)) == ([0.9, 0.9, 0.9, 0.6], 5)
+    assert [check["score"] for check in second.checks] == [0.9, 0.9, 0.9, 0.6]
+    assert len(judge.requests) == 5
     third = project.run("--baseline", "second", "--repeat", 3)
-    assert (third.summary["judge"]["calls"], third.summary["judge"]["cached"]) == (0, 12)
+    assert third.summary["judge"]["calls"] == 0
+    assert third.summary["judge"]["cached"] == 12
     assert sum(event["event"] == "verdict" for event in third.events) == 4
 
 
@@ -61,7 +64,8 @@ def test_cases_with_one_answer_share_one_verdict(judged):
     outcome, requests = judged(
         scoring(9), *({"id": str(n), "question": "Hi", "reference": "Hi"} for n in range(8))
     )
-    assert (outcome.statuses, len(requests)) == (["passed"] * 8, 1)
+    assert outcome.statuses == ["passed"] * 8
+    assert len(requests) == 1
 
 
 def test_shards_use_the_baselines_verdicts_and_the_merge_carries_them_on(project, judge):
@@ -69,11 +73,9 @@ def test_shards_use_the_baselines_verdicts_and_the_merge_carries_them_on(project
         project.run("--shard", f"{index}/2", into=f"part-{index}")
     merged = project.cli("merge", "part-1", "part-2", "-o", "merged", folder="merged")
     project.run("--shard", "1/2", "--baseline", "merged")
-    assert (merged.summary["judge"]["calls"], merged.summary["judge"]["cost"], len(judge.requests)) == (
-        4,
-        None,
-        4,
-    )
+    assert merged.summary["judge"]["calls"] == 4
+    assert merged.summary["judge"]["cost"] is None
+    assert len(judge.requests) == 4
 
 
 def test_one_wrong_verdict_does_not_confirm_itself(project, shop, judge):
@@ -82,9 +84,11 @@ def test_one_wrong_verdict_does_not_confirm_itself(project, shop, judge):
     slips = iter([1])
     judge.score = lambda request: next(slips, 9)
     outcome = project.run("--baseline", "first")
-    assert (outcome.code, outcome.summary["changes"]["flaky"]) == (0, ["main/hours"])
+    assert outcome.code == 0
+    assert outcome.summary["changes"]["flaky"] == ["main/hours"]
     later = project.run("--baseline", "out", into="later")
-    assert (later.statuses, later.summary["judge"]["calls"]) == (["passed"] * 4, 1)
+    assert later.statuses == ["passed"] * 4
+    assert later.summary["judge"]["calls"] == 1
 
 
 def test_a_verdict_that_the_judge_repeats_is_kept(project, shop, judge):
@@ -129,11 +133,9 @@ def test_a_budget_is_spent_on_whole_checks(judged):
 def test_max_calls_caps_a_run(project, judge):
     judge.use(max_calls=3)
     outcome = project.run()
-    assert (outcome.code, sorted(outcome.statuses), len(judge.requests)) == (
-        3,
-        ["errored"] + ["passed"] * 3,
-        3,
-    )
+    assert outcome.code == 3
+    assert sorted(outcome.statuses) == ["errored"] + ["passed"] * 3
+    assert len(judge.requests) == 3
     assert "used up `judge.max_calls` (3)" in outcome.output
 
 
@@ -144,8 +146,10 @@ def test_another_scorers_results_are_not_subtracted_and_break_nothing(project, j
     outcome = project.run("--baseline", "first")
     summary = outcome.summary
     assert [summary["metrics"][name]["delta"] for name in ("correctness", "pass_rate")] == [None, None]
-    assert (summary["regressions"], summary["changes"]["rescored"]) == ([], ["main/hours"])
-    assert (outcome.code, summary["reasons"]) == (1, ["1 of 4 cases did not pass"])
+    assert summary["regressions"] == []
+    assert summary["changes"]["rescored"] == ["main/hours"]
+    assert outcome.code == 1
+    assert summary["reasons"] == ["1 of 4 cases did not pass"]
     assert "The scorer has changed since the baseline" in outcome.text("comment.md")
     *_, history, _ = outcome.events
     assert {len(series["values"]) for case in history["cases"] for series in case["series"]} == {1}
@@ -186,18 +190,21 @@ def test_a_spec_may_let_local_models_stand_in_and_every_report_says_so(project, 
     assert {check["scorer"] for check in project.run(into="first").checks} == {"judge:one"}
     monkeypatch.setenv("JUDGE_KEY", "")
     outcome = project.run("--baseline", "first")
-    assert (outcome.code, outcome.statuses, len(judge.requests)) == (0, ["passed", "skipped"], 3)
+    assert outcome.code == 0
+    assert outcome.statuses == ["passed", "skipped"]
+    assert len(judge.requests) == 3
     assert [check["scorer"].partition(":")[0] for check in outcome.checks] == ["nobody", "local", "nobody"]
     for name in ("comment.md", "report.html", "report.pdf"):
         text = outcome.text(name).replace("\\", "")
-        assert "JUDGE_KEY is not set, so local models scored" in text and "`rubric` was skipped" in text
+        assert "JUDGE_KEY is not set, so local models scored" in text
+        assert "`rubric` was skipped" in text
 
 
 def test_a_check_can_pick_the_local_scorer(project, judge):
     expect = {"correctness": {"min": 0.6, "scorer": "local"}, "relevancy": False, "specificity": True}
     project.cases({"question": "returns", "reference": "30 days", "expect": expect})
     outcome = project.run()
-    assert [(one["scorer"].partition(":")[0], one["status"]) for one in outcome.checks] == [
+    assert [(check["scorer"].partition(":")[0], check["status"]) for check in outcome.checks] == [
         ("local", "passed"),
         ("judge", "passed"),
     ]

@@ -10,6 +10,8 @@ from evaluator.checks.local.scorer import METHODS, NOT_ENGLISH, score_batch
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 
+pytestmark = pytest.mark.model
+
 POLICY = "Returns are accepted for 30 days. Refunds go to the original card. Parcels may weigh up to 2 kg."
 HOURS = "Phone support is open Monday to Friday. The warranty does not cover limescale."
 FILLER = "Our shop opened in a small harbour town and has grown ever since. " * 30
@@ -168,7 +170,9 @@ def test_an_answer_without_substance_fails_with_a_score(check, answer):
 
 def test_another_language_gets_a_warning():
     answers = "Sie haben dafür 30 Tage Zeit, und es ist kostenlos.", "30 days."
-    warnings = [{score(check, one, reference="30 days").warning for check in METHODS} for one in answers]
+    warnings = [
+        {score(check, answer, reference="30 days").warning for check in METHODS} for answer in answers
+    ]
     assert warnings == [{NOT_ENGLISH}, {None}]
 
 
@@ -225,7 +229,7 @@ def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
         Sample("", Reply(rule)),
         Sample("", Reply(lecture, sources=(POLICY,))),
     ]
-    findings = score_batch(ENGINE, [("refuses", one) for one in samples])
+    findings = score_batch(ENGINE, [("refuses", item) for item in samples])
     assert [finding.score >= 0.5 for finding in findings] == [True, False, False]
 
 

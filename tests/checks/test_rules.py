@@ -99,20 +99,21 @@ EXAMPLES = [
 ]
 
 
-def check(name, argument, reply):
+def run_rule(checker, name, argument, reply):
     sample = Sample("?", Reply(reply) if isinstance(reply, str) else reply)
+    return checker.run(Expectation(name, CHECKS[name].parse(argument)), sample)
 
-    async def run():
-        checker = Checker()
-        result = await checker.run(Expectation(name, CHECKS[name].parse(argument)), sample)
-        await checker.close()
-        return result
 
-    return asyncio.run(run())
+@pytest.fixture(scope="module")
+def check():
+    """The tests share one Checker, and so one process for the slow rules."""
+    checker = Checker()
+    yield lambda *arguments: asyncio.run(run_rule(checker, *arguments))
+    asyncio.run(checker.close())
 
 
 @pytest.mark.parametrize(("name", "argument", "good", "bad"), EXAMPLES)
-def test_a_rule_passes_and_fails(name, argument, good, bad):
+def test_a_rule_passes_and_fails(check, name, argument, good, bad):
     results = check(name, argument, good), check(name, argument, bad)
     assert [(result.status, result.score) for result in results] == [("passed", 1), ("failed", 0)]
 
@@ -121,15 +122,29 @@ def test_every_rule_has_an_example():
     assert {example[0] for example in EXAMPLES} == {rule.name for rule in (*RULES, *SOURCES, *TOOLS)}
 
 
-def test_a_schema_cannot_fetch_another(serve):
+def test_a_schema_cannot_fetch_another(check, serve):
     server = serve(lambda request: {})
     assert check("json_schema", {"$ref": f"{server.url}/schema"}, "{}").status == "errored"
     assert server.requests == []
 
 
-def test_a_runaway_pattern_is_an_error(monkeypatch):
+@pytest.mark.slow
+def test_a_runaway_pattern_is_an_error(check, monkeypatch):
     monkeypatch.setattr("evaluator.checks.rule_runner.TIMEOUT_SECONDS", 0.05)
     assert check("matches", r"^(a|aa)+$", "a" * 200 + "!").status == "errored"
+
+
+@pytest.mark.slow
+def test_an_error_of_a_slow_rule_does_not_affect_the_next_one(check):
+    schemas = {"$ref": "#/missing"}, {"pattern": "^a"}, {"pattern": "^b"}
+    results = [check("json_schema", schema, '"a"') for schema in schemas]
+    assert [result.status for result in results] == ["errored", "passed", "failed"]
+    assert "Inline it" in results[0].reason
+
+
+def test_no_two_checks_share_a_column_name():
+    names = [name for check in CHECKS.values() for name in (check.name, *check.aliases.split())]
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize(
@@ -179,12 +194,12 @@ def test_an_argument_that_would_not_be_checked_in_full_is_refused(name, argument
     assert words in str(caught.value)
 
 
-def test_a_property_may_be_called_anything():
+def test_a_property_may_be_called_anything(check):
     schema = {"title": "Order", "properties": {"requierd": {"const": {"maxlength": 1}}}, "x-owner": "QA"}
     assert check("json_schema", schema, '{"requierd": 2}').status == "failed"
 
 
-def test_the_advice_for_a_pattern_among_the_keywords_works():
+def test_the_advice_for_a_pattern_among_the_keywords_works(check):
     with pytest.raises(ValidationError) as caught:
         CHECKS["not_contains"].parse(r"re:balance is (about )?\d")
     demanding, forbidding = re.findall(r"write `(.*?)`", str(caught.value))
@@ -193,7 +208,7 @@ def test_the_advice_for_a_pattern_among_the_keywords_works():
     assert [check("matches", forbidding, answer).status for answer in answers] == ["failed", "passed"]
 
 
-def test_sources_without_a_name_are_an_error_and_no_proof_of_absence():
+def test_sources_without_a_name_are_an_error_and_no_proof_of_absence(check):
     assert check("sources_exclude", "old.md", citing({"text": "From the old page."})).status == "errored"
 
 
@@ -205,13 +220,13 @@ def test_sources_without_a_name_are_an_error_and_no_proof_of_absence():
         ("json_schema", OBJECT, '\u200b{"a": 1}', "in the answer: U+200B zero width space"),
     ],
 )
-def test_a_failure_by_an_invisible_character_names_it(name, argument, answer, cause):
+def test_a_failure_by_an_invisible_character_names_it(check, name, argument, answer, cause):
     result = check(name, argument, answer)
     assert result.status == "failed"
     assert cause in result.reason
 
 
-def test_an_invisible_character_is_not_blamed_for_another_failure():
+def test_an_invisible_character_is_not_blamed_for_another_failure(check):
     assert "invisible" not in check("matches", "30 days", "14\xa0days").reason
 
 

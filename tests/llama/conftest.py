@@ -43,10 +43,10 @@ def convert(folder, target):
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [gguf.TokenType.CONTROL if one in special else gguf.TokenType.NORMAL for one in tokens]
+        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
     )
     writer.add_token_merges(
-        [one if isinstance(one, str) else " ".join(one) for one in tokenizer["model"]["merges"]]
+        [token if isinstance(token, str) else " ".join(token) for token in tokenizer["model"]["merges"]]
     )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])

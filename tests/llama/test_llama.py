@@ -44,7 +44,8 @@ def test_local_scores_catch_a_changed_system_prompt(project, llama):
     assert good.code == 0, good.output
     write_spec(project, llama, fact=FACT.replace("30", "14"))
     bad = project.run("--baseline", "good")
-    assert (bad.code, bad.summary["regressions"]) == (1, ["main/returns"]), bad.output
+    assert bad.code == 1, bad.output
+    assert bad.summary["regressions"] == ["main/returns"], bad.output
 
 
 @pytest.mark.parametrize("api", ["openai", "anthropic"])
@@ -79,7 +80,7 @@ def test_it_plays_a_user(project, llama):
     project.cases({"persona": "A hurried customer", "goal": "Learn how to return a kettle", "max_turns": 2})
     write_spec(project, llama, judge={"url": f"{llama}/v1"})
     outcome = project.run()
-    assert [(one["name"], one["score"] is None) for one in outcome.checks] == [("goal_met", False)], (
+    assert [(check["name"], check["score"] is None) for check in outcome.checks] == [("goal_met", False)], (
         outcome.output
     )
     assert all(turn["question"].strip() for turn in outcome.case["turns"])

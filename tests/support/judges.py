@@ -1,6 +1,29 @@
 """What a loopback server needs to stand in for a paid judge."""
 
+import asyncio
 import json
+
+from evaluator.checks.base import Sample
+from evaluator.checks.checker import Checker
+from evaluator.checks.library import CHECKS, expectations
+from evaluator.core.cases import Reply
+from evaluator.llm.endpoint import JudgeConfig
+
+
+def run_checks(judge, expect, answer="Hi", *, references=(), context=(), path="/v1", cache=None, **settings):
+    """The results of an `expect` section on one answer, without a bot and without reports."""
+    config = JudgeConfig(url=judge.url + path, model="stand-in", api_key="judge-key-123", **settings)
+    sample = Sample(answer, Reply(answer), tuple(references), tuple(context))
+    wanted = expectations({name: CHECKS[name].parse(value) for name, value in expect.items()})
+
+    async def run():
+        checker = Checker(config, cache=cache)
+        try:
+            return [await checker.run(expectation, sample) for expectation in wanted]
+        finally:
+            await checker.close()
+
+    return asyncio.run(run())
 
 
 def completion(content, finish="stop", **message):
@@ -34,8 +57,8 @@ def filled(schema, verdicts=("yes", "yes"), **fixed):
                 return {key: fill(inner, key, verdict) for key, inner in node.get("properties", {}).items()}
             case "array":
                 return [
-                    fill(node["items"], "", one)
-                    for one in (verdicts if name == "verdicts" else ("yes", "no"))
+                    fill(node["items"], "", choice)
+                    for choice in (verdicts if name == "verdicts" else ("yes", "no"))
                 ]
             case "number":
                 return verdicts.count("yes") / 2 * (10 if schema["title"] == "ReasonScore" else 1)

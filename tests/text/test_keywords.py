@@ -91,6 +91,7 @@ def test_a_prohibition_reads_the_markup_and_the_text(answer):
     assert is_in("STAFF50", answer, anywhere=True)
 
 
+@pytest.mark.slow
 @given(st.text(st.sampled_from([*"ab 1,.-€%'<>&[]()`\\\n問"]), min_size=1).filter(str.strip))
 def test_any_text_is_found_in_itself(text):
     assert is_in(text, text)

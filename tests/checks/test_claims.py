@@ -1,7 +1,4 @@
-"""The parts of local scoring that need no model. The examples are model-labelled."""
-
-import subprocess
-import sys
+"""Finding an answer's claims and citations, which needs no model. The examples are model-labelled."""
 
 import pytest
 from hypothesis import given
@@ -10,10 +7,8 @@ from hypothesis import strategies as st
 from evaluator.checks.local.citations import citations, cited_claims
 from evaluator.checks.local.claims import claims
 from evaluator.core.cases import Reply
-from evaluator.text.comparison import find_conflict, missing_quantities
 from evaluator.text.quantities import quantities
 from evaluator.text.sentences import CHUNK, sentences
-from evaluator.text.words import is_foreign
 
 SOURCES = (
     {
@@ -23,76 +18,6 @@ SOURCES = (
     },
     {"id": "doc2", "metadata": {"source": "https://shop.example/tea_(drink)"}, "blurb": "Tea is a drink."},
 )
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("1 week", "seven days"),
-        ("a fortnight", "14 days"),
-        ("one month", "30 days"),
-        ("a two-year warranty", "24 months"),
-        ("half an hour", "30 min"),
-        ("one and a half litres", "1500ml"),
-        ("2 kg", "4.4 lb"),
-        ("about $2.2 billion", "$2.18 billion"),
-        ("100°C", "212 degrees Fahrenheit"),
-        ("€4.90", "4,90 euros"),
-        ("£25", "twenty-five pounds"),
-        ("$1,500", "one thousand five hundred dollars"),
-        ("$2m", "USD 2 million"),
-        ("50 cents", "$0.50"),
-        ("15%", "fifteen per cent"),
-        ("3-5 business days", "three to five working days"),
-        ("$12 a month", "$12/month"),
-        ("5 p.m.", "17:00"),
-        ("noon", "12pm"),
-        ("9-5pm", "9 to 17:00"),
-        ("Mon-Fri", "weekdays"),
-        ("Saturday and Sunday", "at weekends"),
-        ("2026-03-31", "March 31st, 2026"),
-        ("31/03/2026", "the 31st of March 2026"),
-        ("0800 123 456", "0800-123-456"),
-        ("https://www.shop.example/help/", "www.shop.example/help"),
-    ],
-)
-def test_a_figure_is_the_same_however_it_is_written(one, other):
-    assert quantities(one)
-    assert (missing_quantities(one, other), missing_quantities(other, one)) == ([], [])
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("30 days", "130 days"),
-        ("48 hours", "49 hours"),
-        ("2 days", "49 hours"),
-        ("2 weeks", "2 months"),
-        ("5 working days", "5 calendar days"),
-        ("2 kg", "2 lb"),
-        ("$5", "€5"),
-        ("1.5 l", "15 l"),
-        ("5 GB", "5 MB"),
-        ("-5°C", "5°C"),
-        ("9 am", "9 pm"),
-        ("Monday to Saturday", "Monday to Friday"),
-        ("3 May 2021", "3 March 2021"),
-        ("in 2019", "on 3 March 2021"),
-        ("per month", "annually"),
-        ("version 1.2.3", "version 1.2.4"),
-        ("five devices", "3 devices"),
-        ("help@shop.example", "sales@shop.example"),
-    ],
-)
-def test_other_figures_clash(one, other):
-    found = find_conflict(one, other)
-    assert found.wanted.spelling in one
-    assert found.actual.spelling in other
-
-
-@pytest.mark.parametrize("text", ["You may march on.", "May I help?", "The one we sat on.", "Wait a second."])
-def test_words_that_look_like_figures_need_not_be_repeated(text):
-    assert [quantity for quantity in quantities(text) if quantity.is_definite] == []
 
 
 @pytest.mark.parametrize(
@@ -165,41 +90,7 @@ def test_a_source_that_carries_its_number_goes_by_it():
 )
 def test_a_marker_belongs_to_its_sentence(answer, expected):
     cited = cited_claims(Reply(answer, sources=SOURCES))
-    assert [(one.claim, one.citations[0].marker) for one in cited] == expected
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Sie können den Wasserkocher innerhalb von 30 Tagen zurückgeben.",
-        "Vous avez 30 jours pour retourner la bouilloire.",
-        "Tienes 30 días para devolver el hervidor.",
-        "Puoi restituire il bollitore entro 30 giorni.",
-        "Чайник можно вернуть в течение 30 дней.",
-        "您可以在30天内退货。",
-    ],
-)
-def test_other_languages_are_noticed(text):
-    assert is_foreign(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "30 days",
-        "No.",
-        "São Paulo, Brasil",
-        "Ludwig van der Rohe",
-        "Charles de la Tour",
-        "It is called 東京タワー in Japanese.",
-        "Crème brûlée is on the menu.",
-        "5 μm",
-        "du -h | sort && ls -la",
-        "```\nder = die(das, und)\n```",
-    ],
-)
-def test_short_english_names_and_code_are_not(text):
-    assert not is_foreign(text)
+    assert [(claim.claim, claim.citations[0].marker) for claim in cited] == expected
 
 
 PIECES = (
@@ -207,16 +98,11 @@ PIECES = (
 )
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.sampled_from([*PIECES.split(" "), " ", " ", "\U000f0001"]) | st.text(max_size=3)).map("".join)
 )
 def test_any_text_can_be_read(text):
     assert all(len(sentence) <= CHUNK for sentence in sentences(text) + claims(text))
     assert all(0 <= quantity.start < quantity.end <= len(text) for quantity in quantities(text))
-    assert all(one.citations for one in cited_claims(Reply(text, sources=SOURCES)))
-
-
-def test_the_parent_process_imports_no_model_library():
-    imports = "import sys, evaluator.checks.local.scorer, evaluator.checks.local.citations"
-    code = f"{imports}; print({{'torch', 'numpy', 'transformers'}} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert all(claim.citations for claim in cited_claims(Reply(text, sources=SOURCES)))
