@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from evaluator.checks import custom
 from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
@@ -39,11 +39,8 @@ class Checker:
         redact: Redactor | None = None,
         timeout: float = 120,
         max_errors: int = 0,
-        keyless: str | None = None,  # SHIM
-        ledger: JudgeCache | None = None,  # SHIM
     ) -> None:
         """`timeout` is the limit for one of the user's own checks. No process or connection is opened yet."""
-        missing_key, cache = missing_key or keyless, cache or ledger  # SHIM
         self.timeout = timeout
         self._routing = Routing(judge is not None, missing_key)
         self._rules = RuleRunner()
@@ -60,16 +57,9 @@ class Checker:
             _ = self._judge
 
     async def run(
-        self,
-        expectation: Expectation,
-        sample: Sample,
-        *,
-        skip_cache: bool = False,
-        page: Page | None = None,
-        afresh: bool = False,  # SHIM
+        self, expectation: Expectation, sample: Sample, *, skip_cache: bool = False, page: Page | None = None
     ) -> CheckResult:
         """`skip_cache` asks the judge again. Raises TargetError if the page breaks down."""
-        skip_cache = skip_cache or afresh  # SHIM
         result = CheckResult(name=expectation.check, status="errored", expected=expectation.value)
         try:
             check = CHECKS[family(expectation.check)]
@@ -104,13 +94,6 @@ class Checker:
         return await simulated_user.next_message(
             self._client, user, history, opening=opening, skip_cache=skip_cache
         )
-
-    @property  # SHIM
-    def player(self) -> "Checker":  # SHIM
-        return self  # SHIM
-
-    async def next_message(self, *args: Any, opening: bool, afresh: bool) -> str | None:  # SHIM
-        return await self.next_user_message(*args, opening=opening, skip_cache=afresh)  # SHIM
 
     def outage(self, case: Case) -> TargetError | None:
         """Why the judge is down, if the case needs it. Asking the bot would then be of no use."""

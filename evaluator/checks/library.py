@@ -110,6 +110,3 @@ def is_prohibition(name: str) -> bool:
 def is_scored(name: str) -> bool:
     """Whether the check gives a score from 0 to 1, and not only a pass or a failure."""
     return isinstance(lookup(name), ScoredCheck)
-
-
-is_graded = is_scored  # SHIM

@@ -1,6 +1,6 @@
 """What a chat page itself decides: whether it takes feedback, and its own fact check."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -42,11 +42,3 @@ FEEDBACK = Check(
     category=Category.PAGE,
     on_page=_give_feedback,
 )
-
-PAGE = "page"  # SHIM
-
-
-def on_page(expectation: Any, evidence: Any) -> bool:  # SHIM
-    from evaluator.checks.routing import runs_on_page  # SHIM
-
-    return runs_on_page(expectation, evidence)  # SHIM

@@ -78,6 +78,3 @@ def items_to_wait_for(
 
 def describe_needs(name: str, needs: tuple[Evidence, ...]) -> str:
     return f"`{name}` needs {' or '.join(_EVIDENCE_NAMES[need] for need in needs)}."
-
-
-awaited = items_to_wait_for  # SHIM

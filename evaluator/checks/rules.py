@@ -360,5 +360,3 @@ RULES = (
         category=Category.FOLLOW_UPS,
     ),
 )
-
-without_marks = without_list_marks  # SHIM

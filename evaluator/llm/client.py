@@ -77,15 +77,8 @@ class JudgeClient:
         """The error after which no more calls are made."""
         return self._endpoint.health.down
 
-    async def ask(
-        self,
-        request: Request[Shape],
-        *,
-        skip_cache: bool = False,
-        afresh: bool = False,  # SHIM
-    ) -> Shape:
+    async def ask(self, request: Request[Shape], *, skip_cache: bool = False) -> Shape:
         """With `skip_cache`, a cached reply that the judge now contradicts is dropped. Raises ScorerError."""
-        skip_cache = skip_cache or afresh  # SHIM
         key = digest([self._endpoint.identity, request.instructions, request.prompt, request.schema], 32)
         if skip_cache:
             reply, cached = await self._fetch(request), self._cache.get(key)

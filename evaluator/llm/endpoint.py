@@ -63,7 +63,7 @@ class JudgeConfig(Settings):
     api_key: Annotated[str, AfterValidator(_validate_key)] | None = Field(default=None, repr=False)
     headers: Headers = Field(default_factory=dict, repr=False)
     options: dict[str, Json] = Field(default_factory=dict)
-    """Further fields of each request, such as max_tokens. Null removes a field that is sent by default."""
+    """Extra fields of each request, such as max_tokens. Null removes a field that is sent by default."""
     timeout: Seconds = 120
     """The limit for one call."""
     concurrency: Positive = 8

@@ -38,10 +38,6 @@ class Quantity:
     # Whether it follows a word such as "about".
     is_approximate: bool = False
 
-    @property  # SHIM
-    def firm(self) -> bool:  # SHIM
-        return self.is_definite  # SHIM
-
     def implies(self, other: "Quantity") -> bool:
         """Whether this includes the other: 1 May 2026 implies May 2026, and "weekdays" implies Monday."""
         if "number" in {self.kind, other.kind}:
@@ -274,6 +270,3 @@ def _as_rate(quantity: Quantity, before: Quantity | None, text: str) -> Quantity
     if period and before and re.fullmatch(r" (?:\w+s )?", text[before.end : quantity.start]):
         return replace(next(_rate(period)), start=quantity.start, end=quantity.end)
     return quantity
-
-
-figures = quantities  # SHIM

@@ -141,6 +141,3 @@ def is_foreign(text: str) -> bool:
     common = [token.lower() for index, token in enumerate(tokens) if token.islower() or not index]
     signs = [token for token in common if token in _FOREIGN or (not token.isascii() and len(token) > 1)]
     return len(set(signs)) >= 2 and len(signs) > 2 * english and len(common) >= 4
-
-
-words, affirmed, polarity = stems, as_statement, split_yes_or_no  # SHIM

@@ -142,6 +142,14 @@ def test_an_error_of_a_slow_rule_does_not_affect_the_next_one(check):
     assert "Inline it" in results[0].reason
 
 
+@pytest.mark.slow
+def test_a_cases_nested_columns_can_be_sent_to_the_child_process(project, echo):
+    project.spec(echo.url)
+    case = {"question": '"a"', "metadata": {"owners": [{"name": "Ada"}]}}
+    project.cases(case | {"expect": {"json_schema": {"pattern": "^a"}}})
+    assert project.run().statuses == ["passed"]
+
+
 def test_no_two_checks_share_a_column_name():
     names = [name for check in CHECKS.values() for name in (check.name, *check.aliases.split())]
     assert len(names) == len(set(names))

@@ -71,7 +71,7 @@ def claims_to_verify(reply: Reply) -> list[CitedClaim] | Finding:
     """The claims that cite something. If there are none, or a marker is wrong, the failure instead."""
     found = citations(reply)
     if not found:
-        return Finding(0, "The answer cites no source: it has no marker such as [1], and no link to one.")
+        return Finding(0, "The answer cites no source: it has no citation such as [1], and no link to one.")
     if unknown := [citation.marker for citation in found if not citation.sources]:
         returned = plural(len(reply.sources), "source")
         return Finding(0, f"The answer cites {unknown[0]}, which is not among the bot's {returned}.")

@@ -100,8 +100,6 @@ class Engine:
         for batcher in (self._embeddings, self._inferences, self._ranks):
             batcher.trim()
 
-    trim = trim_caches  # SHIM
-
     def _embed(self, texts: list[str]) -> list[Vector]:
         return list(self.load("embedding").encode(texts, normalize_embeddings=True, show_progress_bar=False))
 

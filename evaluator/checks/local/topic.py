@@ -64,6 +64,3 @@ def _relevance_logit(question: str, piece: str, logit: float, cosine: float) -> 
     if _PERSONAL.search(f"{question} {piece}"):
         return max(logit, min(logit + PERSONAL_BONUS, on_topic))
     return logit + 10 * (cosine - 0.5)
-
-
-direction = embed_whole_text  # SHIM

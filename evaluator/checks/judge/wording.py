@@ -1,3 +1,0 @@
-from evaluator.llm.messages import quote_untrusted  # SHIM
-
-quoted = quote_untrusted  # SHIM

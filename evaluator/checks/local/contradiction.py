@@ -1,1 +1,0 @@
-from evaluator.checks.local.meaning import contradiction as contradiction  # SHIM

@@ -1,1 +1,0 @@
-from evaluator.llm.client import JudgeCache as JudgeCache  # SHIM

@@ -1,3 +1,0 @@
-from evaluator.llm.messages import json_objects  # SHIM
-
-objects = json_objects  # SHIM

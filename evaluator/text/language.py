@@ -1,1 +1,0 @@
-from evaluator.text.words import is_foreign as is_foreign  # SHIM
