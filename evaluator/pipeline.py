@@ -141,7 +141,7 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
 
                     def on_case(case: CaseEnd, artifacts: FailureArtifacts | None) -> None:
                         if artifacts:
-                            folder.keep(case, host.redact(case.label), artifacts)
+                            folder.save_artifacts(case, host.redact(case.label), artifacts)
                         show(log.add(case))
 
                     scheduler.ask(plan.without(finished.cases) if finished else plan, on_case)

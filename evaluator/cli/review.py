@@ -23,6 +23,7 @@ from evaluator.core.files import display_path
 from evaluator.core.secrets import MAX_MESSAGE, Redactor
 from evaluator.core.text import shorten, well_formed
 from evaluator.importers.eea_log import is_eea_log, read_eea_log
+from evaluator.importers.report_settings import load_review_settings
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import Run
 from evaluator.log.reader import LOG_NAME, read_run
@@ -32,7 +33,6 @@ from evaluator.reports.console import document_text, escape_for_terminal, make_c
 from evaluator.reports.folder import report_files
 from evaluator.reports.review import analysis_document, comparison_document
 from evaluator.reports.wording import notes
-from evaluator.spec.review import load_review_settings
 
 # The judge reads this many rows of each list, and the reports keep this many characters of its reply.
 NARRATED_ROWS, MAX_NARRATIVE = 12, 6000

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain, repeat
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
@@ -34,9 +34,6 @@ BRANCH_EVENTS = frozenset({"push", "schedule", "workflow_dispatch"})
 
 class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
-
-    def slim(self) -> Self:  # SHIM
-        return self
 
 
 class Claim(Record):

@@ -205,8 +205,6 @@ class OutputFolder:
             case.trace = f"traces/{stem}.zip"
             self._save(case.trace, artifacts.trace)
 
-    keep = save_artifacts  # SHIM
-
     def copy_screenshots(self, run: Path, cases: Iterable[CaseEnd]) -> None:
         for name in _screenshot_paths(cases):
             if image := read_beside_log(run, name):

@@ -20,7 +20,7 @@ from evaluator.suites.cases import suite_rules
 from evaluator.suites.fixtures.cases import load_cases
 from evaluator.suites.fixtures.reader import SUFFIXES, unread_file_problem
 from evaluator.suites.steps import SuiteRules
-from evaluator.targets.base import Target, TargetConfig
+from evaluator.targets.base import TargetConfig
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 MAX_PLACES = 10
@@ -95,10 +95,6 @@ def _selected_suites(source: SpecFile, selection: Selection) -> tuple[list[Suite
     plans = [SuitePlan(*parts, cases) for parts, cases in zip(loaded, selected, strict=True)]
     filtered = len(plans) < len(specs) or any(len(plan.cases) < len(plan.suite.cases) for plan in plans)
     return [plan for plan in plans if plan.cases], filtered
-
-
-def open_target(source: SpecFile, suite: SuiteSpec, bot: TargetConfig, headed: bool) -> Target:  # SHIM
-    return bot.open(source.spec.run.timeout, source.redact, headed=headed)
 
 
 def _identity(source: SpecFile, target: TargetConfig) -> dict[str, str]:

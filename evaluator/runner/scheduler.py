@@ -245,17 +245,6 @@ class Scheduler:
         )
 
 
-class RunCallbacks:  # SHIM
-    def __init__(self, record: OnCase) -> None:
-        self.record = record
-
-
-def play(plan: Plan, playing: RunCallbacks, due: Plan) -> RunEnd:  # SHIM
-    with Scheduler(plan) as scheduler:
-        scheduler.ask(due, playing.record)
-    return scheduler.run_end()
-
-
 def _majority(statuses: list[Status]) -> Status:
     """Passed if most tries passed; errored if the errors leave that open."""
     count = Counter(statuses)

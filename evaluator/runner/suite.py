@@ -9,7 +9,6 @@ from evaluator.runner.interpreter import run_steps
 
 # Asks these cases concurrently. It calls the suite's `perform` once for each try.
 AskCases = Callable[[Sequence[Case]], Awaitable[None]]
-Play = AskCases  # SHIM
 
 
 class Suite:
@@ -28,6 +27,3 @@ class Suite:
 
     async def perform(self, case: Case, dialogue: Dialogue) -> None:
         await run_steps(case.steps, dialogue)
-
-
-FixtureSuite = Suite  # SHIM

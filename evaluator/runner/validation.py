@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
 from evaluator.checks.routing import PAGE, runs_on_page
-from evaluator.core.cases import Case, Evidence, Need
+from evaluator.core.cases import Evidence, Need
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
 from evaluator.runner.plan_model import SuitePlan
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import bounds
-from evaluator.targets.base import TargetConfig
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 _NO_SIMULATED_USER = (
@@ -46,14 +45,6 @@ def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
             yield Problem(
                 source.place("suites", index, "expect", name), f"`expect.{name}`: is empty. {remedy}"
             )
-
-
-def heard(target: TargetConfig) -> set[str]:  # SHIM
-    return target.placeholders_sent
-
-
-def uncarried(case: Case, target: TargetConfig) -> str | None:  # SHIM
-    return target.case_problem(case)
 
 
 def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:

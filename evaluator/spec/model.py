@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from evaluator.checks.library import CHECKS, FAMILIES, NAMES
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
 from evaluator.core.files import BUILTIN, UTF_8, Encoding
@@ -25,7 +25,7 @@ from evaluator.core.settings import (
     parse_seconds,
     parse_share,
 )
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import CONFIRM, WARM_UP_BUDGET, RegressionMode
 from evaluator.spec.branding import ReportConfig
 from evaluator.targets.base import no_page_for
@@ -148,8 +148,6 @@ class SuiteSpec(Settings):
     def step_problem(self, step: PageStep) -> str | None:
         """Why this suite cannot take the page step."""
         return self.browser.step_problem(step) if self.browser else no_page_for(step)
-
-    lack = step_problem  # SHIM
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:

@@ -5,9 +5,9 @@ import pytest
 
 from evaluator.core.errors import InputError
 from evaluator.core.secrets import Redactor
+from evaluator.importers.report_settings import load_review_settings
 from evaluator.spec.loader import load_spec
 from evaluator.spec.model import Spec
-from evaluator.spec.review import load_review_settings
 
 ENV = {"OPENAI_API_KEY": "sk-from-the-env", "OPENAI_MODEL": "from-the-env"}
 OWN = "https://api.openai.com/v1"

@@ -14,8 +14,8 @@ from evaluator.datasets.questions.generator import Limits, QuestionGenerator
 from evaluator.datasets.questions.question_file import ID, QUESTION, QuestionFile
 from evaluator.datasets.questions.sections import Section, read_sections
 from evaluator.datasets.sheet import read_sheet, sheet_path
+from evaluator.importers.report_settings import NO_JUDGE, load_review_settings
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems
-from evaluator.spec.review import NO_JUDGE, load_review_settings
 from evaluator.suites.tables.files import validate_writable, write_table
 from evaluator.suites.tables.table import Table
 

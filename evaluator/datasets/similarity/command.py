@@ -20,6 +20,7 @@ from evaluator.datasets.similarity.comparison import (
     SimilarityReport,
     read_answers,
 )
+from evaluator.importers.report_settings import load_review_settings
 from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
     Cell,
@@ -39,7 +40,6 @@ from evaluator.reports.console import escape_for_terminal, make_console, print_d
 from evaluator.reports.excerpts import contrast
 from evaluator.reports.folder import report_files
 from evaluator.reports.pdf.document import render_pdf
-from evaluator.spec.review import load_review_settings
 
 CONSOLE_ROWS = 12
 MAX_DIVERGENT = 10

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluator.checks.local.config import LocalConfig
+from evaluator.checks.local.engine import LocalConfig
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
 from evaluator.importers.eea_settings import read_eea_settings
-from evaluator.llm.config import JudgeConfig
+from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import Branding
 from evaluator.spec.branding import checked_font
 from evaluator.spec.loader import Purpose, SpecFile, load_spec
