@@ -46,6 +46,6 @@ def test_a_metric_that_a_later_deepeval_adds_is_refused(monkeypatch):
 
     classes = catalogue._classes()
     monkeypatch.setitem(classes, "Loudness", classes["Bias"])
-    assert len(catalogue.usable()) == 27
+    assert len(catalogue.supported_metrics()) == 27
     with pytest.raises(ValueError, match="`Loudness` cannot be run here"):
-        catalogue.vetted("Loudness", None)
+        catalogue.validate_name("Loudness", None)
