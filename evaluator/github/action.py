@@ -45,7 +45,7 @@ def run_action(environ: Mapping[str, str]) -> Exit:
         os.chdir(workspace)
     commands = WorkflowCommands(environ)
     try:
-        inputs = Inputs.read(environ)
+        inputs = Inputs(environ)
     except InputError as error:
         commands.annotate("error", str(error))
         commands.write_outputs(NO_RESULT)

@@ -1,12 +1,10 @@
 """The Action's inputs and outputs, as `action.yml` declares them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from evaluator.core.errors import InputError, suggest
 from evaluator.core.text import digest, slug
-from evaluator.log.events import Shard
 from evaluator.runner.selection import parse_shard
 from evaluator.spec.loader import DEFAULT_NAME
 
@@ -29,23 +27,8 @@ MODES = ("run", "merge", "comment")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-@dataclass(frozen=True)
 class Inputs:
-    spec: Path
-    token: str = field(repr=False)
-    output: Path
-    # It also identifies this step's baseline, comment and issue.
-    artifact_name: str
-    baseline: str
-    comment: bool
-    tags: str | None
-    shard: Shard | None
-    mode: str
-    drift_issue: bool
-    requirements: tuple[str, ...]
-
-    @classmethod
-    def read(cls, environ: Mapping[str, str]) -> "Inputs":
+    def __init__(self, environ: Mapping[str, str]) -> None:
         # The runner keeps hyphens in these names. It applies no default to an input that is given but empty.
         given = {
             name: environ.get(f"INPUT_{name.upper()}", "").strip() or DEFAULTS[name] for name in DEFAULTS
@@ -57,23 +40,19 @@ class Inputs:
             raise InputError.at(None, f"The input `shard` does not go with `mode: {mode}`. Remove it.")
         if forbidden := sorted(set(given["artifact-name"]) & set('":<>|*?\\/\r\n')):
             raise InputError.at(None, f"The input `artifact-name` may not hold {forbidden[0]!r}. Remove it.")
-        return cls(
-            spec=Path(given["spec"]),
-            token=given["github-token"],
-            output=Path(given["output-dir"]),
-            artifact_name=given["artifact-name"] or _default_artifact_name(given["spec"]),
-            baseline=given["baseline"],
-            comment=_boolean(given, "comment"),
-            tags=given["tags"] or None,
-            shard=parse_shard(given["shard"]) if given["shard"] else None,
-            mode=mode,
-            drift_issue=_boolean(given, "drift-issue"),
-            requirements=tuple(filter(None, map(str.strip, given["requirements"].splitlines()))),
-        )
-
-    @property
-    def finds_baseline(self) -> bool:
-        return self.baseline.lower() == "auto"
+        self.spec = Path(given["spec"])
+        self.token = given["github-token"]
+        self.output = Path(given["output-dir"])
+        # It also identifies this step's baseline, comment and issue.
+        self.artifact_name = given["artifact-name"] or _default_artifact_name(given["spec"])
+        self.baseline = given["baseline"]
+        self.finds_baseline = self.baseline.lower() == "auto"
+        self.comment = _boolean(given, "comment")
+        self.tags = given["tags"] or None
+        self.shard = parse_shard(given["shard"]) if given["shard"] else None
+        self.mode = mode
+        self.drift_issue = _boolean(given, "drift-issue")
+        self.requirements = tuple(filter(None, map(str.strip, given["requirements"].splitlines())))
 
 
 def _boolean(given: Mapping[str, str], name: str) -> bool:
