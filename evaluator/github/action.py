@@ -50,7 +50,7 @@ def run_action(environ: Mapping[str, str]) -> Exit:
         commands.annotate("error", str(error))
         commands.write_outputs(NO_RESULT)
         return error.exit
-    job = Job.read(environ)
+    job = Job(environ)
     with RetryingClient() as client, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         redact = Redactor([inputs.token, job.runtime_token])
         publisher = Publisher(inputs, job, commands, client, RestApi(client, job, inputs.token), redact)
@@ -73,6 +73,7 @@ class _Action(pipeline.Host):
         super().__init__(publisher.redact, environ)
         self._publisher = publisher
         self._inputs = publisher.inputs
+        self._job = publisher.job
         self._commands = publisher.commands
         self._api = publisher.api
         self._scratch = scratch
@@ -80,10 +81,6 @@ class _Action(pipeline.Host):
         self._warnings: list[str] = []
         self._workspace = Workspace()
         self._console = make_console()
-
-    @property
-    def _job(self) -> Job:
-        return self._publisher.job
 
     def perform(self) -> Exit:
         try:
@@ -163,7 +160,8 @@ class _Action(pipeline.Host):
         if pull is None:
             print("That run did not evaluate the latest commit of an open pull request.")
             return False
-        self._publisher.job = replace(self._job.for_pull_request(pull), run_id=str(trigger["id"]))
+        self._job.set_pull_request(pull)
+        self._job.run_id = str(trigger["id"])
         name = self._inputs.artifact_name
         artifact = artifacts.list_for_run(self._api, trigger["id"]).get(name)
         if artifact is None and trigger.get("conclusion") == "success":
@@ -173,7 +171,7 @@ class _Action(pipeline.Host):
             raise InputError.at(None, f"The run left no `{name}` artifact. See why at {self._job.run_url}")
         run = read_run(artifacts.download(self._api, artifact, self._scratch), name, LongCaseStore())
         # It can only choose among the base branch's own runs.
-        self._publisher.job = self._job.merged_onto(run.start.origin.base_commit)
+        self._job.set_base_commit(run.start.origin.base_commit)
         run = replace(run, start=run.start.model_copy(update={"origin": self._job.origin}))
         analysis = analyse(run, self._find_baseline(run.start))
         self._write_warnings()
@@ -221,9 +219,7 @@ class _Action(pipeline.Host):
 
     def baseline(self, options: pipeline.RunOptions, start: RunStart) -> Baseline:
         if self._inputs.mode == "merge":
-            self._publisher.job = self._job.merged_onto(
-                start.origin.base_commit or self._job.origin.base_commit
-            )
+            self._job.set_base_commit(start.origin.base_commit or self._job.origin.base_commit)
         return self._find_baseline(start)
 
     def _find_baseline(self, start: RunStart) -> Baseline:
@@ -234,7 +230,7 @@ class _Action(pipeline.Host):
             return pipeline.stored_baseline(Path(choice))
         try:
             if self._job.merge_commit and not self._job.origin.base_commit:
-                self._publisher.job = self._job.merged_onto(merge_parent(self._api, self._job))
+                self._job.set_base_commit(merge_parent(self._api, self._job))
             return find_baseline(
                 self._api, self._job, self._inputs.artifact_name, start.filter, self._scratch
             )

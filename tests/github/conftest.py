@@ -14,7 +14,7 @@ def client():
 @pytest.fixture
 def job_of(runner):
     """The job that a step of this workflow run would read from its environment."""
-    return lambda run, **variables: Job.read(runner.variables(run) | variables)
+    return lambda run, **variables: Job(runner.variables(run) | variables)
 
 
 @pytest.fixture

@@ -71,7 +71,8 @@ def test_the_run_of_the_commit_that_was_merged_onto_comes_before_a_newer_one(
     assert merge_parent(api, job) is None
     assert find(job).source == source(newer)
     github.merges[MERGE_COMMIT] = [older["head_sha"], "1" * 40]
-    assert find(job.merged_onto(merge_parent(api, job))).source == source(older)
+    job.set_base_commit(merge_parent(api, job))
+    assert find(job).source == source(older)
 
 
 @pytest.mark.parametrize(
