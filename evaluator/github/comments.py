@@ -63,34 +63,30 @@ def find_pull_request(api: RestApi, run: Json) -> Json | None:
     return None
 
 
-class DriftIssue:
-    def __init__(self, api: RestApi, key: object) -> None:
-        self._api = api
-        # A label would be easier to find, but some tokens cannot set one.
-        self._marker = f"<!-- chatbot-evaluator:drift:{digest(key)} -->"
+def update_drift_issue(api: RestApi, key: object, name: str, text: str, *, recovered: bool) -> None:
+    """Open or update the issue, or close it if the bot has `recovered`."""
+    # A label would be easier to find, but some tokens cannot set one.
+    marker = f"<!-- chatbot-evaluator:drift:{digest(key)} -->"
+    body = f"{marker}\n{text}\n{_ISSUE_FOOTER}\n"
 
-    def open_or_update(self, name: str, text: str) -> None:
-        body = f"{self._marker}\n{text}\n{_ISSUE_FOOTER}\n"
+    def upsert() -> None:
+        if path := _open_issue_path(api, marker):
+            api.request("PATCH", path, json={"body": body})
+        else:
+            title = f"{one_line(name, 150)}: the drift check found a problem"
+            api.request("POST", "/issues", json={"title": title, "body": body})
 
-        def upsert() -> None:
-            if issue := self._find():
-                self._api.request("PATCH", f"/issues/{issue['number']}", json={"body": body})
-            else:
-                title = f"{one_line(name, 150)}: the drift check found a problem"
-                self._api.request("POST", "/issues", json={"title": title, "body": body})
-
+    if not recovered:
         retry_upsert(upsert)
+    elif path := _open_issue_path(api, marker):
+        # The issue keeps its description of the problem, and the good run becomes a comment.
+        api.request("PATCH", path, json={"state": "closed", "state_reason": "completed"})
+        api.request("POST", f"{path}/comments", json={"body": f"The bot has recovered.\n\n{text}"})
 
-    def close(self, text: str) -> None:
-        """The issue keeps its description of the problem, and the good run becomes a comment."""
-        if issue := self._find():
-            path = f"/issues/{issue['number']}"
-            self._api.request("PATCH", path, json={"state": "closed", "state_reason": "completed"})
-            self._api.request("POST", f"{path}/comments", json={"body": f"The bot has recovered.\n\n{text}"})
 
-    def _find(self) -> Json | None:
-        for issue in self._api.paginate("/issues", state="open"):
-            # GitHub lists pull requests among the issues.
-            if "pull_request" not in issue and self._api.is_own_post(issue, self._marker):
-                return issue
-        return None
+def _open_issue_path(api: RestApi, marker: str) -> str | None:
+    for issue in api.paginate("/issues", state="open"):
+        # GitHub lists pull requests among the issues.
+        if "pull_request" not in issue and api.is_own_post(issue, marker):
+            return f"/issues/{issue['number']}"
+    return None

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from evaluator.core.metrics import PASS_RATE
 from evaluator.core.secrets import Redactor
 from evaluator.github.api import GitHubError, RestApi, RetryingClient
 from evaluator.github.artifacts import shard_name, upload
-from evaluator.github.comments import DriftIssue, upsert_comment
+from evaluator.github.comments import update_drift_issue, upsert_comment
 from evaluator.github.inputs import OUTPUTS, Inputs
 from evaluator.github.job import Job
 from evaluator.reports.comment import render_comment, render_refusal
@@ -97,12 +97,10 @@ class Publisher:
         self.commands.write_outputs(_outputs(analysis) | {"summary": display_path(folder.path / SUMMARY)})
         self._annotate(analysis)
         text = self._post_result(analysis, self._upload(analysis, folder))
-        if summary.shard or (run.end and run.end.interrupted):
+        if run.end and run.end.interrupted:
             return
-        if summary.has_confirmed_problem:
-            self._update_drift_issue(lambda issue: issue.open_or_update(summary.name, text))
-        elif summary.recovered:
-            self._update_drift_issue(lambda issue: issue.close(text))
+        if summary.has_confirmed_problem or summary.recovered:
+            self._update_drift_issue(summary.name, text, recovered=not summary.has_confirmed_problem)
 
     def publish_relayed(self, analysis: Analysis, artifact_url: str) -> None:
         """For `mode: comment`. The run itself has made its annotations and uploaded its artifact."""
@@ -116,8 +114,7 @@ class Publisher:
             self.commands.annotate("error", str(problem), problem.place)
         text = render_refusal(display_path(self.inputs.spec), problems)
         self._post(text)
-        if not self.inputs.shard:
-            self._update_drift_issue(lambda issue: issue.open_or_update(display_path(self.inputs.spec), text))
+        self._update_drift_issue(display_path(self.inputs.spec), text, recovered=False)
 
     def explain(self, failure: str, error: Exception, permission: str | None) -> str:
         """The failure, its cause and, if GitHub refused the token, the permission to add."""
@@ -178,11 +175,12 @@ class Publisher:
                 relayed = self.inputs.mode == "comment"
                 upsert_comment(self.api, self.job, self.inputs.artifact_name, text, relayed=relayed)
 
-    def _update_drift_issue(self, update: Callable[[DriftIssue], None]) -> None:
-        if self.inputs.drift_issue and self.job.watches_for_drift:
+    def _update_drift_issue(self, name: str, text: str, *, recovered: bool) -> None:
+        if self.inputs.drift_issue and self.job.watches_for_drift and not self.inputs.shard:
             with self._warn_on_error("The drift issue was not updated", "issues: write"):
                 # Each set of tags has its own issue, since it runs other cases.
-                update(DriftIssue(self.api, [self.inputs.artifact_name, self.inputs.tags]))
+                key = [self.inputs.artifact_name, self.inputs.tags]
+                update_drift_issue(self.api, key, name, text, recovered=recovered)
 
     @contextmanager
     def _warn_on_error(self, failure: str, permission: str | None = None) -> Iterator[None]:
