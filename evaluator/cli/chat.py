@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,17 +15,21 @@ from evaluator.core.errors import Exit, InputError, Place, Problem, TargetError
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
-from evaluator.core.text import defused, printable, slug
+from evaluator.core.text import defused, one_line, printable, slug
 from evaluator.log.events import Turn
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems
 from evaluator.reports.folder import unused_path
 from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.dialogue import answer_to
-from evaluator.suites.gherkin.writing import feature_text
 from evaluator.targets.base import Conversation, PendingTurn, Target
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 HELP = "/save [TITLE] makes a scenario of the conversation, /new starts another, and /quit ends it."
+# A saved answer is expected to have this many of its numbers.
+MAX_NUMBERS = 5
+
+_NUMBER = re.compile(r"(?<![\w\[.,])\d+(?:[.,:]\d+)*(?![\w\]])")
+_TOOL = re.compile(r"[\w.-]+")
 
 
 def chat(
@@ -117,9 +122,8 @@ class _ChatSession:
             title, suite_folder = title or self._turns[0].question, _gherkin_folder(self._bot)
             folder = suite_folder or self._bot.source.path.parent / "features"
             path = unused_path(folder / f"{slug(title, 40) or 'chat'}.feature")
-        scored = missing_extra("local") is None
         fields = {name: self._redact(value) for name, value in self._fields.items()}
-        text = feature_text(f"Chat {path.stem}", title, self._turns, fields, scored=scored)
+        text = _feature_text(f"Chat {path.stem}", title, self._turns, fields)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
@@ -152,3 +156,47 @@ def _gherkin_folder(bot: StandaloneTarget) -> Path | None:
     suites = (suite for suite in (bot.suite, *bot.source.spec.suites) if (suite.target, suite.browser) == own)
     folders = (home / name for suite in suites for name in suite.gherkin if (home / name).is_dir())
     return next(folders, None)
+
+
+def _feature_text(feature: str, title: str, turns: Sequence[Turn], fields: Mapping[str, str]) -> str:
+    lines = [f"Feature: {one_line(feature)}", "", f"  Scenario{' Outline' * bool(fields)}: {one_line(title)}"]
+    for turn in turns:
+        lines += [f"    {line}" for line in (*_step("When I say", turn.question), *_checks(turn))]
+    if fields:
+        rows = (" | ".join(map(_cell, row)) for row in (fields, fields.values()))
+        lines += ["", "    Examples:", *(f"      | {row} |" for row in rows)]
+    return "\n".join(lines) + "\n"
+
+
+def _checks(turn: Turn) -> Iterator[str]:
+    """The answer becomes a reference. Without the models that score one, only its numbers are expected."""
+    if tools := [name for name in dict.fromkeys(turn.tools) if _TOOL.fullmatch(name)]:
+        yield f'Then the chatbot should call the tools "{", ".join(tools)}"'
+    if not turn.answer.strip():
+        return
+    if not missing_extra("local"):
+        yield from _step("Given the reference answer is", turn.answer)
+        yield "Then the response should be evaluated with correctness score of at least 0.5"
+        return
+    yield f"# The bot said: {one_line(turn.answer, 1000)}"
+    if numbers := [*dict.fromkeys(_NUMBER.findall(turn.answer))][:MAX_NUMBERS]:
+        yield "Then the response should mention all of " + " and ".join(f'"{number}"' for number in numbers)
+    else:
+        yield f"Then the response should be at least {max(1, len(turn.answer.strip()) // 4)} characters"
+
+
+def _step(start: str, text: str) -> Iterator[str]:
+    lines = printable(text).strip().splitlines()
+    if len(lines) == 1 and len(lines[0]) <= 200 and not re.search(r'["\\“”„«»]', text):
+        yield f'{start} "{lines[0]}"'
+        return
+    # A line that starts with the fence would close the doc string.
+    free = {'"""', "'''"} - {line.strip()[:3] for line in lines}
+    if not free:
+        yield from _step(start, " ".join(lines))
+        return
+    yield from (f"{start}:", *(f"  {line}" for line in (min(free), *lines, min(free))))
+
+
+def _cell(text: str) -> str:
+    return one_line(text, 10_000).replace("\\", "\\\\").replace("|", "\\|")
