@@ -19,6 +19,7 @@ from evaluator.checks.local.topic import embed_whole_text
 from evaluator.core.errors import InputError, ScorerError, UnfinishedError, suggest
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
+from evaluator.core.settings import yes_or_no
 from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model
 from evaluator.log.events import FORMAT, Record
@@ -29,19 +30,14 @@ from evaluator.text.words import is_foreign
 BATCH_ROWS = 64
 # No bot answers with a list of this many numbers, so it must be a vector.
 MIN_CERTAIN_VECTOR = 64
-_TRUE = {"true", "yes", "1"}
-
-Vector = Sequence[float]
-# By model, one for each question. None where the model has no answer.
-Vectors = Mapping[str, Sequence[Vector | None]]
-
 # Student's t for 95%, by degrees of freedom. For so few, the approximation is not close enough.
 _EXACT_T = {1: 12.706, 2: 4.303, 3: 3.182}
 
-# A text, a unit vector, or nothing.
-Answer = str | Vector | None
-# By model, the reference first.
-Answers = Mapping[str, Sequence[Answer]]
+# Of length 1.
+Vector = list[float]
+# By model, the reference first, and then by row. A row without an answer is left out.
+Answers = Mapping[str, Mapping[int, str | Vector]]
+Vectors = Mapping[str, Mapping[int, Vector]]
 
 
 class Mean(Record):
@@ -102,19 +98,24 @@ def read_answers(sheet: Table, reference: str, chosen: Sequence[str]) -> Answers
     return {name: _read_column(sheet, name) for name in names}
 
 
-def _read_column(sheet: Table, name: str) -> list[Answer]:
+def _question_rows(sheet: Table) -> list[int]:
+    rows = enumerate(zip(sheet.part("question"), sheet.part("skip"), strict=True))
+    return [row for row, (text, skip) in rows if text.strip() and not yes_or_no(skip)]
+
+
+def _read_column(sheet: Table, name: str) -> Mapping[int, str | Vector]:
     """A bot may answer `[1, 2]`. Lists are taken for vectors only if one is long, or most cells are lists."""
-    cells = [cell.strip() for cell in sheet.column(name)]
-    parsed = [*map(_parse_numbers, cells)]
-    sizes = [len(numbers) for numbers in parsed if numbers]
-    if 2 * len(sizes) < sum(map(bool, cells)) and max(sizes, default=0) < MIN_CERTAIN_VECTOR:
-        return [cell or None for cell in cells]
-    answers: list[Answer] = []
-    for row, (cell, vector) in enumerate(zip(cells, parsed, strict=True)):
+    column = sheet.column(name)
+    cells = {row: cell for row in _question_rows(sheet) if (cell := column[row].strip())}
+    parsed = {row: numbers for row, cell in cells.items() if (numbers := _parse_numbers(cell))}
+    if 2 * len(parsed) < len(cells) and all(len(numbers) < MIN_CERTAIN_VECTOR for numbers in parsed.values()):
+        return cells
+    answers: dict[int, str | Vector] = {}
+    for row, cell in cells.items():
         if not cell.startswith("["):
-            answers.append(cell or None)
-        elif vector and 0 < (length := math.hypot(*vector)) < math.inf:
-            answers.append([number / length for number in vector])
+            answers[row] = cell
+        elif row in parsed and 0 < (length := math.hypot(*parsed[row])) < math.inf:
+            answers[row] = [number / length for number in parsed[row]]
         else:
             problem = f"the vector under `{name}` is incomplete, all zeros or not numbers."
             raise InputError.at(sheet.place(row), f"{problem} Empty the cell, or collect the answer again.")
@@ -134,11 +135,9 @@ class ModelComparison:
     def __init__(self, sheet: Table, answers: Answers, config: LocalConfig) -> None:
         self._sheet, self._answers, self._engine = sheet, answers, Engine(config)
         self._reference, *self._others = answers
-        rows = enumerate(zip(sheet.part("question"), sheet.part("skip"), strict=True))
-        self._rows = [row for row, (text, skip) in rows if text.strip() and skip.strip().lower() not in _TRUE]
         self._notes: list[str] = []
-        texts = [name for name in answers if any(isinstance(answer, str) for answer in answers[name])]
-        vectors = [name for name in answers if any(isinstance(answer, list) for answer in answers[name])]
+        texts = [name for name, column in answers.items() if str in map(type, column.values())]
+        vectors = [name for name, column in answers.items() if list in map(type, column.values())]
         self.has_text = bool(texts)
         if texts and vectors and "embedding" not in config.model_fields_set:
             problem = f"has texts under `{texts[0]}` and vectors under `{vectors[0]}`."
@@ -178,25 +177,20 @@ class ModelComparison:
         )
 
     async def _embed(self) -> Vectors:
-        async def vector(answer: Answer) -> Vector | None:
-            return (
-                (await embed_whole_text(self._engine, answer)).tolist() if isinstance(answer, str) else answer
-            )
+        async def vector(answer: str | Vector) -> Vector:
+            if isinstance(answer, list):
+                return answer
+            return list((await embed_whole_text(self._engine, answer)).tolist())
 
         if self.has_text:
             self._engine.load("embedding")
         return {
-            name: await asyncio.gather(*(vector(column[row]) for row in self._rows))
+            name: dict(zip(column, await asyncio.gather(*map(vector, column.values())), strict=True))
             for name, column in self._answers.items()
         }
 
     def _validate_sizes(self, vectors: Vectors) -> None:
-        sizes = [
-            (name, row, len(vector))
-            for name, column in vectors.items()
-            for row, vector in zip(self._rows, column, strict=True)
-            if vector
-        ]
+        sizes = [(name, row, len(vector)) for name in vectors for row, vector in vectors[name].items()]
         for name, row, size in sizes:
             first, _, expected = sizes[0]
             if size != expected:
@@ -207,15 +201,14 @@ class ModelComparison:
         ids, roles, texts = (self._sheet.part(part) for part in ("id", "role", "question"))
         cosines = {name: _cosines(vectors[self._reference], vectors[name]) for name in self._others}
         questions = []
-        for position, row in enumerate(self._rows):
-            answers = {name: column[row] for name, column in self._answers.items()}
-            found = {name: column[position] for name, column in cosines.items()}
+        for row in _question_rows(self._sheet):
+            answers = {name: column.get(row) for name, column in self._answers.items()}
             question = QuestionResult(
                 id=ids[row] or str(row + 1),
                 role=roles[row].strip(),
                 question=redact(texts[row]),
                 answers={name: redact(answer) for name, answer in answers.items() if isinstance(answer, str)},
-                cosines={name: cosine for name, cosine in found.items() if cosine is not None},
+                cosines={name: column[row] for name, column in cosines.items() if row in column},
             )
             questions.append(question)
         return questions
@@ -254,12 +247,10 @@ class ModelComparison:
             return stated_difference(question, reference, answer)
 
 
-def _cosines(first: Sequence[Vector | None], second: Sequence[Vector | None]) -> list[float | None]:
-    """Of unit vectors. None where either is missing."""
-    return [
-        round(max(-1, min(1, sum(map(mul, a, b)))), 6) if a and b else None
-        for a, b in zip(first, second, strict=True)
-    ]
+def _cosines(first: Mapping[int, Vector], second: Mapping[int, Vector]) -> dict[int, float]:
+    """For each row that both have."""
+    shared = (row for row in first if row in second)
+    return {row: round(max(-1, min(1, sum(map(mul, first[row], second[row])))), 6) for row in shared}
 
 
 def _mean(given: Iterable[float | None]) -> Mean:
@@ -273,9 +264,9 @@ def _mean(given: Iterable[float | None]) -> Mean:
 
 def _matrix(vectors: Vectors) -> dict[str, dict[str, float | None]]:
     """Each pair's mean, over the questions that both answered."""
-    means = {(name, name): 1.0 if any(column) else None for name, column in vectors.items()}
+    means = {(name, name): 1.0 if column else None for name, column in vectors.items()}
     for name, other in combinations(vectors, 2):
-        means[name, other] = means[other, name] = _mean(_cosines(vectors[name], vectors[other])).mean
+        means[name, other] = means[other, name] = _mean(_cosines(vectors[name], vectors[other]).values()).mean
     return {name: {other: means[name, other] for other in vectors} for name in vectors}
 
 
