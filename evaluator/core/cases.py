@@ -120,8 +120,7 @@ class Need:
 
     expectation: Expectation
     place: Place
-    # None where users' own code may supply a reference or context at run time.
-    evidence: frozenset[Evidence] | None
+    evidence: tuple[Evidence, ...]
 
     @property
     def check(self) -> str:

@@ -17,8 +17,6 @@ _NO_SIMULATED_USER = (
     "a `goal` needs a judge, whose model plays the user. Add a `judge` section to the spec; "
     "or, if the goal is only a note, give it another name."
 )
-# What users' own steps can supply to a check at run time.
-_ANY_EVIDENCE: frozenset[Evidence] = frozenset({"reference", "context", "goal"})
 
 
 def validate_suite(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
@@ -50,7 +48,7 @@ def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
 def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     routing, offered = source.routing, plan.target.evidence
     placeholders = sorted(plan.target.placeholders - BUILT_IN_FIELDS)
-    obstacles: dict[tuple[str, str, frozenset[Evidence] | None], str | None] = {}
+    obstacles: dict[tuple[str, str, tuple[Evidence, ...]], str | None] = {}
     for case in plan.runnable:
         for name in placeholders:
             if name not in case.fields:
@@ -68,8 +66,7 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
         for need in case.needs:
             scorer = PAGE if runs_on_page(need.expectation, offered) else routing.scorer(need.expectation)
             if (key := (need.check, scorer, need.evidence)) not in obstacles:
-                own = _ANY_EVIDENCE if need.evidence is None else need.evidence
-                obstacles[key] = routing.obstacle(need.expectation, offered | own)
+                obstacles[key] = routing.obstacle(need.expectation, offered.union(need.evidence))
             if obstacle := obstacles[key]:
                 yield Problem(need.place, obstacle)
 

@@ -1,7 +1,6 @@
 """From a list of steps to a case, and whether that case can run and can fail."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -24,6 +23,8 @@ from evaluator.suites.identity import fingerprints
 from evaluator.suites.steps import MARKER, MARKER_PROMPT, SuiteRules
 from evaluator.suites.tags import Tags
 from evaluator.targets.page_steps import has_answer_after, order_problem
+
+_EVIDENCE: tuple[Evidence, ...] = ("reference", "context", "goal")
 
 
 def suite_rules(suite: SuiteSpec, gated: frozenset[str] = frozenset()) -> SuiteRules:
@@ -62,14 +63,10 @@ def _needs(steps: Sequence[Step], file: str) -> Iterator[Need]:
         has_goal |= isinstance(action, Simulate)
         for verify in action.on_the_way if isinstance(action, Simulate) else [action]:
             if isinstance(verify, Verify):
-                evidence = _evidence(bool(verify.references), bool(verify.context), has_goal)
-                yield Need(verify.expectation, Place(file, step.line), None if has_own_steps else evidence)
-
-
-@cache  # To save memory: every check of every case has such a set.
-def _evidence(*given: bool) -> frozenset[Evidence]:
-    kinds: tuple[Evidence, ...] = ("reference", "context", "goal")
-    return frozenset(compress(kinds, given))
+                given = verify.references, verify.context, has_goal
+                # Users' own steps can supply any evidence at run time.
+                evidence = _EVIDENCE if has_own_steps else tuple(compress(_EVIDENCE, given))
+                yield Need(verify.expectation, Place(file, step.line), evidence)
 
 
 def step_problems(
