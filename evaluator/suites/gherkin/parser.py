@@ -9,7 +9,7 @@ from behave import i18n
 from behave.model import ScenarioOutline, ScenarioOutlineBuilder, Table, Text
 from behave.parser import Parser, ParserError, State
 
-from evaluator.core.errors import InputError, Place, Problem, describe, nearest
+from evaluator.core.errors import InputError, Place, Problem, describe, nearest, suggest
 from evaluator.core.files import display_path, read_text
 from evaluator.core.text import one_line
 from evaluator.suites.gherkin.vocabulary import Vocabulary
@@ -161,7 +161,8 @@ class FeatureFile:
             for line, text in texts:
                 for name in _MEANT_AS_PLACEHOLDER.findall(text):
                     if name not in table.headings:
-                        self.refuse(line, f"`<{name}>` is not a column. {_remedy(name, table.headings)}")
+                        remedy = f"{suggest(name, table.headings)} If it is text, put it in a table's cell."
+                        self.refuse(line, f"`<{name}>` is not a column. {remedy}")
         template._scenarios = _OutlineBuilder().build_scenarios(template)
         return list(template.scenarios)
 
@@ -187,11 +188,3 @@ def _texts(step: Any) -> list[str]:
 
 def _steps_of(outline: Any) -> list[Any]:
     return [*outline.background_steps, *outline.steps]
-
-
-def _remedy(name: str, headings: list[str]) -> str:
-    """`nearest` misses short names, where a capital or two swapped letters are a large difference."""
-    same_letters = (heading for heading in headings if sorted(heading.lower()) == sorted(name.lower()))
-    if meant := nearest(name, headings, 0.75) or next(same_letters, None):
-        return f"Did you mean `<{meant}>`?"
-    return f"The columns are: {', '.join(headings)}. If it is meant as text, move it into a table's cell."

@@ -161,7 +161,7 @@ def test_a_short_column_that_is_misspelt_is_refused(project, echo, slip):
     project.write("features/a.feature", f"Feature: F\nScenario Outline: S\n{steps}")
     project.spec(echo.url, suite={"gherkin": "features"})
     output = project.refusal()
-    assert "Did you mean `<bad>`?" in output
+    assert "Did you mean `bad`?" in output
     assert "`<b>`" not in output
 
 
