@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from behave.matchers import MatchWithError
 from behave.model import Step
 
-from evaluator.core.errors import InputError, Place, Problem, describe, nearest, suggest
+from evaluator.core.errors import InputError, Problem, describe, nearest, suggest
 from evaluator.core.secrets import MASK
 from evaluator.core.wording import nearest_wording
 from evaluator.spec.loader import StepAlias
@@ -41,12 +41,12 @@ class _BadArgumentError(BadStepError):
     pass
 
 
-@dataclass(frozen=True)
 class Alias:
-    wording: str
-    targets: tuple[str, ...]
-    place: Place
-    pattern: re.Pattern[str]
+    def __init__(self, written: StepAlias) -> None:
+        self.wording = _without_keyword(written.wording)
+        self.targets = [*map(_without_keyword, written.steps)]
+        self.place = written.place
+        self.pattern = _alias_pattern(written.wording)
 
     def filled(self, values: dict[str, str]) -> list[str]:
         return [_PLACEHOLDER.sub(lambda found: values[found[1]], target) for target in self.targets]
@@ -81,10 +81,8 @@ class Aliases:
         if problems := [Problem(alias.place, text) for alias in given for text in _name_problems(alias)]:
             raise InputError(*problems)
         by_pattern: dict[str, Alias] = {}
-        for written in given:
-            wording, pattern = _without_keyword(written.wording), _alias_pattern(written.wording)
-            alias = Alias(wording, tuple(map(_without_keyword, written.steps)), written.place, pattern)
-            by_pattern.setdefault(pattern.pattern, alias)
+        for alias in map(Alias, given):
+            by_pattern.setdefault(alias.pattern.pattern, alias)
         self.all = list(by_pattern.values())
 
     def find(self, step: str) -> AliasMatch | None:
