@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
 from evaluator.analysis import stats
-from evaluator.analysis.stats import Judgement, Tally, average
+from evaluator.analysis.stats import Judgement, Tally
 from evaluator.checks.library import CHECKS
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
 from evaluator.log.events import CaseEnd, PastRun, Record, Step, Try
@@ -61,7 +61,6 @@ class Group(Record):
     counts: Counts
     # None where every case was skipped, or is a known failure.
     pass_rate: float | None
-    mean_ms: float | None
 
 
 def count(results: Iterable[CaseEnd | Step]) -> Counts:
@@ -82,12 +81,7 @@ def group_by(cases: Iterable[CaseEnd], names: Callable[[CaseEnd], Iterable[str]]
         for name in dict.fromkeys(names(case)):
             members[name].append(case)
     groups = [
-        Group(
-            name=name,
-            counts=count(own),
-            pass_rate=_metric(PASS_RATE, own).value,
-            mean_ms=average(case.duration_ms for case in own if case.status != "skipped"),
-        )
+        Group(name=name, counts=count(own), pass_rate=_metric(PASS_RATE, own).value)
         for name, own in members.items()
     ]
     return sorted(

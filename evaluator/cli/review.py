@@ -3,17 +3,16 @@
 import asyncio
 import json
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from evaluator.analysis.review.breakdown import RunBreakdown, break_down
-from evaluator.analysis.review.report import Narrative, Report, analysis_report, comparison_report
-from evaluator.analysis.review.series import AnswerChanges, RunComparison, compare_runs
+from evaluator.analysis.review.breakdown import break_down
+from evaluator.analysis.review.report import Narrative, build_report
+from evaluator.analysis.review.series import AnswerChanges, compare_runs
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.checks.local.engine import LocalConfig
 from evaluator.cli.guard import exit_code_of
@@ -37,8 +36,6 @@ from evaluator.reports.wording import notes
 # The judge reads this many rows of each list, and the reports keep this many characters of its reply.
 NARRATED_ROWS, MAX_NARRATIVE = 12, 6000
 
-AnyReport = TypeVar("AnyReport", bound=Report)
-
 
 @dataclass(frozen=True)
 class ReviewFlags:
@@ -50,12 +47,8 @@ class ReviewFlags:
 
 
 def analyze_command(path: Path, baseline: Path | None, sections: Collection[str], flags: ReviewFlags) -> Exit:
-    def analyze(redact: Redactor) -> Exit:
-        review = _Review("analysis", [baseline, path] if baseline else [path], flags, redact)
-        report = analysis_report(review.runs, review.compare() if baseline else None)
-        return review.write(report, analysis_document, sections)
-
-    return exit_code_of(analyze)
+    paths = [baseline, path] if baseline else [path]
+    return exit_code_of(lambda redact: _review("analysis", paths, sections, flags, redact))
 
 
 def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
@@ -64,8 +57,7 @@ def compare_command(paths: Sequence[Path], flags: ReviewFlags) -> Exit:
         runs = [path for path in paths if not _is_report_folder(path)]
         if len(runs) < 2:
             raise InputError.at(None, "`compare` needs two or more runs. For one run, use `analyze`.")
-        review = _Review("comparison", runs, flags, redact)
-        return review.write(comparison_report(review.runs, review.compare()), comparison_document, ())
+        return _review("comparison", runs, (), flags, redact)
 
     return exit_code_of(compare)
 
@@ -75,56 +67,48 @@ def _is_report_folder(path: Path) -> bool:
     return any((path / name).is_file() for name in reports) and not (path / LOG_NAME).exists()
 
 
-class _Review:
-    """The steps that both commands share: read and analyse the runs, then write and print a report."""
+def _review(
+    name: str, paths: Sequence[Path], sections: Collection[str], flags: ReviewFlags, redact: Redactor
+) -> Exit:
+    """The two commands make the same report. `name` is that of its files, and chooses its layout."""
+    from evaluator.reports.pdf.document import render_pdf
 
-    def __init__(self, name: str, paths: Sequence[Path], flags: ReviewFlags, redact: Redactor) -> None:
-        self._flags, self._redact = flags, redact
-        self._settings = load_review_settings(flags.spec, os.environ, redact)
-        # A log from elsewhere may hold a secret that only this spec knows of.
-        runs = [masked_run(run, redact) for run in _read_runs(paths)]
-        self._json, self._pdf = report_files(name, flags.output, paths)
-        self._analyses = [analyse(run, Baseline()) for run in runs]
-        sources = [redact(display_path(path)) for path in paths]
-        self.runs: list[RunBreakdown] = list(map(break_down, self._analyses, sources))
-        self._notes = list(notes(self._analyses[-1]))
-        for source, run in zip(sources, runs, strict=True):
-            if run.start.shard:
-                self._notes.append(f"{source} is only shard {run.start.shard}. `merge` gives the whole run.")
-        if (dates := [run.start.started for run in runs if run.start.started]) != sorted(dates):
-            self._notes.insert(
-                0, "The runs are compared in the order given, which is not that of their dates."
-            )
+    settings = load_review_settings(flags.spec, os.environ, redact)
+    # A log from elsewhere may hold a secret that only this spec knows of.
+    runs = [masked_run(run, redact) for run in _read_runs(paths)]
+    json_file, pdf_file = report_files(name, flags.output, paths)
+    analyses = [analyse(run, Baseline()) for run in runs]
+    sources = [redact(display_path(path)) for path in paths]
+    comparison = compare_runs(analyses) if len(runs) > 1 else None
+    if comparison and comparison.meaning.changed:  # Otherwise the model need not be loaded.
+        _keep_changed_meanings(comparison.meaning, settings.local)
+    remarks = [*map(redact, (*_notes_on_inputs(runs, sources), *notes(analyses[-1])))]
+    report = build_report([*map(break_down, analyses, sources)], runs[-1].cases, comparison, remarks)
+    to_document = analysis_document if name == "analysis" else comparison_document
+    if flags.llm:
+        report.narrative = _narrative(to_document(report, runs[-1]), settings.judge, redact)
+    document, branding = to_document(report, runs[-1]), settings.branding or runs[-1].start.branding
+    branding = branding.model_copy(update={"title": redact(branding.title or "")})
+    json_file.write_bytes(report.model_dump_json(indent=2).encode() + b"\n")
+    pdf_file.write_bytes(render_pdf(document, branding, settings.font, json_file.name))
+    console = make_console(color=flags.color, stderr=flags.as_json)
+    if flags.as_json:
+        # CI systems take "##" in the output for the start of a command.
+        click.echo(json.dumps(report.model_dump(mode="json"), indent=2).replace("##", "#\\u0023"))
+    else:
+        print_document(console, document, sections)
+        console.print()
+    pdf = escape_for_terminal(display_path(pdf_file))
+    console.print(f"Reports: {pdf} and {json_file.name}", soft_wrap=True)
+    return Exit.PASSED
 
-    def compare(self) -> RunComparison:
-        comparison = compare_runs(self._analyses)
-        if comparison.meaning.changed:  # Otherwise the model need not be loaded.
-            _keep_changed_meanings(comparison.meaning, self._settings.local)
-        return comparison
 
-    def write(
-        self, report: AnyReport, to_document: Callable[[AnyReport], Document], sections: Collection[str]
-    ) -> Exit:
-        from evaluator.reports.pdf.document import render_pdf
-
-        settings, flags = self._settings, self._flags
-        report.notes = [*map(self._redact, self._notes)]
-        if flags.llm:
-            report.narrative = _narrative(to_document(report), settings.judge, self._redact)
-        document, branding = to_document(report), settings.branding or self._analyses[-1].run.start.branding
-        branding = branding.model_copy(update={"title": self._redact(branding.title or "")})
-        self._json.write_bytes(report.model_dump_json(indent=2).encode() + b"\n")
-        self._pdf.write_bytes(render_pdf(document, branding, settings.font, self._json.name))
-        console = make_console(color=flags.color, stderr=flags.as_json)
-        if flags.as_json:
-            # CI systems take "##" in the output for the start of a command.
-            click.echo(json.dumps(report.model_dump(mode="json"), indent=2).replace("##", "#\\u0023"))
-        else:
-            print_document(console, document, sections)
-            console.print()
-        pdf = escape_for_terminal(display_path(self._pdf))
-        console.print(f"Reports: {pdf} and {self._json.name}", soft_wrap=True)
-        return Exit.PASSED
+def _notes_on_inputs(runs: Sequence[Run], sources: Sequence[str]) -> Iterator[str]:
+    if (dates := [run.start.started for run in runs if run.start.started]) != sorted(dates):
+        yield "The runs are compared in the order given, which is not that of their dates."
+    for source, run in zip(sources, runs, strict=True):
+        if run.start.shard:
+            yield f"{source} is only shard {run.start.shard}. `merge` gives the whole run."
 
 
 def _read_runs(paths: Sequence[Path]) -> list[Run]:
@@ -163,6 +147,5 @@ def _keep_changed_meanings(meaning: AnswerChanges, local: LocalConfig) -> None:
     if problem:
         meaning.note = f"Only figures, names, negations and refusals were compared. {problem}"
     for answer, cosine in zip_longest(meaning.changed, scores):
-        answer.cosine = cosine and round(cosine, 3)
         answer.reason = difference(answer.question, answer.before, answer.now, cosine)
     meaning.changed = [answer for answer in meaning.changed if answer.reason]

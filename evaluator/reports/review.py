@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 
 from evaluator.analysis.formatting import NONE, duration_text, metric_name, value_text
-from evaluator.analysis.review.breakdown import (
-    CATEGORY_TITLES,
-    CaseResult,
-    RunBreakdown,
-    RunOverview,
-    step_time,
-)
-from evaluator.analysis.review.report import AnalysisReport, ComparisonReport, Report
+from evaluator.analysis.review.breakdown import CATEGORY_TITLES, RunBreakdown, causes_of, step_time
+from evaluator.analysis.review.report import Report
 from evaluator.analysis.review.series import CaseChange, ChangedAnswer, Result, RunComparison, Trend
 from evaluator.checks.library import is_scored
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import plural
+from evaluator.log.events import CaseEnd, Run
 from evaluator.reports import blocks
 from evaluator.reports.blocks import (
     Block,
@@ -50,63 +45,64 @@ _LETTERS: dict[Result, tuple[str, str]] = {
 }
 
 
-def analysis_document(report: AnalysisReport) -> blocks.Document:
-    run = report.run
+def analysis_document(report: Report, last: Run) -> blocks.Document:
+    run, start = report.run, last.start
+    facts = run_facts(start.started, start.origin, last.end.duration_ms if last.end else None)
     tiles = [(figure, status) for status, figure in blocks.counted(run.counts).items()]
     return blocks.Document(
-        name=run.name,
-        facts=["Analysis", run.source, *run_facts(run.started, run.origin, run.duration_ms)],
+        name=start.name,
+        facts=["Analysis", run.source, *facts],
         verdict=toned(run.health, f"Health: {run.health}"),
         summary=" ".join(report.summary),
         tiles=[((value_text(PASS_RATE, run.pass_rate), "plain"), "pass rate"), *tiles],
-        sections=list(_analysis_sections(report)),
+        sections=list(_analysis_sections(report, last.cases)),
     )
 
 
-def comparison_document(report: ComparisonReport) -> blocks.Document:
+def comparison_document(report: Report, last: Run) -> blocks.Document:
     comparison, runs = report.comparison, report.runs
+    assert comparison
     days = [f"{run.started.day} {run.started:%B %Y}" for run in (runs[0], runs[-1]) if run.started]
     tiles = [
         (_count(len(comparison.cases(change)), KINDS[change].tone), KINDS[change].name)
         for change in ("broke", "unconfirmed", "fixed", "flaky")
     ]
     return blocks.Document(
-        name=runs[-1].name,
+        name=last.start.name,
         facts=[f"Comparison of {len(runs):,} runs", *([" to ".join(dict.fromkeys(days))] if days else [])],
-        verdict=_comparison_verdict(report),
+        verdict=_comparison_verdict(report, comparison),
         summary=" ".join(report.summary),
         tiles=[
             ((f"{comparison.stability} of 10" if comparison.stability else NONE, "plain"), "stability"),
             *tiles,
             (_count(len(comparison.meaning.changed), "warn"), "new meaning"),
         ],
-        sections=list(_comparison_sections(report)),
+        sections=list(_comparison_sections(report, comparison)),
     )
 
 
-def _analysis_sections(report: AnalysisReport) -> Iterator[Section]:
+def _analysis_sections(report: Report, cases: list[CaseEnd]) -> Iterator[Section]:
     run = report.run
     yield _risks(report)
     yield Section("Insights", [Sentences(report.insights or ["No pattern stands out."])], flag="insights")
     if run.dimensions:
         yield Section("Verdict dimensions", [_check_table(run)])
-    if report.comparison and report.baseline:
-        source = Sentences([f"Baseline: {report.baseline.source}"], aside=True)
+    if report.comparison:
+        source = Sentences([f"Baseline: {report.runs[0].source}"], aside=True)
         yield Section("Since the baseline", [*_trend_table(report.comparison), source])
         yield from _changes(report.comparison)
-    yield from _failures(run)
+    yield from _failures(run, cases)
     yield Section("Suites", [blocks.group_table("Suite", run.suites)], flag="by_marker")
     if run.tags:
         yield Section("Tags", [blocks.group_table("Tag", run.tags)], flag="by_marker")
     else:
         yield Section("Tags", [Sentences(["No case has a tag."])], flag="by_marker", formats={"console"})
-    yield Section("Timing", list(_timing(run)), flag="performance")
-    yield from _steps(run)
+    yield Section("Timing", list(_timing(run, cases)), flag="performance")
+    yield from _steps(run, cases)
     yield from _narrative_and_notes(report)
 
 
-def _comparison_sections(report: ComparisonReport) -> Iterator[Section]:
-    comparison = report.comparison
+def _comparison_sections(report: Report, comparison: RunComparison) -> Iterator[Section]:
     charted = [
         trend for trend in comparison.trends if trend.metric != "latency_p50" and set(trend.values) != {None}
     ]
@@ -130,15 +126,14 @@ def _count(number: int, tone: blocks.Tone) -> Toned:
     return f"{number:,}", tone if number else "quiet"
 
 
-def _comparison_verdict(report: ComparisonReport) -> Toned:
+def _comparison_verdict(report: Report, comparison: RunComparison) -> Toned:
     """Good news is not shown in green if the last run has errors or there is a high risk."""
-    comparison = report.comparison
     if comparison.trend is None:
         return "Nothing to compare", "warn"
     moves = {trend.change.judgement for trend in comparison.trends if trend.metric not in LATENCIES}
     if "worse" in moves or comparison.cases("broke"):
         return "Mixed" if "better" in moves else "Got worse", "bad"
-    serious = report.runs[-1].counts.errored or any(risk.level == "high" for risk in report.risks)
+    serious = report.run.counts.errored or any(risk.level == "high" for risk in report.risks)
     if "better" in moves:
         return "Got better", "warn" if serious else "good"
     return "No confirmed change in the scores", "warn" if serious else "quiet"
@@ -187,7 +182,7 @@ def _check_table(run: RunBreakdown) -> Table:
     return Table([Column("Check", 5, "L"), *map(Column, ("Cases", "Pass rate", "Mean score"))], rows)
 
 
-def _checks_by_run(runs: list[RunOverview]) -> Table:
+def _checks_by_run(runs: list[RunBreakdown]) -> Table:
     rates = {
         f"Run {number}": {(check.name, check.scorer): check.pass_rate for check in run.dimensions}
         for number, run in list(enumerate(runs, 1))[-MAX_COLUMNS:]
@@ -201,7 +196,7 @@ def _checks_by_run(runs: list[RunOverview]) -> Table:
     return Table([Column("Check", 5, "L"), *map(Column, rates)], rows)
 
 
-def _failures(run: RunBreakdown) -> Iterator[Section]:
+def _failures(run: RunBreakdown, cases: list[CaseEnd]) -> Iterator[Section]:
     rows = [
         [group.title, f"{len(group.cases):,}", value_text(PASS_RATE, len(group.cases) / run.counts.evaluated)]
         for group in run.failures
@@ -211,22 +206,22 @@ def _failures(run: RunBreakdown) -> Iterator[Section]:
         yield Section("Failures", [Table(columns, rows)], flag="failures")
     else:
         yield Section("Failures", [Sentences(["No case failed."])], flag="failures", formats={"console"})
-    if cases := [case for case in run.cases if case.causes]:
+    if cases := [case for case in cases if causes_of(case)]:
         cases.sort(key=lambda case: (case.status not in {"failed", "errored"}, case.priority != "critical"))
         yield Section("What went wrong", [Entries([*map(_failure, cases)])], flag="failures")
 
 
-def _failure(case: CaseResult) -> Entry:
-    lines = [Line("Asked", case.question, "quote")] if case.question else []
-    lines += [
-        Line("Why", f"{CATEGORY_TITLES[cause.category]} · {cause.message}")
-        for cause in case.causes[:MAX_CAUSES]
-    ]
-    lines += [Line("", f"… and {len(case.causes) - MAX_CAUSES:,} more")] if case.causes[MAX_CAUSES:] else []
-    return Entry(("Warning", "warn") if case.status == "passed" else toned(case.status), case.title, lines)
+def _failure(case: CaseEnd) -> Entry:
+    """It quotes the first question whose answer failed a check, or else the last."""
+    turns, causes = case.representative_try.turns, causes_of(case)
+    wrong = [turn for turn in turns if any(check.status != "passed" for check in turn.checks)]
+    lines = [Line("Asked", turn.question, "quote") for turn in wrong[:1] or turns[-1:] if turn.question]
+    lines += [Line("Why", f"{CATEGORY_TITLES[kind]} · {message}") for kind, message in causes[:MAX_CAUSES]]
+    lines += [Line("", f"… and {len(causes) - MAX_CAUSES:,} more")] if causes[MAX_CAUSES:] else []
+    return Entry(("Warning", "warn") if case.status == "passed" else toned(case.status), case.heading, lines)
 
 
-def _timing(run: RunBreakdown) -> Iterator[Block]:
+def _timing(run: RunBreakdown, cases: list[CaseEnd]) -> Iterator[Block]:
     rows = [
         [
             _TIMES[name],
@@ -238,16 +233,16 @@ def _timing(run: RunBreakdown) -> Iterator[Block]:
     ]
     columns = [Column("Time", 3.5, "L"), *map(Column, ("Timed", "Mean", "Median", "p90", "p95", "Longest"))]
     yield Table(columns, rows) if rows else Sentences(["Nothing was timed."])
-    timed = [case for case in run.cases if case.status != "skipped" and case.duration_ms]
+    timed = [case for case in cases if case.status != "skipped" and case.duration_ms]
     timed.sort(key=lambda case: case.duration_ms)
-    for title, cases in (("Slowest cases", timed[::-1]), ("Fastest cases", timed[:-MAX_SLOWEST])):
+    for title, own in (("Slowest cases", timed[::-1]), ("Fastest cases", timed[:-MAX_SLOWEST])):
         listed: list[list[Cell]] = [
-            [case.title, toned(case.status), duration_text(case.duration_ms)] for case in cases[:MAX_SLOWEST]
+            [case.heading, toned(case.status), duration_text(case.duration_ms)] for case in own[:MAX_SLOWEST]
         ]
         yield Table([Column(title, 9.5, "L"), Column("Result"), Column("Time")], listed)
 
 
-def _steps(run: RunBreakdown) -> Iterator[Section]:
+def _steps(run: RunBreakdown, cases: list[CaseEnd]) -> Iterator[Section]:
     rows: list[list[Cell]] = [
         [
             step.name,
@@ -260,9 +255,10 @@ def _steps(run: RunBreakdown) -> Iterator[Section]:
     tally = f"{run.step_counts.passed:,} of {plural(run.step_counts.evaluated, 'step')} passed."
     yield Section("Steps", [Sentences([tally]), table], flag="steps")
     entries = []
-    for case in run.cases:
-        lines = [Line(toned(step.status), _with_time(step.name, step_time(step))) for step in case.steps]
-        entries.append(Entry(toned(case.status), _with_time(case.title, case.duration_ms), lines))
+    for case in cases:
+        steps = case.representative_try.steps
+        lines = [Line(toned(step.status), _with_time(step.name, step_time(step))) for step in steps]
+        entries.append(Entry(toned(case.status), _with_time(case.heading, case.duration_ms), lines))
     yield Section("Each case's steps", [Entries(entries)], flag="steps", formats={"console"})
 
 
@@ -270,7 +266,7 @@ def _with_time(name: str, milliseconds: float | None) -> str:
     return name if milliseconds is None else f"{name} ({duration_text(milliseconds)})"
 
 
-def _run_row(number: int, run: RunOverview) -> list[Cell]:
+def _run_row(number: int, run: RunBreakdown) -> list[Cell]:
     return [
         f"{number}. {run.source}",
         f"{run.started:%Y-%m-%d %H:%M}" if run.started else NONE,

@@ -42,7 +42,6 @@ def test_verdicts_become_checks_and_messages_give_the_categories(project):
         "has_information": 0,
     }
     assert run.pass_rate == 0.5
-    assert run.with_warnings == 1
     assert [tag.name for tag in run.tags] == ["question"]
     assert run.timing["case"].mean == 2000
     assert run.timing["step"].n == 2

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import AwareDatetime
 
@@ -16,7 +16,7 @@ from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.checks.base import Category
 from evaluator.checks.library import lookup
 from evaluator.core.metrics import PASS_RATE
-from evaluator.log.events import ASSERTION, CaseEnd, Origin, Record, Status, Step
+from evaluator.log.events import ASSERTION, CaseEnd, Origin, Record, Step
 
 Health = Literal["healthy", "degraded", "unstable", "critical", "incomplete"]
 MIN_PASS_RATES: dict[Health, float] = {"healthy": 0.95, "degraded": 0.8, "unstable": 0.5, "critical": 0}
@@ -46,30 +46,17 @@ CATEGORY_TITLES = {category.name.lower(): category.value for category in Categor
 _STEP_VALUE = re.compile(r"\".*\"|(?<!\w)'.*'|\[.*?\]|\b\d+(?:\.\d+)?", re.DOTALL)
 
 
-class Cause(Record):
+class Cause(NamedTuple):
     category: str
     message: str
-
-
-class CaseResult(Record):
-    case: str
-    title: str
-    status: Status
-    priority: str | None
-    fails_as_critical: bool
-    tags: list[str]
-    duration_ms: float
-    # The first question whose answer failed a check, or else the last.
-    question: str
-    # A case that passed has some too if one of its repeats or steps did not.
-    causes: list[Cause]
-    steps: list[Step]
 
 
 class FailureGroup(Record):
     category: str
     title: str
     cases: list[str]
+    # One for each of the cases.
+    messages: list[str]
 
 
 class CheckSummary(Record):
@@ -102,51 +89,39 @@ class StepGroup(Record):
     time: Durations | None
 
 
-class RunOverview(Record):
-    """What `comparison.json` holds of each run."""
+class RunBreakdown(Record):
+    """The figures of one run. Its single cases are in its log."""
 
     source: str
-    name: str
     started: AwareDatetime | None
     origin: Origin
-    duration_ms: float | None
     complete: bool
     health: Health
     counts: Counts
     pass_rate: float | None
-    # The cases that passed although a step or a repeat did not.
-    with_warnings: int
     dimensions: list[CheckSummary]
     timing: dict[Literal["first_token", "answer", "step", "case"], Durations | None]
-
-
-class RunBreakdown(RunOverview):
     missed_thresholds: list[ThresholdResult]
     failures: list[FailureGroup]
     suites: list[Group]
     tags: list[Group]
     step_counts: Counts
     steps: list[StepGroup]
-    cases: list[CaseResult]
 
 
 def break_down(analysis: Analysis, source: str) -> RunBreakdown:
     run, summary = analysis.run, analysis.summary
-    results = [_case_result(case) for case in run.cases]
     missed = [threshold for threshold in summary.thresholds if not (threshold.met or threshold.implied)]
     steps = [step for case in run.cases for attempt in case.counted_tries for step in attempt.steps]
     tries = [attempt for case in run.cases for attempt in case.counted_tries if attempt.status != "skipped"]
     return RunBreakdown(
         source=source,
-        name=run.start.name,
         started=run.start.started,
         origin=run.start.origin,
-        duration_ms=run.end.duration_ms if run.end else None,
         complete=run.complete,
         health=_health(analysis, missed_threshold=bool(missed)),
         counts=summary.counts,
         pass_rate=summary.metrics[PASS_RATE].value,
-        with_warnings=sum(result.status == "passed" and bool(result.causes) for result in results),
         dimensions=_check_summaries(run.cases),
         timing={
             "first_token": _durations(turn.first_text_ms for attempt in tries for turn in attempt.turns),
@@ -155,12 +130,11 @@ def break_down(analysis: Analysis, source: str) -> RunBreakdown:
             "case": _durations(attempt.duration_ms or None for attempt in tries),
         },
         missed_thresholds=missed,
-        failures=_failure_groups(results),
+        failures=_failure_groups(run.cases),
         suites=group_by(run.cases, lambda case: [case.suite]),
         tags=group_by(run.cases, lambda case: case.tags),
         step_counts=count(steps),
         steps=_step_groups(steps),
-        cases=results,
     )
 
 
@@ -175,45 +149,36 @@ def _health(analysis: Analysis, *, missed_threshold: bool) -> Health:
     return "degraded" if health == "healthy" and serious else health
 
 
-def _case_result(case: CaseEnd) -> CaseResult:
-    attempt = case.representative_try
-    wrong = [turn for turn in attempt.turns if any(check.status != "passed" for check in turn.checks)]
-    causes = [Cause(category=category, message=message) for category, message in dict.fromkeys(_causes(case))]
-    if not causes and case.status in {"failed", "errored"}:
-        causes = [Cause(category="other", message="No reason was logged.")]
-    return CaseResult(
-        case=case.label,
-        title=case.heading,
-        status=case.status,
-        priority=case.priority,
-        fails_as_critical=case.fails_as_critical,
-        tags=case.tags,
-        duration_ms=case.duration_ms,
-        question=next((turn.question for turn in wrong or attempt.turns[-1:]), ""),
-        causes=causes,
-        steps=attempt.steps,
-    )
+def causes_of(case: CaseEnd) -> list[Cause]:
+    """A case that passed has some too if one of its repeats or steps did not.
 
-
-def _causes(case: CaseEnd) -> Iterator[tuple[str, str]]:
-    """Categories and messages. Typed fields decide the category, and never the words of an answer."""
+    Typed fields decide the category, and never the words of an answer.
+    """
+    causes = []
     for attempt in sorted(case.counted_tries, key=lambda attempt: attempt.status != case.status):
         for fault in filter(None, (attempt.fault, *(step.fault for step in attempt.steps))):
-            yield fault.kind if fault.kind in CATEGORY_TITLES else "other", fault.message
+            causes.append(Cause(fault.kind if fault.kind in CATEGORY_TITLES else "other", fault.message))
         for check in attempt.checks:
             if check.status in {"failed", "errored"}:
                 definition = lookup(check.name)
                 category = (definition.category if definition else Category.OTHER_CHECK).name.lower()
-                yield "scorer" if check.status == "errored" else category, f"{check.name}: {check.reason}"
+                message = f"{check.name}: {check.reason}"
+                causes.append(Cause("scorer" if check.status == "errored" else category, message))
+    if not causes and case.status in {"failed", "errored"}:
+        return [Cause("other", "No reason was logged.")]
+    return list(dict.fromkeys(causes))
 
 
-def _failure_groups(results: list[CaseResult]) -> list[FailureGroup]:
-    cases = defaultdict(list)
-    for result in results:
-        if result.status in {"failed", "errored"}:
-            for category in dict.fromkeys(cause.category for cause in result.causes):
-                cases[category].append(result.case)
-    groups = [FailureGroup(category=key, title=CATEGORY_TITLES[key], cases=own) for key, own in cases.items()]
+def _failure_groups(cases: Sequence[CaseEnd]) -> list[FailureGroup]:
+    messages: dict[str, dict[str, str]] = defaultdict(dict)
+    for case in cases:
+        if case.status in {"failed", "errored"}:
+            for category, message in causes_of(case):
+                messages[category].setdefault(case.label, message)
+    groups = [
+        FailureGroup(category=key, title=CATEGORY_TITLES[key], cases=[*own], messages=[*own.values()])
+        for key, own in messages.items()
+    ]
     return sorted(groups, key=lambda group: -len(group.cases))
 
 

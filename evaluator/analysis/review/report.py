@@ -1,21 +1,17 @@
 """`analysis.json` and `comparison.json`, with their summary, risks and insights."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
-from pydantic import Field
-
 from evaluator.analysis.formatting import bound_text, delta_text, duration_text, metric_name, value_text
-from evaluator.analysis.review.breakdown import CaseResult, RunBreakdown, RunOverview
-from evaluator.analysis.review.series import CaseChange, ChangedAnswer, RunComparison
-from evaluator.analysis.stats import average
+from evaluator.analysis.review.breakdown import RunBreakdown, causes_of
+from evaluator.analysis.review.series import RunComparison
 from evaluator.checks.library import is_scored
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import one_line, plural
-from evaluator.log.events import FORMAT, Record
+from evaluator.log.events import FORMAT, CaseEnd, Record
 
 Level = Literal["high", "medium", "low"]
-_Cases = Sequence[CaseResult | CaseChange | ChangedAnswer]
 
 # A category of failure is a high risk if it affects this share of the cases.
 HIGH_RISK_SHARE = 0.2
@@ -46,58 +42,47 @@ class Report(Record):
     format: int = FORMAT
     summary: list[str]
     risks: list[Risk]
-    # What a reader must know in order not to misread the figures.
-    notes: list[str] = Field(default_factory=list)
-    narrative: Narrative | None = None
-
-
-class AnalysisReport(Report):
     insights: list[str]
+    # What a reader must know in order not to misread the figures.
+    notes: list[str]
+    narrative: Narrative | None = None
+    # The last run.
     run: RunBreakdown
-    baseline: RunOverview | None
+    # The runs that are compared, oldest first.
+    runs: list[RunBreakdown]
     comparison: RunComparison | None
 
 
-class ComparisonReport(Report):
-    runs: list[RunOverview]
-    mean_pass_rate: float | None
-    comparison: RunComparison
-
-
-def analysis_report(runs: Sequence[RunBreakdown], comparison: RunComparison | None) -> AnalysisReport:
-    """`runs` are the run alone, or its baseline and the run."""
-    return AnalysisReport(
-        summary=[*_run_summary(runs[-1]), *(_comparison_summary(comparison) if comparison else ())],
-        risks=_by_level([*(_comparison_risks(comparison) if comparison else ()), *_run_risks(runs[-1])]),
+def build_report(
+    runs: list[RunBreakdown], cases: list[CaseEnd], comparison: RunComparison | None, notes: list[str]
+) -> Report:
+    """`cases` are the last run's."""
+    where = " in the last run" if comparison else ""
+    summary, risks = list(_run_summary(runs, where)), list(_run_risks(runs[-1], cases, where))
+    if comparison:
+        summary += _comparison_summary(comparison)
+        risks = [*_comparison_risks(comparison), *risks]
+    return Report(
+        summary=summary,
+        risks=sorted(risks, key=lambda risk: get_args(Level).index(risk.level)),
         insights=list(_insights(runs[-1])),
+        notes=notes,
         run=runs[-1],
-        baseline=runs[0] if comparison else None,
+        runs=runs if comparison else [],
         comparison=comparison,
     )
 
 
-def comparison_report(runs: Sequence[RunBreakdown], comparison: RunComparison) -> ComparisonReport:
-    interrupted = [f"Run {number} was interrupted." for number, run in enumerate(runs, 1) if not run.complete]
-    errored = len(comparison.cases("errored"))
-    errors = [f"{plural(errored, 'case')} could not be evaluated in the last run."] if errored else []
-    return ComparisonReport(
-        summary=[*interrupted, *errors, *_comparison_summary(comparison)],
-        risks=_by_level([*_comparison_risks(comparison), *_run_risks(runs[-1], " in the last run")]),
-        runs=list(runs),
-        mean_pass_rate=average(run.pass_rate for run in runs),
-        comparison=comparison,
-    )
-
-
-def _run_summary(run: RunBreakdown) -> Iterator[str]:
-    counts = run.counts
-    if not run.complete:
-        yield "The run was interrupted, so these figures cover only the cases that it finished."
+def _run_summary(runs: Sequence[RunBreakdown], where: str) -> Iterator[str]:
+    for run in runs:
+        if not run.complete:
+            yield f"{run.source} was interrupted, so its figures cover only the cases that it finished."
+    run, counts = runs[-1], runs[-1].counts
     if not counts.evaluated:
-        yield "No case was evaluated."
+        yield f"No case was evaluated{where}."
         return
     rate = value_text(PASS_RATE, run.pass_rate)
-    yield f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed, for a pass rate of {rate}."
+    yield f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed{where}, for a pass rate of {rate}."
     if counts.errored:
         yield f"{counts.errored:,} could not be evaluated, which counts as not passing."
     for top in run.failures[:1]:
@@ -132,58 +117,53 @@ def _comparison_summary(comparison: RunComparison) -> Iterator[str]:
         yield f"{plural(len(changed), 'passing answer')} changed in meaning."
 
 
-def _run_risks(run: RunBreakdown, where: str = "") -> Iterator[Risk]:
+def _run_risks(run: RunBreakdown, cases: list[CaseEnd], where: str) -> Iterator[Risk]:
     if not run.complete:
         yield Risk(level="high", risk=f"Some cases have no result{where}, because of an interruption.")
     elif not run.counts.evaluated:
         yield Risk(level="high", risk=f"No case was evaluated{where}.")
-    critical = [case for case in run.cases if case.fails_as_critical]
+    critical = [case.heading for case in cases if case.fails_as_critical]
     yield from _risk("high", critical, f"with critical priority did not pass{where}")
     for missed in run.missed_thresholds:
         value = "has no score" if missed.value is None else f"is {value_text(missed.metric, missed.value)}"
         bound = bound_text(missed.metric, missed.min or missed.max or 0)
         yield Risk(level="high", risk=f"{missed.title} {value}{where}, against a threshold of {bound}.")
-    by_label = {case.case: case for case in run.cases}
+    headings = {case.label: case.heading for case in cases}
     for group in run.failures[:MAX_CATEGORIES]:
-        cases = [by_label[label] for label in group.cases]
-        message = next(cause.message for cause in cases[0].causes if cause.category == group.category)
-        share = f"{len(cases):,} of {plural(run.counts.evaluated, 'case')}"
+        titles = [headings[label] for label in group.cases]
+        share = f"{len(titles):,} of {plural(run.counts.evaluated, 'case')}"
         yield Risk(
-            level="high" if len(cases) >= max(2, HIGH_RISK_SHARE * run.counts.evaluated) else "medium",
-            risk=f"{group.title} in {share}{where}: {_names(cases)}.",
-            recommendation=f"Start with {cases[0].title} ({one_line(message, 200).rstrip('.')}).",
+            level="high" if len(titles) >= max(2, HIGH_RISK_SHARE * run.counts.evaluated) else "medium",
+            risk=f"{group.title} in {share}{where}: {_names(titles)}.",
+            recommendation=f"Start with {titles[0]} ({one_line(group.messages[0], 200).rstrip('.')}).",
         )
-    skipped = [case for case in run.cases if case.causes and case.status == "skipped"]
-    passed = [case for case in run.cases if case.causes and case.status == "passed"]
+    skipped = [case.heading for case in cases if case.status == "skipped" and causes_of(case)]
+    passed = [case.heading for case in cases if case.status == "passed" and causes_of(case)]
     yield from _risk("medium", skipped, f"went wrong{where}, but counted as skipped")
     yield from _risk("low", passed, f"passed{where}, although a step or a repeat did not")
 
 
 def _comparison_risks(comparison: RunComparison) -> Iterator[Risk]:
-    if broke := comparison.cases("broke"):
-        since = min(case.since for case in broke)
-        yield from _risk("high", broke, "broke", f"Look at what changed just before run {since}.")
+    broke, unconfirmed, flaky = (
+        [case.title for case in comparison.cases(change)] for change in ("broke", "unconfirmed", "flaky")
+    )
+    since = min((case.since for case in comparison.cases("broke")), default=0)
+    yield from _risk("high", broke, "broke", f"Look at what changed just before run {since}.")
     for trend in comparison.trends:
         if trend.change.judgement == "worse":
             risk = f"{metric_name(trend.metric)} got worse ({delta_text(trend.metric, trend.change.delta)})."
             yield Risk(level="medium" if trend.metric in LATENCIES else "high", risk=risk)
     confirm = "To be sure, use `run --baseline`, which asks new failures again."
-    yield from _risk(
-        "medium", comparison.cases("unconfirmed"), "stopped passing, which may be chance", confirm
-    )
-    yield from _risk("medium", comparison.meaning.changed, "changed in meaning", noun="passing answer")
-    yield from _risk("low", comparison.cases("flaky"), "can hide a regression", noun="flaky case")
+    yield from _risk("medium", unconfirmed, "stopped passing, which may be chance", confirm)
+    changed = [answer.title for answer in comparison.meaning.changed]
+    yield from _risk("medium", changed, "changed in meaning", noun="passing answer")
+    yield from _risk("low", flaky, "can hide a regression", noun="flaky case")
 
 
-def _risk(level: Level, cases: _Cases, what: str, advice: str = "", noun: str = "case") -> Iterator[Risk]:
-    if cases:
-        yield Risk(
-            level=level, risk=f"{plural(len(cases), noun)} {what}: {_names(cases)}.", recommendation=advice
-        )
-
-
-def _by_level(risks: Iterable[Risk]) -> list[Risk]:
-    return sorted(risks, key=lambda risk: get_args(Level).index(risk.level))
+def _risk(level: Level, titles: list[str], what: str, advice: str = "", noun: str = "case") -> Iterator[Risk]:
+    if titles:
+        risk = f"{plural(len(titles), noun)} {what}: {_names(titles)}."
+        yield Risk(level=level, risk=risk, recommendation=advice)
 
 
 def _insights(run: RunBreakdown) -> Iterator[str]:
@@ -212,8 +192,8 @@ def _insights(run: RunBreakdown) -> Iterator[str]:
         yield f"The pass rate leaves out {plural(run.counts.skipped, 'skipped case')}."
 
 
-def _names(cases: _Cases) -> str:
-    titles = list(dict.fromkeys(case.title for case in cases))
+def _names(titles: list[str]) -> str:
+    titles = list(dict.fromkeys(titles))
     return _join(titles[:MAX_NAMED] + [f"{len(titles) - MAX_NAMED:,} more"] * (len(titles) > MAX_NAMED))
 
 

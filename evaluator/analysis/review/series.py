@@ -55,7 +55,6 @@ class ChangedAnswer(Record):
     run: int
     before: str
     now: str
-    cosine: float | None = None
     reason: str | None = None
 
 
