@@ -85,10 +85,6 @@ def _run_summary(runs: Sequence[RunBreakdown], where: str) -> Iterator[str]:
     yield f"{counts.passed:,} of {plural(counts.evaluated, 'case')} passed{where}, for a pass rate of {rate}."
     if counts.errored:
         yield f"{counts.errored:,} could not be evaluated, which counts as not passing."
-    for top in run.failures[:1]:
-        yield f"The most common cause is “{top.title}”, in {plural(len(top.cases), 'case')}."
-    if run.missed_thresholds:
-        yield f"The run missed {plural(len(run.missed_thresholds), 'threshold')}."
 
 
 def _comparison_summary(comparison: RunComparison) -> Iterator[str]:
@@ -103,18 +99,8 @@ def _comparison_summary(comparison: RunComparison) -> Iterator[str]:
         metrics = [trend.metric for trend in comparison.trends[1:] if trend.change.judgement == word]
         if metrics:
             yield f"{_join([*map(metric_name, metrics)]).capitalize()} got {word}."
-    nouns = {
-        "broke": "confirmed regression",
-        "unconfirmed": "unconfirmed regression",
-        "fixed": "newly passing case",
-        "flaky": "flaky case",
-    }
-    parts = [
-        plural(number, noun) for change, noun in nouns.items() if (number := len(comparison.cases(change)))
-    ]
-    yield f"The runs show {_join(parts)}." if parts else "No case broke, was fixed or is flaky."
-    if changed := comparison.meaning.changed:
-        yield f"{plural(len(changed), 'passing answer')} changed in meaning."
+    if fixed := comparison.cases("fixed"):
+        yield f"{plural(len(fixed), 'case')} started to pass."
 
 
 def _run_risks(run: RunBreakdown, cases: list[CaseEnd], where: str) -> Iterator[Risk]:
@@ -180,16 +166,11 @@ def _insights(run: RunBreakdown) -> Iterator[str]:
     for step in run.steps[:1]:
         if (failures := step.counts.failed + step.counts.errored) > 1:
             yield f"The step “{step.name}” went wrong most: {failures:,} of {step.counts.evaluated:,} times."
-    answer, first = run.timing["answer"], run.timing["first_token"]
+    answer = run.timing["answer"]
     if (times := answer or run.timing["case"]) and times.p95 >= max(SLOW_MS, LONG_TAIL_FACTOR * times.p50):
         slow, usual = duration_text(times.p95), duration_text(times.p50)
         timed = "answers" if answer else "cases"
         yield f"The slowest {timed} take {slow} or more, against a median of {usual}."
-    if answer and first and first.p50 >= max(SLOW_MS, answer.p50 / 2):
-        wait, whole = duration_text(first.p50), duration_text(answer.p50)
-        yield f"Most of the wait comes before the first token: {wait} of {whole}, at the median."
-    if run.counts.skipped:
-        yield f"The pass rate leaves out {plural(run.counts.skipped, 'skipped case')}."
 
 
 def _names(titles: list[str]) -> str:
