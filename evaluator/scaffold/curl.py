@@ -39,10 +39,7 @@ _ESCAPE = re.compile(
     r"""\\(x[0-9a-fA-F]{2}|[0-3][0-7]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[abfnrtv\\'"])"""
 )
 
-_LETTERS = (
-    "A:user-agent b:cookie d:data e:referer E:cert F:form G:get H:header I:head K:config n:netrc "
-    "T:upload-file u:user U:proxy-user x:proxy X:request"
-)
+_LETTERS = "A:user-agent b:cookie d:data e:referer F:form G:get H:header u:user x:proxy X:request"
 _SHORT_OPTIONS = {
     **{pair[0]: pair[2:] for pair in _LETTERS.split()},
     # These change nothing that the bot sees. The first kind takes a value.
@@ -60,10 +57,6 @@ _OPTIONS_WITH_VALUE = re.compile(
 _SWITCHES = re.compile(
     "get|silent|show-(error|headers)|verbose|include|insecure|compressed|globoff|basic|raw|path-as-is|disable"
     r"|location(-trusted)?|fail(-.*)?|no-.*|http\d.*|ipv[46]|tlsv.*|ssl.*|progress-bar|retry-.*|tcp-.*|post30\d"
-)
-_UNSUPPORTED_OPTIONS = re.compile(
-    "cert|key|config|netrc.*|upload-file|head|digest|ntlm|negotiate|anyauth|aws-sigv4|proxy-.*|socks.*"
-    "|.*unix-socket|resolve|connect-to"
 )
 # What browsers add, and the ids of a single request: a server may answer a repeated id from its cache.
 _UNNEEDED_HEADERS = re.compile(
@@ -207,13 +200,9 @@ class Curl:
             elif _SWITCHES.fullmatch(name):
                 yield name, ""
                 rest[:0] = [f"-{attached}"] if attached and not is_long else []
-            elif _UNSUPPORTED_OPTIONS.fullmatch(name):
-                raise self._error(
-                    f"has `{flag}`, which is not supported. Remove it, or use a `python` target."
-                )
             else:
-                remedy = "Remove it or, if it is meant for `init`, put it before `curl`."
-                raise self._error(f"has the unknown option `{flag[:30]}`. {remedy}")
+                remedy = "Remove it, or use a `python` target. A flag of `init` goes before `curl`."
+                raise self._error(f"has `{flag[:30]}`, which is not supported. {remedy}")
 
     def _headers(self) -> dict[str, str]:
         values = self._values

@@ -91,7 +91,7 @@ def test_fields_are_read_from_options_and_from_a_copied_multipart_body():
         ("curl URL -H", "ends after `-H`"),
         ("curl URL -H secret", "has a header without a colon"),
         ("curl URL --cert me.pem", "`--cert`, which is not supported"),
-        ("curl URL --model m", "put it before `curl`"),
+        ("curl URL --model m", "goes before `curl`"),
         ("curl URL -F file=@a.pdf", "uploads a file"),
         ("curl URL -b cookies.txt", "reads its cookies from a file"),
         ("curl URL -d @missing.json", "missing.json: cannot be read"),
