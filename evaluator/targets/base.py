@@ -30,9 +30,6 @@ _UNHASHED_KEYS = {"wait_for", "proxy", "ca_file", "api_key"}
 class Conversation(Protocol):
     """Shares no history, session id or cookie with any other conversation."""
 
-    @property  # SHIM
-    def page(self) -> Any: ...  # SHIM
-
     async def send(self, ask: Ask) -> Reply:
         """Return the whole answer within the turn's deadline, or raise TargetError."""
 
@@ -211,6 +208,3 @@ class TargetConfig(Settings):
 
 def no_page_for(step: PageStep) -> str:
     return f"`{step.text}` needs a page. Give the suite a `browser` section."
-
-
-Sending = PendingTurn  # SHIM

@@ -89,7 +89,3 @@ class WaitFor(Settings):
 
 
 WaitForSetting = Annotated[WaitFor | None, accepts("object", "string", "number")]
-
-
-Patience = WaitForSetting  # SHIM
-address = display_url  # SHIM

@@ -8,6 +8,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, reduce
 from inspect import Parameter
 from pathlib import Path
@@ -25,6 +26,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Text
 from evaluator.targets.base import Locate, TargetConfig
 from evaluator.targets.errors import timeout_error
+from evaluator.targets.replies.jsonpaths import validate_path
 from evaluator.targets.replies.paths import PARTS, PathReader, ReplyPaths
 from evaluator.targets.replies.reader import validate_size
 
@@ -77,7 +79,7 @@ class FunctionConfig(TargetConfig):
     @property
     def paths(self) -> ReplyPaths:
         """Unless the spec says otherwise, each part of the reply is under its own name."""
-        defaults = {part: f"$.{part}" for part in PARTS if not getattr(self.reply, part)}
+        defaults = {part: validate_path(f"$.{part}") for part in PARTS if not getattr(self.reply, part)}
         return self.reply.model_copy(update=defaults)
 
     @property
@@ -103,22 +105,10 @@ def _find_function(reference: str, folder: Path, place: Place) -> Callable[..., 
     return cast("Callable[..., Any]", function)
 
 
-class BotFunction:  # SHIM
-    def __init__(self, config: FunctionConfig, call: Any, required: set[str], optional: set[str]) -> None:
-        self.config, self.placeholders, self.optional = config.model_copy(), required, optional
-        self.config._function = call
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.config, name)
-
-
+@dataclass(frozen=True)
 class FunctionTarget:
-    def __init__(self, config: FunctionConfig | BotFunction, timeout: float) -> None:
-        self.name = config.python
-        self.function = config.function
-        self.parameters = config.placeholders_sent
-        self.paths = config.paths
-        self.timeout = timeout
+    config: FunctionConfig
+    timeout: float
 
     def converse(self, fields: Mapping[str, Any]) -> "FunctionConversation":
         return FunctionConversation(self, fields)
@@ -128,8 +118,6 @@ class FunctionTarget:
 
 
 class FunctionConversation:
-    page = None  # SHIM
-
     def __init__(self, target: FunctionTarget, fields: Mapping[str, Any]) -> None:
         self._target = target
         self._fields = fields
@@ -138,19 +126,19 @@ class FunctionConversation:
     async def send(self, ask: Ask) -> Reply:
         message, context = ask.message, ask.joined_context
         self._history += ask.earlier
-        target, timeout = self._target, self._target.timeout
+        config, timeout = self._target.config, self._target.timeout
         values = {**self._fields, "context": context, "history": [dict(turn) for turn in self._history]}
-        arguments = {name: values[name] for name in target.parameters if name in values}
-        call = _Call(target.paths)
+        arguments = {name: values[name] for name in config.placeholders_sent if name in values}
+        call = _Call(config.paths)
         try:
             async with asyncio.timeout(timeout) as deadline:
-                await call.run(lambda: target.function(message, **arguments))
+                await call.run(lambda: config.function(message, **arguments))
         except TargetError:
             raise
         except (Exception, SystemExit) as error:
             if deadline.expired():
                 raise timeout_error(timeout, call.first_text) from None
-            problem = f"`{target.name}` raised {describe(error)}"
+            problem = f"`{config.python}` raised {describe(error)}"
             raise TargetError(
                 "function", problem, retry=isinstance(error, ConnectionError | TimeoutError)
             ) from None
@@ -158,7 +146,7 @@ class FunctionConversation:
             call.abandoned = True
         if not call.has_answer:
             problem = "gave no answer. Return text, or a mapping with `text`."
-            raise TargetError("bad_reply", f"`{target.name}` {problem}")
+            raise TargetError("bad_reply", f"`{config.python}` {problem}")
         reply = call.reader.reply(call.latency, call.first_text)
         self._history += [{"role": "user", "content": message}, {"role": "assistant", "content": reply.text}]
         return reply

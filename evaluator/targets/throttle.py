@@ -11,7 +11,6 @@ import httpx
 
 from evaluator.core.errors import BrowserLostError, TargetError, describe
 from evaluator.targets.base import TargetConfig
-from evaluator.targets.client import open_client
 from evaluator.targets.config import WaitFor, display_url
 
 # The bot counts as down after this many cases in a row were refused, as by a 401 or a closed port.
@@ -45,7 +44,7 @@ class Health:
         # Why no further case is asked.
         self.down: TargetError | None = None
 
-    async def wait_until_ready(self, target: TargetConfig | None) -> None:
+    async def wait_until_ready(self, target: TargetConfig) -> None:
         """Before the first case: start the clock of `wait_for`, and poll its address if it has one."""
         if self._wait_for is None or self._ready_by is not None:
             return
@@ -53,7 +52,7 @@ class Health:
         self._ready_by = monotonic() + timeout
         if url is None:
             return
-        async with target.http_client() if target else open_client() as client:
+        async with target.http_client() as client:
             while reason := await _probe(client, url, min(timeout, 5)):
                 if monotonic() > self._ready_by:
                     problem = f"The bot was not ready within {timeout:g}s: {display_url(url)} {reason}."

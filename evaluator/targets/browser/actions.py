@@ -68,9 +68,8 @@ def step(
     def register(action: Action) -> Action:
         # Stacked decorators are applied from the bottom up, so the function's other wordings move behind.
         below = {key: DEFINITIONS.pop(key) for key, other in [*DEFINITIONS.items()] if other.action is action}
-        DEFINITIONS.update(
-            {wording: Definition(role, action, parts, needs_answer, needs_chat, fixed)} | below
-        )
+        DEFINITIONS[wording] = Definition(role, action, parts, needs_answer, needs_chat, fixed)
+        DEFINITIONS.update(below)
         return action
 
     return register
@@ -279,9 +278,7 @@ async def feedback_accepted(chat: "ChatPage", comment: str = "") -> None:
     if not (sent := chat.traffic.recent_without_polling(comment)):
         raise PageFailedError(f"The page sent no request{' with the comment' if comment else ''}.")
     # The page's analytics may fail while the feedback works, or the other way round.
-    refused = next(
-        (item for item in sent if item.status >= 400 or (item.failure and item.is_same_host)), None
-    )
+    refused = next((item for item in sent if item.status >= 400 or (item.failure and item.own_host)), None)
     if refused or not any(item.done and not item.failure for item in sent):
         raise PageFailedError(f"The feedback was not accepted: {(refused or sent[-1]).outcome}.")
 

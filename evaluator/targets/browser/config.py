@@ -16,8 +16,6 @@ from evaluator.targets.base import Locate, Target, TargetConfig
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.actions import DEFINITIONS
 from evaluator.targets.browser.settings import UNTRIED, BrowserSettings
-from evaluator.targets.browser.settings import Engine as Engine  # SHIM
-from evaluator.targets.browser.settings import Selectors as Selectors  # SHIM
 from evaluator.targets.config import display_url
 
 
@@ -42,8 +40,6 @@ class BrowserConfig(BrowserSettings, TargetConfig):
     def step_problem(self, step: PageStep) -> str | None:
         missing = [part for part in DEFINITIONS[step.wording].parts if part not in self.selectors.given]
         return f"`{step.text}` needs `selectors.{missing[0]}`. Add it." if missing else None
-
-    lack = step_problem  # SHIM
 
     def load(self, folder: Path, locate: Locate, *, asks: bool = True) -> Self:
         if remedy := missing_extra("browser"):

@@ -157,14 +157,14 @@ def _values(node: Any, key: str, depth: int = 20) -> Iterator[tuple[str, str]]:
 
 @dataclass(eq=False)
 class PageRequest:
-    """A request that a script or a form made, a WebSocket (`socket`), or a frame on one (`websocket`)."""
+    """A request that a script or a form made, a WebSocket (`socket`), or a message on one (`frame`)."""
 
     url: str
     kind: str
     body: str
     method: str = "POST"
     # Whether it went to the host of the page or of one of its frames.
-    is_same_host: bool = True
+    own_host: bool = True
     status: int = 0
     done: bool = False
     failure: str | None = None
@@ -202,7 +202,7 @@ class PageRequest:
         return f"{display_url(self.url)} gave {result}"
 
     def holds(self, text: str) -> bool:
-        content = self.body if self.kind == "websocket" else f"{urlsplit(self.url).query}\n{self.body}"
+        content = self.body if self.kind == "frame" else f"{urlsplit(self.url).query}\n{self.body}"
         escaped = (json.dumps(text, ensure_ascii=plain)[1:-1] for plain in (True, False))
         spellings = {text, text.replace("\n", "\r\n"), *escaped}
         return any(spelling in form for form in (content, unquote_plus(content)) for spelling in spellings)

@@ -267,6 +267,3 @@ def _locators_for(frame: Frame, name: str, kind: Kind, exact: bool) -> Iterator[
         yield frame.get_by_label(name, exact=exact).or_(frame.get_by_title(name, exact=exact))
     if _SELECTOR.match(name) or (kind != "text" and not exact):
         yield frame.locator(name)
-
-
-POLL = POLL_SECONDS  # SHIM

@@ -39,7 +39,7 @@ class Channel:
         return bool(_HEARTBEAT.search(words(self.name)))
 
     @property
-    def active(self) -> float:
+    def active_at(self) -> float:
         return time.perf_counter() if any(not sent.done for sent in self.requests) else self.last.ended
 
     @cached_property
@@ -49,7 +49,7 @@ class Channel:
     def is_ongoing(self, asked: float) -> bool:
         """Whether a request is open, or the next can still be expected."""
         previous = self.requests[-2].ended if len(self.requests) > 1 else asked
-        return time.perf_counter() - self.active < 2 * max(0, self.last.started - previous) + 0.5
+        return time.perf_counter() - self.active_at < 2 * max(0, self.last.started - previous) + 0.5
 
 
 class Progress:
@@ -96,7 +96,7 @@ class Progress:
             or (self._is_job(channel) and self._is_empty(channel) and channel.is_ongoing(self._asked_at))
         ]
         return any(
-            time.perf_counter() - channel.active < MAX_SILENCE or channel.is_ongoing(self._asked_at)
+            time.perf_counter() - channel.active_at < MAX_SILENCE or channel.is_ongoing(self._asked_at)
             for channel in waiting
         )
 
@@ -111,7 +111,7 @@ class Progress:
                 self._id_keys_in(channel)
                 or self._is_pending(channel)
                 or _JOB.search(words(channel.name))
-                or (channel.last.is_same_host and channel.last.unread)
+                or (channel.last.own_host and channel.last.unread)
                 or self._repeats_text(channel)
             )
         }
@@ -198,11 +198,10 @@ class Progress:
         return False
 
     def _carries(self, channel: Channel) -> bool:
-        return any(
-            carrier.url == sent.url for carrier in self._question_requests for sent in channel.requests[:1]
-        ) and (
-            channel.last.kind == "socket" or any(sent in self._question_requests for sent in channel.requests)
-        )
+        """Whether the question went out on it."""
+        asked = self._question_requests
+        same_url = any(sent.url == channel.requests[0].url for sent in asked)
+        return same_url and (channel.last.kind == "socket" or any(sent in asked for sent in channel.requests))
 
     def _id_keys_in(self, channel: Channel) -> list[str]:
         """The keys of the ids that its last request holds."""
@@ -220,9 +219,8 @@ class Progress:
         """Whether it is the stream that brought the text, or a poll that gives the same text again."""
         if channel.last.is_stream:
             return self._is_source_of_text(channel.received)
-        return len(channel.received) > 1 and all(
-            self._is_source_of_text([item]) for item in channel.received[-2:]
-        )
+        last_two = channel.received[-2:]
+        return len(last_two) == 2 and all(self._is_source_of_text([item]) for item in last_two)
 
     def _is_empty(self, channel: Channel) -> bool:
         return not (

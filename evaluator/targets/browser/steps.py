@@ -1,7 +1,6 @@
 """Parsing and masking page steps. Gherkin, fixtures and `setup` share their wordings."""
 
 import re
-from types import SimpleNamespace  # SHIM
 from typing import Any
 
 from evaluator.core.cases import PageStep
@@ -74,8 +73,3 @@ def _argument(name: str, text: str) -> Any:
     if not text.strip() and name != "value":
         raise ValueError("has nothing between its quotes. Give it some text.")
     return text
-
-
-required = parse_required  # SHIM
-too_early = order_problem  # SHIM
-FORMS = {k: SimpleNamespace(wording=k, summary=it.action.__doc__) for k, it in DEFINITIONS.items()}  # SHIM

@@ -126,9 +126,8 @@ class PageConversation:
     """A Conversation that is also a Page. The page is opened on first use."""
 
     def __init__(self, target: BrowserTarget, fields: Mapping[str, Any]) -> None:
-        self.config = target.config
         # Opening the page and setting it up, for the log.
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
         self._target = target
         self._fields = fields
         self._browser: Browser | None = None
@@ -136,16 +135,12 @@ class PageConversation:
         self._chat: ChatPage | None = None
         self._tracing = False
 
-    @property  # SHIM
-    def page(self) -> "PageConversation":
-        return self
-
     def pop_steps(self) -> list[Step]:
-        taken, self.steps = self.steps, []
+        taken, self._steps = self._steps, []
         return taken
 
     def offers(self) -> frozenset[Evidence]:
-        return self.config.evidence
+        return self._target.config.evidence
 
     async def send(self, ask: Ask) -> Reply:
         async with self._chat_page(message=ask.message, context=ask.joined_context) as chat:
@@ -186,7 +181,7 @@ class PageConversation:
                 reply = await chat.with_extras(reply)
                 return len(getattr(reply, part)) >= number
 
-            await chat.parts.wait_until(enough, max(0, self.config.wait - chat.answer.unchanged_for))
+            await chat.parts.wait_until(enough, max(0, self._target.config.wait - chat.answer.unchanged_for))
             return reply
 
     async def selector_hint(self, part: str) -> str:
@@ -205,9 +200,6 @@ class PageConversation:
         knows_secrets = await self._collect_credentials()
         screenshot = await masked_screenshot(self._chat.page, self._target.redact) if knows_secrets else None
         return FailureArtifacts(screenshot, trace, log)
-
-    shown_score, awaiting, absence = fact_check_score, wait_for_extras, selector_hint  # SHIM
-    remains = failure_artifacts  # SHIM
 
     async def close(self) -> None:
         with contextlib.suppress(Error, TimeoutError):
@@ -253,7 +245,7 @@ class PageConversation:
 
     def _freeze_timeout(self) -> asyncio.Timeout:
         """Longer than the waits inside ChatPage, whose messages say more. It only catches a frozen page."""
-        return asyncio.timeout(self._target.timeout + self.config.wait + 2)
+        return asyncio.timeout(self._target.timeout + self._target.config.wait + 2)
 
     async def _translated(self, error: Error | TargetError) -> Exception:
         if isinstance(error, PlaywrightTimeout):
@@ -266,7 +258,7 @@ class PageConversation:
         return TargetError("browser", f"The browser failed: {first_line(error)}", retry=True)
 
     async def _open(self, values: Mapping[str, str]) -> ChatPage:
-        config, target = self.config, self._target
+        config, target = self._target.config, self._target
         self._browser = await target.browser()
         async with self._timed("open the page"):
             width, height = config.viewport
@@ -308,7 +300,7 @@ class PageConversation:
             status = "passed"
         finally:
             took = milliseconds(time.perf_counter() - started)
-            self.steps.append(Step(name=name, status=status, duration_ms=took))
+            self._steps.append(Step(name=name, status=status, duration_ms=took))
 
 
 async def _run_step(chat: ChatPage, step: PageStep) -> PendingTurn | None:

@@ -26,6 +26,8 @@ MAX_BODY_BYTES = 200_000
 
 # A form's post is a `document`.
 _SCRIPTED = {"fetch", "xhr", "eventsource", "ping", "document"}
+# Playwright cannot give the body of their replies.
+_BODILESS = {"eventsource", "ping"}
 # Pages abort a stream themselves once they have read its last event. One wording for each engine.
 _ABORTED = re.compile("ERR_ABORTED|NS_BINDING_ABORTED|cancelled")
 
@@ -79,7 +81,7 @@ class Traffic:
 
     def progress(self, answer: AnswerTracker) -> Progress:
         lasting = [sent for sent in (*self._sockets, *self._question_requests) if sent not in self._turn]
-        traffic = [sent for sent in (*lasting, *self._turn) if sent.kind not in {"ping", "websocket"}]
+        traffic = [sent for sent in (*lasting, *self._turn) if sent.kind not in {"ping", "frame"}]
         return Progress(answer.text, answer.written_at, self._question_requests, traffic)
 
     def on_page_event(self, url: str, event: str, data: str | None) -> None:
@@ -106,17 +108,14 @@ class Traffic:
 
     def note_first_words(self) -> None:
         """The words may be an apology for a failed request without the question, such as a job's poll."""
-        if not self.open_request_kinds() and not any(
-            sent.kind == "websocket" for sent in self._question_requests
-        ):
-            ended = (
-                sent for sent in self._recent if sent.is_same_host and sent.ended and sent.kind != "ping"
-            )
+        by_socket = any(sent.kind == "frame" for sent in self._question_requests)
+        if not (by_socket or self.open_request_kinds()):
+            ended = (sent for sent in self._recent if sent.own_host and sent.ended and sent.kind != "ping")
             self._request_before_words = max(ended, key=lambda sent: sent.ended, default=None)
 
     def unanswered(self) -> bool:
         """Whether the bot's reply has certainly not begun."""
-        return any(sent.is_same_host and not (sent.status or sent.done) for sent in self._question_requests)
+        return any(sent.own_host and not (sent.status or sent.done) for sent in self._question_requests)
 
     def last_reply(self) -> float:
         return max((sent.ended for sent in self._question_requests), default=0)
@@ -138,11 +137,11 @@ class Traffic:
 
     def open_request_kinds(self) -> set[str]:
         """The kinds of request that may still bring more of the answer. Blocked analytics may hang."""
-        unanswered = not any(sent.status or sent.kind == "websocket" for sent in self._question_requests)
+        unanswered = not any(sent.status or sent.kind == "frame" for sent in self._question_requests)
         return {
             sent.kind
             for sent in self._question_requests
-            if not sent.done and (sent.status or unanswered or sent.is_same_host)
+            if not sent.done and (sent.status or unanswered or sent.own_host)
         }
 
     @contextlib.asynccontextmanager
@@ -170,7 +169,7 @@ class Traffic:
         return bool(self._message) and sent.kind != "ping" and sent.holds(self._message)
 
     def _record(self, sent: PageRequest) -> None:
-        sent.is_same_host = urlsplit(sent.url).hostname in {
+        sent.own_host = urlsplit(sent.url).hostname in {
             urlsplit(frame.url).hostname for frame in self._page.frames
         }
         self._recent.append(sent)
@@ -187,13 +186,12 @@ class Traffic:
         def frame(payload: str | bytes) -> None:
             body = payload if isinstance(payload, str) else payload.decode(errors="replace")
             if len(body) > 2:  # Shorter ones are heartbeats.
-                self._record(PageRequest(socket.url, "websocket", body, done=True))
+                self._record(PageRequest(socket.url, "frame", body, done=True))
 
         def received(payload: str | bytes) -> None:
             try:
-                whole.received.append(
-                    ServerMessage(payload if isinstance(payload, str) else payload.decode())
-                )
+                body = payload if isinstance(payload, str) else payload.decode()
+                whole.received.append(ServerMessage(body))
             except UnicodeDecodeError:
                 whole.unread = True
 
@@ -217,24 +215,18 @@ class Traffic:
             sent.status, sent.answered = response.status, time.perf_counter()
             # A reply that the page does not read never ends.
             whole = "content-length" in response.headers or response.status == 204
-            sent.unread = response.ok and not whole and sent.kind not in {"eventsource", "ping"}
+            sent.unread = response.ok and not whole and sent.kind not in _BODILESS
             sent.done = whole or response.status >= 400
             sent.ended = time.perf_counter() if sent.done else 0
 
     async def _finished(self, request: Request) -> None:
         sent = self._open.get(request)
         self._ended(request)
-        if (
-            sent
-            and self._message
-            and sent.status in {200, 201, 202}
-            and sent.kind not in {"eventsource", "ping"}
-        ):
+        if sent and self._message and sent.status in {200, 201, 202} and sent.kind not in _BODILESS:
             sent.unread = True
             with contextlib.suppress(Error, UnicodeDecodeError):
-                if (response := await request.response()) and len(
-                    body := await response.body()
-                ) <= MAX_BODY_BYTES:
+                response = await request.response()
+                if response and len(body := await response.body()) <= MAX_BODY_BYTES:
                     sent.received.append(ServerMessage(body.decode(), at=sent.ended))
                     sent.unread = False
 

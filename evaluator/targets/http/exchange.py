@@ -15,7 +15,6 @@ import httpx
 from evaluator.core import templates
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.text import decoded, well_formed
-from evaluator.targets.client import open_client as open_client  # SHIM
 from evaluator.targets.client import unreachable_advice
 from evaluator.targets.config import display_url
 from evaluator.targets.errors import (
@@ -248,8 +247,3 @@ async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:
         size += len(chunk)
         validate_size(size)
         yield chunk
-
-
-LINGER = TRAILING_SECONDS  # SHIM
-CONNECT_SECONDS = 10  # SHIM
-MAX_REPLY_BYTES = 0  # SHIM

@@ -179,10 +179,6 @@ class HttpSettings(Request):
             for request in sorted(requests, key=lambda request: not request.once)
         ]
 
-    @property  # SHIM
-    def openings(self) -> list[SetupRequest]:
-        return self.setup_requests
-
     @property
     def _values_from_keys(self) -> set[str]:
         given = {"model": self.model, "system": self.system or self.system_file}

@@ -83,7 +83,14 @@ class HttpConfig(HttpSettings, TargetConfig):
         return self.wait_for
 
     def http_client(self) -> httpx.AsyncClient:
-        return make_client(self)
+        # llama.cpp offers to keep a connection, but closes it after a stream, losing the next request.
+        # Only without TLS is a new connection so quick that it does not add to the bot's latency.
+        may_stream = self.stream or (self.preset and self.stream is None)
+        closes = may_stream and self.url.lower().startswith("http:")
+        client = open_client(self.ca_file, self.proxy, keep_alive=not closes)
+        if self.stream == "sse":
+            client.headers["accept"] = "text/event-stream, */*"
+        return client
 
 
 def _system_prompt(path: Path, place: Place) -> templates.Verbatim:
@@ -101,27 +108,14 @@ def _certificates_path(path: Path, place: Place) -> str:
     return str(path.absolute())
 
 
-def make_client(config: HttpSettings) -> httpx.AsyncClient:
-    # llama.cpp offers to keep a connection, but closes it after a stream, which loses the next request.
-    # A new connection is cheap without TLS. With it, the handshake would count as the bot's latency.
-    may_stream = config.stream or (config.preset and config.stream is None)
-    closes = may_stream and config.url.lower().startswith("http:")
-    client = open_client(config.ca_file, config.proxy, keep_alive=not closes)
-    if config.stream == "sse":
-        client.headers["accept"] = "text/event-stream, */*"
-    return client
-
-
 class HttpTarget:
     """Lends each conversation a client of its own, because one shared pool takes several times the CPU."""
 
-    def __init__(self, config: HttpSettings, timeout: float, redact: Redactor) -> None:
+    def __init__(self, config: HttpConfig, timeout: float, redact: Redactor) -> None:
         self.config = config
         self.redact = redact
         self.timeout = timeout
-        named = config.placeholders
-        self.sends_message = "message" in named
-        self.has_context_placeholder = "context" in named
+        self.placeholders = config.placeholders
         keyed = (config.preset or Api).headers(config.url, config.api_key)
         self.headers = {name: templates.Verbatim(value) for name, value in keyed.items()} | config.headers
         self.setup = Setup(config, timeout, self.headers, redact)
@@ -135,7 +129,7 @@ class HttpTarget:
 
     def converse(self, fields: Mapping[str, Any]) -> "HttpConversation":
         if not self._idle:
-            self._clients.append(make_client(self.config))
+            self._clients.append(self.config.http_client())
             self._idle.append(self._clients[-1])
         return HttpConversation(self, self._idle.pop(), fields)
 
@@ -149,8 +143,6 @@ class HttpTarget:
 
 
 class HttpConversation:
-    page = None  # SHIM
-
     def __init__(self, target: HttpTarget, client: httpx.AsyncClient, fields: Mapping[str, Any]) -> None:
         self._target = target
         self._config = target.config
@@ -169,13 +161,12 @@ class HttpConversation:
         except httpx.InvalidURL as error:
             raise TargetError("bad_reply", f"The request has no valid address ({describe(error)}).") from None
         except TargetError as error:
-            if (
-                error.status == 401
-                and self._login
-                and self._login.accepted
-                and self._config.setup_requests[0].once
-            ):
-                self._renew_login(error)
+            login = self._login
+            if error.status == 401 and login and login.accepted and self._config.setup_requests[0].once:
+                # The login has expired, so the retry logs in again.
+                error.retry, error.status = True, None
+                if self._target.setup.login is login:
+                    self._target.setup.login = None
             raise
 
     async def close(self) -> None:
@@ -187,16 +178,14 @@ class HttpConversation:
             raise TargetError("bad_reply", f"The conversation cannot go on: {self._save_problem}")
         self._history += ask.earlier
         asked = [*self._history, {"role": "user", "content": ask.message}]
-        history = self._history if target.sends_message else asked
+        history = self._history if "message" in target.placeholders else asked
         values = {**self._fields, "message": ask.message, "history": history, "context": ask.joined_context}
         if config.setup_requests and self._login is None:
             self._login = await target.setup.log_in(self._client, self._saved)
             await target.setup.start_conversation(self._client, values, self._saved)
         readers = self._readers()
         exchange = Exchange(readers, True if config.preset else config.stream)
-        request = self._request(
-            values, asked, sends_context=ask.instructs and not target.has_context_placeholder
-        )
+        request = self._request(values, asked, ask)
         try:
             await exchange.perform(self._client, request, target.timeout, config.reply.save)
         except TargetError as error:
@@ -221,9 +210,7 @@ class HttpConversation:
         self._history = [*asked, *([{"role": "assistant", "content": said}] if said else [])]
         return reply
 
-    def _request(
-        self, given: Mapping[str, Any], asked: list[dict[str, str]], *, sends_context: bool
-    ) -> httpx.Request:
+    def _request(self, given: Mapping[str, Any], asked: list[dict[str, str]], ask: Ask) -> httpx.Request:
         config = self._config
         unknown = config.reply.save.keys() - self._saved.keys()
         values = {**given, **dict.fromkeys(unknown, ""), **self._saved}
@@ -235,10 +222,8 @@ class HttpConversation:
             templates.without(config.template, unknown) if unknown else config.template, values
         )
         if preset := config.preset:
-            system = (
-                config.system and values["system"],
-                values["context"] if sends_context else "",
-            )
+            sends_context = ask.instructs and "context" not in self._target.placeholders
+            system = config.system and values["system"], values["context"] if sends_context else ""
             turn = ChatTurn(
                 url=url,
                 message=values["message"],
@@ -279,11 +264,6 @@ class HttpConversation:
         """Mask the credentials that came with the reply."""
         sent, sources = self._target.header_placeholders - {"session_id"}, self._config.reply.save
         note_credentials(self._target.redact, self._client, self._saved, sources, sent)
-
-    def _renew_login(self, error: TargetError) -> None:
-        error.retry, error.status = True, None
-        if self._target.setup.login is self._login:
-            self._target.setup.login = None
 
 
 def _streams(config: HttpSettings, preset: type[Api], body: Mapping[str, Any]) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -14,10 +13,6 @@ from evaluator.core.errors import TargetError, nearest
 from evaluator.core.text import shorten
 
 MAX_DEPTH = 30
-
-# Most paths are only names and indices. They bypass the library, as they run on each event of a stream.
-_STEP = re.compile(r"\.([A-Za-z_][A-Za-z0-9_]*)|\[(0|[1-9][0-9]{0,8})\]")
-_PLAIN = re.compile(rf"\$(?:{_STEP.pattern})*")
 
 # What servers tend to call each part, the likeliest first.
 USUAL_NAMES = {
@@ -74,10 +69,6 @@ def storable(value: Any, depth: int = 0) -> Any:
 
 @cache
 def _finder(path: str) -> Callable[[Any], list[Any]]:
-    if _PLAIN.fullmatch(path):
-        steps = [name or int(index) for name, index in _STEP.findall(path)]
-        return lambda document: [dig(document, *steps)]
-
     import jsonpath_rfc9535 as jsonpath
 
     try:

@@ -102,14 +102,9 @@ class Reader(ABC):
     def read(self, document: Any, name: str) -> None:
         """Take in a JSON body, or one event with its SSE name."""
 
+    @abstractmethod
     def validate_complete(self) -> None:
         """Raise TargetError unless a whole answer has been read."""
-        raise NotImplementedError  # SHIM
-
-    def conclude(self) -> None:  # SHIM
-        self.validate_complete()
-
-    call = property(lambda self: self.add_tool_call)  # SHIM
 
     def add_body(self, body: str, content_type: str) -> None:
         try:
@@ -299,7 +294,3 @@ def is_closing_event(event: Event, has_text: bool) -> bool:
 def _event_types(document: Any) -> list[str]:
     kinds = map(document.get, _TYPE_KEYS) if isinstance(document, dict) else ()
     return [kind.lower() for kind in kinds if isinstance(kind, str)]
-
-
-parse = parse_json  # SHIM
-reported = reported_error  # SHIM

@@ -84,6 +84,7 @@ def test_only_the_new_message_is_the_answer(pages):
     assert found == {name: ["You said one.", "You said two."] for name in WAYS_TO_SHOW}
 
 
+@pytest.mark.model
 def test_links_and_late_sources_serve_the_checks_as_they_do_over_http(project, chat):
     late = """<script>const add = say; say = html => { add(html); setTimeout(() =>
         document.body.insertAdjacentHTML("beforeend", `<p class=source><a href="/returns">Returns</a>

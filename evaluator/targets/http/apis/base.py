@@ -138,6 +138,3 @@ def merge_body(preset: Any, own: Any) -> Any:
         for key, value in merged.items()
         if key not in own or key not in preset or own[key] is not None
     }
-
-
-Asking = ChatTurn  # SHIM

@@ -132,6 +132,3 @@ class OpenAiResponses(_OpenAi):
                     for note in items(part.get("annotations"))
                     if note.get("type", "").endswith("_citation")
                 ]
-
-
-Chat = OpenAiChat  # SHIM

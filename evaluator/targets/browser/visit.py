@@ -1,3 +1,0 @@
-from evaluator.targets.browser.target import PageConversation as Visit  # SHIM
-
-__all__ = ["Visit"]  # SHIM
