@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from evaluator.core.errors import TargetError
-from evaluator.targets.browser.engines import SETTING, launch, start_driver
+from evaluator.targets.browser.target import CHROMIUM_VARIABLE, launch, start_driver
 
 
 async def obstacle() -> str | None:
@@ -43,7 +43,7 @@ def installers() -> list[list[list[str]]]:
 
 def main() -> None:
     problem = asyncio.run(obstacle())
-    for commands in [] if os.environ.get(SETTING) else installers():
+    for commands in [] if os.environ.get(CHROMIUM_VARIABLE) else installers():
         if problem and all(
             shutil.which(one[0]) and not subprocess.run(one, check=False).returncode for one in commands
         ):

@@ -10,7 +10,8 @@ from pydantic import Field
 from evaluator.analysis.pairing import STEP_PREFIX, Outcome, is_unedited, outcomes, passed_step_keys
 from evaluator.analysis.rules import CheckChange, CheckComparison, GateSettings, append_run
 from evaluator.analysis.stats import Tally, tally, total
-from evaluator.log.events import CaseEnd, CaseHistory, CheckHistory, Record, Try
+from evaluator.core.cases import Record
+from evaluator.log.events import CaseEnd, CaseHistory, CheckHistory, Try
 
 # A case may fail every try, but by another check each time. So two groups of its checks are also judged as
 # if each were one check, under these keys: those that have a history, and those that have none.

@@ -9,8 +9,9 @@ from statistics import fmean
 from pydantic import Field
 
 from evaluator.analysis.stats import MIN_LATENCY_CHANGE_SECONDS, MIN_SCORE_CHANGE
+from evaluator.core.cases import Record
 from evaluator.core.metrics import LATENCY
-from evaluator.log.events import History, Record, Series
+from evaluator.log.events import History, Series
 
 # The z-score at which a trend is significant. Chance reaches it in about 1 of 1,000 tests.
 TREND_Z = 3.0

@@ -7,8 +7,9 @@ from statistics import fmean
 from evaluator.analysis import stats
 from evaluator.analysis.stats import Judgement, Tally
 from evaluator.checks.library import CHECKS
+from evaluator.core.cases import Record
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
-from evaluator.log.events import CaseEnd, PastRun, Record, Step, Try
+from evaluator.log.events import CaseEnd, PastRun, Step, Try
 
 # A case as it is now, and as it was in the baseline.
 Pair = tuple[CaseEnd, CaseEnd]

@@ -11,10 +11,11 @@ from evaluator.analysis.formatting import metric_name, value_text
 from evaluator.analysis.metrics import Counts, Metric, count
 from evaluator.analysis.recent import has_frequent_errors
 from evaluator.analysis.thresholds import ThresholdResult
+from evaluator.core.cases import Record
 from evaluator.core.errors import Exit
 from evaluator.core.metrics import ERROR_RATE, LATENCIES
 from evaluator.core.text import plural
-from evaluator.log.events import BRANCH_EVENTS, FORMAT, JudgeUsage, Origin, Record, Run, Shard
+from evaluator.log.events import BRANCH_EVENTS, FORMAT, JudgeUsage, Origin, Run, Shard
 
 RunVerdict = Literal["passed", "failed", "error"]
 

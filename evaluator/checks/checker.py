@@ -13,13 +13,13 @@ from evaluator.checks.local.engine import LocalConfig
 from evaluator.checks.local.scorer import LocalScorer
 from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
 from evaluator.checks.rule_runner import RuleRunner
-from evaluator.core.cases import Case, Expectation, Reply
+from evaluator.core.cases import Case, Expectation, Reply, SimulatedUser
 from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
 from evaluator.core.secrets import Redactor
 from evaluator.llm import simulated_user
 from evaluator.llm.client import JudgeCache, JudgeClient
 from evaluator.llm.endpoint import JudgeConfig
-from evaluator.log.events import CheckResult, SimulatedUser
+from evaluator.log.events import CheckResult
 from evaluator.targets.base import Page
 
 if TYPE_CHECKING:

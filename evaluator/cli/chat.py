@@ -103,7 +103,9 @@ class _ChatSession:
         except TargetError as error:
             self._report(str(error))
             return
-        turn = Turn(question=self._redact(text), answer=self._redact(reply.text), tools=list(reply.tools))
+        turn = Turn(question=text)
+        turn.reply = reply
+        turn = self._redact.record(turn)
         self._turns.append(turn)
         lines = printable(self._redact(reply.gist)).strip().split("\n")
         print(label + f"\n{' ' * len(label)}".join(map(defused, lines)), flush=True)
@@ -170,7 +172,7 @@ def _feature_text(feature: str, title: str, turns: Sequence[Turn], fields: Mappi
 
 def _checks(turn: Turn) -> Iterator[str]:
     """The answer becomes a reference. Without the models that score one, only its numbers are expected."""
-    if tools := [name for name in dict.fromkeys(turn.tools) if _TOOL.fullmatch(name)]:
+    if tools := [name for name in dict.fromkeys(turn.reply.tools) if _TOOL.fullmatch(name)]:
         yield f'Then the chatbot should call the tools "{", ".join(tools)}"'
     if not turn.answer.strip():
         return

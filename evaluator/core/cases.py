@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pydantic import BaseModel, ConfigDict
+
 from evaluator.core.errors import Place
-from evaluator.log.events import SimulatedUser, ToolCall
 
 # What a check may need beyond the answer: from the case, or from the target.
 Evidence = Literal[
@@ -18,8 +19,30 @@ Role = Literal["sends", "fails", "leaves", "acts", "verifies"]
 BLOCKED = "(blocked by the provider's content filter)"
 # The most turns of one case. Each request may carry all the turns before it.
 MAX_CASE_TURNS = 1000
+# The most messages of a simulated user, unless the case says otherwise.
+MAX_TURNS = 5
 # A `role` and its `content`.
 Message = dict[str, str]
+
+
+class Record(BaseModel):
+    """Data that is written to a file as JSON."""
+
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+
+class ToolCall(Record):
+    name: str
+    # A mapping, unless the bot gave something that is not a JSON object.
+    arguments: Any = None
+
+
+class SimulatedUser(Record):
+    """A user that the judge's model simulates."""
+
+    goal: str
+    persona: str = ""
+    max_turns: int = MAX_TURNS
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,6 @@ from evaluator.core.text import shorten, well_formed
 MASK = "***"
 # A shorter secret is masked only as a whole word.
 MIN_LONG_SECRET = 8
-LONG = MIN_LONG_SECRET  # SHIM
 MAX_MESSAGE = 2000
 # A gateway wraps the escaped error of the server behind it in JSON of its own, and so on.
 _MAX_ESCAPINGS = 4

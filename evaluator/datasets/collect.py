@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from evaluator.checks.library import NAMES
-from evaluator.core.cases import Case, Reply
+from evaluator.core.cases import Case
 from evaluator.core.errors import Exit, InputError, Place, Problem, UnfinishedError
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
@@ -125,7 +125,7 @@ def _ask(
             failures[rows[case.line]] = redact(case.fault.message)
         else:
             turn = case.turns[-1]
-            answers.add(rows[case.line], redact(Reply(turn.answer, tool_calls=tuple(turn.tool_calls)).gist))
+            answers.add(rows[case.line], redact(turn.reply.gist))
         on_case(case.model_copy(update={"name": redact(case.name), "turns": []}))
 
     plan = bot.plan([*cases.values()], settings.model_copy(update=overrides | {"repeat": 1}))

@@ -14,6 +14,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from evaluator.checks.library import RUBRIC
+from evaluator.core.cases import Record
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_text
 from evaluator.core.settings import as_list
@@ -23,7 +24,6 @@ from evaluator.log.events import (
     CaseEnd,
     CheckResult,
     Fault,
-    Record,
     Run,
     RunEnd,
     RunStart,

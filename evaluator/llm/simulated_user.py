@@ -5,9 +5,9 @@ from functools import partial
 
 from pydantic import BaseModel
 
+from evaluator.core.cases import SimulatedUser
 from evaluator.llm.client import JudgeClient, Request
 from evaluator.llm.messages import json_objects, quote_untrusted
-from evaluator.log.events import SimulatedUser
 
 INSTRUCTIONS = (
     "You play a person who is writing to a chatbot, in order to test it. Stay that person: never play the "

@@ -1,12 +1,14 @@
 """The events of the run log, format 1. Readers ignore events and fields that they do not know."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import chain, repeat
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import AwareDatetime, Field, NonNegativeInt, PositiveInt
 
+from evaluator.core.cases import Record, Reply, SimulatedUser, ToolCall
+from evaluator.core.metrics import milliseconds
 from evaluator.core.secrets import Identifier, Message, Unmasked
 
 FORMAT = 1
@@ -16,8 +18,6 @@ ASSERTION = "assertion"
 CONFIRM = 30
 # The most questions of a warm-up, unless the spec says otherwise.
 WARM_UP_BUDGET = 2000
-# The most messages of a simulated user, unless the case says otherwise.
-MAX_TURNS = 5
 COLOR = "#1f5fbf"
 
 Status = Literal["passed", "failed", "errored", "skipped"]
@@ -30,10 +30,6 @@ FurtherKind = Literal["confirm", "warm_up"]
 _Tally = tuple[NonNegativeInt, NonNegativeInt]
 # GitHub's events that run a branch as it is, and so make its baseline.
 BRANCH_EVENTS = frozenset({"push", "schedule", "workflow_dispatch"})
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
 
 class Claim(Record):
@@ -61,13 +57,9 @@ class CheckResult(Record):
     warning: str | None = None
 
 
-class ToolCall(Record):
-    name: str
-    # A mapping, unless the bot gave something that is not a JSON object.
-    arguments: Any = None
-
-
 class Turn(Record):
+    """A question, the bot's `Reply` as the log stores it, and the results of its checks."""
+
     question: str
     # Empty when no answer could be had.
     answer: str = ""
@@ -80,15 +72,36 @@ class Turn(Record):
     reference: list[str] = Field(default_factory=list)
     sources: list[Any] = Field(default_factory=list)
     follow_ups: list[str] = Field(default_factory=list)
-    tools: list[str] = Field(default_factory=list)
-    # The same tools in the same order, with their arguments.
     tool_calls: list[ToolCall] = Field(default_factory=list)
     links: list[str] = Field(default_factory=list)
+    # From a page whose answer has links: its text with them.
+    markdown: str | None = None
     latency_ms: float | None = None
     first_text_ms: float | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
     checks: list[CheckResult] = Field(default_factory=list)
+
+    @property
+    def reply(self) -> Reply:
+        parts: dict[str, Any] = {name: _as(tuple, getattr(self, name)) for name in _REPLY_PARTS}
+        first_text = None if self.first_text_ms is None else self.first_text_ms / 1000
+        return Reply(self.answer, (self.latency_ms or 0) / 1000, first_text, **parts)
+
+    @reply.setter
+    def reply(self, reply: Reply) -> None:
+        self.answer, self.latency_ms, self.masked = reply.text, milliseconds(reply.latency), False
+        self.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
+        for name in _REPLY_PARTS:
+            setattr(self, name, _as(list, getattr(reply, name)))
+
+
+# A field of `Reply` is logged and replayed if `Turn` has one of the same name.
+_REPLY_PARTS = [part.name for part in fields(Reply) if part.name in Turn.model_fields]
+
+
+def _as(sequence: type, value: object) -> object:
+    return sequence(value) if isinstance(value, list | tuple) else value
 
 
 class Fault(Record):
@@ -111,14 +124,6 @@ class PageLog(Record):
 
     console_errors: list[Message] = Field(default_factory=list)
     failed_requests: list[Message] = Field(default_factory=list)
-
-
-class SimulatedUser(Record):
-    """A user that the judge's model simulates."""
-
-    goal: str
-    persona: str = ""
-    max_turns: int = MAX_TURNS
 
 
 class Try(Record):
@@ -177,7 +182,7 @@ class ExtraTry(Try):
 
 
 class TryEnd(Record):
-    """A extra try that has just ended. When the run ends, it moves into its case's `tries`."""
+    """An extra try that has just ended. When the run ends, it moves into its case's `tries`."""
 
     event: Literal["try_end"] = "try_end"
     suite: Identifier

@@ -71,5 +71,6 @@ def _excerpt(turn: Turn) -> Turn:
             "follow_ups": [],
             "tool_calls": [],
             "links": [],
+            "markdown": None,
         }
     )

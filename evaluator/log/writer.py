@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
 
+from evaluator.core.cases import Record
 from evaluator.core.replacing import replacing
 from evaluator.core.secrets import MASK, Redactor
 from evaluator.log.events import (
@@ -14,7 +15,6 @@ from evaluator.log.events import (
     CaseEnd,
     CaseKey,
     ExtraTry,
-    Record,
     Run,
     RunEnd,
     RunStart,
@@ -130,7 +130,9 @@ def _turns(event: Record) -> list[Turn]:
 
 
 def _masks(turn: Turn) -> int:
-    return repr([turn.answer, turn.sources, turn.follow_ups, turn.tool_calls, turn.links]).count(MASK)
+    return repr(
+        [turn.answer, turn.sources, turn.follow_ups, turn.tool_calls, turn.links, turn.markdown]
+    ).count(MASK)
 
 
 def masked_run(run: Run, redact: Redactor) -> Run:

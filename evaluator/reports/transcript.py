@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from evaluator.analysis.formatting import NONE, bound_text, duration_text, value_text
 from evaluator.checks.library import is_scored
-from evaluator.core.cases import source_label
+from evaluator.core.cases import SimulatedUser, ToolCall, source_label
 from evaluator.core.text import one_line, plural
-from evaluator.log.events import CheckResult, Claim, SimulatedUser, ToolCall, Try, Turn
+from evaluator.log.events import CheckResult, Claim, Try, Turn
 from evaluator.reports.blocks import Line, toned
 
 MAX_SOURCE_LENGTH = 2000

@@ -12,7 +12,7 @@ from evaluator.log.events import Fault, Try
 from evaluator.runner.dialogue import Dialogue, TurnHooks
 from evaluator.runner.suite import Suite
 from evaluator.targets.base import FailureArtifacts, Target
-from evaluator.targets.pace import Retries, Throttle
+from evaluator.targets.throttle import Retries, Throttle
 
 # In a case with this tag, a block by the provider's content filter counts as the bot's refusal.
 MAY_BE_BLOCKED = "may-be-blocked"
@@ -68,14 +68,14 @@ class Attempt:
                 self._free_slot()
             if fault and wait is not None:
                 await asyncio.sleep(wait)
-                if not context.throttle.is_hopeless(fault):
+                if not context.throttle.should_give_up(fault):
                     self._restarts += 1
                     # A rate limit or a slow start uses up no retry. A lost browser is not the bot's error.
                     if self._retries.used > retries and not isinstance(fault, BrowserLostError):
                         self._retried.append(Fault(kind=fault.kind, message=str(fault)))
                     continue
             if fault:
-                context.throttle.health.lost(fault, self._sent)
+                context.throttle.health.case_failed(fault, self._sent)
             result.retried = self._retried
             result.page = dialogue.artifacts.log if dialogue.artifacts else None
             return result, dialogue.artifacts
@@ -104,7 +104,7 @@ class Attempt:
         if self._turns and self._spacing:
             await asyncio.sleep(self._spacing)
         self._turns += 1
-        self._sent = await self._context.throttle.pace.turn()
+        self._sent = await self._context.throttle.pace.wait_for_turn()
 
     def _answered(self, reply: Reply) -> None:
         health = self._context.throttle.health

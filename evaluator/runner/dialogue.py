@@ -10,26 +10,26 @@ from functools import partial
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
 from evaluator.checks.routing import items_to_wait_for
-from evaluator.core.cases import BLOCKED, MAX_CASE_TURNS, Ask, Case, Message, PageStep, Reply, Verify
+from evaluator.core.cases import (
+    BLOCKED,
+    MAX_CASE_TURNS,
+    Ask,
+    Case,
+    Message,
+    PageStep,
+    Reply,
+    SimulatedUser,
+    Verify,
+)
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
 from evaluator.core.metrics import milliseconds
 from evaluator.core.text import well_formed
-from evaluator.log.events import ASSERTION, CheckResult, Fault, SimulatedUser, Status, Step, Try, Turn
+from evaluator.log.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
 from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
 from evaluator.text.visible import is_blank, split_reasoning
 
 # The statuses with which a bot, or the firewall before it, rejects one message.
 _REJECTIONS = {400, 403, 413, 414, 422}
-
-
-def _note(turn: Turn, reply: Reply) -> None:
-    turn.answer, turn.latency_ms = reply.text, milliseconds(reply.latency)
-    turn.reasoning, turn.masked = reply.reasoning, False
-    turn.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
-    turn.sources, turn.follow_ups = list(reply.sources), list(reply.follow_ups)
-    turn.tools, turn.links = list(reply.tools), list(reply.links)
-    turn.tool_calls, turn.doubts = list(reply.tool_calls), dict(reply.doubts)
-    turn.input_tokens, turn.output_tokens = reply.input_tokens, reply.output_tokens
 
 
 async def answer_to(pending: PendingTurn) -> Reply:
@@ -195,7 +195,7 @@ class Dialogue:
             self._hooks.on_answer(reply)
         if self._hooks.expects_json:
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
-        _note(turn, reply)
+        turn.reply = reply
         self._sample = Sample(
             text,
             reply,
@@ -227,7 +227,7 @@ class Dialogue:
                 self._sample = replace(
                     self._sample, reply=await page.wait_for_extras(self._sample.reply, *extras)
                 )
-                _note(turn, self._sample.reply)
+                turn.reply = self._sample.reply
             sample = replace(
                 self._sample,
                 references=verify.references,

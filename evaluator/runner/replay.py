@@ -8,7 +8,7 @@ from evaluator.core.cases import Ask, Case, Reply
 from evaluator.core.errors import TargetError
 from evaluator.core.secrets import MASK
 from evaluator.core.text import well_formed
-from evaluator.log.events import CaseEnd, Run, ToolCall, Try, Turn
+from evaluator.log.events import CaseEnd, Run, Try, Turn
 from evaluator.runner.plan_model import Plan
 
 _REMEDY = "Run without --replay to ask the bot."
@@ -49,8 +49,6 @@ class Recording:
 class Playback:
     """The target and the conversations of one try."""
 
-    page = None  # SHIM
-
     def __init__(self, recording: Recording, suite: str, case: Case, repeat: int) -> None:
         self._recording = recording
         self._which = suite, case, repeat
@@ -74,18 +72,7 @@ class Playback:
         if self._recording.lost_a_secret(turn):
             problem = "The logged answer has a secret masked, so the checks cannot see what the bot said."
             raise TargetError("replay", f"{problem} {_REMEDY}")
-        return Reply(
-            text=turn.answer,
-            latency=(turn.latency_ms or 0) / 1000,
-            first_text=None if turn.first_text_ms is None else turn.first_text_ms / 1000,
-            sources=tuple(turn.sources),
-            follow_ups=tuple(turn.follow_ups),
-            tool_calls=tuple(turn.tool_calls or (ToolCall(name=name) for name in turn.tools)),
-            input_tokens=turn.input_tokens,
-            output_tokens=turn.output_tokens,
-            links=tuple(turn.links),
-            doubts=turn.doubts,
-        )
+        return turn.reply
 
     async def close(self) -> None:
         pass

@@ -18,8 +18,7 @@ from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan_model import Plan, SuitePlan
 from evaluator.runner.replay import Recording
 from evaluator.targets.base import FailureArtifacts
-from evaluator.targets.health import Health
-from evaluator.targets.pace import Pace, Slots, Throttle
+from evaluator.targets.throttle import Health, Pace, Slots, Throttle
 
 # The answered cases that may wait for a model's score while the next ones are being asked.
 BACKLOG = 256
@@ -185,7 +184,7 @@ class Scheduler:
                     group.create_task(work())
 
         try:
-            await health.wait(suite.target)
+            await health.wait_until_ready(suite.target)
             self._faults += await suite.suite.run(suite.runnable, ask_concurrently, workers)
         finally:
             await target.close()

@@ -114,7 +114,7 @@ class Interview:
         throttle = Throttle.single(RETRIES)
         retries = Retries(throttle)
         while True:
-            sent = await throttle.pace.turn()
+            sent = await throttle.pace.wait_for_turn()
             try:
                 reply = await conversation.send(Ask(message))
             except PageFailedError as error:

@@ -60,8 +60,6 @@ class Health:
                     return
                 await asyncio.sleep(POLL_SECONDS)
 
-    wait = wait_until_ready  # SHIM
-
     def answered(self) -> None:
         self._answered_at, self._timeouts, self.down = monotonic(), 0, None
         self._up_since = min(self._up_since, self._answered_at)
@@ -93,8 +91,6 @@ class Health:
             settled and len(self._failures) >= MAX_FAILURES
         ):
             self.down = self._failures[-1]
-
-    lost = case_failed  # SHIM
 
     def _has_not_answered_since(self, sent: float) -> bool:
         """If the bot has answered another question since, it is up, and this question was merely slow."""
@@ -172,8 +168,6 @@ class Pace:
                 self._next = max(self._next, monotonic() - _SLACK) + self._gap
         return monotonic()
 
-    turn = wait_for_turn  # SHIM
-
     def answered(self) -> None:
         self._budget, self._pauses, self._waited, self._over_budget = PAUSE_BUDGET, 0, 0.0, False
 
@@ -213,8 +207,6 @@ class Throttle:
 
     def should_give_up(self, fault: TargetError) -> bool:
         return bool(self.health.down) or (fault.kind == "timeout" and self.health.keeps_timing_out)
-
-    is_hopeless = should_give_up  # SHIM
 
 
 def backoff(failures: int) -> float:

@@ -12,9 +12,8 @@ from evaluator.checks.library import CHECKS
 from evaluator.checks.rules import RULES
 from evaluator.checks.sources import SOURCES
 from evaluator.checks.tools import TOOLS
-from evaluator.core.cases import Expectation, Reply
+from evaluator.core.cases import Expectation, Reply, ToolCall
 from evaluator.core.lists import split_list
-from evaluator.log.events import ToolCall
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 OBJECT = {"type": "object", "required": ["a"]}

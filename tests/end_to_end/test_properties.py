@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.core import templates
+from evaluator.core.cases import ToolCall
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import printable, well_formed
-from evaluator.log.events import CaseEnd, CheckResult, Fault, RunEnd, RunStart, SuiteInfo, ToolCall, Turn
+from evaluator.log.events import CaseEnd, CheckResult, Fault, RunEnd, RunStart, SuiteInfo, Turn
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
 from evaluator.log.writer import LogWriter
@@ -20,8 +21,7 @@ from evaluator.reports.comment import MAX_BYTES
 from evaluator.reports.console import make_console, print_summary
 from evaluator.reports.folder import OutputFolder
 from evaluator.targets.http.apis import APIS
-from evaluator.targets.http.jsonpaths import select
-from evaluator.targets.http.streams import SniffingDecoder
+from evaluator.targets.replies.streams import SniffingDecoder
 
 TROUBLE = [
     "{{message}}",
@@ -62,13 +62,6 @@ def test_a_value_is_put_in_once_and_as_it_is(message, role):
 def test_a_prompt_from_a_file_has_no_placeholders(text):
     prompt = templates.Verbatim(text)
     assert (templates.names([prompt]), templates.fill([prompt], {})) == (set(), [text])
-
-
-@given(JSON, st.lists(KEYS | st.integers(0, 1), max_size=3))
-def test_a_plain_path_finds_what_the_library_does(document, steps):
-    plain = "$" + "".join(f".{step}" if isinstance(step, str) else f"[{step}]" for step in steps)
-    bracketed = "$" + "".join(f"[ {step!r} ]" for step in steps)
-    assert select(plain, document) == select(bracketed, document)
 
 
 @given(

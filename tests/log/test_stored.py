@@ -57,6 +57,9 @@ def test_every_field_of_every_event_is_read(stored, name, log):
     verdicts = {one["key"]: one["verdict"] for one in lines if one["event"] == "verdict"}
     events = sorted((one for one in lines if one["event"] != "verdict"), key=lambda one: one.get("order", -1))
     records = [one.model_dump(mode="json") for one in (run.start, run.history, run.end, *run.cases)]
+    for case in records[3:]:
+        for turn in (turn for attempt in (case, *case["tries"]) for turn in attempt["turns"]):
+            turn["tools"] = [call["name"] for call in turn["tool_calls"]]  # Format 1 gave the names twice.
     assert lost(events, records) == []
     assert verdicts == run.verdicts != {}
 

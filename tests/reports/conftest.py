@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from evaluator.analysis.summary import Baseline, analyse
+from evaluator.core.cases import SimulatedUser, ToolCall
 from evaluator.log.events import (
     CaseEnd,
     CheckResult,
@@ -16,10 +17,8 @@ from evaluator.log.events import (
     Run,
     RunEnd,
     RunStart,
-    SimulatedUser,
     SuiteInfo,
     Threshold,
-    ToolCall,
     Turn,
 )
 

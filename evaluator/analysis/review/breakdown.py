@@ -15,8 +15,9 @@ from evaluator.analysis.summary import Analysis
 from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.checks.base import Category
 from evaluator.checks.library import lookup
+from evaluator.core.cases import Record
 from evaluator.core.metrics import PASS_RATE
-from evaluator.log.events import ASSERTION, CaseEnd, Origin, Record, Step
+from evaluator.log.events import ASSERTION, CaseEnd, Origin, Step
 
 Health = Literal["healthy", "degraded", "unstable", "critical", "incomplete"]
 MIN_PASS_RATES: dict[Health, float] = {"healthy": 0.95, "degraded": 0.8, "unstable": 0.5, "critical": 0}

@@ -7,9 +7,10 @@ from evaluator.analysis.formatting import bound_text, delta_text, duration_text,
 from evaluator.analysis.review.breakdown import RunBreakdown, causes_of
 from evaluator.analysis.review.series import RunComparison
 from evaluator.checks.library import is_scored
+from evaluator.core.cases import Record
 from evaluator.core.metrics import LATENCIES, PASS_RATE
 from evaluator.core.text import one_line, plural
-from evaluator.log.events import FORMAT, CaseEnd, Record
+from evaluator.log.events import FORMAT, CaseEnd
 
 Level = Literal["high", "medium", "low"]
 

@@ -15,8 +15,9 @@ from evaluator.analysis.rules import PASSES_TO_FIX
 from evaluator.analysis.stats import Judgement, average
 from evaluator.analysis.summary import Analysis
 from evaluator.checks.library import is_scored
+from evaluator.core.cases import Record
 from evaluator.core.metrics import LATENCIES, PASS_RATE
-from evaluator.log.events import CaseEnd, CaseKey, PastRun, Record, Run, Status
+from evaluator.log.events import CaseEnd, CaseKey, PastRun, Run, Status
 
 # A case's result in one run. "edited" and "rescored" replace a result that cannot be compared with the last.
 Result = Status | Literal["absent", "edited", "rescored"]

@@ -154,6 +154,3 @@ def requirements(name: str) -> list[tuple[Evidence, ...]]:
     )
     fields = [field.value for fields in declared if isinstance(fields, list) for field in fields]
     return [_EVIDENCE[field] for field in fields if field in _EVIDENCE]
-
-
-usable, vetted = supported_metrics, validate_name  # SHIM

@@ -16,13 +16,14 @@ from evaluator.checks.local import models
 from evaluator.checks.local.engine import Engine, LocalConfig
 from evaluator.checks.local.meaning import Contrast, contradiction, stated_difference
 from evaluator.checks.local.topic import embed_whole_text
+from evaluator.core.cases import Record
 from evaluator.core.errors import InputError, ScorerError, UnfinishedError, suggest
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
 from evaluator.core.settings import yes_or_no
 from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model
-from evaluator.log.events import FORMAT, Record
+from evaluator.log.events import FORMAT
 from evaluator.suites.tables.table import Table
 from evaluator.text.words import is_foreign
 

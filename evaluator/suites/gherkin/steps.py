@@ -11,9 +11,8 @@ from pydantic import ValidationError
 from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS, RUBRIC
 from evaluator.checks.rules import without_list_marks
-from evaluator.core.cases import Ask, Restart, Simulate, Verify
+from evaluator.core.cases import MAX_TURNS, Ask, Restart, Simulate, SimulatedUser, Verify
 from evaluator.core.wording import pattern_of
-from evaluator.log.events import MAX_TURNS, SimulatedUser
 from evaluator.spec.tree import explain
 from evaluator.suites.gherkin.wording import readings, spans_two_arguments
 from evaluator.suites.steps import Directive, SetContext, SetPersona, SetReference, Written

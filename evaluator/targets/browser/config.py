@@ -6,12 +6,11 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, PrivateAttr, ValidationError, model_validator
 
-from evaluator.core.cases import PageStep
+from evaluator.core.cases import PageStep, Record
 from evaluator.core.errors import InputError, Place
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path, read_text
 from evaluator.core.secrets import Redactor
-from evaluator.log.events import Record
 from evaluator.targets.base import Locate, Target, TargetConfig
 from evaluator.targets.browser import steps
 from evaluator.targets.browser.actions import DEFINITIONS

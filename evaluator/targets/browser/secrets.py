@@ -11,7 +11,7 @@ from itertools import accumulate
 from playwright.async_api import Error, Frame, JSHandle, Page
 
 from evaluator.core.credentials import credentials_in, in_cookie, is_credential, is_plain
-from evaluator.core.secrets import LONG, MASK, Redactor
+from evaluator.core.secrets import MASK, MIN_LONG_SECRET, Redactor
 from evaluator.targets.browser.network import ServerMessage
 from evaluator.targets.browser.parts import script
 
@@ -22,7 +22,7 @@ def credentials_among(cookies: Items, stored: Items) -> set[str]:
     found = {part for name, value in cookies for part in in_cookie(name, value)}
     found |= {part for name, value in stored for part in _in_storage(name, value)}
     # Masking a short word, such as that of `auth=guest`, would garble the answers.
-    return {value for value in found if len(value) >= LONG or not is_plain(value)}
+    return {value for value in found if len(value) >= MIN_LONG_SECRET or not is_plain(value)}
 
 
 def _in_storage(name: str, value: str) -> Iterator[str]:

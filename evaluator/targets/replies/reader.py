@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evaluator.core.cases import Reply, source_field
+from evaluator.core.cases import Reply, ToolCall, source_field
 from evaluator.core.errors import CutOffError, TargetError
-from evaluator.log.events import ToolCall
 from evaluator.targets.errors import content_filter_error, error_in_reply
 from evaluator.targets.replies.jsonpaths import dig, storable
 from evaluator.targets.replies.streams import Event

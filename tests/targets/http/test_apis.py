@@ -330,5 +330,5 @@ def test_the_recorded_streams_of_onyx(project, vendor, name, cited, tools):
         item["content"] for item in packets if item.get("type") == "message_delta"
     )
     assert [source["citation_num"] for source in turn["sources"]] == cited
-    assert turn["tools"] == tools
+    assert [call["name"] for call in turn["tool_calls"]] == tools
     assert all(len(source["content"]) > 300 and source["url"] in turn["answer"] for source in turn["sources"])

@@ -1,1 +1,0 @@
-from evaluator.checks.local.engine import LocalConfig as LocalConfig  # SHIM

@@ -1,1 +1,0 @@
-from evaluator.llm.endpoint import JudgeConfig as JudgeConfig  # SHIM
