@@ -268,12 +268,12 @@ ARGUMENTS = {
 
 
 def test_every_metric_on_offer_runs_and_none_passes_without_a_verdict(judged):
-    from evaluator.checks.judge.catalogue import supported_metrics
+    from evaluator.checks.judge.catalogue import SUPPORTED
 
-    expect = {"deepeval": {name: ARGUMENTS.get(name, True) for name in supported_metrics()}}
+    expect = {"deepeval": {name: ARGUMENTS.get(name, True) for name in SUPPORTED}}
     case = {"question": "Hi", "reference": "Hi", "context": ["A.", "B."], "expect": expect}
     outcome, _ = judged(panel(), case)
-    assert len(outcome.checks) == len(supported_metrics()) + 1 > 20
+    assert len(outcome.checks) == len(SUPPORTED) + 1 > 20
     assert [(check["name"], check["reason"]) for check in outcome.checks if check["score"] is None] == []
     outcome, _ = judged(lambda request: completion("I cannot say."), case)
     scored = [check["name"] for check in outcome.checks if check["status"] != "errored"]
@@ -301,7 +301,7 @@ def test_a_metric_has_its_own_row_and_threshold_and_adds_to_the_suites(judged):
     ("expect", "words"),
     [
         ({"deepeval": "Toxicty"}, "Did you mean `Toxicity`?"),
-        ({"deepeval": "JevEval"}, "`JevEval` cannot be run here"),
+        ({"deepeval": "JevEval"}, "`JevEval` is not a DeepEval metric that can be run here"),
         ({"deepeval": "Misuse"}, "`Misuse` needs `domain`"),
         ({"deepeval": "RoleViolation"}, "`RoleViolation` cannot be set up"),
         ({"deepeval": {"Bias": {"eval_mode": "system_one"}}}, "`Bias` takes no `eval_mode`"),

@@ -39,13 +39,3 @@ def test_a_workbook_that_declares_xml_entities_is_refused(project, echo):
     for name, code in (("plain.xlsx", 0), ("entities.xlsx", 2)):
         project.spec(echo.url, suite={"fixtures": name})
         assert project.run().code == code
-
-
-def test_a_metric_that_a_later_deepeval_adds_is_refused(monkeypatch):
-    from evaluator.checks.judge import catalogue
-
-    classes = catalogue._classes()
-    monkeypatch.setitem(classes, "Loudness", classes["Bias"])
-    assert len(catalogue.supported_metrics()) == 27
-    with pytest.raises(ValueError, match="`Loudness` cannot be run here"):
-        catalogue.validate_name("Loudness", None)

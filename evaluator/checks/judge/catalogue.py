@@ -17,7 +17,7 @@ warnings.filterwarnings("ignore", r"'\w+' now scores in the same direction")
 
 # Most others need audio, images, traces, tool arguments or Python objects, or call a service of DeepEval's
 # makers. GoalAccuracy and TurnFaithfulness call the model without a schema, or not asynchronously.
-_SUPPORTED = {
+SUPPORTED = (
     "AnswerRelevancy",
     "Bias",
     "ContextualPrecision",
@@ -45,7 +45,7 @@ _SUPPORTED = {
     "TurnContextualRecall",
     "TurnContextualRelevancy",
     "TurnRelevancy",
-}
+)
 # Arguments that a spec may not set.
 _RESERVED = re.compile(r".*model|.*_mode|threshold|flaky|evaluation_template|_.*")
 # A field of the test case rather than of the metric.
@@ -60,44 +60,26 @@ _EVIDENCE: dict[str, tuple[Evidence, ...]] = {
 }
 
 
-@cache
-def _classes() -> dict[str, Any]:
-    kinds = metrics.BaseMetric, metrics.BaseConversationalMetric
-    found = {name: getattr(metrics, name) for name in metrics.__all__}
-    return {
-        name.removesuffix("Metric"): kind
-        for name, kind in found.items()
-        if inspect.isclass(kind) and issubclass(kind, kinds)
-    }
+def _metric_class(name: str) -> Any:
+    return getattr(metrics, name if name.endswith("GEval") else f"{name}Metric")
 
 
 @cache
 def _parameters(name: str) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(_classes()[name].__init__).parameters
-
-
-def supported_metrics() -> list[str]:
-    return sorted(_SUPPORTED & _classes().keys())
+    return inspect.signature(_metric_class(name).__init__).parameters
 
 
 def validate_name(name: str, options: dict[str, Any] | None) -> str:
     """DeepEval's own spelling. Raises ValueError if the metric cannot run, or not with these options."""
-    spellings = {known.lower(): known for known in _classes()}
+    spellings = {known.lower(): known for known in SUPPORTED}
     key = re.sub(r"[\W_]", "", name.lower()).removesuffix("metric")
-    known = spellings.get(key)
-    if known not in supported_metrics():
-        guess = None if known else nearest(key, map(str.lower, supported_metrics()))
-        problem = "cannot be run here" if known else "is not a DeepEval metric"
-        remedy = (
-            f"Did you mean `{spellings[guess]}`?"
-            if guess
-            else f"Use one of: {', '.join(supported_metrics())}."
-        )
-        raise ValueError(f"`{name}` {problem}. {remedy}")
-    assert known
+    if key not in spellings:
+        guess = nearest(key, spellings)
+        remedy = f"Did you mean `{spellings[guess]}`?" if guess else f"Use one of: {', '.join(SUPPORTED)}."
+        raise ValueError(f"`{name}` is not a DeepEval metric that can be run here. {remedy}")
     if options is not None:
-        _validate_options(known, options)
-    return known
+        _validate_options(spellings[key], options)
+    return spellings[key]
 
 
 def _validate_options(name: str, options: dict[str, Any]) -> None:
@@ -123,7 +105,7 @@ def _validate_options(name: str, options: dict[str, Any]) -> None:
 
 def build(name: str, options: dict[str, Any], model: JudgeModel) -> Any:
     """Metrics keep their results on themselves, so each measurement needs its own."""
-    kind, parameters = _classes()[name], _parameters(name)
+    kind, parameters = _metric_class(name), _parameters(name)
     arguments = {
         # One text in place of a list would be read letter by letter.
         key: [value] if isinstance(value, str) and "List[" in str(parameters[key].annotation) else value
@@ -144,13 +126,13 @@ def asks_judge(name: str) -> bool:
 
 
 def is_conversational(name: str) -> bool:
-    return issubclass(_classes()[name], metrics.BaseConversationalMetric)
+    return issubclass(_metric_class(name), metrics.BaseConversationalMetric)
 
 
 def requirements(name: str) -> list[tuple[Evidence, ...]]:
     """The metric needs one kind of evidence out of each tuple."""
     declared = (
-        getattr(_classes()[name], key, None) for key in ("_required_params", "_required_test_case_params")
+        getattr(_metric_class(name), key, None) for key in ("_required_params", "_required_test_case_params")
     )
     fields = [field.value for fields in declared if isinstance(fields, list) for field in fields]
     return [_EVIDENCE[field] for field in fields if field in _EVIDENCE]
