@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -47,30 +47,46 @@ def quote_for_deepeval(text: str) -> str:
 
 
 @dataclass
-class Measurement:
+class JudgeModel(DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
     """The calls to the judge for one check of one answer."""
 
-    client: JudgeClient
-    skip_cache: bool
-    untrusted_json: list[Any]
+    # None if the model serves only to see whether a metric can be built.
+    client: JudgeClient | None
+    skip_cache: bool = False
+    untrusted_json: list[Any] = field(default_factory=list)
     # A conversation's turns are judged concurrently, so a list cannot be matched with the one before it.
-    is_sequential: bool
+    is_sequential: bool = True
     # How many verdicts the next list of them must hold, if that is known.
     expected_verdicts: int | None = None
 
-    async def ask(self, prompt: str, shape: Any) -> Any:
-        schema = shape.model_json_schema()
-        if self.expected_verdicts and (verdicts := schema["properties"].get("verdicts")):
+    def __post_init__(self) -> None:
+        super().__init__("judge")
+
+    def load_model(self) -> "JudgeModel":
+        return self
+
+    def get_model_name(self) -> str:
+        return "judge"
+
+    def generate(self, *args: Any, **kwargs: Any) -> str:
+        """DeepEval requires this method. No supported metric calls it."""
+        raise NotImplementedError("metrics are measured asynchronously")
+
+    async def a_generate(self, prompt: str, schema: Any) -> Any:
+        """DeepEval's `schema` is the class of the reply."""
+        assert self.client
+        json_schema = schema.model_json_schema()
+        if self.expected_verdicts and (verdicts := json_schema["properties"].get("verdicts")):
             # Small models miscount, and servers that decode by a grammar can stop that.
             verdicts |= {"minItems": self.expected_verdicts, "maxItems": self.expected_verdicts}
         request = Request(
             prompt,
-            shape,
             schema,
+            json_schema,
             partial(self._validate, prompt),
             self.untrusted_json,
             INSTRUCTIONS,
-            validate_json=partial(_validate_score, shape.__name__ == _OUT_OF_TEN),
+            validate_json=partial(_validate_score, schema.__name__ == _OUT_OF_TEN),
             retry_prompt=_EXAMPLE.sub(_EXAMPLE_IN_WORDS, prompt),
         )
         reply = await self.client.ask(request, skip_cache=self.skip_cache)
@@ -99,27 +115,6 @@ class Measurement:
                 raise ValueError(f"{len(verdicts)} verdicts came for {expected} items")
             if expected is None and not verdicts:
                 raise ValueError("its list of verdicts is empty")
-
-
-class JudgeModel(DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
-    def __init__(self, measurement: Measurement | None) -> None:
-        """Without a measurement, it serves only to see whether a metric can be built."""
-        self._measurement = measurement
-        super().__init__("judge")
-
-    def load_model(self) -> "JudgeModel":
-        return self
-
-    def get_model_name(self) -> str:
-        return "judge"
-
-    def generate(self, *args: Any, **kwargs: Any) -> str:
-        """DeepEval requires this method. No supported metric calls it."""
-        raise NotImplementedError("metrics are measured asynchronously")
-
-    async def a_generate(self, prompt: str, schema: Any) -> Any:
-        assert self._measurement
-        return await self._measurement.ask(prompt, schema)
 
 
 def _requote(text: str) -> str:

@@ -9,13 +9,7 @@ from deepeval import test_case
 
 from evaluator.checks.base import Finding, JudgeMetric, Sample, ScoredCheck
 from evaluator.checks.judge import catalogue
-from evaluator.checks.judge.model import (
-    JudgeModel,
-    Measurement,
-    NoClaimsError,
-    escape_for_deepeval,
-    quote_for_deepeval,
-)
+from evaluator.checks.judge.model import JudgeModel, NoClaimsError, escape_for_deepeval, quote_for_deepeval
 from evaluator.checks.local.claims import claims, gives_no_answer
 from evaluator.checks.scored import HAS_INFORMATION
 from evaluator.core.cases import Expectation
@@ -59,12 +53,12 @@ class JudgeScorer:
     async def _measure(self, wanted: JudgeMetric, sample: Sample, skip_cache: bool) -> Finding:
         name, conversational = wanted.name, catalogue.is_conversational(wanted.name)
         sample = replace(sample, context=wanted.context or sample.context)
-        measurement = Measurement(self._client, skip_cache, json_objects(sample.answer), not conversational)
-        metric = catalogue.build(name, wanted.options, JudgeModel(measurement))
+        model = JudgeModel(self._client, skip_cache, json_objects(sample.answer), not conversational)
+        metric = catalogue.build(name, wanted.options, model)
         if name in {"Hallucination", "ContextualPrecision"}:
-            measurement.expected_verdicts = len(sample.passages)
+            model.expected_verdicts = len(sample.passages)
         elif name == "PromptAlignment":
-            measurement.expected_verdicts = len(metric.prompt_instructions)
+            model.expected_verdicts = len(metric.prompt_instructions)
         quote = quote_for_deepeval if catalogue.asks_judge(name) else escape_for_deepeval
         calls = [*sample.earlier_calls, sample.reply.written_calls] if wanted.sees_tool_calls else []
         if conversational:
