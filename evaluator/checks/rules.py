@@ -43,13 +43,11 @@ def _contains_any(sample: Sample, keywords: list[str]) -> Finding:
 
 def _contains_all(sample: Sample, keywords: list[str | list[str]]) -> Finding:
     """An inner list holds alternatives, of which one is enough."""
-    groups = [[item] if isinstance(item, str) else item for item in keywords]
-    found = [mentioned(group, sample.reply) for group in groups]
-    missing = (group for group, hits in zip(groups, found, strict=True) if not hits)
-    if missing_text := ", ".join(" or ".join(f"“{keyword}”" for keyword in group) for group in missing):
-        items = [item for item, hits in zip(keywords, found, strict=True) if not hits]
-        return Finding(0, f"The answer does not mention {missing_text}.", failed_items=items)
-    return Finding(1, f"The answer mentions {quote_each(hits[0] for hits in found)}.")
+    found = mentioned([keyword for item in keywords for keyword in _as_list(item)], sample.reply)
+    if missing := [item for item in keywords if set(found).isdisjoint(_as_list(item))]:
+        listed = ", ".join(" or ".join(f"“{keyword}”" for keyword in _as_list(item)) for item in missing)
+        return Finding(0, f"The answer does not mention {listed}.", failed_items=missing)
+    return Finding(1, f"The answer mentions {quote_each(found)}.")
 
 
 def _not_contains(sample: Sample, keywords: list[str]) -> Finding:

@@ -1,7 +1,6 @@
 """Finding a keyword in an answer: where a word starts, and with any spelling of the same amount."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
@@ -48,68 +47,40 @@ _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 
 
-@dataclass(frozen=True, slots=True)
-class _Keyword:
-    normalized: str
-    starts_word: bool
-    ends_word: bool
-    has_price: bool
-    # An address counts as markup too.
-    is_markup: bool
-
-    def is_in(self, text: str) -> bool:
-        start = text.find(self.normalized)
-        while start >= 0:
-            starts = (
-                not self.starts_word or _WORD_START.match(text, start) or self._follows_prefix(text, start)
-            )
-            if starts and not (self.ends_word and _SAME_WORD.match(text, start + len(self.normalized))):
-                return True
-            start = text.find(self.normalized, start + 1)
-        return False
-
-    def _follows_prefix(self, text: str, start: int) -> bool:
-        return len(self.normalized) > 2 and bool(_AFTER_PREFIX.match(text, start))
-
-
 def mentioned(keywords: list[str], reply: Reply, *, anywhere: bool = False) -> list[str]:
     """The keywords that the visible text holds. With `anywhere`, those that the markup holds count too.
 
     A keyword that is itself markup or an address is always looked for in the markup.
     """
+    visible = "\n".join([visible_text(reply.text), *reply.links])
 
-    def occurs(written: str) -> bool:
-        keyword = _parsed(written)
-        if not keyword.normalized:  # Nothing but emphasis, such as **.
-            return written in reply.text
-        if _UNFINISHED_NUMBER.search(written) and re.search(rf"(?<![0-9.]){re.escape(written)}", reply.text):
+    def occurs(keyword: str) -> bool:
+        has_price = bool(_PRICE.search(fold_lines(keyword)))
+        wanted = _comparable(keyword, has_price)
+        if not wanted:  # Nothing but emphasis, such as **.
+            return keyword in reply.text
+        if _UNFINISHED_NUMBER.search(keyword) and re.search(rf"(?<![0-9.]){re.escape(keyword)}", reply.text):
             return True
-        forms = [_visible(reply.text, reply.links), *([reply.text] if anywhere or keyword.is_markup else [])]
-        return any(keyword.is_in(_comparable(form, keyword.has_price)) for form in dict.fromkeys(forms))
+        is_markup = visible_text(keyword) != keyword or _ADDRESS_OR_TAG.search(keyword.lower())
+        forms = [visible, reply.text] if anywhere or is_markup else [visible]
+        return any(_is_in(wanted, _comparable(form, has_price)) for form in forms)
 
     return list(filter(occurs, keywords))
 
 
-@lru_cache(maxsize=2)
-def _visible(answer: str, links: tuple[str, ...]) -> str:
-    return "\n".join([visible_text(answer), *links])
+def _is_in(keyword: str, text: str) -> bool:
+    is_word, is_short = _LETTER.match(keyword), _SHORT_WORD.search(keyword)
+    start = -1
+    while (start := text.find(keyword, start + 1)) >= 0:
+        follows_prefix = len(keyword) > 2 and _AFTER_PREFIX.match(text, start)
+        starts = not is_word or _WORD_START.match(text, start) or follows_prefix
+        if starts and not (is_short and _SAME_WORD.match(text, start + len(keyword))):
+            return True
+    return False
 
 
-@lru_cache(maxsize=1024)
-def _parsed(keyword: str) -> _Keyword:
-    has_price = bool(_PRICE.search(fold_lines(keyword)))
-    normalized = _comparable.__wrapped__(keyword, has_price)
-    is_markup = visible_text(keyword) != keyword or bool(_ADDRESS_OR_TAG.search(keyword.lower()))
-    return _Keyword(
-        normalized,
-        bool(_LETTER.match(normalized)),
-        bool(_SHORT_WORD.search(normalized)),
-        has_price,
-        is_markup,
-    )
-
-
-@lru_cache(maxsize=4)
+# An answer is prepared once for all of its keywords.
+@lru_cache(maxsize=16)
 def _comparable(text: str, currency_first: bool) -> str:
     """The text in lower case, with one spelling for each amount. `currency_first` makes €5 of 5 €."""
 
