@@ -4,6 +4,7 @@ import ast
 import json
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
@@ -122,55 +123,40 @@ def _refuse_arguments(value: object) -> object:
 
 
 Names = Annotated[Items, BeforeValidator(_refuse_arguments), AfterValidator(not_empty)]
+_tool_rule = partial(Rule, needs=("tools",), reads_text=False, adds_up=True, category=Category.TOOLS)
 
 TOOLS = (
-    Rule(
+    _tool_rule(
         name="tools_called",
         summary="The bot calls each of these tools, in any order.",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should call the tool(s)"),
-        needs=("tools",),
         test=_tools_called,
-        reads_text=False,
-        adds_up=True,
-        category=Category.TOOLS,
         requires_all=True,
         aliases="expected_tools expected_tool expected_tool_calls reference_tool_calls",
         column_hints="tool function",
     ),
-    Rule(
+    _tool_rule(
         name="tools_not_called",
         summary="The bot calls none of these tools.",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should not call the tool(s)"),
-        needs=("tools",),
         test=_tools_not_called,
         forbids=True,
-        reads_text=False,
-        adds_up=True,
-        category=Category.TOOLS,
         column_hints="tool function",
     ),
-    Rule(
+    _tool_rule(
         name="tools_in_order",
         summary="The bot calls these tools in this order. Others may come between them.",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should call the tools in the order"),
-        needs=("tools",),
         test=_tools_in_order,
-        reads_text=False,
-        adds_up=True,
-        category=Category.TOOLS,
     ),
-    Rule(
+    _tool_rule(
         name="tool_arguments",
         summary="The bot calls each tool with at least these arguments, such as refund(order=12).",
         argument=Annotated[dict[str, Any], BeforeValidator(_parse_calls), accepts("object", "string")],
         phrases=inline_and_block_steps("the chatbot should make the call"),
-        needs=("tools",),
         test=_tool_arguments,
-        reads_text=False,
-        adds_up=True,
-        category=Category.TOOLS,
     ),
 )
