@@ -13,7 +13,7 @@ from typing import NamedTuple
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.local.claims import claims, gives_no_answer, is_echo, opening_yes_or_no, stated_part
 from evaluator.checks.local.engine import Engine
-from evaluator.checks.local.grounding import LIKELY, nearest_sentences, verify_all
+from evaluator.checks.local.grounding import LIKELY, nearest_sentences, support_finding, verify_all
 from evaluator.core.cases import Reply
 from evaluator.text.comparison import (
     Conflict,
@@ -94,14 +94,9 @@ async def _against_context(engine: Engine, sample: Sample) -> Finding:
     supports = await verify_all(engine, claims(sample.answer), sample.context, sample.question)
     if not supports:
         return Finding(0, f"The bot gives no answer: {quoted(sample.answer)}")
-    records = tuple(support.as_claim() for support in supports)
-    if conflicts := [support for support in supports if support.conflict]:
-        return Finding(0, conflicts[0].explain("the context"), records)
     # A claim is supported from 0.7 on; this check passes from 0.5 on.
     score = fmean(0 if support.contradicted else support.score**2 for support in supports)
-    worst = min(supports, key=lambda support: (not support.contradicted, support.score))
-    reason = "The answer agrees with the context." if worst.supported else worst.explain("the context")
-    return Finding(score, reason, records)
+    return support_finding(score, supports, "the context")
 
 
 async def _against_reference(engine: Engine, question: str, answer: str, reference: str) -> Finding:

@@ -107,14 +107,14 @@ async def faithfulness(engine: Engine, sample: Sample) -> Finding:
     if not supports:
         return _no_claim(sample)
     score = fmean(support.score for support in supports)
-    return _finding(score, supports, _source(sample))
+    return support_finding(score, supports, _source(sample))
 
 
 async def fact_check(engine: Engine, sample: Sample) -> Finding:
     supports = await verify_all(engine, claims(sample.answer), sample.passages, sample.question)
     if not supports:
         return _no_claim(sample)
-    return _finding(fmean(support.supported for support in supports), supports, _source(sample))
+    return support_finding(fmean(support.supported for support in supports), supports, _source(sample))
 
 
 async def citations(engine: Engine, sample: Sample) -> Finding:
@@ -124,7 +124,7 @@ async def citations(engine: Engine, sample: Sample) -> Finding:
     supports = await asyncio.gather(*(_verify_citation(engine, *pair, sample.question) for pair in pairs))
     worst = supports.index(_worst(supports))
     source = "the cited sources" if supports[worst].supported else f"source {pairs[worst][1].marker}"
-    return _finding(fmean(support.supported for support in supports), supports, source, "citation")
+    return support_finding(fmean(support.supported for support in supports), supports, source, "citation")
 
 
 async def verify_all(
@@ -219,7 +219,7 @@ async def _verify_citation(
     return await verify(engine, cited.claim, cited.passages, question)
 
 
-def _finding(score: float, supports: list[ClaimSupport], source: str, noun: str = "claim") -> Finding:
+def support_finding(score: float, supports: list[ClaimSupport], source: str, noun: str = "claim") -> Finding:
     """One wrong quantity makes the score 0, because a mean would hide it."""
     records = tuple(support.as_claim() for support in supports)
     worst = _worst(supports)
