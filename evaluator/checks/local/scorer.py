@@ -30,8 +30,6 @@ NOT_ENGLISH = (
 _OUT_OF_MEMORY = (
     "It needs about 2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
 )
-# The bytes read from the start, middle and end of each file of a model, to tell it from another.
-_SAMPLED_BYTES = 65_536
 
 # A check's name and its sample. Without a sample, the job only loads the check's models.
 Job = tuple[str, Sample | None]
@@ -111,11 +109,7 @@ def _identity(model: str) -> str:
             return model
         for file in sorted(path for path in folder.glob("[!.]*") if path.is_file()):
             with file.open("rb") as content:
-                digest.update(content.read(_SAMPLED_BYTES))
-                size = content.seek(0, 2)
-                for place in (size // 2, max(0, size - _SAMPLED_BYTES)):
-                    content.seek(place)
-                    digest.update(content.read(_SAMPLED_BYTES))
+                digest.update(hashlib.file_digest(content, "sha256").digest())
     except OSError:  # Loading it will say what is wrong.
         return model
     return f"{folder.name}@{digest.hexdigest()[:8]}"
