@@ -17,7 +17,7 @@ def metric_name(metric: str) -> str:
     family, _, name = metric.rpartition(".")
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", name).capitalize()
     check = lookup(family)
-    return f"{words} ({check.family_label})" if check and check.family_label else words
+    return f"{words} ({check.family.label})" if check and check.family else words
 
 
 def value_text(metric: str, value: float | None) -> str:

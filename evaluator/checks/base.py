@@ -146,7 +146,7 @@ class Check:
     expects_json: bool = False
     # Whether its column holds yes or no (also as x, 1 or 0), and not a pass mark.
     is_yes_or_no: bool = False
-    # Whether its argument is free text, such as a pattern.
+    # Whether its argument is free text, so that a number in a spreadsheet is read as shown, such as 25%.
     is_text: bool = False
     # Other names for its column or key, separated by spaces. An earlier one wins.
     aliases: str = ""
@@ -169,15 +169,6 @@ class Check:
     def takes_list(self) -> bool:
         """Whether its argument is a list, such as of keywords, whatever validators are added to it."""
         return any(get_origin(kind) is list for kind in get_args(self.argument)[:1])
-
-    @property
-    def takes_text(self) -> bool:
-        """Whether a number in a spreadsheet is read as it is shown, such as 25%."""
-        return self.is_text or self.takes_list
-
-    @property
-    def family_label(self) -> str:
-        return self.family.label if self.family else ""
 
     @property
     def per_item(self) -> bool:
