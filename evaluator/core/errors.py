@@ -1,16 +1,14 @@
 """The errors that users see, and the exit codes.
 
-EvaluatorError
-    InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
-        UnsetVariableError    the spec reads a variable that has no value
-        UnfinishedError       the command could not finish (exit 3)
-            NothingToMergeError   not one shard could be read
-    TargetError   no answer could be had; the case is errored
-        BrowserLostError      the browser went down, with every case that was in it
-        CutOffError           the model stopped before the end of its answer
-        InapplicableError     a page step cannot be taken on this kind of page
-    PageFailedError   a page is not as a step expects; the case has failed
-    ScorerError   no score could be had; the case is errored
+InputError    a bad spec, file or flag; nothing was sent to the bot (exit 2)
+    UnsetVariableError    the spec reads a variable that has no value
+    UnfinishedError       the command could not finish (exit 3)
+TargetError   no answer could be had; the case is errored
+    BrowserLostError      the browser went down, with every case that was in it
+    CutOffError           the model stopped before the end of its answer
+    InapplicableError     a page step cannot be taken on this kind of page
+PageFailedError   a page is not as a step expects; the case has failed
+ScorerError   no score could be had; the case is errored
 """
 
 import difflib
@@ -48,11 +46,7 @@ class Problem:
         return f"{self.place}: {self.message}" if self.place else self.message
 
 
-class EvaluatorError(Exception):
-    pass
-
-
-class InputError(EvaluatorError):
+class InputError(Exception):
     """A bad spec, file or argument. Its text has a line for each problem, with the place and the remedy."""
 
     exit = Exit.BAD_INPUT
@@ -74,10 +68,6 @@ class UnfinishedError(InputError):
     exit = Exit.NOT_EVALUATED
 
 
-class NothingToMergeError(UnfinishedError):
-    pass
-
-
 TargetFault = Literal[
     "unreachable",
     "connection",
@@ -93,7 +83,7 @@ TargetFault = Literal[
 ]
 
 
-class TargetError(EvaluatorError):
+class TargetError(Exception):
     def __init__(
         self,
         kind: TargetFault,
@@ -126,11 +116,11 @@ class InapplicableError(TargetError):
         super().__init__("browser", message)
 
 
-class PageFailedError(EvaluatorError, AssertionError):
+class PageFailedError(AssertionError):
     pass
 
 
-class ScorerError(EvaluatorError):
+class ScorerError(Exception):
     pass
 
 

@@ -10,14 +10,7 @@ from pathlib import Path
 from evaluator import pipeline
 from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.summary import Baseline, analyse
-from evaluator.core.errors import (
-    Exit,
-    InputError,
-    NothingToMergeError,
-    Problem,
-    UnfinishedError,
-    UnsetVariableError,
-)
+from evaluator.core.errors import Exit, InputError, Problem, UnfinishedError, UnsetVariableError
 from evaluator.core.process import crash_text
 from evaluator.core.secrets import Redactor
 from evaluator.github import artifacts
@@ -128,7 +121,7 @@ class _Action(pipeline.Host):
             )
         except GitHubError as error:
             problem = self._publisher.explain("The shards could not be fetched", error, "actions: read")
-            raise NothingToMergeError.at(None, problem) from None
+            raise UnfinishedError.at(None, problem) from None
 
     def _write_warnings(self) -> None:
         for warning in self._warnings:

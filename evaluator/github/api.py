@@ -9,7 +9,6 @@ from typing import Any
 import httpx
 
 from evaluator import __version__
-from evaluator.core.errors import EvaluatorError
 from evaluator.core.text import one_line
 from evaluator.github.job import Job, Json, dig
 from evaluator.targets.config import display_url
@@ -27,7 +26,7 @@ WORKFLOW_LOGIN = "github-actions[bot]"
 _TRANSIENT_STATUSES = {None, 429, 500, 502, 503, 504}
 
 
-class GitHubError(EvaluatorError):
+class GitHubError(Exception):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
-from evaluator.core.errors import InputError, NothingToMergeError, Place
+from evaluator.core.errors import InputError, Place, UnfinishedError
 from evaluator.github.api import GitHubError, RestApi, RetryingClient
 from evaluator.github.job import Job, Json
 from evaluator.log.events import Shard
@@ -52,7 +52,7 @@ def download_shards(api: RestApi, run_id: str, name: str, folder: Path) -> list[
     available = list_for_run(api, run_id)
     shards = [*filter(None, map(pattern.fullmatch, available))]
     if not shards:
-        raise NothingToMergeError.at(
+        raise UnfinishedError.at(
             None,
             f"This run has no artifact called {name}-shard-I-of-N. Check that the shards ran, that this job "
             "waits for them with `needs`, and that it has the same `spec` and `artifact-name`.",

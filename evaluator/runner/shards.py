@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluator.core.errors import InputError, NothingToMergeError, Place, Problem
+from evaluator.core.errors import InputError, Place, Problem, UnfinishedError
 from evaluator.core.files import display_path
 from evaluator.log.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
 from evaluator.log.long_cases import LongCaseStore
@@ -24,7 +24,7 @@ def merge_logs(paths: Sequence[Path]) -> Merged:
     shelf = LongCaseStore()
     shards, unreadable = _read(paths, shelf)
     if not shards:
-        raise NothingToMergeError(*unreadable)
+        raise UnfinishedError(*unreadable)
     runs = [run for _, run in shards.values()]
     start = runs[0].start
     assert start.shard
