@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -40,11 +40,14 @@ class LogWriter:
         self._path = path
         self._redact = redact
         self._shelf = LongCaseStore(path.parent)
-        self._amended: set[CaseKey] = set()
+        self._has_extra_tries = False
+        self._verdicts = dict(earlier.verdicts) if earlier else {}
         self.start = self.masked(start)
         # As they were logged, but abridged.
         self.cases: dict[CaseKey, CaseEnd] = {}
-        self._replace(self._opening(earlier))
+        for case in map(earlier.whole, earlier.cases) if earlier else ():
+            self._keep(_line(case))
+        self._rewrite()
 
     def __enter__(self) -> Self:
         return self
@@ -64,19 +67,20 @@ class LogWriter:
     def add_try(self, key: CaseKey, extra: ExtraTry) -> CaseEnd:
         """For a try that is masked already. Returns the case with it."""
         self._append(_line(TryEnd(suite=key[0], id=key[1], result=extra)))
-        self._amended.add(key)
+        self._has_extra_tries = True
         case = self._shelf.whole(self.cases[key])
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
     def move_tries_into_cases(self) -> None:
         """Rewrite the log so that each case has one line, with its extra tries in it."""
-        if self._amended:
+        if self._has_extra_tries:
             self._file.close()
-            self._replace(self._amended_lines())
-            self._amended.clear()
+            self._rewrite()
 
-    def write(self, event: Record) -> None:
-        self.append(self.masked(event))
+    def add_verdict(self, reply: CachedJudgeReply) -> None:
+        reply = self.masked(reply)
+        self._verdicts[reply.key] = reply.verdict
+        self.append(reply)
 
     def append(self, event: Record) -> None:
         """For an event that is masked already."""
@@ -99,28 +103,11 @@ class LogWriter:
         while view:
             view = view[self._file.write(view) :]
 
-    def _opening(self, earlier: Run | None) -> Iterator[bytes]:
-        yield _line(self.start)
-        if earlier:
-            yield from (
-                _line(CachedJudgeReply(key=key, verdict=verdict)) for key, verdict in earlier.verdicts.items()
-            )
-            for case in earlier.cases:
-                yield (line := _line(earlier.whole(case)))
-                self._keep(line)
-
-    def _amended_lines(self) -> Iterator[bytes]:
-        with self._path.open("rb") as old:
-            for line in old:
-                event = json.loads(line)
-                if event["event"] == "try_end":
-                    continue
-                key = (event["suite"], event["id"]) if event["event"] == "case_end" else None
-                yield _line(self._shelf.whole(self.cases[key])) if key and key in self._amended else line
-
-    def _replace(self, lines: Iterator[bytes]) -> None:
+    def _rewrite(self) -> None:
+        verdicts = (CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._verdicts.items())
+        cases = map(self._shelf.whole, self.cases.values())
         with replacing(self._path) as new:
-            new.writelines(lines)
+            new.writelines(map(_line, chain([self.start], verdicts, cases)))
         self._file = self._path.open("ab", buffering=0)
 
 
