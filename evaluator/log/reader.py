@@ -33,7 +33,6 @@ MAX_UNZIPPED_BYTES = 2_000_000_000
 # Of one line of a log, or of another file of the run. A small zip can hold far more.
 MAX_LINE_BYTES, MAX_ZIPPED_LINE_BYTES = 1_000_000_000, 128_000_000
 
-_PART_BYTES = 1_000_000
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
@@ -89,20 +88,10 @@ def _read_archive(file: IO[bytes], name: str, shelf: LongCaseStore | None) -> Ru
 
 
 def _lines(file: IO[bytes], name: str, limit: int) -> Iterator[bytes]:
-    """Of a long line that is no JSON object, only the start is read."""
-    number = 0
-    while part := file.readline(_PART_BYTES):
-        number, parts = number + 1, [part]
-        while len(part) == _PART_BYTES and not part.endswith(b"\n") and b"{" in parts[0][:100]:
-            if len(parts) * _PART_BYTES > limit:
-                remedy = "Unzip it and give the folder." if limit < MAX_LINE_BYTES else "Use an intact log."
-                raise InputError.at(
-                    Place(name, number), f"is longer than {limit // 1_000_000:,} MB. {remedy}"
-                )
-            parts.append(part := file.readline(_PART_BYTES))
-        # The line break keeps such a start from passing for the last line of a run that was killed.
-        line = b"".join(parts) + b"\n" * (len(part) == _PART_BYTES and not part.endswith(b"\n"))
-        del parts
+    for number, line in enumerate(iter(lambda: file.readline(limit + 1), b""), 1):
+        if len(line) > limit:
+            remedy = "Unzip it and give the folder." if limit < MAX_LINE_BYTES else "Use an intact log."
+            raise InputError.at(Place(name, number), f"is longer than {limit // 1_000_000:,} MB. {remedy}")
         yield line
 
 

@@ -75,13 +75,10 @@ def test_a_case_of_too_many_turns_is_refused(project, echo):
     assert "the limit is 1,000" in project.refusal()
 
 
-@pytest.mark.parametrize(
-    ("start", "problem"), [(b"\0", "is not a line of a run log"), (b'{"a":"', "is longer than 128 MB")]
-)
-def test_an_endless_line_in_a_baseline_is_refused(project, shop, start, problem):
+def test_an_endless_line_in_a_baseline_is_refused(project, shop):
     with zipfile.ZipFile("b.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("results.jsonl", start + b"a" * 130_000_000)
-    assert problem in project.refusal("--baseline", "b.zip")
+        archive.writestr("results.jsonl", b"a" * 130_000_000)
+    assert "is longer than 128 MB" in project.refusal("--baseline", "b.zip")
 
 
 @pytest.mark.parametrize("name", FILES)
