@@ -152,16 +152,17 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
 def merge(shards: Callable[[], Sequence[Path]], options: RunOptions, host: Host) -> Outcome:
     """Write the shards as one run. `shards` gives their paths, and may download them first."""
     with OutputFolder(options.output) as folder:
-        merged = merge_logs(shards())
-        whole, end = merged.run, merged.run.end
+        paths = shards()
+        whole = merge_logs(paths)
+        end = whole.end
         assert end
         baseline = host.baseline(options, whole.start)
         if plan := host.merge_plan(options, whole, baseline):
             refuse_other_cases(whole, plan)
         folder.prepare(options.baseline)
         host.folder_ready(folder)
-        for path, cases in merged.parts:
-            folder.copy_screenshots(path, cases)
+        for path in paths:
+            folder.copy_screenshots(path, whole.cases)
 
         with LogWriter(folder.log, host.redact, whole.start, whole) as log:
             if plan and whole.complete:

@@ -1,25 +1,17 @@
 """Putting the logs of a sharded run together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from evaluator.core.errors import InputError, Place, Problem, UnfinishedError
 from evaluator.core.files import display_path
-from evaluator.log.events import CaseEnd, Fault, JudgeUsage, Run, RunEnd
+from evaluator.log.events import Fault, JudgeUsage, Run, RunEnd
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
 from evaluator.runner.plan_model import Plan
 
 
-@dataclass(frozen=True)
-class Merged:
-    run: Run
-    # Where each shard's files are, with its cases.
-    parts: list[tuple[Path, list[CaseEnd]]]
-
-
-def merge_logs(paths: Sequence[Path]) -> Merged:
+def merge_logs(paths: Sequence[Path]) -> Run:
     """A shard that is absent or unreadable leaves the run incomplete. Logs of different runs are refused."""
     shelf = LongCaseStore()
     shards, unreadable = _read(paths, shelf)
@@ -50,8 +42,7 @@ def merge_logs(paths: Sequence[Path]) -> Merged:
     verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
     resumed = sum(run.start.resumed for run in runs)
     start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
-    whole = Run(start, cases, end, verdicts=verdicts, whole=shelf.whole)
-    return Merged(whole, [(path, run.cases) for path, run in shards.values()])
+    return Run(start, cases, end, verdicts=verdicts, whole=shelf.whole)
 
 
 def refuse_other_cases(run: Run, plan: Plan) -> None:
