@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from evaluator import pipeline
-from evaluator.cli.guard import exit_code_of
 from evaluator.core.errors import Exit, InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
@@ -48,39 +47,30 @@ class _Terminal(pipeline.Host):
         return outcome.analysis.summary.exit_code
 
 
-def run_command(options: pipeline.RunOptions, *, color: bool) -> Exit:
-    def run(redact: Redactor) -> Exit:
-        terminal = _Terminal(redact, color=color, resume=options.resume)
-        return terminal.report(pipeline.run(options, terminal))
-
-    return exit_code_of(run)
+def run_command(redact: Redactor, options: pipeline.RunOptions, *, color: bool) -> Exit:
+    terminal = _Terminal(redact, color=color, resume=options.resume)
+    return terminal.report(pipeline.run(options, terminal))
 
 
-def merge_command(runs: Sequence[Path], options: pipeline.RunOptions, *, color: bool) -> Exit:
-    def merge(redact: Redactor) -> Exit:
-        if options.output and any(map(OutputFolder(options.output).holds, runs)):
-            place = Place(display_path(options.output))
-            raise InputError.at(place, "holds one of the shards. Choose another folder.")
-        terminal = _Terminal(redact, color=color)
-        return terminal.report(pipeline.merge(lambda: runs, options, terminal))
+def merge_command(
+    redact: Redactor, runs: Sequence[Path], options: pipeline.RunOptions, *, color: bool
+) -> Exit:
+    if options.output and any(map(OutputFolder(options.output).holds, runs)):
+        place = Place(display_path(options.output))
+        raise InputError.at(place, "holds one of the shards. Choose another folder.")
+    terminal = _Terminal(redact, color=color)
+    return terminal.report(pipeline.merge(lambda: runs, options, terminal))
 
-    return exit_code_of(merge)
 
-
-def validate_command(spec: Path) -> Exit:
-    def validate(redact: Redactor) -> Exit:
-        source = load_spec(spec, os.environ, redact)
-        plan = make_plan(source, Selection())
-        console = make_console()
-        for suite in plan.suites:
-            info = suite.info
-            checks = ", ".join(sorted(suite.checks)) or "by its steps"
-            skipped = f"; skipped: {', '.join(info.skip_checks)}" if info.skip_checks else ""
-            line = f"{info.name} ({info.kind}): {plural(info.cases, 'case')}; checks: {checks}{skipped}"
-            console.print(f"- {escape_for_terminal(redact(line), 1000)}")
-        console.print(
-            f"{escape_for_terminal(display_path(source.path))} is valid: {plural(plan.size, 'case')}."
-        )
-        return Exit.PASSED
-
-    return exit_code_of(validate)
+def validate_command(redact: Redactor, spec: Path) -> Exit:
+    source = load_spec(spec, os.environ, redact)
+    plan = make_plan(source, Selection())
+    console = make_console()
+    for suite in plan.suites:
+        info = suite.info
+        checks = ", ".join(sorted(suite.checks)) or "by its steps"
+        skipped = f"; skipped: {', '.join(info.skip_checks)}" if info.skip_checks else ""
+        line = f"{info.name} ({info.kind}): {plural(info.cases, 'case')}; checks: {checks}{skipped}"
+        console.print(f"- {escape_for_terminal(redact(line), 1000)}")
+    console.print(f"{escape_for_terminal(display_path(source.path))} is valid: {plural(plan.size, 'case')}.")
+    return Exit.PASSED

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.decorators import FC
 
 from evaluator import __version__
 from evaluator.cli.init import init
@@ -21,9 +22,6 @@ _spec_option = click.option(
     "-c", "--config", type=_PATH, metavar="SPEC", help="Another way to name the spec."
 )
 _output_option = click.option(
-    "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: reports/<timestamp>."
-)
-_report_option = click.option(
     "-o", "--output", type=_PATH, metavar="DIR", help="Where to write. Default: a new folder in reports/."
 )
 _suite_option = click.option("--suite", metavar="NAME", help="Ask this suite's bot, not the spec's `target`.")
@@ -33,7 +31,14 @@ _file_option = click.option(
 _baseline_option = click.option(
     "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
 )
+_llm_option = click.option("--llm", is_flag=True, help="Add a narrative that the judge writes.")
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text.")
 _color_option = click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
+
+
+def _config_option(purpose: str) -> Callable[[FC], FC]:
+    """For a command that can do without a spec."""
+    return click.option("-c", "--config", "spec", type=_PATH, metavar="SPEC", help=purpose)
 
 
 def _spec(spec: Path | None, config: Path | None) -> Path:
@@ -92,14 +97,12 @@ def run(spec: Path | None, config: Path | None, tags: tuple[str, ...], color: bo
     from evaluator.pipeline import RunOptions
 
     options = RunOptions(_spec(spec, config), tags=",".join(tags) or None, **flags)
-    leave(run_command(options, color=color))
+    leave(_exit_code(run_command, options, color=color))
 
 
 @main.command()
 @click.argument("runs", nargs=-1, required=True, type=_PATH, metavar="RUN...")
-@click.option(
-    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="Use this spec to ask new failures again."
-)
+@_config_option("Use this spec to ask new failures again.")
 @_output_option
 @_baseline_option
 @_color_option
@@ -108,27 +111,7 @@ def merge(runs: tuple[Path, ...], color: bool, **flags: Any) -> None:
     from evaluator.cli.commands import merge_command
     from evaluator.pipeline import RunOptions
 
-    leave(merge_command(runs, RunOptions(**flags), color=color))
-
-
-def _review_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = (
-        click.option("--llm", is_flag=True, help="Add a narrative that the judge writes."),
-        click.option(
-            "-c",
-            "--config",
-            "spec",
-            type=_PATH,
-            metavar="SPEC",
-            help="The spec whose judge and PDF style are used.",
-        ),
-        _report_option,
-        click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text."),
-        _color_option,
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+    leave(_exit_code(merge_command, runs, RunOptions(**flags), color=color))
 
 
 @main.command()
@@ -140,7 +123,11 @@ def _review_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--insights", is_flag=True, help="Show the patterns that stand out.")
 @click.option("--all", "everything", is_flag=True, help="Show all of the above.")
 @_baseline_option
-@_review_options
+@_llm_option
+@_config_option("The spec whose judge and PDF style are used.")
+@_output_option
+@_json_option
+@_color_option
 def analyze(path: Path, baseline: Path | None, everything: bool, **flags: Any) -> None:
     """Explain one run, and write analysis.json and analysis.pdf.
 
@@ -155,7 +142,11 @@ def analyze(path: Path, baseline: Path | None, everything: bool, **flags: Any) -
 
 @main.command()
 @click.argument("runs", nargs=-1, required=True, type=_PATH, metavar="RUN RUN...")
-@_review_options
+@_llm_option
+@_config_option("The spec whose judge and PDF style are used.")
+@_output_option
+@_json_option
+@_color_option
 def compare(runs: tuple[Path, ...], **flags: Any) -> None:
     """Compare runs, given oldest first, and write comparison.json and comparison.pdf."""
     from evaluator.cli.review import ReviewFlags, compare_command
@@ -179,7 +170,7 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
 
 @main.command()
 @click.argument("docs", type=_PATH)
-@click.option("-c", "--config", "spec", type=_PATH, metavar="SPEC", help="The spec whose judge writes them.")
+@_config_option("The spec whose judge writes them.")
 @click.option(
     "--file-name", default="questions", metavar="NAME", help="Where to write. Default: questions.csv."
 )
@@ -232,10 +223,8 @@ def collect(spec: Path | None, config: Path | None, **flags: Any) -> None:
 @encoding_option
 @click.option("--threshold", metavar="COSINE", help="Fail if a model's mean is lower.")
 @click.option("--embedding", metavar="MODEL", help="The sentence-transformers model, or its folder.")
-@click.option(
-    "-c", "--config", "spec", type=_PATH, metavar="SPEC", help="The spec whose models and PDF style are used."
-)
-@_report_option
+@_config_option("The spec whose models and PDF style are used.")
+@_output_option
 @_color_option
 def similarity(**flags: Any) -> None:
     """Compare the models' columns that `collect` filled, and write similarity.json and similarity.pdf."""
@@ -251,7 +240,7 @@ def validate(spec: Path | None, config: Path | None) -> None:
     """Check SPEC and its files without sending anything."""
     from evaluator.cli.commands import validate_command
 
-    sys.exit(validate_command(_spec(spec, config)))
+    sys.exit(_exit_code(validate_command, _spec(spec, config)))
 
 
 @main.command()
