@@ -5,25 +5,24 @@ from dataclasses import dataclass
 from time import monotonic
 
 from evaluator.checks.checker import Checker
-from evaluator.checks.library import lookup
 from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import BrowserLostError, CutOffError, TargetError, describe
 from evaluator.log.events import Fault, Try
 from evaluator.runner.dialogue import Dialogue, TurnHooks
-from evaluator.runner.suite import Suite
+from evaluator.runner.plan_model import SuitePlan
+from evaluator.runner.replay import Recording
 from evaluator.targets.base import FailureArtifacts, Target
 from evaluator.targets.throttle import Retries, Throttle
-
-# In a case with this tag, a block by the provider's content filter counts as the bot's refusal.
-MAY_BE_BLOCKED = "may-be-blocked"
 
 
 @dataclass(frozen=True)
 class SuiteContext:
     """What all tries of a suite share."""
 
-    suite: Suite
+    plan: SuitePlan
     target: Target
+    # Answers in the target's place.
+    recording: Recording | None
     checker: Checker
     throttle: Throttle
     # Whether a case gives up its slot after its last answer, to wait for its scores.
@@ -33,9 +32,12 @@ class SuiteContext:
 class Attempt:
     """A fault restarts the whole case, because the old conversation may have received the turn."""
 
-    def __init__(self, context: SuiteContext, target: Target, case: Case, *, confirming: bool) -> None:
+    def __init__(
+        self, context: SuiteContext, case: Case, repeat: int = 0, *, confirming: bool = False
+    ) -> None:
         self._context = context
-        self._target = target
+        recording = context.recording
+        self._target = recording.target(context.plan.spec.name, case, repeat) if recording else context.target
         self._case = case
         self._confirming = confirming
         self._holds_slot = False
@@ -84,18 +86,10 @@ class Attempt:
         context, case = self._context, self._case
         self._turns, self._sent, self.may_be_cut_off = 0, monotonic(), False
         turns = case.turns if context.scores_later else None
-        hooks = TurnHooks(
-            turns,
-            self._before_turn,
-            self._answered,
-            self._free_slot,
-            self._confirming,
-            may_be_blocked=MAY_BE_BLOCKED in case.tags,
-            expects_json=any(check.expects_json for need in case.needs if (check := lookup(need.check))),
-        )
+        hooks = TurnHooks(turns, self._before_turn, self._answered, self._free_slot, self._confirming)
         dialogue = Dialogue(self._target, context.checker, case, hooks)
         try:
-            await context.suite.perform(case, dialogue)
+            await context.plan.suite.perform(case, dialogue)
         except Exception as error:  # A fault of our own costs one case, not the run's results.
             dialogue.stop("internal", f"The case could not be run: {describe(error)}")
         return dialogue

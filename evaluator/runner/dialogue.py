@@ -9,6 +9,7 @@ from functools import partial
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
+from evaluator.checks.library import lookup
 from evaluator.checks.routing import items_to_wait_for
 from evaluator.core.cases import (
     BLOCKED,
@@ -28,6 +29,8 @@ from evaluator.log.events import ASSERTION, CheckResult, Fault, Status, Step, Tr
 from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
 from evaluator.text.visible import is_blank, split_reasoning
 
+# In a case with this tag, a block by the provider's content filter counts as the bot's refusal.
+MAY_BE_BLOCKED = "may-be-blocked"
 # The statuses with which a bot, or the firewall before it, rejects one message.
 _REJECTIONS = {400, 403, 413, 414, 422}
 
@@ -85,9 +88,6 @@ class TurnHooks:
     on_last_answer: Callable[[], None]
     # A confirming try skips the judge's cache. Otherwise one wrong verdict would confirm itself.
     confirming: bool
-    may_be_blocked: bool
-    # Whether the case says that an answer may be a JSON object.
-    expects_json: bool
 
 
 class Dialogue:
@@ -190,10 +190,10 @@ class Dialogue:
             if len(self.turns) > MAX_CASE_TURNS:
                 raise TargetError("function", f"The case has over {MAX_CASE_TURNS:,} turns. Split it.")
             reply = await _answer_or_rejection(
-                pending, may_reject=ask.may_reject, may_be_blocked=self._hooks.may_be_blocked
+                pending, may_reject=ask.may_reject, may_be_blocked=MAY_BE_BLOCKED in self._case.tags
             )
             self._hooks.on_answer(reply)
-        if self._hooks.expects_json:
+        if any(check.expects_json for need in self._case.needs if (check := lookup(need.check))):
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
         turn.reply = reply
         self._sample = Sample(

@@ -28,9 +28,9 @@ MAX_UNCLOSED = 32
 
 # Receives a finished case, and the screenshot and trace of its page if it did not pass.
 OnCase = Callable[[CaseEnd, FailureArtifacts | None], None]
-# Receives a extra try with its case's key in the log. Returns whether to ask that case again.
+# Receives an extra try with its case's key in the log. Returns whether to ask that case again.
 OnTry = Callable[[CaseKey, ExtraTry], bool]
-_AskCase = Callable[[SuitePlan, SuiteContext, Case], Awaitable[None]]
+_AskCase = Callable[[SuiteContext, Case], Awaitable[None]]
 
 
 class Scheduler:
@@ -82,8 +82,8 @@ class Scheduler:
         # Such a case is held back until the other cases have shown which is true.
         held: list[tuple[CaseEnd, Health]] = []
 
-        async def ask_case(suite: SuitePlan, context: SuiteContext, case: Case) -> None:
-            ended, artifacts, may_be_cut_off = await self._first_tries(suite, context, case)
+        async def ask_case(context: SuiteContext, case: Case) -> None:
+            ended, artifacts, may_be_cut_off = await self._first_tries(context, case)
             health = context.throttle.health
             if may_be_cut_off and (health.closes_streams or health.unclosed_cases < MAX_UNCLOSED):
                 health.unclosed_cases += 1
@@ -115,10 +115,10 @@ class Scheduler:
         """Make the tries that the gate wants. Returns False if the plan has none of those cases."""
         plan = self._plan
 
-        async def ask_case(suite: SuitePlan, context: SuiteContext, case: Case) -> None:
-            key = plan.logged_key(suite.spec.name, case)
+        async def ask_case(context: SuiteContext, case: Case) -> None:
+            key = plan.logged_key(context.plan.spec.name, case)
             for _ in range(further.tries.get(key, 0)):
-                result, _ = await self._attempt(suite, context, case, confirming=True).make()
+                result, _ = await Attempt(context, case, confirming=True).make()
                 if not on_try(key, ExtraTry(kind=further.kind, **dict(result))):
                     return
 
@@ -168,14 +168,14 @@ class Scheduler:
         workers = concurrency + (BACKLOG if scores_later else 0)
         target = suite.target.open(settings.timeout, self._plan.source.redact, headed=self._headed)
         throttle = Throttle(self._pace, Slots(concurrency), health, settings.retries)
-        context = SuiteContext(suite.suite, target, self._checker, throttle, scores_later)
+        context = SuiteContext(suite, target, self._recording, self._checker, throttle, scores_later)
 
         async def ask_concurrently(cases: Sequence[Case]) -> None:
             waiting = iter(cases)
 
             async def work() -> None:
                 for case in waiting:
-                    await ask_case(suite, context, case)
+                    await ask_case(context, case)
                     if self._recording or health.down or self._checker.outage(case):
                         await asyncio.sleep(0)  # Such a case never waits, so no signal could stop the loop.
 
@@ -190,32 +190,20 @@ class Scheduler:
             await target.close()
 
     async def _first_tries(
-        self, suite: SuitePlan, context: SuiteContext, case: Case
+        self, context: SuiteContext, case: Case
     ) -> tuple[CaseEnd, FailureArtifacts | None, bool]:
         """The finished case, its first screenshot and trace, and whether a stream may have been cut off."""
-        attempts = [self._attempt(suite, context, case)]
+        attempts = [Attempt(context, case)]
         first, artifacts = await attempts[0].make()
         repeats: list[ExtraTry] = []
         for number in range(1, 1 if first.status == "skipped" else self._plan.settings.repeat):
-            attempts.append(self._attempt(suite, context, case, number))
+            attempts.append(Attempt(context, case, number))
             result, later_artifacts = await attempts[-1].make()
             repeats.append(ExtraTry(kind="repeat", **dict(result)))
             artifacts = artifacts or later_artifacts
         status = _majority([first.status, *(repeat.status for repeat in repeats)])
         may_be_cut_off = any(attempt.may_be_cut_off for attempt in attempts)
-        return self._case_end(suite, case, first, status, repeats), artifacts, may_be_cut_off
-
-    def _attempt(
-        self,
-        suite: SuitePlan,
-        context: SuiteContext,
-        case: Case,
-        repeat: int = 0,
-        *,
-        confirming: bool = False,
-    ) -> Attempt:
-        target = self._recording.target(suite.spec.name, case, repeat) if self._recording else context.target
-        return Attempt(context, target, case, confirming=confirming)
+        return self._case_end(context.plan, case, first, status, repeats), artifacts, may_be_cut_off
 
     def _case_end(
         self, suite: SuitePlan, case: Case, first: Try, status: Status, repeats: list[ExtraTry]
