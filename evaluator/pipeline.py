@@ -5,10 +5,11 @@ The command, the Action and the Python API all call `run`, or `merge` for shards
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from rich.console import Console
 
 from evaluator import __version__
 from evaluator.analysis.asking import RerunPlanner
@@ -26,7 +27,6 @@ from evaluator.log.events import (
     Fault,
     Origin,
     PastRun,
-    Round,
     Run,
     RunEnd,
     RunStart,
@@ -34,6 +34,7 @@ from evaluator.log.events import (
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import LOG_NAME, read_run
 from evaluator.log.writer import LogWriter
+from evaluator.reports.console import print_round, progress
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.plan import make_plan
 from evaluator.runner.plan_model import Plan
@@ -76,11 +77,18 @@ class Outcome:
 
 
 class Host:
-    """What differs between the entry points. This one uses local files and prints nothing."""
+    """What differs between the entry points. This one uses local files."""
 
-    def __init__(self, redact: Redactor | None = None, environ: Mapping[str, str] = os.environ) -> None:
+    def __init__(
+        self,
+        redact: Redactor | None = None,
+        environ: Mapping[str, str] = os.environ,
+        console: Console | None = None,
+    ) -> None:
+        """Without a console, no progress is shown."""
         self.redact = redact or Redactor()
         self.environ = environ
+        self.console = console or Console(quiet=True, force_terminal=False)
 
     def load_spec(self, path: Path | None, purpose: Purpose) -> SpecFile:
         return load_spec(path, self.environ, self.redact, purpose)
@@ -106,13 +114,6 @@ class Host:
     def folder_ready(self, folder: OutputFolder) -> None:
         pass
 
-    def progress(self, plan: Plan, start: RunStart) -> AbstractContextManager[Callable[[CaseEnd], None]]:
-        """Lasts while the cases have their first tries. Its value is called with each finished case."""
-        return nullcontext(lambda case: None)
-
-    def round_starts(self, further: Round) -> None:
-        pass
-
 
 def run(options: RunOptions, host: Host | None = None) -> Outcome:
     """Raises InputError before anything is sent. After that, the reports are written whatever the verdict."""
@@ -131,13 +132,17 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
         folder.prepare(options.baseline, options.replay, kept=finished)
         host.folder_ready(folder)
 
+        if options.resume:
+            host.console.print(f"Resuming: {plural(start.resumed, 'case')} finished earlier")
+        doing, due = "Replaying" if start.replay else "Running", plan.size - start.resumed
+        host.console.print(f"{doing} {plural(due, 'case')} in {plural(len(plan.suites), 'suite')}")
         with LogWriter(folder.log, host.redact, start, finished) as log:
             judge_cache = _judge_cache(log, baseline.run, replayed, finished)
             recording = Recording(replayed, plan) if replayed else None
             with Scheduler(
                 plan, judge_cache=judge_cache, recording=recording, headed=options.headed
             ) as scheduler:
-                with host.progress(plan, start) as show:
+                with progress(host.console, due, plain=bool(host.environ.get("CI"))) as show:
 
                     def on_case(case: CaseEnd, artifacts: FailureArtifacts | None) -> None:
                         if artifacts:
@@ -189,7 +194,7 @@ def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: H
         return planner.record(log.add_try(key, extra))
 
     while not scheduler.interrupted and (further := planner.next_round()):
-        host.round_starts(further)
+        print_round(host.console, further)
         if not scheduler.ask_again(further, on_try):
             return
 

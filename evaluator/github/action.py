@@ -2,8 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,10 +20,10 @@ from evaluator.github.container import Workspace, install_requirements
 from evaluator.github.inputs import Inputs
 from evaluator.github.job import Job
 from evaluator.github.publisher import NO_RESULT, Publisher, WorkflowCommands
-from evaluator.log.events import CaseEnd, Origin, Round, Run, RunStart
+from evaluator.log.events import Origin, Run, RunStart
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
-from evaluator.reports.console import make_console, print_round, print_summary, progress
+from evaluator.reports.console import make_console, print_summary
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.plan_model import Plan
 from evaluator.spec.loader import Purpose, SpecFile
@@ -63,7 +62,7 @@ def _variable_remedy(job: Job) -> str:
 
 class _Action(pipeline.Host):
     def __init__(self, publisher: Publisher, environ: Mapping[str, str], scratch: Path) -> None:
-        super().__init__(publisher.redact, environ)
+        super().__init__(publisher.redact, environ, make_console())
         self._publisher = publisher
         self._inputs = publisher.inputs
         self._job = publisher.job
@@ -73,7 +72,6 @@ class _Action(pipeline.Host):
         # The runner ignores annotations while the pipeline runs, so these are written after it.
         self._warnings: list[str] = []
         self._workspace = Workspace()
-        self._console = make_console()
 
     def perform(self) -> Exit:
         try:
@@ -108,7 +106,7 @@ class _Action(pipeline.Host):
                 else:
                     outcome = pipeline.run(options, self)
                 self._workspace.restore_owner(outcome.folder.path)
-                print_summary(self._console, outcome.analysis)
+                print_summary(self.console, outcome.analysis)
         finally:
             self._write_warnings()
         self._publisher.publish(outcome.analysis, outcome.folder)
@@ -203,12 +201,6 @@ class _Action(pipeline.Host):
 
     def folder_ready(self, folder: OutputFolder) -> None:
         self._workspace.restore_owner(folder.path)
-
-    def progress(self, plan: Plan, start: RunStart) -> AbstractContextManager[Callable[[CaseEnd], None]]:
-        return progress(self._console, plan.size, plain=True)
-
-    def round_starts(self, further: Round) -> None:
-        print_round(self._console, further)
 
     def baseline(self, options: pipeline.RunOptions, start: RunStart) -> Baseline:
         if self._inputs.mode == "merge":
