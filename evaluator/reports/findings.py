@@ -27,8 +27,6 @@ class Kind(NamedTuple):
 
     name: str
     tone: Tone
-    # Beside the case's title in the PDF.
-    badge: str
     # After a number, as in "2 broken".
     counted: str
     # Before the cases' names on the comment's first screen. Empty if they are not named there.
@@ -37,30 +35,20 @@ class Kind(NamedTuple):
 
 # In order of urgency.
 KINDS = {
-    "broke": Kind("broke", "bad", "Broke", "broken", "Also broken"),
-    "new_failure": Kind(
-        "fails a new check",
-        "bad",
-        "Fails a new check",
-        "failing a new check",
-        "Failing a new or edited check",
-    ),
-    "errored": Kind("no result", "warn", "Could not be evaluated", "not evaluated"),
-    "lasting": Kind("broke earlier", "bad", "Broke earlier", "broken earlier", "Broken earlier"),
-    "forbidden": Kind("forbidden", "bad", "Forbidden answer", "forbidden", "Did something forbidden"),
-    "unconfirmed": Kind(
-        "unconfirmed", "warn", "Newly failing", "unconfirmed", "Newly failing, not confirmed"
-    ),
-    "rescored": Kind("other scorer", "quiet", "Failing under another scorer", "failing under another scorer"),
-    "failed": Kind("failed", "bad", "Failed", "failed"),
-    "fixed": Kind("fixed", "good", "Fixed", "fixed"),
-    "new": Kind("new", "quiet", "New and failing", "new"),
-    "still_failing": Kind(
-        "still failing", "bad", "Still failing", "still failing", "Failing in the baseline too"
-    ),
-    "flaky": Kind("flaky", "quiet", "Flaky", "flaky"),
-    "known_failure": Kind("known failure", "quiet", "Known failure", "known to fail"),
-    "removed": Kind("removed", "quiet", "Removed", "removed"),
+    "broke": Kind("broke", "bad", "broken", "Also broken"),
+    "new_failure": Kind("fails a new check", "bad", "failing a new check", "Failing a new or edited check"),
+    "errored": Kind("no result", "warn", "not evaluated"),
+    "lasting": Kind("broke earlier", "bad", "broken earlier", "Broken earlier"),
+    "forbidden": Kind("forbidden", "bad", "forbidden", "Did something forbidden"),
+    "unconfirmed": Kind("unconfirmed", "warn", "unconfirmed", "Newly failing, not confirmed"),
+    "rescored": Kind("other scorer", "quiet", "failing under another scorer"),
+    "failed": Kind("failed", "bad", "failed"),
+    "fixed": Kind("fixed", "good", "fixed"),
+    "new": Kind("new", "quiet", "new"),
+    "still_failing": Kind("still failing", "bad", "still failing", "Failing in the baseline too"),
+    "flaky": Kind("flaky", "quiet", "flaky"),
+    "known_failure": Kind("known failure", "quiet", "known to fail"),
+    "removed": Kind("removed", "quiet", "removed"),
 }
 
 
@@ -292,7 +280,9 @@ def full_entry(finding: Finding) -> Entry:
     note += (
         f" The same error hit {plural(len(finding.duplicates), 'more case')}." if finding.duplicates else ""
     )
-    return entry._replace(badge=toned(finding.attempt.status, KINDS[finding.kind].badge), note=note)
+    return entry._replace(
+        badge=toned(finding.attempt.status, KINDS[finding.kind].name.capitalize()), note=note
+    )
 
 
 def transcript_entry(
