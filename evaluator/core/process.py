@@ -78,16 +78,12 @@ def stop_thread(thread: threading.Thread) -> None:
 
 def log_level() -> int:
     """LOG_LEVEL may be meant for another program, so a word that we do not know means INFO."""
-    word = os.environ.get("LOG_LEVEL") or _from_dotenv("LOG_LEVEL")
-    return logging.getLevelNamesMapping().get(word.strip().upper()) or logging.INFO
-
-
-def _from_dotenv(name: str) -> str:
     from dotenv import dotenv_values
 
+    word = os.environ.get("LOG_LEVEL")
     with suppress(OSError, ValueError):  # Loading the spec says what is wrong with the file.
-        return dotenv_values(".env", interpolate=False, encoding="utf-8-sig").get(name) or ""
-    return ""
+        word = word or dotenv_values(".env", interpolate=False, encoding="utf-8-sig").get("LOG_LEVEL")
+    return logging.getLevelNamesMapping().get((word or "").strip().upper()) or logging.INFO
 
 
 def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
-from evaluator.checks.routing import PAGE, runs_on_page
-from evaluator.core.cases import Evidence, Need
+from evaluator.core.cases import Need
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
@@ -48,7 +47,6 @@ def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
 def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
     routing, offered = source.routing, plan.target.evidence
     placeholders = sorted(plan.target.placeholders - BUILT_IN_FIELDS)
-    obstacles: dict[tuple[str, str, tuple[Evidence, ...]], str | None] = {}
     for case in plan.runnable:
         for name in placeholders:
             if name not in case.fields:
@@ -64,10 +62,7 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
             yield Problem(case.place, _NO_SIMULATED_USER)
             continue
         for need in case.needs:
-            scorer = PAGE if runs_on_page(need.expectation, offered) else routing.scorer(need.expectation)
-            if (key := (need.check, scorer, need.evidence)) not in obstacles:
-                obstacles[key] = routing.obstacle(need.expectation, offered.union(need.evidence))
-            if obstacle := obstacles[key]:
+            if obstacle := routing.obstacle(need.expectation, offered.union(need.evidence)):
                 yield Problem(need.place, obstacle)
 
 

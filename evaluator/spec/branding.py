@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 from evaluator.core.errors import InputError, Place, describe
 from evaluator.core.files import display_path
 from evaluator.core.settings import Settings, Text
-from evaluator.log.events import COLOR, Branding
+from evaluator.log.events import COLOR
 
 # In pixels. The logo travels in the log, so that a merge without a checkout has it too.
 LOGO_SIZE = 480, 160
@@ -34,15 +34,8 @@ class ReportConfig(Settings):
     font: Text | None = None
     """A TrueType or OpenType file for the PDF's text."""
 
-    def branding(self, folder: Path, place: Place) -> Branding:
-        logo = _logo(folder / self.logo, place) if self.logo else None
-        return Branding(title=self.title, color=self.color, logo=logo)
 
-    def font_file(self, folder: Path, place: Place) -> Path | None:
-        return checked_font(folder / self.font, place) if self.font else None
-
-
-def _logo(path: Path, place: Place) -> str:
+def encoded_logo(path: Path, place: Place) -> str:
     from PIL import Image, ImageOps
 
     try:

@@ -16,6 +16,7 @@ from evaluator.core.plugins import Plugins, for_new_spec, load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
 from evaluator.log.events import Branding
+from evaluator.spec.branding import checked_font, encoded_logo
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.json_reader import parse_json
 from evaluator.spec.model import Spec, Suite
@@ -102,10 +103,13 @@ class SpecFile:
         return names.index(name)
 
     def branding(self) -> Branding:
-        return self.spec.report.branding(self.path.parent, self.place("report", "logo"))
+        report = self.spec.report
+        logo = report.logo and encoded_logo(self.path.parent / report.logo, self.place("report", "logo"))
+        return Branding(title=report.title, color=report.color, logo=logo)
 
     def font(self) -> Path | None:
-        return self.spec.report.font_file(self.path.parent, self.place("report", "font"))
+        font = self.spec.report.font
+        return checked_font(self.path.parent / font, self.place("report", "font")) if font else None
 
     def aliases(self, index: int) -> list[StepAlias]:
         """Those of the suite at this position come first, and so win."""
