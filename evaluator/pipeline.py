@@ -178,7 +178,7 @@ def merge(shards: Callable[[], Sequence[Path]], options: RunOptions, host: Host)
 
 
 def stored_baseline(path: Path | None) -> Baseline:
-    return Baseline(read_run(path, shelf=LongCaseStore()), display_path(path)) if path else Baseline()
+    return Baseline(read_run(path, store=LongCaseStore()), display_path(path)) if path else Baseline()
 
 
 def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: Host) -> None:
@@ -235,7 +235,7 @@ def _replayed_run(options: RunOptions) -> Run | None:
         )
     if options.warm_up:
         raise InputError.at(None, "--replay asks nothing, so it cannot warm up. Give one of the two.")
-    replayed = read_run(options.replay, shelf=LongCaseStore())
+    replayed = read_run(options.replay, store=LongCaseStore())
     if (options.repeat or 0) > replayed.start.repeat:
         answers = plural(replayed.start.repeat, "answer")
         problem = f"has {answers} for each case. Lower --repeat, or leave it out."

@@ -36,10 +36,10 @@ MAX_LINE_BYTES, MAX_ZIPPED_LINE_BYTES = 1_000_000_000, 128_000_000
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
-def read_run(path: Path, name: str | None = None, shelf: LongCaseStore | None = None) -> Run:
+def read_run(path: Path, name: str | None = None, store: LongCaseStore | None = None) -> Run:
     """Open an output folder, its `results.jsonl`, or an artifact zip.
 
-    Errors call it `name`, if given. With a shelf, the cases come abridged.
+    Errors call it `name`, if given. With a store, the cases come abridged.
     """
     path = path / LOG_NAME if path.is_dir() else path
     name = name or display_path(path)
@@ -48,8 +48,8 @@ def read_run(path: Path, name: str | None = None, shelf: LongCaseStore | None = 
             zipped = file.read(4) == b"PK\x03\x04"
             file.seek(0)
             if zipped:
-                return _read_archive(file, name, shelf)
-            return _parse(_lines(file, name, MAX_LINE_BYTES), name, shelf)
+                return _read_archive(file, name, store)
+            return _parse(_lines(file, name, MAX_LINE_BYTES), name, store)
     except OSError as error:
         remedy = f"Give a run's output folder, its {LOG_NAME} or its artifact zip."
         raise InputError.at(Place(name), f"cannot be read ({error.strerror}). {remedy}") from None
@@ -66,7 +66,7 @@ def read_beside_log(path: Path, name: str) -> bytes | None:
     return None
 
 
-def _read_archive(file: IO[bytes], name: str, shelf: LongCaseStore | None) -> Run:
+def _read_archive(file: IO[bytes], name: str, store: LongCaseStore | None) -> Run:
     try:
         with zipfile.ZipFile(file) as archive:
             logs = [member for member in archive.infolist() if Path(member.filename).name == LOG_NAME]
@@ -80,7 +80,7 @@ def _read_archive(file: IO[bytes], name: str, shelf: LongCaseStore | None) -> Ru
                 )
             with archive.open(logs[0]) as member:
                 lines = _lines(io.BufferedReader(member), name, MAX_ZIPPED_LINE_BYTES)  # type: ignore[type-var]
-                return _parse(lines, name, shelf)
+                return _parse(lines, name, store)
     except _ZIP_ERRORS as error:
         raise InputError.at(
             Place(name), f"is a damaged zip ({describe(error)}). Download it again."
@@ -95,7 +95,7 @@ def _lines(file: IO[bytes], name: str, limit: int) -> Iterator[bytes]:
         yield line
 
 
-def _parse(lines: Iterable[bytes], name: str, shelf: LongCaseStore | None) -> Run:
+def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Run:
     start, end, history = None, None, None
     cases: dict[CaseKey, CaseEnd] = {}
     further: dict[CaseKey, list[ExtraTry]] = {}
@@ -111,7 +111,7 @@ def _parse(lines: Iterable[bytes], name: str, shelf: LongCaseStore | None) -> Ru
                 start = _start(data, place)
             elif kind == "case_end":
                 case = CaseEnd.model_validate(data)
-                cases[case.key] = shelf.put(case, line) if shelf else case
+                cases[case.key] = store.put(case, line) if store else case
             elif kind == "try_end":
                 ended = TryEnd.model_validate(data)
                 further.setdefault((ended.suite, ended.id), []).append(ended.result)
@@ -130,12 +130,12 @@ def _parse(lines: Iterable[bytes], name: str, shelf: LongCaseStore | None) -> Ru
     if start is None:
         raise InputError.at(Place(name), "is empty. Give the log of a finished run.")
     for key in further.keys() & cases.keys():
-        case = shelf.whole(cases[key]) if shelf else cases[key]
+        case = store.whole(cases[key]) if store else cases[key]
         case.tries += further[key]
-        cases[key] = shelf.put(case, json.dumps(case.model_dump(mode="json")).encode()) if shelf else case
+        cases[key] = store.put(case, json.dumps(case.model_dump(mode="json")).encode()) if store else case
     standing = {key: verdict for key, verdict in verdicts.items() if verdict}
     run = Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, standing)
-    return replace(run, whole=shelf.whole) if shelf else run
+    return replace(run, whole=store.whole) if store else run
 
 
 def _start(data: dict[str, Any], place: Place) -> RunStart:

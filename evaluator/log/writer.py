@@ -39,7 +39,7 @@ class LogWriter:
         """The cases and verdicts of `earlier` are taken over. It may be the log that is replaced."""
         self._path = path
         self._redact = redact
-        self._shelf = LongCaseStore(path.parent)
+        self._store = LongCaseStore(path.parent)
         self._has_extra_tries = False
         self._verdicts = dict(earlier.verdicts) if earlier else {}
         self.start = self.masked(start)
@@ -57,7 +57,7 @@ class LogWriter:
 
     def run(self, end: RunEnd | None = None) -> Run:
         cases = sorted(self.cases.values(), key=lambda case: case.order)
-        return Run(self.start, cases, end, whole=self._shelf.whole)
+        return Run(self.start, cases, end, whole=self._store.whole)
 
     def add(self, case: CaseEnd) -> CaseEnd:
         line = _line(self.masked(case))
@@ -68,7 +68,7 @@ class LogWriter:
         """For a try that is masked already. Returns the case with it."""
         self._append(_line(TryEnd(suite=key[0], id=key[1], result=extra)))
         self._has_extra_tries = True
-        case = self._shelf.whole(self.cases[key])
+        case = self._store.whole(self.cases[key])
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
     def move_tries_into_cases(self) -> None:
@@ -95,7 +95,7 @@ class LogWriter:
 
     def _keep(self, line: bytes) -> CaseEnd:
         case = CaseEnd.model_validate_json(line)
-        self.cases[case.key] = kept = self._shelf.put(case, line)
+        self.cases[case.key] = kept = self._store.put(case, line)
         return kept
 
     def _append(self, line: bytes) -> None:
@@ -105,7 +105,7 @@ class LogWriter:
 
     def _rewrite(self) -> None:
         verdicts = (CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._verdicts.items())
-        cases = map(self._shelf.whole, self.cases.values())
+        cases = map(self._store.whole, self.cases.values())
         with replacing(self._path) as new:
             new.writelines(map(_line, chain([self.start], verdicts, cases)))
         self._file = self._path.open("ab", buffering=0)

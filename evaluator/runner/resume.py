@@ -17,7 +17,7 @@ def finished_part(log: Path, plan: Plan, start: RunStart, *, has_verdict: bool) 
     """The logged cases that the plan still has as they were, in its order. None where nothing was logged."""
     if not _has_a_line(log):
         return None
-    run, place = read_run(log, shelf=LongCaseStore(log.parent)), Place(display_path(log))
+    run, place = read_run(log, store=LongCaseStore(log.parent)), Place(display_path(log))
     redact, planned = plan.source.redact, plan.as_logged()
     current: dict[CaseKey, dict[str, object]] = {}
     for logged in run.cases:

@@ -13,8 +13,8 @@ from evaluator.runner.plan_model import Plan
 
 def merge_logs(paths: Sequence[Path]) -> Run:
     """A shard that is absent or unreadable leaves the run incomplete. Logs of different runs are refused."""
-    shelf = LongCaseStore()
-    shards, unreadable = _read(paths, shelf)
+    store = LongCaseStore()
+    shards, unreadable = _read(paths, store)
     if not shards:
         raise UnfinishedError(*unreadable)
     runs = [run for _, run in shards.values()]
@@ -42,7 +42,7 @@ def merge_logs(paths: Sequence[Path]) -> Run:
     verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
     resumed = sum(run.start.resumed for run in runs)
     start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
-    return Run(start, cases, end, verdicts=verdicts, whole=shelf.whole)
+    return Run(start, cases, end, verdicts=verdicts, whole=store.whole)
 
 
 def refuse_other_cases(run: Run, plan: Plan) -> None:
@@ -70,12 +70,12 @@ def _other_cases(run: Run, plan: Plan) -> Iterator[str]:
         yield from (f"no shard ran `{suite}/{name}`" for suite, name in planned)
 
 
-def _read(paths: Sequence[Path], shelf: LongCaseStore) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
+def _read(paths: Sequence[Path], store: LongCaseStore) -> tuple[dict[int, tuple[Path, Run]], list[Problem]]:
     shards: dict[int, tuple[Path, Run]] = {}
     unreadable: list[Problem] = []
     for path in {path.resolve(): path for path in paths}.values():
         try:
-            run = read_run(path, shelf=shelf)
+            run = read_run(path, store=store)
         except InputError as error:
             unreadable += error.problems
             continue

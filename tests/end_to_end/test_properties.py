@@ -112,7 +112,7 @@ def test_any_text_survives_the_log_and_every_report(tmp_path_factory, name, text
         log.add(
             CaseEnd(suite=name, id=name, name=text, tags=[text], status=status, turns=[turn], fault=fault)
         )
-    run = read_run(folder.log, shelf=LongCaseStore())
+    run = read_run(folder.log, store=LongCaseStore())
     assert len(folder.log.read_text(encoding="utf-8").splitlines()) == 2
     assert run.whole(run.cases[0]).turns[0].answer == well_formed(answer)
 

@@ -64,7 +64,7 @@ def test_long_answers_stay_on_disk_and_the_reports_still_show_where_they_differ(
     transcript = ElementTree.parse(outcome.folder / "junit.xml").findtext(".//system-out")
     assert f"[{len(shop.answers['returns']) - 2000:,} more characters are in results.jsonl]" in transcript
     assert len(outcome.text("report.html")) < len(lead)
-    assert len(read_run(outcome.folder, shelf=LongCaseStore()).cases[0].model_dump_json()) < len(lead) / 5
+    assert len(read_run(outcome.folder, store=LongCaseStore()).cases[0].model_dump_json()) < len(lead) / 5
     assert project.run("--shard", "1/1", into="part").code == 0
     merged = project.cli("merge", "part", "-o", "whole", folder="whole")
     assert merged.cases["returns"]["turns"][0]["answer"] == shop.answers["returns"]
