@@ -30,6 +30,8 @@ class Plugins:
     checks: dict[str, Callable[..., Any]] = field(default_factory=dict)
     steps: dict[str, Callable[..., Any]] = field(default_factory=dict)
     targets: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    # The names of the modules whose functions have been added.
+    modules: set[str] = field(default_factory=set)
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -113,9 +115,12 @@ def load_module(source: str, folder: Path, place: Place) -> ModuleType:
         remedy = "Install what it imports." if isinstance(error, ImportError) else "Correct the code."
         raise InputError.at(place, f"`{source}` could not be loaded ({describe(error)}). {remedy}") from None
     # Python runs an imported module only once, which may have been for another spec.
-    for name in _imported_by(module):
-        for kind, key, function in _BY_MODULE.get(name, ()):
-            getattr(current(), kind).setdefault(key, function)
+    plugins = current()
+    for name in reversed(_imported_by(module)):
+        if name not in plugins.modules:
+            plugins.modules.add(name)
+            for kind, key, function in _BY_MODULE.get(name, ()):
+                getattr(plugins, kind)[key] = function
     return module
 
 

@@ -59,6 +59,15 @@ def test_a_programs_check_holds_unless_a_spec_has_its_own(project, run):
     assert [run(), run("strict.py"), run()] == ["passed", "failed", "passed"]
 
 
+def test_a_module_overrides_the_programs_check_in_every_run(project, run):
+    @evaluator.check
+    def fine(sample):
+        return True
+
+    project.write("shared_checks.py", CHECK.format(False))
+    assert [run("shared_checks"), run("shared_checks")] == ["failed", "failed"]
+
+
 def test_a_check_sees_the_cases_other_columns(project, echo):
     @evaluator.check
     def in_language(sample):
