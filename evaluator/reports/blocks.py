@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, get_args
 
-from evaluator.analysis.formatting import NONE, value_text
+from evaluator.analysis.formatting import value_text
 from evaluator.analysis.metrics import Counts, Group
 from evaluator.core.metrics import PASS_RATE
 
@@ -143,16 +143,7 @@ class Charts(NamedTuple):
     ends: tuple[str, str]
 
 
-class HeatMap(NamedTuple):
-    """Outside the PDF, it is a table."""
-
-    names: Sequence[str]
-    # For each pair of names, up to 1. None is a gap.
-    values: Sequence[Sequence[float | None]]
-
-
-TextBlock = Table | Entries | Sentences | Names | Quotation
-Block = TextBlock | Charts | HeatMap
+Block = Table | Entries | Sentences | Names | Quotation | Charts
 
 
 class Priority(IntEnum):
@@ -176,18 +167,6 @@ class Section(NamedTuple):
     folded: bool = False
     # False where the content explains itself. The PDF shows every title.
     show_title: bool = True
-
-    def text_blocks(self) -> Iterator[TextBlock]:
-        """The blocks for a format that cannot draw."""
-        for block in self.blocks:
-            if isinstance(block, HeatMap):
-                rows = [
-                    [name, *(NONE if value is None else f"{value:.3f}" for value in values)]
-                    for name, values in zip(block.names, block.values, strict=True)
-                ]
-                yield Table([Column("", align="L"), *map(Column, block.names)], rows, len(rows))
-            elif not isinstance(block, Charts):
-                yield block
 
 
 @dataclass(frozen=True)

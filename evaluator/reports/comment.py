@@ -8,7 +8,9 @@ from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
 from evaluator.core.text import one_line
 from evaluator.reports.blocks import (
+    Block,
     Cell,
+    Charts,
     Entries,
     Entry,
     Flagged,
@@ -19,7 +21,6 @@ from evaluator.reports.blocks import (
     Section,
     Sentences,
     Table,
-    TextBlock,
     names_text,
     text_and_tone,
 )
@@ -101,7 +102,7 @@ def _height(markdown: str) -> int:
 
 def _section(section: Section, room: int) -> str:
     """As many whole items as fit in this many bytes, and a count of the rest."""
-    blocks = [*map(_block, section.text_blocks())]
+    blocks = [*map(_block, section.blocks)]
     parts: list[str] = []
     for item in chain.from_iterable(items for items, _ in blocks):
         room -= len(item.encode())
@@ -113,7 +114,7 @@ def _section(section: Section, room: int) -> str:
     return "".join(parts).lstrip()
 
 
-def _block(block: TextBlock) -> tuple[Iterable[str], int]:
+def _block(block: Block) -> tuple[Iterable[str], int]:
     """Its items, each with the line breaks before it, and their number."""
     match block:
         case Table():
@@ -136,6 +137,8 @@ def _block(block: TextBlock) -> tuple[Iterable[str], int]:
             items = [f"\n\n{escape(sentence)}" for sentence in block.rows]
         case Quotation():
             items = [f"\n\n> {escape(block.markdown, 2000)}"]
+        case Charts():
+            items = []
     return items, len(items)
 
 

@@ -174,7 +174,7 @@ def _print_section(console: Console, section: Section, max_rows: int | None, see
     console.print()
     if section.show_title:
         console.print(_text(section.title, bold=True))
-    for index, block in enumerate(section.text_blocks()):
+    for index, block in enumerate(section.blocks):
         limit = (block.limit if isinstance(block, Table | Entries) else None) or max_rows
         match block:
             case Table() if block.rows:

@@ -16,13 +16,13 @@ from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import printable
 from evaluator.log.events import CaseEnd, CaseHistory
 from evaluator.reports.blocks import (
+    Block,
     Entries,
     Line,
     Names,
     Quotation,
     Sentences,
     Table,
-    TextBlock,
     names_text,
     text_and_tone,
 )
@@ -79,7 +79,7 @@ def _summary(document: RunDocument) -> Iterator[Element]:
     verdict = _tag("b", f"{document.status.capitalize()}: "), _tag("span", document.headline)
     yield _tag("p", "", f"verdict {document.verdict[1]}", verdict)
     for section in document.sections_for("page"):
-        blocks = [element for block in section.text_blocks() for element in _block(block, section.title)]
+        blocks = [element for block in section.blocks for element in _block(block, section.title)]
         if section.folded:
             yield _tag("details", children=[_tag("summary", section.title), *blocks])
         else:
@@ -87,7 +87,7 @@ def _summary(document: RunDocument) -> Iterator[Element]:
     yield from (_tag("p", footnote, "quiet") for footnote in document.footnotes)
 
 
-def _block(block: TextBlock, title: str) -> Iterator[Element]:
+def _block(block: Block, title: str) -> Iterator[Element]:
     match block:
         case Table():
             header = _tag("tr", children=[_tag("th", column.title) for column in block.columns])

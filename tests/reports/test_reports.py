@@ -41,14 +41,13 @@ def test_a_new_section_shows_in_all_four_formats_as_text(answered, tmp_path, mon
                 blocks.Sentences(["<i>sentence"]),
                 blocks.Names("<i>names", ["<i>name."]),
                 blocks.Quotation("<i>quotation"),
-                blocks.HeatMap(["<i>model"], [[1]]),
             ],
         )
 
     monkeypatch.setitem(summary.SECTIONS, section, blocks.ALL_FORMATS)
     outcome = written(answered("yes"), tmp_path)
     markup = GITHUB.render(outcome.text("comment.md")), outcome.text("report.html")
-    words = "title column cell badge entry label line passage side sentence names name. quotation model"
+    words = "title column cell badge entry label line passage side sentence names name. quotation"
     assert "<i>" not in "".join(markup)
     for text in (outcome.output, outcome.text("report.pdf"), *map(html.unescape, markup)):
         assert [word for word in words.split() if f"<i>{word}" not in text] == []

@@ -28,7 +28,6 @@ from evaluator.reports.blocks import (
     Document,
     Entries,
     Entry,
-    HeatMap,
     Line,
     Section,
     Sentences,
@@ -91,7 +90,8 @@ def _document(report: SimilarityReport) -> Document:
     pairs.sort(key=lambda pair: pair[0])
     flagged = [pair for pair in reversed(pairs) if pair[2] in pair[1].contradictions]
     divergent = [pair for pair in pairs[:MAX_DIVERGENT] if pair[0] < SAME_COSINE]
-    matrix = HeatMap([*report.matrix], [[*row.values()] for row in report.matrix.values()])
+    rows = [[name, *map(_format, row.values())] for name, row in report.matrix.items()]
+    matrix = Table([Column("", 3, "L"), *map(Column, report.matrix)], rows, len(rows))
     sections = [
         Section(
             f"Cosine with {report.reference}", [_model_table(report), Sentences(report.notes, aside=True)]

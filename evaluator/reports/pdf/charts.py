@@ -1,22 +1,20 @@
-"""Small line charts of scores over runs, and heat maps."""
+"""Small line charts of scores over runs."""
 
 import math
 from dataclasses import replace
 from itertools import pairwise
 
-from evaluator.analysis.formatting import NONE, bound_text, metric_name, value_text
+from evaluator.analysis.formatting import bound_text, metric_name, value_text
 from evaluator.core.metrics import TIMES
-from evaluator.reports.blocks import Charts, Curve, HeatMap
-from evaluator.reports.pdf.canvas import COLOURS, GREY, INK, LINE, SMALL, WASH, Canvas, Style
+from evaluator.reports.blocks import Charts, Curve
+from evaluator.reports.pdf.canvas import COLOURS, GREY, LINE, Canvas, Style
 
 PER_ROW = 3
 HEIGHT = 39
 # A score's axis spans at least this many tenths, so that noise looks small.
 MIN_SPAN = 2
-MAX_HEAT_MAP_NAMES = 14
 
 # In millimetres.
-_NAME_WIDTH, _CELL_HEIGHT, _CELL_GAP = 48, 9, 0.8
 _GAP, _AXIS, _TITLE, _PLOT = 7, 10, 7.5, 24
 _TICK = Style(7, GREY)
 
@@ -85,36 +83,3 @@ def _chart(
                 canvas.line(*earlier, *later)
         for point in filter(None, points):
             canvas.circle(*point, 0.9 if point is points[-1] else min(0.55, step / 3), style="F")
-
-
-def draw_heat_map(canvas: Canvas, block: HeatMap) -> None:
-    """A square table in which higher values are darker."""
-    names = block.names[:MAX_HEAT_MAP_NAMES]
-    values = [row[:MAX_HEAT_MAP_NAMES] for row in block.values[:MAX_HEAT_MAP_NAMES]]
-    width = min(30, (canvas.epw - _NAME_WIDTH) / len(names))
-    # From the lowest value, but over a range wide enough that near ties look alike.
-    lowest = min([0.8, *(value for row in values for value in row if value is not None)])
-    canvas.require_room((len(names) + 1) * _CELL_HEIGHT)
-    canvas.set_x(canvas.l_margin + _NAME_WIDTH)
-    for number, name in enumerate(names, 1):
-        canvas.label(f"{number}  {name}" if width > 20 else str(number), width, SMALL, "C", 6)
-    canvas.ln(6)
-    for number, (name, row) in enumerate(zip(names, values, strict=True), 1):
-        canvas.label(f"{number}  {name}", _NAME_WIDTH, Style(9), height=_CELL_HEIGHT - _CELL_GAP)
-        for value in row:
-            depth = 0 if value is None else 0.08 + 0.92 * (value - lowest) / (1 - lowest)
-            red, green, blue = (round(255 + (part - 255) * depth) for part in canvas.accent)
-            canvas.box(
-                canvas.x + _CELL_GAP / 2,
-                width - _CELL_GAP,
-                _CELL_HEIGHT - _CELL_GAP,
-                (red, green, blue) if depth else WASH,
-            )
-            look = Style(9 if width > 11 else 7, (255, 255, 255) if depth > 0.68 else INK)
-            canvas.label(
-                NONE if value is None else f"{value:.2f}", width, look, "C", _CELL_HEIGHT - _CELL_GAP
-            )
-        canvas.ln(_CELL_HEIGHT)
-    canvas.paragraph(f"From {lowest:.2f}, the lightest, to 1.", replace(SMALL, weight="I"))
-    if len(block.names) > MAX_HEAT_MAP_NAMES:
-        canvas.left_out(len(block.names) - MAX_HEAT_MAP_NAMES, "model")

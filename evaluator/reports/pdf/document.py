@@ -18,7 +18,6 @@ from evaluator.reports.blocks import (
     Document,
     Entries,
     Entry,
-    HeatMap,
     Line,
     Names,
     Quotation,
@@ -163,8 +162,6 @@ def _section(canvas: Canvas, section: Section, screenshots: Screenshots) -> None
                 draw_markdown(canvas, block.markdown, BODY)
             case Charts():
                 charts.draw_charts(canvas, block)
-            case HeatMap():
-                charts.draw_heat_map(canvas, block)
 
 
 def _entry(canvas: Canvas, entry: Entry, screenshots: Screenshots) -> None:
