@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Any, Literal, NamedTuple, get_args
 
 from evaluator.analysis.formatting import value_text
@@ -146,23 +145,14 @@ class Charts(NamedTuple):
 Block = Table | Entries | Sentences | Names | Quotation | Charts
 
 
-class Priority(IntEnum):
-    """The comment gives its bytes and its first screen to the sections of the highest priority."""
-
-    LOW = 0
-    # Folded if it does not fit on the first screen.
-    NORMAL = 1
-    # Never folded for lack of room.
-    HIGH = 2
-
-
 class Section(NamedTuple):
     title: str
     blocks: Sequence[Block]
     # The command's flag without which the console leaves it out.
     flag: str | None = None
     formats: Collection[Format] = ALL_FORMATS
-    priority: Priority = Priority.NORMAL
+    # The comment gives it its bytes first, and never folds it for lack of room on the first screen.
+    essential: bool = False
     # In the comment and on the page, it is closed until the reader opens it.
     folded: bool = False
     # False where the content explains itself. The PDF shows every title.

@@ -16,7 +16,6 @@ from evaluator.reports.blocks import (
     Flagged,
     Line,
     Names,
-    Priority,
     Quotation,
     Section,
     Sentences,
@@ -80,16 +79,16 @@ def _titled(section: Section, text: str, show_title: bool) -> str:
 
 
 def _fit(sections: list[Section], frame: str) -> list[tuple[Section, str]]:
-    """Each section with its Markdown. By priority, they take what room `frame` leaves."""
+    """Each section with its Markdown. They take what room `frame` leaves, the essential ones first."""
     room, screen = MAX_BYTES - len(frame.encode()), SCREEN_LINES - _height(frame)
     fitted = {}
-    ranked = sorted(enumerate(sections), key=lambda pair: -pair[1].priority)
+    ranked = sorted(enumerate(sections), key=lambda pair: not pair[1].essential)
     for rank, (index, section) in enumerate(ranked, 1):
         # The title stands above the section and in the line that unfolds it.
         room -= 2 * len(escape(section.title).encode()) + 50
         text = _section(section, room - RESERVED_BYTES * (len(ranked) - rank))
         room -= len(text.encode())
-        folded = section.folded or (section.priority < Priority.HIGH and _height(text) > screen)
+        folded = section.folded or (not section.essential and _height(text) > screen)
         screen -= 0 if folded else _height(text)
         if text:
             fitted[index] = section._replace(folded=folded), text

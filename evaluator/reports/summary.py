@@ -25,7 +25,6 @@ from evaluator.reports.blocks import (
     Format,
     LazyEntries,
     Names,
-    Priority,
     Section,
     Sentences,
     Table,
@@ -101,7 +100,7 @@ def scores(analysis: Analysis) -> Iterator[Section]:
     # In the comment, a table of blanks would only push the cause off the screen.
     formats = ALL_FORMATS if summary.counts.passed + summary.counts.failed else ALL_FORMATS - {"comment"}
     table = score_table(analysis, rows[:MAX_SCORES])
-    yield Section("Scores", [table], formats=formats, priority=Priority.HIGH, show_title=False)
+    yield Section("Scores", [table], formats=formats, essential=True, show_title=False)
     if not summary.shard:
         yield Section("Trend", [trend_charts(analysis)], formats={"pdf"})
     if rest := rows[MAX_SCORES:]:
@@ -110,7 +109,7 @@ def scores(analysis: Analysis) -> Iterator[Section]:
 
 def notes_section(analysis: Analysis) -> Iterator[Section]:
     if notes := [*wording.notes(analysis)]:
-        yield Section("Notes", [Sentences(notes, note=True)], priority=Priority.HIGH, show_title=False)
+        yield Section("Notes", [Sentences(notes, note=True)], essential=True, show_title=False)
 
 
 def failures_in_brief(analysis: Analysis) -> Iterator[Section]:
@@ -132,7 +131,7 @@ def failures_by_kind(analysis: Analysis) -> Iterator[Section]:
     lead = [finding for finding in findings[:1] if _is_news(finding)]
     rest = findings[len(lead) :]
     top: list[Block] = [Entries([*map(comment_entry, lead)]), *_named_failures(rest, set(summary.forbidden))]
-    yield Section("What went wrong", top, priority=Priority.HIGH, show_title=False)
+    yield Section("What went wrong", top, essential=True, show_title=False)
     passed = {case.label for case in analysis.run.cases if case.status == "passed"}
     passed -= {finding.case.label for finding in findings}
     for kind, words in KINDS.items():
@@ -198,7 +197,7 @@ def suites_in_brief(analysis: Analysis) -> Iterator[Section]:
     if len(rows) > 1:
         titles = "Passed", "Pass rate", *(["Change"] if analysis.before else [])
         table = Table([Column("Suite", align="L"), *map(Column, titles)], rows)
-        yield Section(f"{len(rows)} suites", [table], priority=Priority.LOW, folded=True)
+        yield Section(f"{len(rows)} suites", [table], folded=True)
 
 
 def results_by_tag(analysis: Analysis) -> Iterator[Section]:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from evaluator.log.events import Threshold
 from evaluator.reports import summary
-from evaluator.reports.blocks import ALL_FORMATS, Priority, Section, Sentences
+from evaluator.reports.blocks import ALL_FORMATS, Section, Sentences
 from evaluator.reports.comment import MAX_BYTES, code, escape, render_comment
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -47,23 +47,23 @@ def test_reasons_from_several_turns_name_their_turns(answered):
 
 
 @pytest.mark.parametrize(
-    ("priority", "sentences", "folded"),
-    [(Priority.NORMAL, 2, False), (Priority.NORMAL, 50, True), (Priority.HIGH, 50, False)],
+    ("essential", "sentences", "folded"),
+    [(False, 2, False), (False, 50, True), (True, 50, False)],
 )
 def test_a_section_that_overflows_the_first_screen_is_folded(
-    answered, monkeypatch, priority, sentences, folded
+    answered, monkeypatch, essential, sentences, folded
 ):
-    section = Section("Costs", [Sentences(["A sentence."] * sentences)], priority=priority)
+    section = Section("Costs", [Sentences(["A sentence."] * sentences)], essential=essential)
     monkeypatch.setitem(summary.SECTIONS, lambda analysis: [section], ALL_FORMATS)
     comment = render_comment(answered("yes"))
     assert ("<details><summary>Costs</summary>" in comment) is folded
     assert comment.count("A sentence.") == sentences
 
 
-def test_the_section_of_lower_priority_is_cut_first(answered, monkeypatch):
+def test_an_essential_section_is_cut_last(answered, monkeypatch):
     sections = [
-        Section(title, [Sentences([title * 200] * 200)], priority=priority, folded=True)
-        for title, priority in (("x", Priority.LOW), ("z", Priority.NORMAL))
+        Section(title, [Sentences([title * 200] * 200)], essential=essential, folded=True)
+        for title, essential in (("x", False), ("z", True))
     ]
     monkeypatch.setitem(summary.SECTIONS, lambda analysis: sections, ALL_FORMATS)
     comment = render_comment(answered("yes"))
