@@ -24,6 +24,7 @@ from evaluator.reports.blocks import (
     text_and_tone,
 )
 from evaluator.reports.summary import run_document
+from evaluator.reports.wording import counts_text, headline
 
 # GitHub refuses more than 65,536 characters; the Action adds a marker.
 MAX_BYTES = 60_000
@@ -33,6 +34,8 @@ RESERVED_BYTES = 1500
 SCREEN_LINES, SCREEN_WIDTH = 40, 60
 MAX_NOTES = 10
 MAX_PROBLEMS = 15
+
+_ICONS = {"good": "✅", "bad": "❌", "warn": "⚠️"}
 
 
 def escape(text: str, limit: int = 300) -> str:
@@ -59,10 +62,12 @@ def render_refusal(spec: str, problems: Sequence[Problem]) -> str:
 
 
 def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -> str:
+    summary, commit = analysis.summary, analysis.run.start.origin.commit
     document = run_document(analysis, "comment")
-    heading = f"### {document.icon} {escape(document.name, 100)}: {escape(document.headline, 400)}"
-    facts = [document.counts, *(f"[{title}]({url})" for title, url in (links or {}).items())]
-    facts += [f"Commit {code(document.commit[:7])}"] if document.commit else []
+    icon = "🧩" if summary.shard and summary.verdict == "passed" else _ICONS[document.verdict[1]]
+    heading = f"### {icon} {escape(document.name, 100)}: {escape(headline(summary), 400)}"
+    facts = [counts_text(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
+    facts += [f"Commit {code(commit[:7])}"] if commit else []
     footer = f"<sub>{' · '.join([*facts, *map(escape, document.footnotes)])}</sub>"
     sections = _fit(document.sections_for("comment"), heading + footer)
     parts = [heading]
@@ -166,7 +171,7 @@ def _entry(entry: Entry) -> str:
 def _line(line: Line) -> str:
     label, tone = text_and_tone(line.label)
     if line.style == "result":
-        icon = {"bad": "❌", "good": "✅"}.get(tone, "⚠️")
+        icon = _ICONS.get(tone, "⚠️")
         return f"{icon} {escape(line.text)}" + "".join(f"\n  - {_line(claim)}" for claim in line.details)
     if line.style == "claim":
         source = "".join(f" by {code(passage.text, 160)}" for passage in line.details)

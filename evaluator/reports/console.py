@@ -36,6 +36,7 @@ from evaluator.reports.blocks import (
     toned,
 )
 from evaluator.reports.summary import run_document
+from evaluator.reports.wording import counts_text, headline
 
 MAX_PROBLEMS = 30
 # The rows of a list, unless a flag has asked for its section.
@@ -130,16 +131,17 @@ def print_problems(console: Console, problems: Iterable[Problem]) -> None:
 
 def print_summary(console: Console, analysis: Analysis) -> None:
     """The verdict comes last, where it is still in view when the run ends."""
+    summary, end = analysis.summary, analysis.run.end
     document = run_document(analysis, "console")
     for section in document.sections_for("console"):
         _print_section(console, section, MAX_ROWS, "the reports")
     console.print()
     for footnote in document.footnotes:
         console.print(escape_for_terminal(footnote))
-    took = "" if document.duration_ms is None else f" in {duration_text(document.duration_ms)}"
-    console.print(f"Cases: {document.counts}{took}")
-    verdict = document.status.upper(), f"bold {_status_style(document.status)}"
-    sentence = f" {escape_for_terminal(document.name)}: {escape_for_terminal(document.headline)}"
+    took = f" in {duration_text(end.duration_ms)}" if end else ""
+    console.print(f"Cases: {counts_text(summary)}{took}")
+    verdict = summary.verdict.upper(), f"bold {_status_style(summary.verdict)}"
+    sentence = f" {escape_for_terminal(document.name)}: {escape_for_terminal(headline(summary))}"
     console.print(Text.assemble("\n", verdict, sentence))
 
 

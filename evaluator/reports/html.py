@@ -12,11 +12,13 @@ from xml.etree.ElementTree import Element, tostring
 
 from evaluator.analysis.formatting import duration_text, metric_name
 from evaluator.analysis.summary import Analysis
+from evaluator.analysis.verdict import Summary
 from evaluator.core.metrics import LATENCY, PASS_RATE
-from evaluator.core.text import printable
+from evaluator.core.text import one_line, printable
 from evaluator.log.events import CaseEnd, CaseHistory
 from evaluator.reports.blocks import (
     Block,
+    Document,
     Entries,
     Line,
     Names,
@@ -28,9 +30,9 @@ from evaluator.reports.blocks import (
 )
 from evaluator.reports.excerpts import answer_limit, limited_text
 from evaluator.reports.findings import KINDS, case_location, find_findings
-from evaluator.reports.summary import RunDocument, run_document
+from evaluator.reports.summary import run_document
 from evaluator.reports.transcript import transcript
-from evaluator.reports.wording import column_names
+from evaluator.reports.wording import column_names, headline
 
 # Screenshots beyond this many bytes are linked, not embedded.
 MAX_EMBEDDED = 10_000_000
@@ -50,14 +52,15 @@ def render_html(
         for name in ("report.html", "report.css", "diff.js", "cases.js")
     )
     document, branding, script = run_document(analysis, "page"), analysis.run.start.branding, diff + cases
+    elements = _summary(document, analysis.summary)
     head, tail = map(Template, template.split("$data"))
     page = head.substitute(
         title=escape(branding.title or document.name),
-        status=document.status,
+        status=analysis.summary.verdict,
         facts=escape(" · ".join(document.facts[1:])),
         color=escape(branding.color),
         logo=f'<img src="data:image/png;base64,{escape(branding.logo)}" alt="">' if branding.logo else "",
-        summary="\n".join(tostring(element, "unicode", method="html") for element in _summary(document)),
+        summary="\n".join(tostring(element, "unicode", method="html") for element in elements),
         style=style,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -75,8 +78,8 @@ def _tag(name: str, text: str = "", css_class: str = "", children: Iterable[Elem
     return element
 
 
-def _summary(document: RunDocument) -> Iterator[Element]:
-    verdict = _tag("b", f"{document.status.capitalize()}: "), _tag("span", document.headline)
+def _summary(document: Document, summary: Summary) -> Iterator[Element]:
+    verdict = _tag("b", f"{summary.verdict.capitalize()}: "), _tag("span", one_line(headline(summary), 400))
     yield _tag("p", "", f"verdict {document.verdict[1]}", verdict)
     for section in document.sections_for("page"):
         blocks = [element for block in section.blocks for element in _block(block, section.title)]

@@ -5,7 +5,6 @@ To add a section, write a function that yields it, and list that in SECTIONS wit
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 
 from evaluator.analysis.formatting import delta_text, duration_text, value_text
 from evaluator.analysis.metrics import group_by
@@ -47,48 +46,24 @@ from evaluator.reports.transcript import claim_line
 # The rows of scores that fit on a phone's screen, and leave room for the trend on the PDF's first page.
 MAX_SCORES = 12
 
-# Each verdict's title and icon.
-_VERDICTS = {"passed": ("Passed", "✅"), "failed": ("Failed", "❌"), "error": ("Could not be evaluated", "⚠️")}
+_VERDICTS = {"passed": "Passed", "failed": "Failed", "error": "Could not be evaluated"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunDocument(Document):
-    """With the parts from which the console, the comment and the page make their own heading and footer."""
-
-    status: str
-    icon: str
-    # `summary` as a clause, such as "3 cases broke".
-    headline: str
-    # Such as "20 passed, 3 failed".
-    counts: str
-    commit: str | None
-    duration_ms: float | None
-
-
-def run_document(analysis: Analysis, output: Format) -> RunDocument:
+def run_document(analysis: Analysis, output: Format) -> Document:
     """Only the sections for this format are built, which saves time in a large run."""
     summary, start, end = analysis.summary, analysis.run.start, analysis.run.end
     headline, duration_ms = one_line(wording.headline(summary), 400), end.duration_ms if end else None
-    title, icon = _VERDICTS[summary.verdict]
-    verdict = toned(summary.verdict, title)
-    if summary.has_warnings:
-        verdict, icon = ("Passed, with a warning", "warn"), "⚠️"
-    return RunDocument(
+    verdict = toned(summary.verdict, _VERDICTS[summary.verdict])
+    return Document(
         name=start.name,
         facts=["Evaluation report", *wording.run_facts(start.started, start.origin, duration_ms)],
-        verdict=verdict,
+        verdict=("Passed, with a warning", "warn") if summary.has_warnings else verdict,
         summary=f"{headline[0].upper()}{headline[1:]}.",
         tiles=[(figure, status) for status, figure in counted(summary.counts).items()],
         sections=[
             section for build, formats in SECTIONS.items() if output in formats for section in build(analysis)
         ],
         footnotes=[*wording.footnotes(analysis)],
-        status=summary.verdict,
-        icon="🧩" if summary.shard and summary.verdict == "passed" else icon,
-        headline=headline,
-        counts=wording.counts_text(summary),
-        commit=start.origin.commit,
-        duration_ms=duration_ms,
     )
 
 
