@@ -6,7 +6,7 @@ To add a section, write a function that yields it, and list that in SECTIONS wit
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 
-from evaluator.analysis.formatting import delta_text, duration_text, value_text
+from evaluator.analysis.formatting import duration_text, value_text
 from evaluator.analysis.metrics import group_by
 from evaluator.analysis.summary import Analysis
 from evaluator.core.metrics import PASS_RATE
@@ -150,28 +150,15 @@ def removed_cases(analysis: Analysis) -> Iterator[Section]:
 
 
 def results_by_suite(analysis: Analysis) -> Iterator[Section]:
-    suites = group_by(analysis.run.cases, lambda case: [case.suite])
-    table = group_table("Suite", suites)
-    if analysis.before:
-        summaries = analysis.summary.suites
-        rates = [summaries[suite.name].metrics[PASS_RATE] for suite in suites if suite.name in summaries]
-        changes = [toned(rate.judgement or "", delta_text(PASS_RATE, rate.delta)) for rate in rates]
-        rows = [[*row, change] for row, change in zip(table.rows, changes, strict=False)]
-        table = Table([*table.columns, Column("Change")], rows)
-    if suites:
-        yield Section("Results by suite", [table])
-
-
-def suites_in_brief(analysis: Analysis) -> Iterator[Section]:
     """Narrow enough for a phone."""
     rows: list[list[Cell]] = []
     for name, suite in analysis.summary.suites.items():
         rate, passed = suite.metrics[PASS_RATE], f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
-        change = [change_text(PASS_RATE, rate)] if analysis.before else []
+        change = [toned(rate.judgement or "", change_text(PASS_RATE, rate))] if analysis.before else []
         rows.append([name, passed, value_text(PASS_RATE, rate.value), *change])
+    columns = [Column("Suite", 5, "L"), Column("Passed", 2), Column("Pass rate")]
+    table = Table([*columns, Column("Change", 4)] if analysis.before else columns, rows)
     if len(rows) > 1:
-        titles = "Passed", "Pass rate", *(["Change"] if analysis.before else [])
-        table = Table([Column("Suite", align="L"), *map(Column, titles)], rows)
         yield Section(f"{len(rows)} suites", [table], folded=True)
 
 
@@ -242,8 +229,7 @@ SECTIONS: dict[Callable[[Analysis], Iterator[Section]], Collection[Format]] = {
     notes_section: ALL_FORMATS,
     failures_in_full: {"pdf"},
     removed_cases: {"page"},
-    suites_in_brief: {"comment"},
-    results_by_suite: {"pdf"},
+    results_by_suite: {"comment", "pdf"},
     results_by_tag: {"pdf"},
     claim_checks: {"pdf"},
     all_cases: {"pdf"},
