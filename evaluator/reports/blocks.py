@@ -1,6 +1,6 @@
 """The document model. All text in it is plain: each renderer escapes it for its own format."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -83,22 +83,10 @@ class Entry(NamedTuple):
     subtitle: str = ""
 
 
-@dataclass(frozen=True)
-class LazyEntries:
-    """Each entry is built only when it is shown, because its answers may have to be read from disk."""
-
-    build: Callable[[Any], Entry]
-    items: Sequence[Any]
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-    def __iter__(self) -> Iterator[Entry]:
-        return map(self.build, self.items)
-
-
 class Entries(NamedTuple):
-    rows: Sequence[Entry] | LazyEntries
+    rows: Sequence[Any]
+    # Makes a row's entry. It is called only for the rows that are shown, whose answers may be on disk.
+    build: Callable[[Any], Entry] = lambda entry: entry
     # The most entries in the console and the PDF, in place of their defaults.
     limit: int | None = None
     # The most pages in the PDF.

@@ -126,7 +126,7 @@ def _block(block: Block) -> tuple[Iterable[str], int]:
             rule = _row("---" if column.align == "L" else "---:" for column in block.columns)
             return _under(f"\n{header}{rule}", (_row(map(_cell, row)) for row in block.rows)), len(block.rows)
         case Entries():
-            return map(_entry, block.rows), len(block.rows)
+            return map(_entry, map(block.build, block.rows)), len(block.rows)
         case Names(limit=None):
             lead = f"\n\n{escape(block.label)}" if block.label else "\n"
             return _under(lead, (f"\n- {code(name)}" for name in block.rows)), len(block.rows)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 
 from rich import box
 from rich import table as tables
@@ -184,7 +183,7 @@ def _print_section(console: Console, section: Section, max_rows: int | None, see
                     console.print()
                 _print_table(console, block, limit)
             case Entries():
-                for number, entry in enumerate(islice(block.rows, limit)):
+                for number, entry in enumerate(map(block.build, block.rows[:limit])):
                     if number and entry.note:
                         console.print()
                     _print_entry(console, entry)

@@ -101,7 +101,7 @@ def _block(block: Block, title: str) -> Iterator[Element]:
             region.attrib |= {"tabindex": "0", "role": "region", "aria-label": title}
             yield region
         case Entries():
-            for entry in block.rows:
+            for entry in map(block.build, block.rows):
                 heading = Line(entry.badge, f"{entry.title} {entry.note}")
                 yield _definitions([heading, *entry.lines, *(Line(*side) for side in entry.sides)])
         case Sentences():

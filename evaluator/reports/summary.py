@@ -22,7 +22,6 @@ from evaluator.reports.blocks import (
     Entries,
     Entry,
     Format,
-    LazyEntries,
     Names,
     Section,
     Sentences,
@@ -90,13 +89,13 @@ def notes_section(analysis: Analysis) -> Iterator[Section]:
 def failures_in_brief(analysis: Analysis) -> Iterator[Section]:
     """The console ends with the verdict, so its failures come before the scores."""
     if findings := find_findings(analysis):
-        entries = Entries(LazyEntries(short_entry, findings), limit=10)
+        entries = Entries(findings, short_entry, limit=10)
         yield Section("What went wrong", [entries], show_title=False)
 
 
 def failures_in_full(analysis: Analysis) -> Iterator[Section]:
     if findings := find_findings(analysis):
-        entries = Entries(LazyEntries(full_entry, findings), limit=25, pages=20, noun="case")
+        entries = Entries(findings, full_entry, limit=25, pages=20, noun="case")
         yield Section("What went wrong", [entries])
 
 
@@ -117,7 +116,7 @@ def failures_by_kind(analysis: Analysis) -> Iterator[Section]:
         if number := sum(1 + len(finding.duplicates) for finding in members) + len(labels):
             more = " more" if lead and lead[0].kind == kind else ""
             names = Names("Passed this time:" if members else "", labels)
-            blocks: list[Block] = [Entries(LazyEntries(comment_entry, members)), names]
+            blocks: list[Block] = [Entries(members, comment_entry), names]
             yield Section(f"{number:,}{more} {words.counted}", blocks, folded=True)
 
 
@@ -217,7 +216,7 @@ def passed_answers(analysis: Analysis) -> Iterator[Section]:
         return transcript_entry(whole, whole.representative_try)
 
     if passed := [case for case in analysis.run.cases if case.status == "passed"]:
-        entries = Entries(LazyEntries(entry, passed), limit=10, pages=4, noun="case")
+        entries = Entries(passed, entry, limit=10, pages=4, noun="case")
         yield Section("Answers that passed", [entries])
 
 

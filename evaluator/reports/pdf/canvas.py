@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -171,14 +171,12 @@ class Canvas(FPDF):
         with self.indented(width):
             yield
 
-    def limited(
-        self, items: Iterable[Item], total: int, noun: str, limit: int, pages: int = 8
-    ) -> Iterator[Item]:
+    def limited(self, items: Sequence[Item], noun: str, limit: int, pages: int = 8) -> Iterator[Item]:
         """The items until the caller has drawn `limit` or filled the pages. Then it counts the rest."""
         last_page = self.page_no() + pages
         for drawn, item in enumerate(items):
             if drawn == limit or self.page_no() >= last_page:
-                self.left_out(total - drawn, noun)
+                self.left_out(len(items) - drawn, noun)
                 return
             yield item
 

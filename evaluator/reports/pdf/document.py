@@ -149,12 +149,10 @@ def _section(canvas: Canvas, section: Section, screenshots: Screenshots) -> None
             case Table():
                 _table(canvas, block)
             case Entries(rows=rows):
-                for entry in canvas.limited(
-                    rows, len(rows), block.noun, block.limit or MAX_ENTRIES, block.pages
-                ):
-                    _entry(canvas, entry, screenshots)
+                for row in canvas.limited(rows, block.noun, block.limit or MAX_ENTRIES, block.pages):
+                    _entry(canvas, block.build(row), screenshots)
             case Sentences():
-                for sentence in canvas.limited(block.rows, len(block.rows), "note", MAX_ENTRIES):
+                for sentence in canvas.limited(block.rows, "note", MAX_ENTRIES):
                     canvas.paragraph(one_line(sentence, 600), SMALL if block.aside or block.note else BODY)
             case Names() if block.rows:
                 canvas.paragraph(one_line(names_text(block), 600))
@@ -192,10 +190,10 @@ def _lines(canvas: Canvas, lines: Sequence[Line], screenshots: Screenshots) -> N
     """Checks and claims are drawn worst first, so that those left out matter least."""
     shown = (line for line in lines if line.style != "aside")
     groups = [[*group] for _, group in groupby(shown, lambda line: line.style in _LINE_LIMITS or line.label)]
-    for group in canvas.limited(groups, len(groups), "line", len(groups)):
+    for group in canvas.limited(groups, "line", len(groups)):
         noun, limit = _LINE_LIMITS.get(group[0].style, ("line", 5))
         group.sort(key=lambda line: _WORST_FIRST.index(text_and_tone(line.label)[1]))
-        for line in canvas.limited(group, len(group), noun, limit):
+        for line in canvas.limited(group, noun, limit):
             _line(canvas, line, screenshots)
 
 
@@ -253,7 +251,7 @@ def _sides(canvas: Canvas, sides: Sequence[tuple[str, str]], width: float, heigh
 def _table(canvas: Canvas, table: Table) -> None:
     """Rows of one line, whose header is repeated on each page."""
     height, titles = _ROW.line + 1.8, [column.title for column in table.columns]
-    for index, row in enumerate(canvas.limited(table.rows, len(table.rows), "row", table.limit or MAX_ROWS)):
+    for index, row in enumerate(canvas.limited(table.rows, "row", table.limit or MAX_ROWS)):
         if not index or canvas.will_page_break(height):
             canvas.require_room((1 + min(3, len(table.rows) - index)) * height)
             _row(canvas, table.columns, titles, replace(SMALL, weight="B"), height)
