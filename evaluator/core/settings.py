@@ -4,15 +4,10 @@ The readers hand over every scalar as the text that was typed. The type of the f
 it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
 """
 
-import ast
-import inspect
 import json
 import math
 import re
-from contextlib import suppress
 from functools import cache
-from itertools import pairwise
-from textwrap import dedent
 from typing import Annotated, Any, ClassVar
 
 from pydantic import (
@@ -41,7 +36,7 @@ class Bare(str):
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
     # Required keys that the loader may fill in, and that an editor therefore should not demand.
     defaulted: ClassVar[tuple[str, ...]] = ()
 
@@ -59,30 +54,9 @@ class Settings(BaseModel):
     @classmethod
     def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         schema = handler(core)
-        for key, entry in handler.resolve_ref_schema(schema)["properties"].items():
-            if text := key_docs(cls).get(key):
-                entry["description"] = text
         if required := handler.resolve_ref_schema(schema).get("required"):
             required[:] = [key for key in required if key not in cls.defaulted]
         return schema
-
-
-@cache
-def key_docs(model: type[BaseModel]) -> dict[str, str]:
-    """The string under each field. Read on demand: pydantic's own reading slows every start by a tenth."""
-    found: dict[str, str] = {}
-    for owner in reversed(model.__mro__):
-        with suppress(OSError, TypeError):  # A class that was made at run time has no source.
-            [body] = ast.parse(dedent(inspect.getsource(owner))).body
-            for pair in pairwise(ast.iter_child_nodes(body)):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                        found[name] = inspect.cleandoc(text)
-    texts = (
-        (field.alias or name, found.get(name, field.description))
-        for name, field in model.model_fields.items()
-    )
-    return {key: text for key, text in texts if text}
 
 
 @cache

@@ -7,7 +7,6 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from evaluator.core.errors import InputError, Place, Problem
-from evaluator.core.settings import key_docs
 
 MAX_DEPTH = 50
 
@@ -116,6 +115,6 @@ def _purpose(model: type[BaseModel], detail: ErrorDetails) -> str:
     description = None
     for key in detail["loc"]:
         if isinstance(key, str) and key in getattr(kind, "model_fields", ()):
-            annotation, description = kind.model_fields[key].annotation, key_docs(kind).get(key)
+            annotation, description = kind.model_fields[key].annotation, kind.model_fields[key].description
             kind = getattr(annotation, "__args__", [annotation])[0]
     return f" {description}" if description else ""
