@@ -32,8 +32,8 @@ ARG BROWSERS=
 RUN if [ -n "$BROWSERS" ]; then playwright install --with-deps $BROWSERS && rm -rf /var/lib/apt/lists/*; fi
 
 COPY evaluator/core/errors.py evaluator/core/text.py /opt/action/evaluator/core/
-COPY evaluator/checks/local/models.py /opt/action/evaluator/checks/local/
-RUN [ "$SLIM" = true ] || python -c "from evaluator.checks.local import models; list(map(models.load, models.ALL))"
+COPY evaluator/checks/inference/models.py /opt/action/evaluator/checks/inference/
+RUN [ "$SLIM" = true ] || python -c "from evaluator.checks.inference import models; list(map(models.load, models.ALL))"
 
 COPY LICENSE entrypoint.py /opt/action/
 COPY suites /opt/action/suites

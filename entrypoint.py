@@ -3,13 +3,13 @@
 import os
 import sys
 
-from evaluator.core.process import leave, on_signal, own_process
+from evaluator.core.process import exit_process, on_signal, set_up_process
 
 if __name__ == "__main__":
-    own_process()
+    set_up_process()
     # The runner reads two streams in no fixed order, so text on one could escape a pause on the other.
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     with on_signal():
         from evaluator.github.action import run_action
 
-        leave(run_action(os.environ))
+        exit_process(run_action(os.environ))

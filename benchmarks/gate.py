@@ -18,8 +18,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from statistics import fmean
 
-from evaluator.analysis.asking import RerunPlanner
 from evaluator.analysis.gate import Gate
+from evaluator.analysis.reruns import RerunPlanner
 from evaluator.log.events import CaseEnd, CheckResult, ExtraTry, Run, RunEnd, RunStart, Turn
 
 METRICS = ("correctness", "faithfulness", "relevancy", "fact_check", "citations")

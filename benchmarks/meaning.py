@@ -18,8 +18,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from evaluator.checks.local.engine import Engine, LocalConfig
-from evaluator.checks.local.meaning import contradiction, cosines, difference, min_cosine
+from evaluator.checks.inference.engine import Engine, LocalConfig
+from evaluator.checks.meaning import contradiction, cosines, difference, min_cosine
 
 # A question and two answers.
 Triples = list[tuple[str, str, str]]

@@ -130,7 +130,7 @@ def cost_of(command: list[str], folder: Path) -> Cost:
 
 
 def median(costs: list[Cost]) -> Cost:
-    return Cost(statistics.median(one.seconds for one in costs), max(one.megabytes for one in costs))
+    return Cost(statistics.median(item.seconds for item in costs), max(item.megabytes for item in costs))
 
 
 @dataclass(frozen=True)

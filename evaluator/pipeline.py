@@ -12,11 +12,11 @@ from pathlib import Path
 from rich.console import Console
 
 from evaluator import __version__
-from evaluator.analysis.asking import RerunPlanner
+from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
-from evaluator.core.git import ask_git
+from evaluator.core.process import git_output
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.llm.client import JudgeCache
@@ -36,8 +36,8 @@ from evaluator.log.reader import LOG_NAME, read_run
 from evaluator.log.writer import LogWriter
 from evaluator.reports.console import print_round, progress
 from evaluator.reports.folder import OutputFolder
-from evaluator.runner.plan import make_plan
-from evaluator.runner.plan_model import Plan
+from evaluator.runner.plan import Plan
+from evaluator.runner.planning import make_plan
 from evaluator.runner.replay import Recording
 from evaluator.runner.resume import finished_part
 from evaluator.runner.scheduler import Scheduler
@@ -99,7 +99,9 @@ class Host:
     def origin(self, source: SpecFile) -> Origin:
         """The commit that is being tested. It is asked for after the baseline."""
         try:
-            commit, branch = ask_git(source.path.parent, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split()
+            commit, branch = git_output(
+                source.path.parent, "rev-parse", "HEAD", "--abbrev-ref", "HEAD"
+            ).split()
         except ValueError:
             return Origin()
         return Origin(commit=commit, branch=None if branch == "HEAD" else branch)
@@ -193,9 +195,9 @@ def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: H
             extra = extra.model_copy(update={"status": "errored", "fault": _OTHER_SCORER})
         return planner.record(log.add_try(key, extra))
 
-    while not scheduler.interrupted and (further := planner.next_round()):
-        print_round(host.console, further)
-        if not scheduler.ask_again(further, on_try):
+    while not scheduler.interrupted and (request := planner.next_round()):
+        print_round(host.console, request)
+        if not scheduler.ask_again(request, on_try):
             return
 
 
@@ -262,7 +264,7 @@ def _run_start(plan: Plan, replayed: Run | None) -> RunStart:
         name=plan.source.spec.name,
         spec=display_path(plan.source.path),
         started=datetime.now(UTC),
-        suites=plan.whole,
+        suites=plan.all_suites,
         filter=plan.filter,
         shard=plan.shard,
         thresholds=plan.thresholds,

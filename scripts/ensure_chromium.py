@@ -45,7 +45,8 @@ def main() -> None:
     problem = asyncio.run(obstacle())
     for commands in [] if os.environ.get(CHROMIUM_VARIABLE) else installers():
         if problem and all(
-            shutil.which(one[0]) and not subprocess.run(one, check=False).returncode for one in commands
+            shutil.which(candidate[0]) and not subprocess.run(candidate, check=False).returncode
+            for candidate in commands
         ):
             problem = asyncio.run(obstacle())
     sys.exit(problem)

@@ -35,7 +35,7 @@ class GateSettings(NamedTuple):
     @classmethod
     def of(cls, run: Run) -> "GateSettings":
         start = run.start
-        return cls(start.repeat + start.confirm, BREAK_ALPHA / max(1, run.whole_size), start.warm_up)
+        return cls(start.repeat + start.confirm, BREAK_ALPHA / max(1, run.size_of_all_shards), start.warm_up)
 
 
 @dataclass(frozen=True, slots=True)

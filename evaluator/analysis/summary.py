@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evaluator.analysis import verdict
-from evaluator.analysis.asking import missing_history, questions_spent
 from evaluator.analysis.comparison import CaseComparison
 from evaluator.analysis.drift import Drift, find_drift
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.metrics import Metric, count, measure
+from evaluator.analysis.reruns import missing_history, questions_spent
 from evaluator.analysis.stats import percentile
 from evaluator.analysis.thresholds import check_thresholds
 from evaluator.log.events import CaseEnd, CaseHistory, CaseKey, History, JudgeUsage, Run
@@ -41,7 +41,9 @@ class Analysis:
     def load_full(self, case: CaseEnd) -> tuple[CaseEnd, CaseEnd | None]:
         """The case and its result in the baseline, with their answers at full length."""
         previous = self.before.get(case.key)
-        return self.run.whole(case), self.baseline.whole(previous) if self.baseline and previous else previous
+        return self.run.load_full(case), self.baseline.load_full(
+            previous
+        ) if self.baseline and previous else previous
 
     @cached_property
     def case_histories(self) -> dict[CaseKey, CaseHistory]:

@@ -12,8 +12,8 @@ from evaluator.core.cases import Evidence, Expectation, Reply
 from evaluator.log.events import Claim
 
 if TYPE_CHECKING:
-    from evaluator.checks.local.engine import Engine
-    from evaluator.checks.local.models import Role
+    from evaluator.checks.inference.engine import Engine
+    from evaluator.checks.inference.models import Role
     from evaluator.targets.base import Page
 
 Scorer = Literal["judge", "local", "python"]

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from evaluator.checks import custom
 from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
+from evaluator.checks.inference.engine import LocalConfig
 from evaluator.checks.library import CHECKS, family, requirements
-from evaluator.checks.local.engine import LocalConfig
-from evaluator.checks.local.scorer import LocalScorer
+from evaluator.checks.local_scorer import LocalScorer
 from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
 from evaluator.checks.rule_runner import RuleRunner
 from evaluator.core.cases import Case, Expectation, Reply, SimulatedUser

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from evaluator.checks.base import Family, NameValidator, ScoredCheck
+from evaluator.checks.base import Family, JudgeMetric, NameValidator, ScoredCheck
 from evaluator.core.cases import Expectation
 from evaluator.core.errors import suggest
 from evaluator.core.settings import accepts, parse_share, typed
@@ -106,3 +106,21 @@ Rubrics = Annotated[
     BeforeValidator(_parse_rubrics),
     accepts("string", "array", "object", "boolean"),
 ]
+
+
+def g_eval(*steps: str, reads: tuple[str, ...] = ()) -> JudgeMetric:
+    """The judge follows these steps. `reads` shows it "expected_output" or "context" too."""
+    options = {"evaluation_steps": list(steps), "evaluation_params": ["input", "actual_output", *reads]}
+    return JudgeMetric("GEval", options)
+
+
+def conversational_g_eval(*steps: str) -> JudgeMetric:
+    return JudgeMetric("ConversationalGEval", {"evaluation_steps": list(steps)})
+
+
+# Also tells whether an answer without claims declines to answer.
+HAS_INFORMATION = g_eval(
+    "Decide whether the actual output gives information on what the input asks, right or wrong.",
+    "Give a very low score if it says that it does not know, has no information or found nothing.",
+    "Give a very high score if it answers, even with a caveat.",
+)

@@ -15,12 +15,12 @@ from evaluator.core.errors import Exit, InputError, Place, Problem, TargetError
 from evaluator.core.extras import missing_extra
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
-from evaluator.core.text import defused, one_line, printable, slug
+from evaluator.core.text import escape_ci_commands, one_line, printable, slug
 from evaluator.log.events import Turn
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems
 from evaluator.reports.folder import unused_path
-from evaluator.runner.bare import StandaloneTarget, load_bot
 from evaluator.runner.dialogue import answer_to
+from evaluator.runner.standalone import StandaloneTarget, load_bot
 from evaluator.targets.base import Conversation, PendingTurn, Target
 from evaluator.targets.config import BUILT_IN_FIELDS
 
@@ -107,8 +107,8 @@ class _ChatSession:
         turn.reply = reply
         turn = self._redact.record(turn)
         self._turns.append(turn)
-        lines = printable(self._redact(reply.gist)).strip().split("\n")
-        print(label + f"\n{' ' * len(label)}".join(map(defused, lines)), flush=True)
+        lines = printable(self._redact(reply.transcript_text)).strip().split("\n")
+        print(label + f"\n{' ' * len(label)}".join(map(escape_ci_commands, lines)), flush=True)
 
     def _save(self, title: str) -> None:
         if not self._turns:

@@ -13,7 +13,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.reports.console import escape_for_terminal, make_console, print_summary
 from evaluator.reports.folder import PDF, OutputFolder
-from evaluator.runner.plan import make_plan
+from evaluator.runner.planning import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.spec.loader import load_spec
 

@@ -12,7 +12,7 @@ from evaluator import __version__
 from evaluator.cli.init import init
 from evaluator.cli.options import encoding_option
 from evaluator.core.errors import Exit
-from evaluator.core.process import leave, own_process
+from evaluator.core.process import exit_process, set_up_process
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -65,7 +65,7 @@ def main() -> None:
       2  bad spec, file or usage; nothing was sent to the bot
       3  could not evaluate
     """
-    own_process()
+    set_up_process()
 
 
 main.add_command(init)
@@ -97,7 +97,7 @@ def run(spec: Path | None, config: Path | None, tags: tuple[str, ...], color: bo
     from evaluator.pipeline import RunOptions
 
     options = RunOptions(_spec(spec, config), tags=",".join(tags) or None, **flags)
-    leave(_exit_code(run_command, options, color=color))
+    exit_process(_exit_code(run_command, options, color=color))
 
 
 @main.command()
@@ -111,7 +111,7 @@ def merge(runs: tuple[Path, ...], color: bool, **flags: Any) -> None:
     from evaluator.cli.commands import merge_command
     from evaluator.pipeline import RunOptions
 
-    leave(_exit_code(merge_command, runs, RunOptions(**flags), color=color))
+    exit_process(_exit_code(merge_command, runs, RunOptions(**flags), color=color))
 
 
 @main.command()
@@ -192,7 +192,7 @@ def questions(**flags: Any) -> None:
     """Write a fixture suite of questions from the Markdown in DOCS."""
     from evaluator.datasets.questions.command import write_questions
 
-    leave(_exit_code(write_questions, **flags))
+    exit_process(_exit_code(write_questions, **flags))
 
 
 @main.command()
@@ -211,7 +211,7 @@ def collect(spec: Path | None, config: Path | None, **flags: Any) -> None:
     """Ask the bot of SPEC every question of a file, and add its answers as a column."""
     from evaluator.datasets.collect import collect as collect_answers
 
-    leave(_exit_code(collect_answers, _spec(spec, config), **flags))
+    exit_process(_exit_code(collect_answers, _spec(spec, config), **flags))
 
 
 @main.command()

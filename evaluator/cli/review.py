@@ -14,7 +14,7 @@ from evaluator.analysis.review.breakdown import break_down
 from evaluator.analysis.review.report import Narrative, build_report
 from evaluator.analysis.review.series import AnswerChanges, compare_runs
 from evaluator.analysis.summary import Baseline, analyse
-from evaluator.checks.local.engine import LocalConfig
+from evaluator.checks.inference.engine import LocalConfig
 from evaluator.cli.guard import exit_code_of
 from evaluator.core.errors import Exit, InputError, Place, ScorerError, describe
 from evaluator.core.extras import missing_extra
@@ -136,7 +136,7 @@ def _narrative(document: Document, judge: JudgeConfig | str, redact: Redactor) -
 
 
 def _keep_changed_meanings(meaning: AnswerChanges, local: LocalConfig) -> None:
-    from evaluator.checks.local.meaning import cosines, difference
+    from evaluator.checks.meaning import cosines, difference
 
     problem = (remedy := missing_extra("local")) and f"Detecting a change of subject {remedy}"
     pairs = [(answer.before, answer.now) for answer in meaning.changed]

@@ -69,12 +69,12 @@ class Ask:
     # None where a simulated user writes the message.
     text: str | None
     # Whether it starts a new conversation.
-    afresh: bool = False
+    new_conversation: bool = False
     # For the log.
     references: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
     # Whether a model's API gets the context in its system prompt.
-    instructs: bool = False
+    context_in_prompt: bool = False
     # Messages that are sent as the conversation so far.
     earlier: tuple[Message, ...] = ()
     # Whether an HTTP rejection, such as status 400, counts as an answer.
@@ -138,7 +138,7 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Need:
+class PlannedCheck:
     """A check that a case will run, so that it can be validated before anything is sent."""
 
     expectation: Expectation
@@ -163,7 +163,7 @@ class Case:
     former_fingerprint: str | None = None
     known_failure: str | None = None
     notes: Mapping[str, Any] = field(default_factory=dict)
-    needs: tuple[Need, ...]
+    needs: tuple[PlannedCheck, ...]
     tags: tuple[str, ...] = ()
     priority: str | None = None
     skip: bool = False
@@ -219,7 +219,7 @@ class Reply:
         return tuple(call.name for call in self.tool_calls)
 
     @property
-    def gist(self) -> str:
+    def transcript_text(self) -> str:
         """For a model that reads the conversation: the text, or else what the bot did."""
         if self.text.strip():
             return self.text

@@ -133,7 +133,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return matches[0] if matches else None
 
 
-_SENSES = {
+_POLARITIES = {
     "negative": r"not?|nto|ont|nt|\w+n['’]t|(do|does|should|must|is|can)no?t|never|none|neither|nor|without|"
     r"(avoid|omit|exclude|lack)s?|forbid(den)?|banned|prohibited|disallowed|off|dislikes?|disabled?",
     "lower limit": r"min(imum)?|least|longer|more|above",
@@ -141,17 +141,17 @@ _SENSES = {
 }
 
 
-def sense(text: str) -> set[str]:
+def polarity(text: str) -> set[str]:
     """Whether a name or step is negated, or a limit. `not_contains` must not be suggested for `contains`."""
     words = re.findall(r"[a-z'’]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower())
-    return {name for name, marks in _SENSES.items() if any(re.fullmatch(marks, word) for word in words)}
+    return {name for name, marks in _POLARITIES.items() if any(re.fullmatch(marks, word) for word in words)}
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown name: the nearest known one, or else all of them."""
     names = list(known)
-    wanted = sense(word)
-    match = nearest(word.lower(), (name for name in names if sense(name) == wanted))
+    wanted = polarity(word)
+    match = nearest(word.lower(), (name for name in names if polarity(name) == wanted))
     return f"Did you mean `{match}`?" if match else f"Use one of: {', '.join(names)}."
 
 

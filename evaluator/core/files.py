@@ -1,11 +1,12 @@
-"""Finding users' files and reading their text. Every reader starts here."""
+"""Finding and reading users' files, and writing a file safely. Every reader starts here."""
 
 import glob
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import webencodings
 from pydantic import AfterValidator
@@ -139,3 +140,14 @@ def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) ->
     guess = nearest(path.name, siblings, cutoff=0.75)
     remedy = f"Did you mean `{guess}`?" if guess else "Paths are relative to the spec."
     raise InputError.at(place, f"no file matches `{display_path(path)}`. {remedy}")
+
+
+@contextmanager
+def write_atomically(path: Path) -> Iterator[BinaryIO]:
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

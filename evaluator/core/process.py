@@ -1,15 +1,17 @@
-"""Start-up, signals and exit, for the command and the Action."""
+"""Start-up, signals and exit of this process, and calls to git."""
 
 import ctypes
 import io
 import logging
 import os
 import signal
+import subprocess
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 from evaluator.core.errors import Exit, describe
@@ -30,7 +32,7 @@ class _Pipe(io.FileIO):
             return len(data)
 
 
-def own_process() -> None:
+def set_up_process() -> None:
     """Change process-wide settings, which the Python API must not. A signal then ends us within GRACE."""
     _OWN_PROCESS.set()
     for name in ("stdout", "stderr"):
@@ -99,7 +101,7 @@ def crash_text(error: BaseException, redact: Callable[[str], str]) -> str:
     return redact(f"The run could not be finished ({describe(error)}). {remedy}")
 
 
-def leave(code: int) -> NoReturn:
+def exit_process(code: int) -> NoReturn:
     """Exit, without waiting for a user's step that is still stuck after a cancelled run."""
     scenarios = [thread for thread in threading.enumerate() if thread.name.startswith("scenario")]
     for thread in scenarios:
@@ -109,3 +111,12 @@ def leave(code: int) -> NoReturn:
         sys.stderr.flush()
         os._exit(code)
     sys.exit(code)
+
+
+def git_output(folder: Path, *arguments: str) -> str:
+    """What it prints. Nothing if it is not installed, fails or hangs."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True, timeout=5)
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode(errors="replace").strip()

@@ -29,7 +29,7 @@ _NO = re.compile(r"false|no|n|0|0\.0|off|none|n/a|[-–—]|nein|falsch|non|faux
 _DURATION = re.compile(r"([0-9]*\.?[0-9]+)\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h)?")
 
 
-class Bare(str):
+class UnquotedScalar(str):
     """A scalar that was written without quotes, and so may stand for a number or a boolean."""
 
     __slots__ = ()
@@ -74,7 +74,7 @@ def typed(value: Any) -> Any:
         return {str(key): typed(item) for key, item in value.items()}
     if isinstance(value, list):
         return [typed(item) for item in value]
-    if not isinstance(value, Bare):
+    if not isinstance(value, UnquotedScalar):
         return value
     if value.lower() in {"true", "false"}:
         return value.lower() == "true"

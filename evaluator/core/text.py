@@ -17,7 +17,7 @@ def decoded(data: bytes, charset: str | None = None, errors: str = "replace") ->
     return webencodings.decode(data, webencodings.lookup(charset or "") or webencodings.UTF8, errors)[0]
 
 
-def defused(text: str) -> str:
+def escape_ci_commands(text: str) -> str:
     """Without the marks that GitHub, Azure, TeamCity, Jenkins or GitLab obey in a log or in a JUnit file."""
     return _CI_COMMAND.sub(r"\g<0> ", text)
 

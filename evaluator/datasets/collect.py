@@ -21,9 +21,9 @@ from evaluator.datasets.sheet import can_name_model, read_sheet, sheet_path
 from evaluator.log.events import CaseEnd
 from evaluator.reports.console import escape_for_terminal, make_console, print_problems, progress
 from evaluator.reports.folder import unused_path
-from evaluator.runner.bare import StandaloneTarget, load_bot
-from evaluator.runner.plan import with_fields
+from evaluator.runner.planning import with_fields
 from evaluator.runner.scheduler import Scheduler
+from evaluator.runner.standalone import StandaloneTarget, load_bot
 from evaluator.spec.model import SuiteSpec
 from evaluator.suites.fixtures.cases import load_cases
 from evaluator.suites.steps import SuiteRules
@@ -125,7 +125,7 @@ def _ask(
             failures[rows[case.line]] = redact(case.fault.message)
         else:
             turn = case.turns[-1]
-            answers.add(rows[case.line], redact(turn.reply.gist))
+            answers.add(rows[case.line], redact(turn.reply.transcript_text))
         on_case(case.model_copy(update={"name": redact(case.name), "turns": []}))
 
     plan = bot.plan([*cases.values()], settings.model_copy(update=overrides | {"repeat": 1}))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evaluator import pipeline
-from evaluator.analysis.asking import RerunPlanner
+from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.core.errors import Exit, InputError, Problem, UnfinishedError, UnsetVariableError
 from evaluator.core.process import crash_text
@@ -25,7 +25,7 @@ from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
 from evaluator.reports.console import make_console, print_summary
 from evaluator.reports.folder import OutputFolder
-from evaluator.runner.plan_model import Plan
+from evaluator.runner.plan import Plan
 from evaluator.spec.loader import Purpose, SpecFile
 
 # These run with secrets and a write token, whoever's commit set them off.

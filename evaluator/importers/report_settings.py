@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluator.checks.local.engine import LocalConfig
+from evaluator.checks.inference.engine import LocalConfig
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
@@ -53,7 +53,7 @@ def _eea_judge(source: SpecFile) -> JudgeConfig | str:
             )
     except InputError as error:
         return f"LLM_URL, LLM_MODEL and LLM_API_KEY do not give a judge: {error.problems[0].message}"
-    return f"The spec's judge cannot be used. {source.keyless}." if source.keyless else NO_JUDGE
+    return f"The spec's judge cannot be used. {source.missing_key}." if source.missing_key else NO_JUDGE
 
 
 def _eea_font(source: SpecFile) -> Path | None:

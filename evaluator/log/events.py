@@ -25,7 +25,7 @@ ClaimStatus = Literal["supported", "unsupported", "contradicted"]
 RegressionMode = Literal["fail", "warn", "off"]
 CaseKey = tuple[str, str]
 # Why the gate has a case asked again: to confirm a change, or to give it a history.
-FurtherKind = Literal["confirm", "warm_up"]
+ExtraTryKind = Literal["confirm", "warm_up"]
 # Passes and failures.
 _Tally = tuple[NonNegativeInt, NonNegativeInt]
 # GitHub's events that run a branch as it is, and so make its baseline.
@@ -178,7 +178,7 @@ class Try(Record):
 
 class ExtraTry(Try):
     # A repeat counts in the scores; the others are evidence for the gate only.
-    kind: Literal["repeat"] | FurtherKind
+    kind: Literal["repeat"] | ExtraTryKind
 
 
 class TryEnd(Record):
@@ -190,10 +190,10 @@ class TryEnd(Record):
     result: ExtraTry
 
 
-class Round(NamedTuple):
+class RerunRequest(NamedTuple):
     """The gate's request for extra tries: the most that each of these cases may have."""
 
-    kind: FurtherKind
+    kind: ExtraTryKind
     tries: dict[CaseKey, int]
 
 
@@ -229,8 +229,8 @@ class CaseEnd(Try):
     screenshot: Identifier | None = None
     trace: Identifier | None = None
     tries: list[ExtraTry] = Field(default_factory=list)
-    # In memory only: its answers are cut short and its sources left out, and `Run.whole` has them.
-    abridged: bool = Field(default=False, exclude=True)
+    # In memory only: its answers are cut short and its sources left out, and `Run.load_full` has them.
+    truncated: bool = Field(default=False, exclude=True)
 
     @property
     def key(self) -> CaseKey:
@@ -491,8 +491,8 @@ class Run:
     history: History | None = None
     # The judge's verdicts, by their keys.
     verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
-    # Gives an abridged case back as it was logged.
-    whole: Callable[[CaseEnd], CaseEnd] = field(default=lambda case: case, compare=False)
+    # Gives a truncated case back as it was logged.
+    load_full: Callable[[CaseEnd], CaseEnd] = field(default=lambda case: case, compare=False)
 
     @property
     def planned(self) -> int:
@@ -500,7 +500,7 @@ class Run:
         return max(sum(part.cases for part in parts), len(self.cases))
 
     @property
-    def whole_size(self) -> int:
+    def size_of_all_shards(self) -> int:
         """The number of cases in all shards together."""
         return max(sum(suite.cases for suite in self.start.suites), len(self.cases))
 

@@ -11,7 +11,7 @@ from typing import IO, TypeVar
 from evaluator.core.text import digest
 from evaluator.log.events import CaseEnd, CaseKey, Try, Turn
 
-# A case whose line has more bytes than this is abridged.
+# A case whose line has more bytes than this is truncated.
 MAX_KEPT = 2500
 EXCERPT = 200
 
@@ -37,10 +37,10 @@ class LongCaseStore:
             return case
         self._places[case.key] = start, len(line)
         tries = [_truncated(extra) for extra in case.tries]
-        return _truncated(case).model_copy(update={"tries": tries, "abridged": True})
+        return _truncated(case).model_copy(update={"tries": tries, "truncated": True})
 
-    def whole(self, case: CaseEnd) -> CaseEnd:
-        if not (case.abridged and case.key in self._places):
+    def load_full(self, case: CaseEnd) -> CaseEnd:
+        if not (case.truncated and case.key in self._places):
             return case
         start, length = self._places[case.key]
         self._file.seek(start)

@@ -39,7 +39,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 def read_run(path: Path, name: str | None = None, store: LongCaseStore | None = None) -> Run:
     """Open an output folder, its `results.jsonl`, or an artifact zip.
 
-    Errors call it `name`, if given. With a store, the cases come abridged.
+    Errors call it `name`, if given. With a store, the cases come truncated.
     """
     path = path / LOG_NAME if path.is_dir() else path
     name = name or display_path(path)
@@ -130,12 +130,12 @@ def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Ru
     if start is None:
         raise InputError.at(Place(name), "is empty. Give the log of a finished run.")
     for key in further.keys() & cases.keys():
-        case = store.whole(cases[key]) if store else cases[key]
+        case = store.load_full(cases[key]) if store else cases[key]
         case.tries += further[key]
         cases[key] = store.put(case, json.dumps(case.model_dump(mode="json")).encode()) if store else case
     standing = {key: verdict for key, verdict in verdicts.items() if verdict}
     run = Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, standing)
-    return replace(run, whole=store.whole) if store else run
+    return replace(run, load_full=store.load_full) if store else run
 
 
 def _start(data: dict[str, Any], place: Place) -> RunStart:

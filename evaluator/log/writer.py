@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from evaluator.core.cases import Record
-from evaluator.core.replacing import replacing
+from evaluator.core.files import write_atomically
 from evaluator.core.secrets import MASK, Redactor
 from evaluator.log.events import (
     CachedJudgeReply,
@@ -43,9 +43,9 @@ class LogWriter:
         self._has_extra_tries = False
         self._verdicts = dict(earlier.verdicts) if earlier else {}
         self.start = self.masked(start)
-        # As they were logged, but abridged.
+        # As they were logged, but truncated.
         self.cases: dict[CaseKey, CaseEnd] = {}
-        for case in map(earlier.whole, earlier.cases) if earlier else ():
+        for case in map(earlier.load_full, earlier.cases) if earlier else ():
             self._keep(_line(case))
         self._rewrite()
 
@@ -57,7 +57,7 @@ class LogWriter:
 
     def run(self, end: RunEnd | None = None) -> Run:
         cases = sorted(self.cases.values(), key=lambda case: case.order)
-        return Run(self.start, cases, end, whole=self._store.whole)
+        return Run(self.start, cases, end, load_full=self._store.load_full)
 
     def add(self, case: CaseEnd) -> CaseEnd:
         line = _line(self.masked(case))
@@ -68,7 +68,7 @@ class LogWriter:
         """For a try that is masked already. Returns the case with it."""
         self._append(_line(TryEnd(suite=key[0], id=key[1], result=extra)))
         self._has_extra_tries = True
-        case = self._store.whole(self.cases[key])
+        case = self._store.load_full(self.cases[key])
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
     def move_tries_into_cases(self) -> None:
@@ -105,8 +105,8 @@ class LogWriter:
 
     def _rewrite(self) -> None:
         verdicts = (CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._verdicts.items())
-        cases = map(self._store.whole, self.cases.values())
-        with replacing(self._path) as new:
+        cases = map(self._store.load_full, self.cases.values())
+        with write_atomically(self._path) as new:
             new.writelines(map(_line, chain([self.start], verdicts, cases)))
         self._file = self._path.open("ab", buffering=0)
 
@@ -129,7 +129,7 @@ def masked_run(run: Run, redact: Redactor) -> Run:
         cases=redact.record(run.cases),
         end=redact.record(run.end),
         history=redact.record(run.history),
-        whole=lambda case: redact.record(run.whole(case)),
+        load_full=lambda case: redact.record(run.load_full(case)),
     )
 
 

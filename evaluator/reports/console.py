@@ -17,8 +17,8 @@ from evaluator.analysis.formatting import duration_text
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
 from evaluator.core.process import log_level
-from evaluator.core.text import defused, one_line, plural
-from evaluator.log.events import CaseEnd, Round
+from evaluator.core.text import escape_ci_commands, one_line, plural
+from evaluator.log.events import CaseEnd, RerunRequest
 from evaluator.reports.blocks import (
     Cell,
     Document,
@@ -63,7 +63,7 @@ def make_console(*, color: bool = False, stderr: bool = False) -> Console:
 
 def escape_for_terminal(text: str, limit: int = 300) -> str:
     """One line that neither a terminal nor a CI runner takes for a command."""
-    return defused(one_line(text, limit))
+    return escape_ci_commands(one_line(text, limit))
 
 
 @contextmanager
@@ -110,10 +110,10 @@ def _status_style(status: str) -> str:
     return _STYLES[toned(status)[1]]
 
 
-def print_round(console: Console, further: Round) -> None:
-    cases = plural(len(further.tries), "case")
-    if further.kind == "warm_up":
-        console.print(f"Warming up: {sum(further.tries.values()):,} more tries of {cases}, for a history")
+def print_round(console: Console, request: RerunRequest) -> None:
+    cases = plural(len(request.tries), "case")
+    if request.kind == "warm_up":
+        console.print(f"Warming up: {sum(request.tries.values()):,} more tries of {cases}, for a history")
     else:
         console.print(f"Asking {cases} again, to tell a change from noise")
 

@@ -11,8 +11,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path
-from evaluator.core.replacing import replacing
+from evaluator.core.files import display_path, write_atomically
 from evaluator.core.text import digest, slug
 from evaluator.log.events import CaseEnd, Run
 from evaluator.log.reader import LOG_NAME, read_beside_log
@@ -230,7 +229,7 @@ class OutputFolder:
         self._write(SUMMARY, [analysis.summary.model_dump_json(indent=2), "\n"])
 
     def _write(self, name: str, parts: Iterable[str | bytes]) -> None:
-        with replacing(self.path / name) as file:
+        with write_atomically(self.path / name) as file:
             file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
 
     def _read_screenshot(self, name: str) -> bytes | None:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from junit_xml import TestCase, TestSuite
 
 from evaluator.analysis.summary import Analysis
-from evaluator.core.text import defused, one_line, printable
+from evaluator.core.text import escape_ci_commands, one_line, printable
 from evaluator.log.events import CaseEnd
 from evaluator.reports.blocks import Line, text_and_tone
 from evaluator.reports.excerpts import answer_limit, limited_text
@@ -35,7 +35,7 @@ def render_junit(analysis: Analysis) -> Iterator[str]:
             TestSuite("", properties={key: text for key, text in properties.items() if text})
         )
         for case in cases:
-            yield from _children(TestSuite("", [_test_case(run.whole(case), limit)]))
+            yield from _children(TestSuite("", [_test_case(run.load_full(case), limit)]))
         yield "</testsuite>\n"
     if verdict:
         yield _start_tag("testsuite", "chatbot-evaluator", extra, 0)
@@ -55,13 +55,15 @@ def _start_tag(tag: str, name: str, statuses: Sequence[str], milliseconds: float
         f'tests="{len(statuses)}" failures="{statuses.count("failed")}" errors="{statuses.count("errored")}"'
     )
     counts += f' skipped="{statuses.count("skipped")}"' if tag == "testsuite" else ""
-    return defused(f'<{tag} name="{escape(one_line(name))}" {counts} time="{milliseconds / 1000:.3f}">\n')
+    return escape_ci_commands(
+        f'<{tag} name="{escape(one_line(name))}" {counts} time="{milliseconds / 1000:.3f}">\n'
+    )
 
 
 def _children(suite: TestSuite) -> Iterator[str]:
     for element in suite.build_xml_doc():
         ElementTree.indent(element, level=1)
-        yield defused(f"  {ElementTree.tostring(element, 'unicode')}\n")
+        yield escape_ci_commands(f"  {ElementTree.tostring(element, 'unicode')}\n")
 
 
 def _verdict_test(analysis: Analysis) -> TestCase | None:

@@ -119,7 +119,7 @@ def trend_charts(analysis: Analysis) -> Charts | Sentences:
 
 
 def _values(analysis: Analysis, metric: str) -> list[float | None]:
-    """A case's series starts afresh with a new scorer, so the longest tells how far back scores compare."""
+    """A case's series starts again with a new scorer, so the longest tells how far back scores compare."""
     runs, cases = analysis.history.runs, analysis.history.cases
     lengths = (len(series.values) for case in cases for series in case.series if series.metric == metric)
     first = len(runs) - max(lengths, default=len(runs))

@@ -212,7 +212,7 @@ def all_cases(analysis: Analysis) -> Iterator[Section]:
 
 def passed_answers(analysis: Analysis) -> Iterator[Section]:
     def entry(case: CaseEnd) -> Entry:
-        whole = analysis.run.whole(case)
+        whole = analysis.run.load_full(case)
         return transcript_entry(whole, whole.representative_try)
 
     if passed := [case for case in analysis.run.cases if case.status == "passed"]:

@@ -9,7 +9,7 @@ from evaluator.core.cases import Case, Reply
 from evaluator.core.errors import BrowserLostError, CutOffError, TargetError, describe
 from evaluator.log.events import Fault, Try
 from evaluator.runner.dialogue import Dialogue, TurnHooks
-from evaluator.runner.plan_model import SuitePlan
+from evaluator.runner.plan import SuitePlan
 from evaluator.runner.replay import Recording
 from evaluator.targets.base import FailureArtifacts, Target
 from evaluator.targets.throttle import Retries, Throttle
@@ -65,7 +65,7 @@ class Attempt:
                 fault, retries = dialogue.target_error, self._retries.used
                 wait = self._wait_after(fault) if fault else None
                 result = dialogue.record(self._restarts)
-                await dialogue.hang_up(keep_artifacts=wait is None)
+                await dialogue.end_conversation(keep_artifacts=wait is None)
             finally:
                 self._free_slot()
             if fault and wait is not None:

@@ -114,8 +114,8 @@ class Dialogue:
 
     async def say(self, ask: Ask) -> Reply:
         # A page on which nothing has been asked is kept, because earlier steps may have set it up.
-        if ask.afresh and (self._history or not self._page):
-            await self.hang_up()
+        if ask.new_conversation and (self._history or not self._page):
+            await self.end_conversation()
         self._history += _exchanges(ask.earlier)
         self._tool_calls += [""] * (len(self._history) - len(self._tool_calls))
         return await self._take_turn(
@@ -204,9 +204,9 @@ class Dialogue:
             fields={**self._case.ignored, **self._case.notes, **self._case.fields},
         )
         self._tool_calls.append(reply.written_calls)
-        self._history.append((text, reply.gist))
+        self._history.append((text, reply.transcript_text))
         if len(self.turns) == self._hooks.turns:
-            await self.hang_up(keep_artifacts=False)
+            await self.end_conversation(keep_artifacts=False)
             self._hooks.on_last_answer()
         return reply
 
@@ -246,7 +246,7 @@ class Dialogue:
         if self.fault is None or (self.fault.kind == ASSERTION and kind != ASSERTION):
             self.fault = Fault(kind=kind, message=message)
 
-    async def hang_up(self, *, keep_artifacts: bool = True) -> None:
+    async def end_conversation(self, *, keep_artifacts: bool = True) -> None:
         """End the conversation; the next question starts another."""
         conversation, page = self._conversation, self._page
         self._conversation, self._page, self._history, self._tool_calls = None, None, [], []

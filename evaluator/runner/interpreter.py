@@ -1,15 +1,37 @@
-"""Running a case's steps, whether a fixture or a scenario gave them."""
+"""Running a suite's cases step by step, whether fixtures or scenarios gave them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from evaluator.core.cases import Action, Ask, PageStep, Restart, Simulate, Step, Verify
+from evaluator.core.cases import Action, Ask, Case, PageStep, Restart, Simulate, Step, Verify
 from evaluator.core.errors import PageFailedError, ScorerError, TargetError
 from evaluator.core.metrics import milliseconds
 from evaluator.log import events
-from evaluator.log.events import ASSERTION, Status
+from evaluator.log.events import ASSERTION, Fault, Status
 from evaluator.runner.dialogue import Dialogue
+
+# Asks these cases concurrently. It calls the suite's `perform` once for each try.
+AskCases = Callable[[Sequence[Case]], Awaitable[None]]
+
+
+class Suite:
+    """Fixtures, or scenarios of built-in steps. `BehaveSuite` adds users' own steps and hooks."""
+
+    # Whether users' code may run checks that the cases do not declare.
+    may_add_checks = False
+
+    def __init__(self, cases: list[Case]) -> None:
+        self.cases = cases
+
+    async def run(self, cases: Sequence[Case], ask: AskCases, concurrency: int) -> list[Fault]:
+        """Ask the cases between any set-up and tear-down hooks, and return the faults of the hooks."""
+        await ask(cases)
+        return []
+
+    async def perform(self, case: Case, dialogue: Dialogue) -> None:
+        await run_steps(case.steps, dialogue)
+
 
 # A step of several parts has the first of these that any part has.
 _WORST_FIRST: tuple[Status, ...] = ("errored", "failed", "passed", "skipped")
@@ -52,7 +74,7 @@ async def take(action: Action | None, dialogue: Dialogue) -> Status:
         case PageStep():
             await dialogue.act(action)
         case Restart():
-            await dialogue.hang_up()
+            await dialogue.end_conversation()
     return "passed"
 
 

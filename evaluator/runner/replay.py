@@ -9,7 +9,7 @@ from evaluator.core.errors import TargetError
 from evaluator.core.secrets import MASK
 from evaluator.core.text import well_formed
 from evaluator.log.events import CaseEnd, Run, Try, Turn
-from evaluator.runner.plan_model import Plan
+from evaluator.runner.plan import Plan
 
 _REMEDY = "Run without --replay to ask the bot."
 
@@ -42,7 +42,7 @@ class Recording:
         alike = self._unplanned.get((key[0], self.masked(question)), []) if case.derived_id else []
         if found is None and len(alike) == 1 and not case.fields:
             [found] = alike
-        tries = self._run.whole(found).counted_tries if found else []
+        tries = self._run.load_full(found).counted_tries if found else []
         return tries[repeat] if repeat < len(tries) else None
 
 

@@ -8,9 +8,9 @@ from evaluator.core.files import display_path
 from evaluator.log.events import CaseEnd, CaseKey, Run, RunStart
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
-from evaluator.runner.plan_model import Plan
+from evaluator.runner.plan import Plan
 
-_REMEDY = "Run without --resume to start afresh."
+_REMEDY = "Run without --resume to start from the beginning."
 
 
 def finished_part(log: Path, plan: Plan, start: RunStart, *, has_verdict: bool) -> Run | None:
@@ -44,7 +44,7 @@ def finished_part(log: Path, plan: Plan, start: RunStart, *, has_verdict: bool) 
     errors = sum(case.status == "errored" for case in run.cases)
     if has_verdict and run.complete and errors <= run.start.max_errors and kept:
         raise InputError.at(place, f"cannot be resumed: that run has finished. {_REMEDY}")
-    return replace(run, cases=kept, whole=lambda case: updated(run.whole(case)))
+    return replace(run, cases=kept, load_full=lambda case: updated(run.load_full(case)))
 
 
 def _has_a_line(log: Path) -> bool:

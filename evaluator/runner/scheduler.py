@@ -13,9 +13,9 @@ from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
 from evaluator.llm.client import JudgeCache
-from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, Round, RunEnd, Status, Try
+from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, RerunRequest, RunEnd, Status, Try
 from evaluator.runner.attempts import Attempt, SuiteContext
-from evaluator.runner.plan_model import Plan, SuitePlan
+from evaluator.runner.plan import Plan, SuitePlan
 from evaluator.runner.replay import Recording
 from evaluator.targets.base import FailureArtifacts
 from evaluator.targets.throttle import Health, Pace, Slots, Throttle
@@ -51,7 +51,7 @@ class Scheduler:
         self._checker = Checker(
             plan.source.spec.judge,
             plan.source.spec.local.within(plan.source.path.parent),
-            missing_key=plan.source.keyless,
+            missing_key=plan.source.missing_key,
             cache=self._judge_cache,
             redact=plan.source.redact,
             timeout=plan.settings.timeout,
@@ -111,19 +111,19 @@ class Scheduler:
             )
             release_held()
 
-    def ask_again(self, further: Round, on_try: OnTry) -> bool:
+    def ask_again(self, request: RerunRequest, on_try: OnTry) -> bool:
         """Make the tries that the gate wants. Returns False if the plan has none of those cases."""
         plan = self._plan
 
         async def ask_case(context: SuiteContext, case: Case) -> None:
             key = plan.logged_key(context.plan.spec.name, case)
-            for _ in range(further.tries.get(key, 0)):
+            for _ in range(request.tries.get(key, 0)):
                 result, _ = await Attempt(context, case, confirming=True).make()
-                if not on_try(key, ExtraTry(kind=further.kind, **dict(result))):
+                if not on_try(key, ExtraTry(kind=request.kind, **dict(result))):
                     return
 
         part = plan.select(
-            lambda suite, case: not case.skip and plan.logged_key(suite, case) in further.tries
+            lambda suite, case: not case.skip and plan.logged_key(suite, case) in request.tries
         )
         self._run(self._ask_suites(part, ask_case))
         return bool(part.suites)

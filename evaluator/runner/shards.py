@@ -8,7 +8,7 @@ from evaluator.core.files import display_path
 from evaluator.log.events import Fault, JudgeUsage, Run, RunEnd
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
-from evaluator.runner.plan_model import Plan
+from evaluator.runner.plan import Plan
 
 
 def merge_logs(paths: Sequence[Path]) -> Run:
@@ -42,7 +42,7 @@ def merge_logs(paths: Sequence[Path]) -> Run:
     verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
     resumed = sum(run.start.resumed for run in runs)
     start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
-    return Run(start, cases, end, verdicts=verdicts, whole=store.whole)
+    return Run(start, cases, end, verdicts=verdicts, load_full=store.load_full)
 
 
 def refuse_other_cases(run: Run, plan: Plan) -> None:

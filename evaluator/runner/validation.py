@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
-from evaluator.core.cases import Need
+from evaluator.core.cases import PlannedCheck
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.settings import Settings
 from evaluator.log.events import Threshold
-from evaluator.runner.plan_model import SuitePlan
+from evaluator.runner.plan import SuitePlan
 from evaluator.spec.loader import SpecFile
 from evaluator.spec.model import bounds
 from evaluator.targets.config import BUILT_IN_FIELDS
@@ -19,7 +19,7 @@ _NO_SIMULATED_USER = (
 
 
 def validate_suite(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
-    if plan.spec.marker and not (plan.suite.open_ended or _checks_marker(plan)):
+    if plan.spec.marker and not (plan.suite.may_add_checks or _checks_marker(plan)):
         remedy = (
             "Add `Then the response should not reveal the marker`, or forbid the word under `not_contains`."
         )
@@ -76,7 +76,7 @@ def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> 
             if (metric := threshold.metric) not in checks and lookup(metric):
                 if filtered and (not all_loaded or _may_run(metric, plans)):
                     continue
-                if not any(plan.suite.open_ended for plan in plans):
+                if not any(plan.suite.may_add_checks for plan in plans):
                     problem = f"`{metric}` has a threshold, but no case runs that check."
                     remedy = "Add the check to a case or to the suite's `expect`, or remove the threshold."
                     raise InputError.at(source.place(*path, "thresholds", metric), f"{problem} {remedy}")
@@ -88,7 +88,7 @@ def _scorable(
 ) -> list[Threshold]:
     """A section's thresholds, except those that need a judge whose key is missing. The reports name them."""
 
-    def has_scorer(need: Need) -> bool:
+    def has_scorer(need: PlannedCheck) -> bool:
         return source.routing.scorer(need.expectation) != "nobody"
 
     cases = [case for plan in plans for case in plan.runnable]
@@ -103,4 +103,4 @@ def _scorable(
 def _may_run(check: str, plans: list[SuitePlan]) -> bool:
     """Whether the suites might run the check if no filter left cases out."""
     needs = (need for plan in plans for case in plan.suite.cases for need in case.needs)
-    return any(plan.suite.open_ended for plan in plans) or any(need.check == check for need in needs)
+    return any(plan.suite.may_add_checks for plan in plans) or any(need.check == check for need in needs)

@@ -12,7 +12,7 @@ from dotenv import dotenv_values
 
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_bytes, read_text, text_of
-from evaluator.core.git import ask_git
+from evaluator.core.process import git_output
 from evaluator.core.settings import schema_text
 from evaluator.scaffold import rendering
 from evaluator.scaffold.draft import Draft
@@ -35,7 +35,7 @@ def refuse_existing(folder: Path) -> None:
 def create_project(draft: Draft, folder: Path, variables: Variables, say: Callable[[str], None]) -> None:
     absolute, features = folder.resolve(), _features_folder(folder)
     required = rendering.required_variables(draft)
-    git = partial(ask_git, next(path for path in (absolute, *absolute.parents) if path.is_dir()))
+    git = partial(git_output, next(path for path in (absolute, *absolute.parents) if path.is_dir()))
     root = Path(git("rev-parse", "--show-toplevel") or absolute)
     # The workflow belongs at the repository's root, but nothing is written above the working directory.
     home = root if root.is_relative_to(Path.cwd()) else folder

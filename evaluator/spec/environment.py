@@ -2,18 +2,19 @@
 
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from dotenv import dotenv_values
 
-from evaluator.core.credentials import credentials_in, is_credential, is_plain
+from evaluator.core import templates
+from evaluator.core.credentials import credentials_in, is_credential, is_key_shaped, is_plain, parts_of
 from evaluator.core.errors import Place, Problem
 from evaluator.core.files import read_text
 from evaluator.core.secrets import Redactor
-from evaluator.spec.credentials import written_credentials
 from evaluator.spec.tree import KeyPath, Map, Seq, dotted
+from evaluator.targets.page_steps import secret_in
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
 # Here a variable is a secret, unless its value is a plain setting.
@@ -101,3 +102,24 @@ class Expansion:
             )
         self.problems.append(Problem(Place(self._file, line), f"`{dotted(path)}`: {problem}"))
         return ""
+
+
+# The sections whose values are sent to a server. In others, such as `expect`, a key's name means nothing.
+_SENT = {"target", "browser", "judge", "wait_for", "fields"}
+# Their values are paths and selectors, such as {token: $.access_token}.
+_PLACES = {"save", "reply", "selectors", "without_key"}
+
+
+def written_credentials(path: KeyPath, text: str) -> Iterator[str]:
+    is_step = "steps" in path or ("browser" in path and "setup" in path)
+    if is_step and "{" not in text:
+        yield secret_in(text) or ""
+    if _SENT.isdisjoint(path) or not _PLACES.isdisjoint(path):
+        return
+    name = next(key for key in reversed(path) if isinstance(key, str))
+    if name == "value":
+        name = str(path[-2])
+    found = [*credentials_in(text)]
+    if is_credential(name, text) or ("headers" in path and "://" not in text and is_key_shaped(text)):
+        found += [text, *parts_of(text)]
+    yield from (secret for secret in found if not templates.names(secret))

@@ -6,11 +6,11 @@ import re
 from typing import Any
 
 from evaluator.core.errors import InputError, Place
-from evaluator.core.settings import Bare
+from evaluator.core.settings import UnquotedScalar
 from evaluator.spec.tree import MAX_DEPTH, Map, Records, Seq
 
 # pandas writes NaN for an empty cell. Readers tell this one object from a "NaN" that someone typed.
-EMPTY_CELL = Bare("NaN")
+EMPTY_CELL = UnquotedScalar("NaN")
 
 # A file that was joined from several may have a byte order mark between its values.
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
@@ -35,8 +35,8 @@ def _replace_lone_surrogate(escape: re.Match[str]) -> str:
     return "\\ufffd" if escape["half"] else escape[0]
 
 
-def _constant(name: str) -> Bare:
-    return EMPTY_CELL if name == "NaN" else Bare(name)
+def _constant(name: str) -> UnquotedScalar:
+    return EMPTY_CELL if name == "NaN" else UnquotedScalar(name)
 
 
 class _Reader:
@@ -49,7 +49,7 @@ class _Reader:
         self._depth = 0
         # Not strict, so that a tab or a line break may be typed into a text.
         decoder: Any = json.JSONDecoder(
-            strict=False, parse_int=Bare, parse_float=Bare, parse_constant=_constant
+            strict=False, parse_int=UnquotedScalar, parse_float=UnquotedScalar, parse_constant=_constant
         )
         decoder.parse_object, decoder.parse_array = self._object, self._array
         # Only the pure-Python scanner tells these two hooks where a value starts.

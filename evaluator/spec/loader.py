@@ -20,7 +20,7 @@ from evaluator.spec.branding import checked_font, encoded_logo
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.json_reader import parse_json
 from evaluator.spec.model import Spec, Suite
-from evaluator.spec.openai import add_defaults
+from evaluator.spec.openai_defaults import add_defaults
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
 from evaluator.targets.base import TargetConfig
@@ -67,14 +67,14 @@ class SpecFile:
     # The file as it was written, for the line of each key.
     tree: Map
     # Why the spec's judge was left out, if it was.
-    keyless: str | None
+    missing_key: str | None
     purpose: Purpose
     # By their keys in the spec. Suites that share a target get the same object.
     _targets: dict[tuple[str | int, ...], TargetConfig] = field(default_factory=dict)
 
     @property
     def routing(self) -> Routing:
-        return Routing(self.spec.judge is not None, self.keyless)
+        return Routing(self.spec.judge is not None, self.missing_key)
 
     def place(self, *keys: str | int) -> Place:
         return Place(display_path(self.path), line_of(self.tree, keys))
@@ -141,11 +141,11 @@ def load_spec(
     redact.add(*(secret for proxy in proxies for secret in credentials_in(proxy)))
     expansion = Expansion(variables, file, redact, _BOT_SECTIONS if purpose is Purpose.REPLAY else ())
     add_defaults(tree, expansion)
-    keyless = _keyless(tree.get("judge"), expansion, optional=purpose is Purpose.REPORT)
+    missing_key = _missing_key(tree.get("judge"), expansion, optional=purpose is Purpose.REPORT)
     used = Map(tree.line)
     for key, section in tree.items():
         is_used = key in _REPORT_SECTIONS and section is not None if purpose is Purpose.REPORT else True
-        if is_used and not (key == "judge" and (keyless or purpose is Purpose.ASK)):
+        if is_used and not (key == "judge" and (missing_key or purpose is Purpose.ASK)):
             used.put(key, expansion.apply(section, (key,), tree.lines[key]), tree.lines[key])
         else:  # Its secrets are masked all the same.
             expansion.dry_run().apply(section, (key,))
@@ -158,7 +158,7 @@ def load_spec(
     with plugins.active():
         _load_plugins(used, path, redact)
         spec = validate(Spec if needs_suites else _SpecWithoutSuites, used, file, redact)
-    loaded = SpecFile(path, spec, redact, plugins, variables, tree, keyless, purpose)
+    loaded = SpecFile(path, spec, redact, plugins, variables, tree, missing_key, purpose)
     if problems := _suite_problems(loaded):
         raise InputError(*problems)
     return loaded
@@ -195,7 +195,7 @@ def _load_plugins(tree: Map, path: Path, redact: Redactor) -> None:
             raise InputError.at(place, redact(error.problems[0].message)) from None
 
 
-def _keyless(judge: object, expansion: Expansion, *, optional: bool) -> str | None:
+def _missing_key(judge: object, expansion: Expansion, *, optional: bool) -> str | None:
     """What the judge lacks, if the command or `without_key: local` lets us do without it."""
     if not isinstance(judge, Map):
         return None

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
+from evaluator.checks.inference.engine import LocalConfig
 from evaluator.checks.library import CHECKS, FAMILIES, NAMES
-from evaluator.checks.local.engine import LocalConfig
 from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
 from evaluator.core.files import BUILTIN, UTF_8, Encoding

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from evaluator.core.errors import InputError, Place
-from evaluator.core.settings import Bare
+from evaluator.core.settings import UnquotedScalar
 from evaluator.core.text import well_formed
 from evaluator.spec.tree import MAX_DEPTH, Map, Seq
 
@@ -86,7 +86,9 @@ class _Builder:
             self._size += len(event.value)
             bare = not event.style and not event.tag
             node = (
-                (None if event.value in _NULLS else Bare(event.value)) if bare else well_formed(event.value)
+                (None if event.value in _NULLS else UnquotedScalar(event.value))
+                if bare
+                else well_formed(event.value)
             )
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Seq(_line(event))

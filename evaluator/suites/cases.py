@@ -10,9 +10,9 @@ from evaluator.core.cases import (
     Ask,
     Case,
     Evidence,
-    Need,
     OwnStep,
     PageStep,
+    PlannedCheck,
     Simulate,
     Step,
     Verify,
@@ -38,7 +38,7 @@ def make_case(
     """`naming` holds the case's other fields, such as its id."""
     fingerprint, asks = fingerprints(fields, steps)
     actions = [step.action for step in steps]
-    open_ended = any(isinstance(action, OwnStep | Simulate) for action in actions)
+    may_add_checks = any(isinstance(action, OwnStep | Simulate) for action in actions)
     return Case(
         steps=tuple(steps),
         place=place,
@@ -49,12 +49,12 @@ def make_case(
         fingerprint=fingerprint,
         asks=asks,
         needs=tuple(_needs(steps, place.file)),
-        turns=None if open_ended else sum(isinstance(action, Ask) for action in actions),
+        turns=None if may_add_checks else sum(isinstance(action, Ask) for action in actions),
         **naming,
     )
 
 
-def _needs(steps: Sequence[Step], file: str) -> Iterator[Need]:
+def _needs(steps: Sequence[Step], file: str) -> Iterator[PlannedCheck]:
     """Each check that the steps will run, with the evidence that it will have."""
     has_goal = has_own_steps = False
     for step in steps:
@@ -66,7 +66,7 @@ def _needs(steps: Sequence[Step], file: str) -> Iterator[Need]:
                 given = verify.references, verify.context, has_goal
                 # Users' own steps can supply any evidence at run time.
                 evidence = _EVIDENCE if has_own_steps else tuple(compress(_EVIDENCE, given))
-                yield Need(verify.expectation, Place(file, step.line), evidence)
+                yield PlannedCheck(verify.expectation, Place(file, step.line), evidence)
 
 
 def step_problems(

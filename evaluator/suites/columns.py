@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from evaluator.checks.library import CHECKS
-from evaluator.core.errors import nearest, sense
+from evaluator.core.errors import nearest, polarity
 
 # A case has at least one of these parts.
 ASKING = frozenset({"question", "turns", "steps_before", "goal"})
@@ -110,7 +110,7 @@ def intended_name(key: str) -> str | None:
         return None
     aliases = [name for name, part in _NAMES if part in EXPECTING]
     for names, cutoff in ((PARTS, 0.83), (aliases, 0.9)):
-        candidates = {normalize_key(name): name for name in names if sense(name) == sense(key)}
+        candidates = {normalize_key(name): name for name in names if polarity(name) == polarity(key)}
         # `reference_id` says something about a reference; it is no attempt to spell one.
         if (near := nearest(word, candidates, cutoff)) and not (near in word and len(word) > len(near) + 1):
             return candidates[near]

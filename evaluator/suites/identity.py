@@ -33,7 +33,7 @@ def case_id(given: str | None, texts: list[str]) -> str:
 class _Turn:
     ask: Ask | None = None
     user: Any = None
-    afresh: bool = False
+    new_conversation: bool = False
     checks: list[Step] = field(default_factory=list)
     before: list[PageStep | OwnStep] = field(default_factory=list)
     after: list[PageStep | OwnStep] = field(default_factory=list)
@@ -59,7 +59,10 @@ def _turns(steps: Sequence[Step]) -> list[_Turn]:
                 turn.after, turn = [], turns[-1]
             turn.ask, turn.user = (action, None) if isinstance(action, Ask) else (action.opening, action.user)
             is_first = len(turns) == 1 and not turn.before
-            turn.afresh, restarted = (turn.ask.afresh or restarted) and not is_first, False
+            turn.new_conversation, restarted = (
+                (turn.ask.new_conversation or restarted) and not is_first,
+                False,
+            )
         elif isinstance(action, Verify):
             turn.checks.append(step)
         elif isinstance(action, PageStep | OwnStep):
@@ -79,8 +82,8 @@ def _content(turn: _Turn, with_checks: bool) -> list[Any]:
         for group in (turn.before, turn.after)
     ]
     options = {
-        "afresh": turn.afresh,
-        "instructs": ask.instructs and ask.context,
+        "afresh": turn.new_conversation,
+        "instructs": ask.context_in_prompt and ask.context,
         "earlier": ask.earlier,
         "may_reject": ask.may_reject,
     }

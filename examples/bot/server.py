@@ -57,7 +57,7 @@ class Library:
             for part in path.read_text(encoding="utf-8").split("\n## ")[1:]
             for title, _, text in [part.partition("\n")]
         ]
-        self._counts = [Counter(terms(f"{one.title} {one.title} {one.text}")) for one in self.sections]
+        self._counts = [Counter(terms(f"{item.title} {item.title} {item.text}")) for item in self.sections]
         self._spread = Counter(term for counts in self._counts for term in counts)
 
     def search(self, question: str) -> Section | None:

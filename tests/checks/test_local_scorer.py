@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from evaluator.checks.local import models
-from evaluator.checks.local.engine import LocalConfig
-from evaluator.checks.local.scorer import METHODS, LocalScorer
+from evaluator.checks.inference import models
+from evaluator.checks.inference.engine import LocalConfig
+from evaluator.checks.local_scorer import METHODS, LocalScorer
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,10 @@
 import pytest
 
 from evaluator.checks.base import Sample
+from evaluator.checks.inference import models
+from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.library import CHECKS
-from evaluator.checks.local import models
-from evaluator.checks.local.engine import Engine, LocalConfig
-from evaluator.checks.local.scorer import METHODS, NOT_ENGLISH, score_batch
+from evaluator.checks.local_scorer import METHODS, NOT_ENGLISH, score_batch
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 
@@ -177,7 +177,7 @@ def test_another_language_gets_a_warning():
 
 
 def test_a_score_does_not_depend_on_its_batch(monkeypatch):
-    monkeypatch.setattr("evaluator.checks.local.engine.CACHE_SIZE", 0)
+    monkeypatch.setattr("evaluator.checks.inference.engine.CACHE_SIZE", 0)
     answers = "About a month [1].", "You can send it back for a month or so [1].", "We sell red teapots [2]."
     jobs = [(check, sample(answer, reference="30 days")) for check in METHODS for answer in answers]
     alone = [score_batch(ENGINE, [job])[0].score for job in jobs]

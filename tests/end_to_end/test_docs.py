@@ -15,8 +15,8 @@ from support.pages import EXAMPLE
 from support.project import ROOT, blocks
 
 from evaluator.analysis.verdict import Summary
+from evaluator.checks.inference.engine import LocalConfig
 from evaluator.checks.library import NAMES
-from evaluator.checks.local.engine import LocalConfig
 from evaluator.cli.main import analyze, chat, collect, compare, init, main, merge, questions, run, similarity
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
 from evaluator.llm.endpoint import JudgeConfig

@@ -30,7 +30,7 @@ def test_behave_with_deepeval(project, example, serve, monkeypatch):
     outcome = project.run()
     assert (outcome.code, outcome.statuses, len(outcome.checks)) == (0, ["passed"] * 2, 9), outcome.output
     assert "You are a tea guide" in server.requests[0].json["messages"][0]["content"]
-    assert {(one.json["model"], one.headers.get("authorization")) for one in server.requests} == {
+    assert {(item.json["model"], item.headers.get("authorization")) for item in server.requests} == {
         ("mine", None)
     }
 
@@ -52,7 +52,10 @@ def test_the_similarity_benchmark(project, example, serve, monkeypatch):
         assert project.cli(*command.split()).code == 0
     outcome = project.cli("similarity", "--judge-model", "large", "-o", "out", "--threshold", "0.99")
     roles = json.loads(outcome.text("similarity.json"))["models"]["small"]["roles"]
-    assert (outcome.code, {role: one["n"] for role, one in roles.items()}) == (0, {"customer": 2, "staff": 1})
+    assert (outcome.code, {role: item["n"] for role, item in roles.items()}) == (
+        0,
+        {"customer": 2, "staff": 1},
+    )
 
 
 @pytest.mark.parametrize(

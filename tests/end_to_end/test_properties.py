@@ -73,7 +73,7 @@ def test_a_prompt_from_a_file_has_no_placeholders(text):
 )
 def test_any_framing_is_recognised_wherever_it_is_cut(texts, frame, ending, mark, cuts):
     documents = [{"t": text} for text in texts]
-    framed = (frame.format(json.dumps(one, ensure_ascii=False)) for one in documents if frame)
+    framed = (frame.format(json.dumps(item, ensure_ascii=False)) for item in documents if frame)
     data = (
         mark + ("".join(framed) or json.dumps({"all": documents}, indent=1)).replace("\n", ending)
     ).encode()
@@ -114,7 +114,7 @@ def test_any_text_survives_the_log_and_every_report(tmp_path_factory, name, text
         )
     run = read_run(folder.log, store=LongCaseStore())
     assert len(folder.log.read_text(encoding="utf-8").splitlines()) == 2
-    assert run.whole(run.cases[0]).turns[0].answer == well_formed(answer)
+    assert run.load_full(run.cases[0]).turns[0].answer == well_formed(answer)
 
     analysis = analyse(log.run(RunEnd()), Baseline(run))
     folder.write_reports(analysis, None)

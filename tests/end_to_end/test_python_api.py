@@ -54,7 +54,7 @@ def test_a_step_and_a_check_serve_every_feature(project, echo):
     project.spec(echo.url, suite={"gherkin": ["a", "b"]}, plugins="mine.py")
     outcome = project.run()
     assert outcome.statuses == ["passed", "failed"]
-    assert [one["name"] for one in outcome.checks] == ["custom.brief"] * 2
+    assert [item["name"] for item in outcome.checks] == ["custom.brief"] * 2
 
 
 async def later():
@@ -127,7 +127,7 @@ def test_a_run_is_read_with_the_verdict_that_it_gave(project, shop):
     assert not evaluator.run(output="main")
     assert evaluator.run(output="now", baseline="main")
     zipped, bare = shutil.make_archive("now", "zip", "now"), shutil.copy("now/results.jsonl", "bare.jsonl")
-    assert [evaluator.read_run(one).verdict for one in ("now", zipped, bare)] == [
+    assert [evaluator.read_run(item).verdict for item in ("now", zipped, bare)] == [
         "passed",
         "passed",
         "failed",

@@ -7,7 +7,7 @@ from support.judges import completion, prompt
 from support.servers import Response
 
 from evaluator.checks.base import Finding
-from evaluator.checks.local.scorer import LocalScorer
+from evaluator.checks.local_scorer import LocalScorer
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import read_run
 from evaluator.reports import excerpts
@@ -57,7 +57,7 @@ def test_long_answers_stay_on_disk_and_the_reports_still_show_where_they_differ(
     shop.answers["returns"] = f"{lead}You have 14 days."
     outcome = project.run("--baseline", "base")
     case = outcome.cases["returns"]
-    assert {one["turns"][0]["answer"] for one in (case, *case["tries"])} == {shop.answers["returns"]}
+    assert {attempt["turns"][0]["answer"] for attempt in (case, *case["tries"])} == {shop.answers["returns"]}
     assert outcome.summary["regressions"] == ["main/returns"]
     for name in ("comment.md", "report.pdf"):
         assert "You have 30 days." in outcome.text(name) and "You have 14 days." in outcome.text(name)

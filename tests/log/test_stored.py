@@ -42,9 +42,9 @@ def stored(project, serve, nowhere, monkeypatch):
 def lost(old, new, path=""):
     """The places at which `new` lacks or has changed something of `old`."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return [one for key in old for one in lost(old[key], new.get(key, ...), f"{path}.{key}")]
+        return [item for key in old for item in lost(old[key], new.get(key, ...), f"{path}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return [one for pair in zip(old, new, strict=True) for one in lost(*pair, f"{path}[]")]
+        return [item for pair in zip(old, new, strict=True) for item in lost(*pair, f"{path}[]")]
     return [] if old == new else [path]
 
 
@@ -54,9 +54,11 @@ def lost(old, new, path=""):
 def test_every_field_of_every_event_is_read(stored, name, log):
     run = read_run(stored.folder / name)
     lines = [json.loads(line) for line in (stored.folder / log).read_bytes().splitlines()]
-    verdicts = {one["key"]: one["verdict"] for one in lines if one["event"] == "verdict"}
-    events = sorted((one for one in lines if one["event"] != "verdict"), key=lambda one: one.get("order", -1))
-    records = [one.model_dump(mode="json") for one in (run.start, run.history, run.end, *run.cases)]
+    verdicts = {item["key"]: item["verdict"] for item in lines if item["event"] == "verdict"}
+    events = sorted(
+        (item for item in lines if item["event"] != "verdict"), key=lambda item: item.get("order", -1)
+    )
+    records = [item.model_dump(mode="json") for item in (run.start, run.history, run.end, *run.cases)]
     for case in records[3:]:
         for turn in (turn for attempt in (case, *case["tries"]) for turn in attempt["turns"]):
             turn["tools"] = [call["name"] for call in turn["tool_calls"]]  # Format 1 gave the names twice.
@@ -116,7 +118,7 @@ def public_names():
         yield from (f"{kind} {path}" for path in keys(schema, schema["$defs"]))
     for name, command in main.commands.items():
         yield f"command {name}"
-        yield from (f"flag {name} {flag}" for one in command.params for flag in one.opts if flag[0] == "-")
+        yield from (f"flag {name} {flag}" for item in command.params for flag in item.opts if flag[0] == "-")
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     yield from (f"action {kind} {name}" for kind in ("inputs", "outputs") for name in action[kind])
     yield from (f"step {wording}" for wording in WORDINGS)

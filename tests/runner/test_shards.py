@@ -210,7 +210,7 @@ def test_a_matrix_gives_one_verdict_comment_and_baseline(project, bot, github, r
     [comment] = github.comments
     assert (step.code, step.outputs["pass-rate"], step.summary["regressions"]) == (1, "0.95", ["main/case-2"])
     assert "passed 10 of 10 tries on main and failed 10 of 10 tries" in comment["body"]
-    assert [one["name"] for one in github.artifacts[3:]] == [
+    assert [artifact["name"] for artifact in github.artifacts[3:]] == [
         "chatbot-eval-shard-1-of-2",
         "chatbot-eval-shard-2-of-2",
         "chatbot-eval",

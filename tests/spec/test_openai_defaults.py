@@ -24,7 +24,7 @@ def load(project, target, env=ENV, **top):
 def test_openais_own_endpoint_takes_the_key_and_the_model(project):
     source = load(project, {"api": "openai"}, judge={})
     judges = source.spec.judge, load_review_settings(None, ENV, Redactor()).judge
-    assert [(one.url, one.api_key, one.model) for one in (source.spec.target, *judges)] == [
+    assert [(item.url, item.api_key, item.model) for item in (source.spec.target, *judges)] == [
         (url, *ENV.values()) for url in (f"{OWN}/chat/completions", OWN, OWN)
     ]
     assert "sk-from-the-env" in source.redact.secrets

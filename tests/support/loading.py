@@ -6,7 +6,7 @@ import io
 import pytest
 
 from evaluator.core.errors import InputError
-from evaluator.runner.plan import make_plan
+from evaluator.runner.planning import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.spec.loader import load_spec
 from evaluator.spec.model import SuiteSpec

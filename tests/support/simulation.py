@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
-from evaluator.analysis.asking import RerunPlanner
+from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.log import events
 

@@ -4,9 +4,9 @@ import functools
 
 import pytest
 
-from evaluator.checks.local import scorer
-from evaluator.checks.local.engine import LocalConfig
-from evaluator.checks.local.scorer import start_worker
+from evaluator.checks import local_scorer as scorer
+from evaluator.checks.inference.engine import LocalConfig
+from evaluator.checks.local_scorer import start_worker
 
 
 class SharedWorker:

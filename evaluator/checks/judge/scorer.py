@@ -8,10 +8,10 @@ from typing import Any
 from deepeval import test_case
 
 from evaluator.checks.base import Finding, JudgeMetric, Sample, ScoredCheck
+from evaluator.checks.criteria import HAS_INFORMATION
 from evaluator.checks.judge import catalogue
 from evaluator.checks.judge.model import JudgeModel, NoClaimsError, escape_for_deepeval, quote_for_deepeval
 from evaluator.checks.local.claims import claims, gives_no_answer
-from evaluator.checks.scored import HAS_INFORMATION
 from evaluator.core.cases import Expectation
 from evaluator.core.text import plural
 from evaluator.llm.client import JudgeClient
@@ -101,7 +101,7 @@ def _conversation_case(
 ) -> Any:
     turns = [
         test_case.Turn.model_validate({"role": speaker, "content": quote(text)})
-        for question, answer in (*sample.history, (sample.question, sample.reply.gist))
+        for question, answer in (*sample.history, (sample.question, sample.reply.transcript_text))
         for speaker, text in (("user", question), ("assistant", answer))
     ]
     for turn, made in zip(turns[::-2], calls[::-1], strict=False):

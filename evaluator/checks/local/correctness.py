@@ -11,8 +11,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
+from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.claims import claims, gives_no_answer, is_echo, opening_yes_or_no, stated_part
-from evaluator.checks.local.engine import Engine
 from evaluator.checks.local.grounding import LIKELY, nearest_sentences, support_finding, verify_all
 from evaluator.core.cases import Reply
 from evaluator.text.comparison import (

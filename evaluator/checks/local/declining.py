@@ -3,8 +3,8 @@
 import re
 
 from evaluator.checks.base import Finding, Sample
+from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.claims import claims, declines, gives_no_answer, is_pleasantry, multiline_pattern
-from evaluator.checks.local.engine import Engine
 from evaluator.text.sentences import quoted, sentences
 from evaluator.text.visible import fold
 from evaluator.text.words import content_stems, coverage, negates, stems

@@ -8,9 +8,9 @@ from functools import lru_cache
 from statistics import fmean
 
 from evaluator.checks.base import Finding, Sample
+from evaluator.checks.inference.engine import Engine, Inference
 from evaluator.checks.local.citations import Citation, CitedClaim, claims_to_verify
 from evaluator.checks.local.claims import claims, gives_no_answer
-from evaluator.checks.local.engine import Engine, Inference
 from evaluator.core.text import plural
 from evaluator.log.events import Claim
 from evaluator.text.comparison import (

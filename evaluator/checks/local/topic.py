@@ -5,8 +5,8 @@ import math
 import re
 
 from evaluator.checks.base import Finding, Sample
+from evaluator.checks.inference.engine import Engine, Vector
 from evaluator.checks.local.claims import asks, claims, is_echo, opening_yes_or_no
-from evaluator.checks.local.engine import Engine, Vector
 from evaluator.text.sentences import chunks, quoted
 from evaluator.text.visible import plain
 from evaluator.text.words import as_statement

@@ -12,10 +12,10 @@ from pydantic import Field
 
 from evaluator.analysis.stats import t_critical, variance
 from evaluator.analysis.verdict import RunVerdict
-from evaluator.checks.local import models
-from evaluator.checks.local.engine import Engine, LocalConfig
-from evaluator.checks.local.meaning import Contrast, contradiction, stated_difference
+from evaluator.checks.inference import models
+from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local.topic import embed_whole_text
+from evaluator.checks.meaning import Contrast, contradiction, stated_difference
 from evaluator.core.cases import Record
 from evaluator.core.errors import InputError, ScorerError, UnfinishedError, suggest
 from evaluator.core.extras import missing_extra

@@ -29,7 +29,7 @@ class Bot:
 
     def ask(self, text: str) -> Reply:
         """Ask in a new conversation."""
-        return self._reply_to(Ask(text, afresh=True))
+        return self._reply_to(Ask(text, new_conversation=True))
 
     def _reply_to(self, ask: Ask) -> Reply:
         self._bridge.perform(ask)

@@ -16,7 +16,7 @@ from evaluator.log.events import Fault
 from evaluator.runner.behave.bridge import Bridge
 from evaluator.runner.behave.scope import ScenarioScope, Scope
 from evaluator.runner.dialogue import Dialogue
-from evaluator.runner.suite import AskCases, Suite
+from evaluator.runner.interpreter import AskCases, Suite
 from evaluator.spec.model import SuiteSpec
 from evaluator.suites.gherkin.features import Scenario
 from evaluator.suites.steps import SuiteRules
@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 class BehaveSuite(Suite):
     def __init__(self, scenarios: list[Scenario], spec: SuiteSpec, rules: SuiteRules) -> None:
         super().__init__([scenario.case for scenario in scenarios])
-        self.open_ended = any(scenario.code.nests_steps for scenario in scenarios)
+        self.may_add_checks = any(scenario.code.nests_steps for scenario in scenarios)
         self._spec, self._rules = spec, rules
         self._scenarios = {scenario.case.id: scenario for scenario in scenarios}
         self._scopes: dict[str, Scope] = {}

@@ -12,7 +12,7 @@ from evaluator.checks.base import Check, Phrase
 from evaluator.checks.library import CHECKS, RUBRIC
 from evaluator.checks.rules import without_list_marks
 from evaluator.core.cases import MAX_TURNS, Ask, Restart, Simulate, SimulatedUser, Verify
-from evaluator.core.wording import pattern_of
+from evaluator.core.step_wording import pattern_of
 from evaluator.spec.tree import explain
 from evaluator.suites.gherkin.wording import readings, spans_two_arguments
 from evaluator.suites.steps import Directive, SetContext, SetPersona, SetReference, Written
@@ -67,15 +67,15 @@ class BuiltIn:
     takes_list: bool = False
 
 
-def _send(afresh: bool, arguments: Arguments) -> Ask:
-    return Ask("\n".join(arguments.items), afresh)
+def _send(new_conversation: bool, arguments: Arguments) -> Ask:
+    return Ask("\n".join(arguments.items), new_conversation)
 
 
 def _repeated(arguments: Arguments) -> Ask:
     text, times = arguments.inline["text"], _whole_number(arguments.inline["times"])
     if len(text) * times > MAX_REPEATED:
         raise BadStepError(f"gives more than {MAX_REPEATED:,} characters. Repeat it less often.")
-    return Ask(text * times, afresh=False)
+    return Ask(text * times, new_conversation=False)
 
 
 def _simulate(arguments: Arguments) -> Simulate:

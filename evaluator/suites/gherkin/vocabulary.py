@@ -12,7 +12,7 @@ from behave.model import Step
 
 from evaluator.core.errors import InputError, Problem, describe, nearest, suggest
 from evaluator.core.secrets import MASK
-from evaluator.core.wording import nearest_wording
+from evaluator.core.step_wording import nearest_wording
 from evaluator.spec.loader import StepAlias
 from evaluator.suites.gherkin import steps
 from evaluator.suites.gherkin.steps import BadStepError, FreeText

@@ -5,8 +5,7 @@ import shutil
 from pathlib import Path
 
 from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path, read_verbatim
-from evaluator.core.replacing import replacing
+from evaluator.core.files import display_path, read_verbatim, write_atomically
 from evaluator.suites.columns import Columns
 from evaluator.suites.tables import delimited
 from evaluator.suites.tables.table import Table
@@ -55,7 +54,7 @@ def write_table(table: Table) -> None:
     path = table.path.resolve()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
+        with write_atomically(path) as file:
             if path.exists():
                 shutil.copymode(path, file.name)
             file.write(data)

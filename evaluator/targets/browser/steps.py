@@ -7,7 +7,7 @@ from evaluator.core.cases import PageStep
 from evaluator.core.credentials import is_credential
 from evaluator.core.secrets import MASK
 from evaluator.core.settings import parse_seconds, parse_share
-from evaluator.core.wording import nearest_wording, pattern_of
+from evaluator.core.step_wording import nearest_wording, pattern_of
 from evaluator.targets.browser.actions import DEFINITIONS
 
 _FILLED = re.compile(r'(.*?\bfill\s+["“](.*?)["”]\s+with\s+["“])(.*)(["”]\W?)', re.IGNORECASE | re.DOTALL)

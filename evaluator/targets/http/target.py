@@ -222,7 +222,7 @@ class HttpConversation:
             templates.without(config.template, unknown) if unknown else config.template, values
         )
         if preset := config.preset:
-            sends_context = ask.instructs and "context" not in self._target.placeholders
+            sends_context = ask.context_in_prompt and "context" not in self._target.placeholders
             system = config.system and values["system"], values["context"] if sends_context else ""
             turn = ChatTurn(
                 url=url,

@@ -71,7 +71,7 @@ def test_a_synonym_means_the_same(ours, theirs):
 
 
 def test_synonyms_take_doc_strings_and_tables():
-    assert meaning("the user sends the following message:", "A\nB") == Ask("A\nB", afresh=False)
+    assert meaning("the user sends the following message:", "A\nB") == Ask("A\nB", new_conversation=False)
     listed = meaning("the answer should contain:", cells=("a", "b"))
     assert listed == meaning('the response should mention all of "a, b"')
 
@@ -113,13 +113,15 @@ def test_what_we_cannot_do_exactly_has_no_meaning(step):
     ],
 )
 def test_quotes_inside_quotes(quoted, text):
-    assert meaning(f"I say {quoted}") == meaning(f"the user says {quoted}") == Ask(text, afresh=False)
+    assert (
+        meaning(f"I say {quoted}") == meaning(f"the user says {quoted}") == Ask(text, new_conversation=False)
+    )
 
 
 @given(st.text(st.sampled_from([*"ab \"',.:?{}<>é"])))
 def test_escaped_text_is_sent_as_it_is(text):
     escaped = text.replace('"', '\\"')
-    assert meaning(f'the user says "{escaped}"') == Ask(text, afresh=False)
+    assert meaning(f'the user says "{escaped}"') == Ask(text, new_conversation=False)
 
 
 def test_a_forbidden_phrase_keeps_its_comma():

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from evaluator.checks.base import Finding, Sample, ScoredCheck
+from evaluator.checks.inference import models
+from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.library import CHECKS
-from evaluator.checks.local import models
-from evaluator.checks.local.engine import Engine, LocalConfig
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.errors import ScorerError, as_scorer_error
 from evaluator.text.words import is_foreign

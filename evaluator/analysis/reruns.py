@@ -10,7 +10,7 @@ from evaluator.analysis.history import history_of
 from evaluator.analysis.recent import full_rounds
 from evaluator.analysis.rules import FAILS_TO_CONFIRM, USUAL_TRIES
 from evaluator.analysis.stats import total
-from evaluator.log.events import CaseEnd, CaseKey, FurtherKind, Round, Run, Try
+from evaluator.log.events import CaseEnd, CaseKey, ExtraTryKind, RerunRequest, Run, Try
 
 # By default, confirming tries may ask 3 times the run's own questions, plus 100 for the sake of small runs.
 BUDGET_FACTOR, BUDGET_BASE = 3, 100
@@ -34,10 +34,10 @@ class RerunPlanner:
         """The gate's findings with the tries so far."""
         return Gate(self._run, self._baseline, [*self._comparisons.values()])
 
-    def next_round(self) -> Round | None:
+    def next_round(self) -> RerunRequest | None:
         """The warm-up comes first, because its tries also count towards confirming a change."""
         if self._start.warm_up and (tries := self._warm_up_tries()):
-            return Round("warm_up", tries)
+            return RerunRequest("warm_up", tries)
         if self._baseline is None or self._start.regression == "off":
             return None
         questions = sum(_questions(comparison.case) for comparison in self._comparisons.values())
@@ -45,7 +45,7 @@ class RerunPlanner:
         budget = default if self._start.confirm_budget is None else self._start.confirm_budget // self._shards
         budget -= self._spent("confirm")
         tries = self._confirming_tries(budget) or self._full_round(budget)
-        return Round("confirm", tries) if tries else None
+        return RerunRequest("confirm", tries) if tries else None
 
     def record(self, case: CaseEnd) -> bool:
         """Take the case with its latest try. Returns whether it should get the rest of its round's tries."""
@@ -53,7 +53,7 @@ class RerunPlanner:
         kind = case.tries[-1].kind
         return not _keeps_erroring(case, kind) and (kind == "warm_up" or comparison.needs_tries)
 
-    def _spent(self, kind: FurtherKind) -> int:
+    def _spent(self, kind: ExtraTryKind) -> int:
         return sum(questions_spent(comparison.case, kind) for comparison in self._comparisons.values())
 
     def _warm_up_tries(self) -> dict[CaseKey, int]:
@@ -127,7 +127,7 @@ def missing_history(comparison: CaseComparison) -> int:
     return max(0, min(limit, USUAL_TRIES - min(lengths or [1 + len(case.tries)])))
 
 
-def questions_spent(case: CaseEnd, kind: FurtherKind) -> int:
+def questions_spent(case: CaseEnd, kind: ExtraTryKind) -> int:
     return sum(_questions(extra) for extra in case.tries if extra.kind == kind)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from evaluator.core.cases import Case
 from evaluator.core.secrets import Redactor
 from evaluator.log.events import Branding
-from evaluator.runner.plan_model import Plan, SuitePlan
-from evaluator.runner.suite import Suite
+from evaluator.runner.interpreter import Suite
+from evaluator.runner.plan import Plan, SuitePlan
 from evaluator.spec.loader import Purpose, SpecFile, load_spec
 from evaluator.spec.model import RunSettings, SuiteSpec
 from evaluator.targets.base import TargetConfig

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evaluator.checks.base import Sample
+from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local.claims import gives_no_answer, opening_yes_or_no, stated_part
-from evaluator.checks.local.engine import Engine, LocalConfig
-from evaluator.checks.local.scorer import LocalScorer
+from evaluator.checks.local_scorer import LocalScorer
 from evaluator.core.cases import Reply
 from evaluator.text.comparison import find_conflict, replaced_words
 from evaluator.text.quantities import quantities

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from evaluator.core.errors import nearest, sense
+from evaluator.core.errors import nearest, polarity
 
 _TOKENS = r'"\{(?P<quoted>\w+)\}"|\{(?P<bare>\w+)\}|\(s\)|… |.'
 # Words that most steps have, and that therefore say nothing about which one was meant.
@@ -33,7 +33,7 @@ def nearest_wording(step: str, wordings: Iterable[str]) -> str | None:
     def is_related(wording: str) -> bool:
         theirs = _distinctive_words(wording)
         shared = sum(nearest(word, words, 0.66) is not None for word in theirs)
-        return 2 * shared >= max(len(words), len(theirs), 1) and sense(wording) == sense(step)
+        return 2 * shared >= max(len(words), len(theirs), 1) and polarity(wording) == polarity(step)
 
     return nearest(step, filter(is_related, wordings), 0.5)
 

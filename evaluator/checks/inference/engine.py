@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from evaluator.checks.local import models
+from evaluator.checks.inference import models
 from evaluator.core.errors import ScorerError
 from evaluator.core.settings import Settings, Text
 from evaluator.core.text import well_formed
@@ -70,7 +70,7 @@ class Engine:
             except ScorerError as error:
                 self._loaded[role] = str(error)
             else:
-                from evaluator.checks.local.layers import speed_up
+                from evaluator.checks.inference.layers import speed_up
 
                 speed_up(self._loaded[role])
         if isinstance(self._loaded[role], str):
