@@ -10,14 +10,16 @@ ORACLES := tests/oracles/node_modules/.package-lock.json
 DEEP_CHAT := tests/ui/node_modules/.package-lock.json
 WORKFLOWS := $(filter-out %/gitlab-ci.yml,$(wildcard .github/workflows/*.yml examples/workflows/*.yml))
 # Between them, these use every dependency. The two with slow imports stand apart, to get a worker each.
-QUICK_TESTS := tests/test_local_scores.py::test_a_score_does_not_depend_on_its_batch \
-	$(patsubst %,tests/test_%.py,spec init spreadsheets gherkin rules streams pdf reports questions_text) \
-	tests/test_judge.py::test_every_metric_on_offer_runs_and_none_passes_without_a_verdict \
-	tests/test_cli.py::test_a_filter_selects_cases_and_is_named_in_the_reports \
-	tests/test_limits.py::test_a_second_run_stays_out_of_the_folder \
-	tests/test_fixtures.py::test_a_folder_or_a_glob_names_several_files \
-	tests/test_dependencies.py --deselect tests/test_dependencies.py::test_a_metric \
-	--deselect tests/test_reports.py::test_many_failures_fit_in_a_comment_and_a_short_pdf
+LOWEST_TESTS := tests/checks/test_local_scores.py::test_a_score_does_not_depend_on_its_batch \
+	tests/spec tests/scaffold/test_command.py tests/scaffold/test_project.py tests/scaffold/test_reply_paths.py \
+	tests/suites/tables tests/suites/test_behave.py tests/suites/gherkin/test_features.py tests/checks/test_rules.py \
+	tests/text/test_words.py tests/targets/replies tests/datasets/test_question_sections.py \
+	tests/reports/test_pdf.py tests/reports/test_junit.py tests/reports/test_console.py \
+	tests/checks/test_judge.py::test_every_metric_on_offer_runs_and_none_passes_without_a_verdict \
+	tests/cli/test_run.py::test_a_filter_selects_cases_and_is_named_in_the_reports \
+	tests/runner/test_limits.py::test_a_second_run_stays_out_of_the_folder \
+	tests/suites/fixtures/test_reader.py::test_a_folder_or_a_glob_names_several_files \
+	tests/end_to_end/test_dependencies.py
 
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
@@ -63,7 +65,7 @@ test-fast: tools $(ORACLES)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not (browser or model or slow)"
 
 test-lowest: setup $(LOWEST)/installed
-	$(LOWEST)/bin/python -m pytest --numprocesses 2 --dist worksteal $(QUICK_TESTS)
+	$(LOWEST)/bin/python -m pytest --numprocesses 2 --dist worksteal $(LOWEST_TESTS)
 
 test-ui: setup $(FRAMEWORKS)/installed $(DEEP_CHAT)
 	$(BIN)/pytest tests/ui

@@ -48,7 +48,7 @@ class CaseComparison:
     previous: CaseEnd | None
     history: CaseHistory | None
     settings: GateSettings
-    # The failures of a baseline that was cut short excuse nothing.
+    # The failures of a baseline that was interrupted excuse nothing.
     baseline_complete: bool = True
 
     @property

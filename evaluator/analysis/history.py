@@ -65,7 +65,7 @@ def _last_results(run: Run, history: History) -> list[CaseEnd]:
 
 
 def history_of(run: Run) -> History:
-    """A shard's log, or one that was cut short, has no history. It gets one that holds only itself."""
+    """A shard's log, or one that was interrupted, has no history. It gets one that holds only itself."""
     return run.history or extend_history(None, run, compare_cases(run), measure(run.cases, []))
 
 

@@ -32,7 +32,7 @@ class BaselineInfo(Record):
     origin: Origin
     started: AwareDatetime | None
     shared_cases: int
-    # It was filtered, cut short or a shard.
+    # It was filtered, interrupted or a shard.
     partial: bool
     cut_short: bool
     # The runs in its history.
@@ -238,7 +238,7 @@ def _errors(run: Run, summary: Summary) -> Iterator[str]:
         subject, verb = ("shard", "is") if len(missing) == 1 else ("shards", "are")
         yield f"{subject} {listed} of {run.end.shards} {verb} missing"
     elif not run.complete:
-        yield f"the run was cut short after {len(run.cases):,} of {plural(run.planned, 'case')}"
+        yield f"the run was interrupted after {len(run.cases):,} of {plural(run.planned, 'case')}"
     elif unsharded and not counts.evaluated:
         yield "no case was run"
     if counts.errored > run.start.max_errors or (unsharded and 0 < counts.errored == counts.evaluated):

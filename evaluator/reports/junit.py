@@ -67,7 +67,7 @@ def _children(suite: TestSuite) -> Iterator[str]:
 
 
 def _verdict_test(analysis: Analysis) -> TestCase | None:
-    """A run can miss a threshold or be cut short with every case green; the file must not look green."""
+    """A run can miss a threshold or be interrupted with every case green; the file must not look green."""
     summary = analysis.summary
     test = TestCase("verdict", classname="chatbot-evaluator")
     if summary.verdict == "error" and not summary.counts.errored:

@@ -67,7 +67,12 @@ def test_a_log_gets_plain_lines_and_a_summary_that_says_why(project, shop):
     output = project.run().output
     assert "\x1b" not in output
     assert len(re.findall(r"^\[\d/4\] (?:passed|failed) ", output, re.MULTILINE)) == 4
-    for line in ("cases.yml:2", "Answer 14 days", "does not mention “30 days”", "1 of 4 cases did not pass"):
+    for line in (
+        "cases.yml:2",
+        "Answer   14 days",
+        "does not mention “30 days”",
+        "1 of 4 cases did not pass",
+    ):
         assert line in output
 
 
@@ -122,7 +127,7 @@ def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, num
     assert [event.get("id") for event in so_far] == [None, "returns", "shipping"]
     assert (outcome.code, outcome.statuses, outcome.events[-1]["event"]) == (3, ["passed"] * 2, "run_end")
     assert "Traceback" not in output
-    assert [name for name in FILES[1:] if "cut short after 2 of 4 cases" not in outcome.text(name)] == []
+    assert [name for name in FILES[1:] if "interrupted after 2 of 4 cases" not in outcome.text(name)] == []
 
 
 def test_a_file_that_users_code_leaves_open_is_flushed(project):
@@ -153,6 +158,8 @@ def test_the_history_holds_every_case(project, shop):
     assert len(history["runs"]) == 1
 
 
+@pytest.mark.browser
+@pytest.mark.model
 def test_the_demo_catches_the_mistake(tmp_path):
     command = [sys.executable, ROOT / "examples/demo.py", tmp_path]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -99,7 +99,7 @@ def test_a_planted_secret_reaches_no_output(project, serve, monkeypatch, place):
         json.dumps(PLACES[place]).replace("KEY", secret).replace("URL", bot.url).replace("HOST", bot.url[7:])
     )
     value, target = json.loads(planted)
-    monkeypatch.setenv("CHROMIUM_VARIABLE", value)
+    monkeypatch.setenv("SETTING", value)
     target["reply"] = {"text": "$.answer", "sources": "$.sources"}
     project.spec(bot.url, target=target, judge={"url": judge.url, "model": "m"})
     project.cases("error", {"question": "q", "expect": {"not_contains": secret[:5], "rubric": "is polite"}})

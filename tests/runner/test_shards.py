@@ -113,7 +113,7 @@ def test_a_missing_shard_is_exit_3_even_if_it_was_empty(project, shop):
 def test_a_shard_that_was_killed_is_exit_3(project, bot):
     log = shards(project)[0].folder / "results.jsonl"
     log.write_text("".join(log.read_text().splitlines(keepends=True)[:-2]))
-    assert merge(project, *SHARDS).summary["reasons"] == ["the run was cut short after 19 of 20 cases"]
+    assert merge(project, *SHARDS).summary["reasons"] == ["the run was interrupted after 19 of 20 cases"]
 
 
 def test_a_new_failure_that_nobody_could_ask_again_does_not_pass(project, bot):
@@ -177,6 +177,7 @@ def test_a_shard_is_a_number_from_1_of_a_total(project, bot, text):
     assert "is not a shard. Write it like 1/4" in project.refusal("--shard", text)
 
 
+@pytest.mark.browser
 def test_screenshots_come_along_from_folders_and_zips(project, example_bot):
     selectors = {"input": "#message", "message": ".assistant", "busy": "#typing"}
     project.spec(example_bot, suite={"browser": {"url": example_bot, "selectors": selectors}})

@@ -61,7 +61,7 @@ def _open(model: Model) -> Any:
     try:
         # With the files on disk, the hub is not contacted at all.
         return _require_tokenizer(kind(model.name, local_files_only=True, **options))
-    except Exception:  # A download that was cut short fails in many ways.
+    except Exception:  # A download that was interrupted fails in many ways.
         if Path(model.name).exists():
             raise
         return _require_tokenizer(kind(model.name, **options))
