@@ -85,7 +85,7 @@ def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[
             console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
             console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")
 
-    if level >= logging.WARNING:
+    if console.quiet or level >= logging.WARNING:
         yield lambda case: None
     elif plain or level <= logging.DEBUG or not console.is_interactive:
         yield print_case

@@ -1,6 +1,7 @@
 """Asking a plan's cases: the suites in turn, and the cases of each suite concurrently."""
 
 import asyncio
+import gc
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
@@ -70,6 +71,7 @@ class Scheduler:
         self._exits.enter_context(self._plan.source.plugins.active())
         self._exits.enter_context(self._loop)
         self._exits.enter_context(on_signal(self._interrupt))
+        self._exits.callback(gc.unfreeze)
         self._exits.callback(lambda: self._loop.run(self._checker.close()))
         return self
 
@@ -155,6 +157,8 @@ class Scheduler:
     async def _ask_suites(self, part: Plan, ask_case: _AskCase) -> None:
         """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
         await self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
+        # With DeepEval loaded, a full collection takes about 250 ms, which would count as the bot's latency.
+        gc.freeze()
         for suite in part.suites:
             await self._ask_suite(suite, ask_case)
 

@@ -76,6 +76,7 @@ def test_a_log_gets_plain_lines_and_a_summary_that_says_why(project, shop):
         assert line in output
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar(project, shop):
     ours, theirs = pty.openpty()
     environment = {name: value for name, value in os.environ.items() if name != "CI"} | {"TERM": "xterm"}
@@ -90,6 +91,7 @@ def test_a_terminal_gets_a_bar(project, shop):
     assert "━━━" in shown.decode() and "[1/4]" not in shown.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "kind"),
     [
@@ -130,6 +132,7 @@ def test_a_cancelled_run_keeps_its_finished_cases_and_exits_3(project, shop, num
     assert [name for name in FILES[1:] if "interrupted after 2 of 4 cases" not in outcome.text(name)] == []
 
 
+@pytest.mark.slow
 def test_a_file_that_users_code_leaves_open_is_flushed(project):
     code = """
         class Bot:
@@ -174,6 +177,7 @@ def test_the_demo_catches_the_mistake(tmp_path):
     assert "14 days" in done.stdout and str(mistaken.folder / "report.pdf") in done.stdout
 
 
+@pytest.mark.slow
 def test_a_locale_without_unicode_does_not_crash_the_summary(project, shop):
     shop.answers["returns"] = "十四天"
     done = subprocess.run(

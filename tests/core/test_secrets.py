@@ -77,6 +77,7 @@ def test_a_secret_is_masked_under_any_escapings(seed, marks, outer, inner, aroun
     assert written[4:-4] not in masked
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("place", PLACES)
 def test_a_planted_secret_reaches_no_output(project, serve, monkeypatch, place):
     secret = made_up(place)

@@ -35,6 +35,7 @@ def test_behave_with_deepeval(project, example, serve, monkeypatch):
     }
 
 
+@pytest.mark.browser
 def test_eea(project, example, example_bot, monkeypatch):
     example("eea")
     monkeypatch.setenv("CHATBOT_BASE_URL", example_bot)
@@ -43,6 +44,7 @@ def test_eea(project, example, example_bot, monkeypatch):
     assert {"fact_check", "feedback", "min_follow_ups"} <= {check["name"] for check in outcome.checks}
 
 
+@pytest.mark.model
 def test_the_similarity_benchmark(project, example, serve, monkeypatch):
     example("similarity")
     assert project.cli("similarity", "--judge-model", "large", "--file-name", "stored").code == 0

@@ -5,6 +5,7 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import pypdf
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -95,6 +96,7 @@ def test_any_json_gives_a_preset_text_or_a_fault_of_the_bots(api, documents):
         assert getattr(error, "kind", None) == "bad_reply"
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(TEXT, TEXT, st.sampled_from(["passed", "failed", "errored"]), st.sampled_from([1, 300]))
 def test_any_text_survives_the_log_and_every_report(tmp_path_factory, name, text, status, times):

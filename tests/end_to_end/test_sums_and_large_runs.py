@@ -3,6 +3,7 @@
 import math
 from xml.etree import ElementTree
 
+import pytest
 from support.judges import completion, prompt
 from support.servers import Response
 
@@ -49,6 +50,7 @@ def test_one_nan_is_no_score_and_spoils_no_mean(project, echo, monkeypatch):
     assert "NaN" not in outcome.text("summary.json") + outcome.text("results.jsonl")
 
 
+@pytest.mark.slow
 def test_long_answers_stay_on_disk_and_the_reports_still_show_where_they_differ(project, shop, monkeypatch):
     monkeypatch.setattr(excerpts, "MAX_QUOTED", 0)
     lead = "We are glad that you ask. " * 4000

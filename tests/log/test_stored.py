@@ -92,6 +92,7 @@ def test_the_spec_runs_and_the_log_is_still_its_baseline(stored, monkeypatch):
     assert outcome.summary["baseline"]["runs"] == 3
 
 
+@pytest.mark.model
 def test_the_other_commands_open_them(stored):
     replayed = stored.run("--replay", "artifact.zip", *WITHOUT_A_PAGE)
     assert replayed.summary["counts"] == {"passed": 6, "failed": 2, "errored": 1, "skipped": 1}

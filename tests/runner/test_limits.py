@@ -17,6 +17,7 @@ def written(project):
     return sorted(path.name for path in (project.folder / "out").iterdir())
 
 
+@pytest.mark.slow
 def test_a_pattern_that_never_ends_is_an_error_and_delays_no_other_case(project, echo):
 
     project.spec(echo.url, run={"concurrency": 2})
@@ -40,6 +41,7 @@ def test_a_long_answer_is_checked_like_a_short_one(project, echo):
     assert results == {"asks_question": [], "contains_all": ["tea"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stuck", ["threading.Event().wait()", "while True: pass"])
 def test_the_users_own_checks_and_then_steps_have_a_time_limit(project, echo, stuck):
     code = f"""
@@ -96,6 +98,7 @@ def test_the_first_releases_files_are_replaced(project, shop):
     assert project.run().code == 0
 
 
+@pytest.mark.slow
 def test_a_second_run_stays_out_of_the_folder(project, shop):
     seconds = []
     shop.answers["hours"] = lambda: (
@@ -129,6 +132,7 @@ def test_resuming_asks_again_what_an_outage_shut_out_but_not_with_other_settings
     assert shop.messages == ["hours"]
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_fault(project, shop):
     reader, writer = os.pipe()
     os.close(reader)

@@ -28,6 +28,7 @@ class Quota:
             return "Fine" if self.used <= self.size else busy(f"{self.ends - now + 0.001:.3f}")
 
 
+@pytest.mark.slow
 def test_a_rate_limit_fails_no_case_and_uses_up_no_retry(project, serve):
     bot = serve(Quota(5))
     project.spec(bot.url, run={"retries": 1, "concurrency": 32})
@@ -36,12 +37,14 @@ def test_a_rate_limit_fails_no_case_and_uses_up_no_retry(project, serve):
     assert len(bot.requests) < 150
 
 
+@pytest.mark.slow
 def test_a_conversation_longer_than_the_quota_gets_through(project, serve):
     project.spec(serve(Quota(2)).url, run={"retries": 1})
     project.cases(*({"id": name, "turns": [{"question": "Go on"}] * 4} for name in "abc"))
     assert project.run().statuses == ["passed"] * 3
 
 
+@pytest.mark.slow
 def test_a_limit_on_requests_at_once_lowers_ours(project, serve):
     room = threading.Semaphore(2)
 
@@ -59,6 +62,7 @@ def test_a_limit_on_requests_at_once_lowers_ours(project, serve):
     assert len(bot.requests) < 110
 
 
+@pytest.mark.slow
 def test_one_429_holds_back_every_case_and_the_wait_is_no_timeout(project, serve):
     times = []
 
@@ -74,6 +78,7 @@ def test_one_429_holds_back_every_case_and_the_wait_is_no_timeout(project, serve
     assert times[1] - times[0] >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wait", ["0", None, "86400"])
 def test_a_quota_that_never_lifts_ends_the_run(project, serve, monkeypatch, wait):
     monkeypatch.setattr("evaluator.targets.throttle.FIRST_PAUSE_BUDGET", (2, 60))
@@ -105,6 +110,7 @@ def hang_up(request=None):
     raise HangUpError
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [hang_up, busy, lambda: Response("", 500), lambda: time.sleep(1.5)])
 def test_no_turn_is_sent_twice_into_one_conversation(project, serve, fault):
     numbers = itertools.count(1)
@@ -124,6 +130,7 @@ OUTAGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("after", [0, 20])
 @pytest.mark.parametrize("outage", OUTAGES)
 def test_a_bot_that_is_or_goes_down_stops_the_run(project, serve, outage, after):
@@ -171,6 +178,7 @@ BAD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", BAD)
 def test_questions_that_each_go_wrong_are_no_outage(project, serve, monkeypatch, fault):
     monkeypatch.setattr("evaluator.targets.replies.reader.MAX_REPLY_BYTES", 1_000_000)
@@ -189,6 +197,7 @@ def test_a_reply_past_the_limit_is_not_asked_for_again(project, serve):
     assert len(bot.requests) == 1
 
 
+@pytest.mark.slow
 def test_wait_for_a_bot_that_does_not_listen_yet(project, serve):
     holder = socket.socket()
     holder.bind(("127.0.0.1", 0))

@@ -39,6 +39,7 @@ def assert_finishes(project, bot, count):
     assert f"with {len(done)} cases finished earlier" in outcome.text("comment.md")
 
 
+@pytest.mark.slow
 def test_after_kill_9(project, serve):
     stuck, go_on = threading.Event(), threading.Event()
 
@@ -60,6 +61,7 @@ def test_after_kill_9(project, serve):
     assert_finishes(project, bot, 12)
 
 
+@pytest.mark.slow
 def test_further_tries_outlast_kill_9(project, shop):
     stuck, go_on = threading.Event(), threading.Event()
 
@@ -106,6 +108,7 @@ def run_on_a_small_disk(size):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_after_a_full_disk(project, serve):
     bot = serve(lambda request: f"{request.message} {'x' * 4000}")
     project.spec(bot.url, run={"concurrency": 1})
@@ -114,6 +117,7 @@ def test_after_a_full_disk(project, serve):
     assert_finishes(project, bot, 12)
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_during_the_reports_leaves_no_half_of_one(project, shop):
     run_on_a_small_disk(12_000)
     assert {path.name for path in (project.folder / "out").iterdir()} == {

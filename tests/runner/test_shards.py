@@ -55,6 +55,7 @@ def untimed(value):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who_asks_again", ["shards", "merge"])
 @pytest.mark.parametrize("flags", [(), ("--repeat", 2), ("--limit", 10)])
 def test_four_merged_shards_equal_one_run(project, bot, who_asks_again, flags):
@@ -147,6 +148,7 @@ def test_shards_that_are_not_the_specs_cases_are_refused(project, shop, regressi
         assert words in outcome.output
 
 
+@pytest.mark.slow
 def test_runs_that_do_not_belong_together_are_refused(project, bot):
     def refusal(*runs):
         outcome = merge(project, *runs)
@@ -198,6 +200,7 @@ def matrix(runner, run, indexes=(1, 2), **inputs):
     return [runner.step(run, shard=f"{index}/2", **inputs) for index in indexes]
 
 
+@pytest.mark.slow
 def test_a_matrix_gives_one_verdict_comment_and_baseline(project, bot, github, runner):
     main = github.start_run("push", "main")
     matrix(runner, main)
@@ -218,6 +221,7 @@ def test_a_matrix_gives_one_verdict_comment_and_baseline(project, bot, github, r
     ]
 
 
+@pytest.mark.slow
 def test_the_merge_job_asks_again_where_the_shards_had_no_baseline(bot, github, runner):
     runner.push()
     bot.wrong = {"q2"}
@@ -233,6 +237,7 @@ def test_the_merge_job_refuses_shards_of_other_cases(project, bot, github, runne
     assert runner.step(run, mode="merge").code == 2
 
 
+@pytest.mark.slow
 def test_two_sets_of_shards_under_one_name_are_refused(bot, github, runner):
     run = github.start_run("pull_request", "feature")
     matrix(runner, run, [1, 2, 2])
@@ -241,6 +246,7 @@ def test_two_sets_of_shards_under_one_name_are_refused(bot, github, runner):
     assert "uploaded the same shard" in step.job_summary
 
 
+@pytest.mark.slow
 def test_the_merge_job_fails_until_the_missing_shard_is_run_again(bot, github, runner):
     run = github.start_run("pull_request", "feature")
     assert "no artifact called chatbot-eval-shard-I-of-N" in runner.step(run, mode="merge").job_summary

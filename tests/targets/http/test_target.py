@@ -199,6 +199,7 @@ def test_a_retry_restarts_the_case_in_a_new_session(project, serve):
     assert bot.requests[0].json["session_id"] != bot.requests[2].json["session_id"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "wait", "retries", "calls"),
     [
