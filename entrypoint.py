@@ -7,7 +7,7 @@ from evaluator.core.process import exit_process, on_signal, set_up_process
 
 if __name__ == "__main__":
     set_up_process()
-    # The runner reads two streams in no fixed order, so text on one could escape a pause on the other.
+    # Merge stderr into stdout. Otherwise the runner could read it outside `::stop-commands::`, and obey it.
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     with on_signal():
         from evaluator.github.action import run_action

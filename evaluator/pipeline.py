@@ -224,7 +224,8 @@ def _plan(options: RunOptions, host: Host, replayed: Run | None) -> Plan:
 
 def _judge_cache(log: LogWriter, *earlier: Run | None) -> JudgeCache:
     return JudgeCache(
-        {key: reply for run in earlier if run for key, reply in run.verdicts.items()}, log.add_verdict
+        {key: reply for run in earlier if run for key, reply in run.judge_replies.items()},
+        log.add_judge_reply,
     )
 
 

@@ -71,7 +71,7 @@ class RerunPlanner:
         waiting = [
             item for item in self._comparisons.values() if item.needs_tries and self._tries_left(item.case)
         ]
-        # Tries beyond the usual ones only catch a case that passed by luck. That takes a flaky bot.
+        # More tries could only show that a case passed in the baseline by luck, which needs a flaky bot.
         broken = {
             item.case.key
             for item in waiting

@@ -13,9 +13,9 @@ from evaluator.log.events import CheckHistory, Run
 USUAL_TRIES = 10
 # The tries that it takes to show that an intermittent failure does not recur.
 INTERMITTENT_TRIES = 20
-# The default budget gives every case this many tries.
+# A check that fails every try is confirmed after this many. The default budget allows that for every case.
 FAILS_TO_CONFIRM = 4
-# For a check that always failed.
+# A check that always failed is fixed after this many passes.
 PASSES_TO_FIX = 5
 # A check's history holds about this many of its latest tries.
 HISTORY_TRIES = 40

@@ -156,9 +156,9 @@ class Case:
     derived_id: bool
     name: str
     place: Place
-    # A hash of what is asked and expected. Runs are compared only on cases where it is equal.
+    # A hash of what is asked and expected. If it differs from the baseline's, the case was edited.
     fingerprint: str
-    # A hash of what is asked alone.
+    # A hash of what is asked alone. By this, a case is found in the baseline even if its checks were edited.
     asks: str
     former_fingerprint: str | None = None
     known_failure: str | None = None

@@ -489,8 +489,8 @@ class Run:
     cases: list[CaseEnd]
     end: RunEnd | None
     history: History | None = None
-    # The judge's verdicts, by their keys.
-    verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # For the judge's cache, by the hash of each request.
+    judge_replies: dict[str, dict[str, Any]] = field(default_factory=dict)
     # Gives a truncated case back as it was logged.
     load_full: Callable[[CaseEnd], CaseEnd] = field(default=lambda case: case, compare=False)
 

@@ -36,12 +36,12 @@ class LogWriter:
     """Whatever stops the process, the file is a log up to its last whole line."""
 
     def __init__(self, path: Path, redact: Redactor, start: RunStart, earlier: Run | None = None) -> None:
-        """The cases and verdicts of `earlier` are taken over. It may be the log that is replaced."""
+        """The cases and the judge's replies of `earlier` are taken over. It may be the log that is replaced."""
         self._path = path
         self._redact = redact
         self._store = LongCaseStore(path.parent)
         self._has_extra_tries = False
-        self._verdicts = dict(earlier.verdicts) if earlier else {}
+        self._judge_replies = dict(earlier.judge_replies) if earlier else {}
         self.start = self.masked(start)
         # As they were logged, but truncated.
         self.cases: dict[CaseKey, CaseEnd] = {}
@@ -77,9 +77,9 @@ class LogWriter:
             self._file.close()
             self._rewrite()
 
-    def add_verdict(self, reply: CachedJudgeReply) -> None:
+    def add_judge_reply(self, reply: CachedJudgeReply) -> None:
         reply = self.masked(reply)
-        self._verdicts[reply.key] = reply.verdict
+        self._judge_replies[reply.key] = reply.verdict
         self.append(reply)
 
     def append(self, event: Record) -> None:
@@ -104,10 +104,12 @@ class LogWriter:
             view = view[self._file.write(view) :]
 
     def _rewrite(self) -> None:
-        verdicts = (CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._verdicts.items())
+        judge_replies = (
+            CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._judge_replies.items()
+        )
         cases = map(self._store.load_full, self.cases.values())
         with write_atomically(self._path) as new:
-            new.writelines(map(_line, chain([self.start], verdicts, cases)))
+            new.writelines(map(_line, chain([self.start], judge_replies, cases)))
         self._file = self._path.open("ab", buffering=0)
 
 

@@ -53,7 +53,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class CaseFinding:
     """A case that did not pass, or that passed but has a try which must be seen."""
 
     analysis: Analysis
@@ -61,7 +61,7 @@ class Finding:
     # A key of KINDS.
     kind: str
     # The rest of a sentence that starts with the case's name.
-    history: str
+    what_happened: str
     # The most important first.
     reasons: list[str]
     # The try that shows the failure, as a position in the case's `all_tries`.
@@ -76,12 +76,12 @@ class Finding:
         return self.case.all_tries[self.try_index]
 
 
-def find_findings(analysis: Analysis) -> list[Finding]:
+def find_findings(analysis: Analysis) -> list[CaseFinding]:
     """Most urgent first. Cases with the same error share one finding."""
     summary = analysis.summary
     kinds, forbidden = _kinds(analysis), set(summary.forbidden)
-    findings: list[Finding] = []
-    errors: dict[tuple[str, ...], Finding] = {}
+    findings: list[CaseFinding] = []
+    errors: dict[tuple[str, ...], CaseFinding] = {}
     for case in analysis.run.cases:
         if (kind := kinds.get(case.label)) is None:
             continue
@@ -92,7 +92,7 @@ def find_findings(analysis: Analysis) -> list[Finding]:
         else:
             first.duplicates.append(case)
 
-    def urgency(finding: Finding) -> tuple[int, ...]:
+    def urgency(finding: CaseFinding) -> tuple[int, ...]:
         """What decided the verdict comes first."""
         critical = finding.case.fails_as_critical
         return (
@@ -149,7 +149,7 @@ def _blamed_results(attempt: Try, blamed: dict[str, CheckComparison]) -> list[Ch
     return [outcome.check for outcome in failed if outcome.check]
 
 
-def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
+def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> CaseFinding:
     blamed, tries = _blamed_checks(analysis, case), case.all_tries
     statuses = {"failed", "errored"} if case.status == "passed" else {case.status}
     candidates = [index for index, attempt in enumerate(tries) if _blamed_results(attempt, blamed)]
@@ -165,12 +165,12 @@ def _finding(analysis: Analysis, case: CaseEnd, kind: str) -> Finding:
     turn_of = {id(check): index for index, turn in enumerate(attempt.turns) for check in turn.checks}
     turn_index = turn_of[culprits[0]] if culprits else len(attempt.turns) - 1
     worst = max(blamed.values(), key=lambda check: (check.now.fails, check.before.passes), default=None)
-    return Finding(
-        analysis, case, kind, _history(analysis, case, kind, worst), reasons, try_index, turn_index
+    return CaseFinding(
+        analysis, case, kind, _what_happened(analysis, case, kind, worst), reasons, try_index, turn_index
     )
 
 
-def _history(analysis: Analysis, case: CaseEnd, kind: str, check: CheckComparison | None) -> str:
+def _what_happened(analysis: Analysis, case: CaseEnd, kind: str, check: CheckComparison | None) -> str:
     """`check` is the one that is most to blame."""
     branch = on_branch(analysis)
     there = branch.strip() or "in the baseline"
@@ -208,7 +208,7 @@ def _history(analysis: Analysis, case: CaseEnd, kind: str, check: CheckCompariso
     return f"{'is critical. It ' if case.priority == 'critical' else ''}{text}."
 
 
-def short_entry(finding: Finding) -> Entry:
+def short_entry(finding: CaseFinding) -> Entry:
     """For the console: where the case is, the turn that went wrong, and why."""
     case = finding.case
     files = {"Screen": case.screenshot, "Trace": case.trace}
@@ -221,7 +221,7 @@ def short_entry(finding: Finding) -> Entry:
     return _entry(finding, "✗", lines)
 
 
-def comment_entry(finding: Finding) -> Entry:
+def comment_entry(finding: CaseFinding) -> Entry:
     said = f"{one_line(column_names(finding.analysis)[0], 40)} said"
     quotes = (
         line._replace(label=said) if line.label == "Before" else line for line in _failed_exchange(finding)
@@ -229,14 +229,14 @@ def comment_entry(finding: Finding) -> Entry:
     return _entry(finding, "", [*quotes, *_reason_lines(finding, 3)])
 
 
-def _entry(finding: Finding, badge: str, lines: list[Line]) -> Entry:
+def _entry(finding: CaseFinding, badge: str, lines: list[Line]) -> Entry:
     title = f"{one_line(finding.case.suite, 60)} / {one_line(finding.case.title, 120)}"
     together = f"and {plural(len(finding.duplicates), 'more case')} could not be evaluated."
-    note = together if finding.duplicates else finding.history
+    note = together if finding.duplicates else finding.what_happened
     return Entry(toned(finding.attempt.status, badge), title, lines, note=note)
 
 
-def _failed_exchange(finding: Finding) -> list[Line]:
+def _failed_exchange(finding: CaseFinding) -> list[Line]:
     if finding.duplicates or not finding.attempt.turns:
         return []
     case, old = finding.analysis.load_full(finding.case)
@@ -253,7 +253,7 @@ def _from_difference(before: Line, now: Line, limit: int) -> list[Line]:
     return [Line(before.label, old, "quote"), Line(now.label, new, "quote")]
 
 
-def _reason_lines(finding: Finding, limit: int) -> Iterator[Line]:
+def _reason_lines(finding: CaseFinding, limit: int) -> Iterator[Line]:
     checks = dict(failure_reasons(finding.attempt))
     label = toned("errored" if finding.kind == "errored" else "failed", "Why")
     for reason in finding.reasons[:limit]:
@@ -272,11 +272,11 @@ def _doubted_claims(claims: list[Claim]) -> list[Line]:
     return [*contradicted, *unsupported][:2] if len(claims) > 1 else []
 
 
-def full_entry(finding: Finding) -> Entry:
+def full_entry(finding: CaseFinding) -> Entry:
     """For the PDF: the whole try that went wrong."""
     case, old = finding.analysis.load_full(finding.case)
     entry = transcript_entry(case, case.all_tries[finding.try_index], old, finding.turn_index)
-    note = "" if finding.history == "failed." else f"This case {finding.history}"
+    note = "" if finding.what_happened == "failed." else f"This case {finding.what_happened}"
     note += (
         f" The same error hit {plural(len(finding.duplicates), 'more case')}." if finding.duplicates else ""
     )

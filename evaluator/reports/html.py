@@ -161,7 +161,7 @@ def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Ite
             lead=lead,
             tries=[*_tries(*analysis.load_full(case), lead, limit)],
             change=changes.get(case.label),
-            finding=finding and finding.history,
+            finding=finding and finding.what_happened,
             image=image and base64.b64encode(image).decode(),
             history=_history(analysis.case_histories[case.key]),
         )

@@ -32,7 +32,7 @@ from evaluator.reports.blocks import (
 )
 from evaluator.reports.findings import (
     KINDS,
-    Finding,
+    CaseFinding,
     comment_entry,
     find_findings,
     full_entry,
@@ -120,7 +120,7 @@ def failures_by_kind(analysis: Analysis) -> Iterator[Section]:
             yield Section(f"{number:,}{more} {words.counted}", blocks, folded=True)
 
 
-def _is_news(finding: Finding) -> bool:
+def _is_news(finding: CaseFinding) -> bool:
     """A failure that this change did not cause is news only if it may be why the run failed."""
     summary = finding.analysis.summary
     if finding.kind in {"flaky", "still_failing"}:
@@ -128,10 +128,10 @@ def _is_news(finding: Finding) -> bool:
     return finding.kind != "known_failure"
 
 
-def _named_failures(findings: list[Finding], forbidden: set[str]) -> Iterator[Names]:
+def _named_failures(findings: list[CaseFinding], forbidden: set[str]) -> Iterator[Names]:
     """The further cases that the heading speaks of, and all that did something forbidden."""
 
-    def kind_of(finding: Finding) -> str:
+    def kind_of(finding: CaseFinding) -> str:
         confirmed = finding.kind in {"broke", "new_failure"}
         return "forbidden" if finding.case.label in forbidden and not confirmed else finding.kind
 

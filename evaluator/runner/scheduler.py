@@ -181,7 +181,7 @@ class Scheduler:
                 for case in waiting:
                     await ask_case(context, case)
                     if self._recording or health.down or self._checker.outage(case):
-                        await asyncio.sleep(0)  # Such a case never waits, so no signal could stop the loop.
+                        await asyncio.sleep(0)  # These cases await no I/O. Yield, so that Ctrl-C works.
 
             async with asyncio.TaskGroup() as group:
                 for _ in range(min(workers, len(cases))):

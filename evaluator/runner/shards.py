@@ -39,10 +39,10 @@ def merge_logs(paths: Sequence[Path]) -> Run:
         raise InputError.at(
             None, "Two shards hold the same case. Run every shard again, each with its own number."
         )
-    verdicts = {key: verdict for run in runs for key, verdict in run.verdicts.items()}
+    judge_replies = {key: verdict for run in runs for key, verdict in run.judge_replies.items()}
     resumed = sum(run.start.resumed for run in runs)
     start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
-    return Run(start, cases, end, verdicts=verdicts, load_full=store.load_full)
+    return Run(start, cases, end, judge_replies=judge_replies, load_full=store.load_full)
 
 
 def refuse_other_cases(run: Run, plan: Plan) -> None:

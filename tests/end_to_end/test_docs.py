@@ -314,6 +314,7 @@ def test_the_pages_that_the_code_and_the_examples_name_exist():
 
 def test_the_files_that_the_manual_names_exist():
     manual = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = re.sub(r"(?s)```diff.*?```", "", manual)  # A recipe adds new files.
     paths = re.findall(r"[` ]((?:benchmarks|evaluator|examples|scripts|tests)/[a-z_/.-]*)[` \n]", manual)
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
