@@ -1,14 +1,17 @@
-"""What `run`, `merge` and `validate` do."""
+"""What `run`, `merge`, `validate` and `init` do."""
 
 import os
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
+import click
 from rich.console import Console
 
 from evaluator import pipeline
 from evaluator.core.errors import Exit, InputError, Place
-from evaluator.core.files import display_path
+from evaluator.core.files import display_path, text_of
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.reports.console import escape_for_terminal, make_console, print_summary
@@ -52,3 +55,21 @@ def validate_command(redact: Redactor, spec: Path) -> Exit:
         console.print(f"- {escape_for_terminal(redact(line), 1000)}")
     console.print(f"{escape_for_terminal(display_path(source.path))} is valid: {plural(plan.size, 'case')}.")
     return Exit.PASSED
+
+
+def init_command(redact: Redactor, source: tuple[str, ...], **flags: Any) -> Exit:
+    from evaluator.scaffold.command import initialise
+    from evaluator.scaffold.draft import Options
+
+    console = make_console()
+    words = [_read_stdin(flags["encoding"])] if source in {(), ("-",)} else source
+    initialise(words, Options(**flags), redact, lambda line: console.print(escape_for_terminal(line)))
+    return Exit.PASSED
+
+
+def _read_stdin(encoding: str) -> str:
+    stdin = click.get_text_stream("stdin", errors="replace")
+    if not stdin.isatty():
+        return text_of(click.get_binary_stream("stdin").read(), "stdin", encoding)
+    click.echo("Paste the bot's URL or a curl command, and then an empty line:", err=True)
+    return "".join(takewhile(str.strip, stdin))

@@ -9,8 +9,6 @@ import click
 from click.decorators import FC
 
 from evaluator import __version__
-from evaluator.cli.init import init
-from evaluator.cli.options import encoding_option
 from evaluator.core.errors import Exit
 from evaluator.core.process import exit_process, set_up_process
 
@@ -34,6 +32,24 @@ _baseline_option = click.option(
 _llm_option = click.option("--llm", is_flag=True, help="Add a narrative that the judge writes.")
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text.")
 _color_option = click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
+
+
+def _known_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
+    from evaluator.core.files import known_encoding
+
+    try:
+        return known_encoding(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+_encoding_option = click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="How to read text files. Default: utf-8.",
+)
 
 
 def _config_option(purpose: str) -> Callable[[FC], FC]:
@@ -68,7 +84,53 @@ def main() -> None:
     set_up_process()
 
 
-main.add_command(init)
+class _Init(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The options after an unquoted `curl` belong to curl."""
+        start = next((index for index, word in enumerate(args) if word in {"curl", "curl.exe"}), None)
+        if start is not None and "--" not in args[:start]:
+            args = [*args[:start], "--", *args[start:]]
+        return super().parse_args(ctx, args)
+
+
+@main.command(cls=_Init)
+@click.argument("source", nargs=-1, metavar="SOURCE")
+@click.option(
+    "--dir",
+    "folder",
+    type=_PATH,
+    default=".",
+    metavar="DIR",
+    help="Where to write. Default: the working directory.",
+)
+@click.option(
+    "-H", "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Send this header too."
+)
+@click.option("--model", metavar="NAME", help="The model, for an API that needs one.")
+@click.option(
+    "--question",
+    metavar="TEXT",
+    callback=lambda ctx, param, text: (text or "").strip() or None,
+    help="What to ask. Default: the command's question, or a greeting.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=60,
+    metavar="SECONDS",
+    help="How long to wait for each answer. Default: 60.",
+)
+@_encoding_option
+def init(source: tuple[str, ...], **flags: Any) -> None:
+    """Try the bot, and write a spec, a first feature and a workflow.
+
+    SOURCE is the URL of an endpoint or a chat page, a curl command, or a file that holds such a command or
+    the config.json of the EEA chatbot tests. Without it, or with -, it is read from stdin. A curl command
+    is never run, and needs no quotes if it comes last. No file is overwritten.
+    """
+    from evaluator.cli.commands import init_command
+
+    sys.exit(_exit_code(init_command, source, **flags))
 
 
 @main.command()
@@ -187,7 +249,7 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
     metavar="N",
     help="Add N questions that the docs cannot answer, and that the bot should decline.",
 )
-@encoding_option
+@_encoding_option
 def questions(**flags: Any) -> None:
     """Write a fixture suite of questions from the Markdown in DOCS."""
     from evaluator.datasets.questions.command import write_questions
@@ -202,7 +264,7 @@ def questions(**flags: Any) -> None:
     "--model", required=True, metavar="NAME", help="The model, as {{model}} and as the column's name."
 )
 @_file_option
-@encoding_option
+@_encoding_option
 @click.option("--force", is_flag=True, help="Replace the answers that the column already has.")
 @click.option("--column", metavar="NAME", help="Another name for the column.")
 @_suite_option
@@ -220,7 +282,7 @@ def collect(spec: Path | None, config: Path | None, **flags: Any) -> None:
 )
 @click.option("--model", "models", multiple=True, metavar="NAME", help="Only this column. May be repeated.")
 @_file_option
-@encoding_option
+@_encoding_option
 @click.option("--threshold", metavar="COSINE", help="Fail if a model's mean is lower.")
 @click.option("--embedding", metavar="MODEL", help="The sentence-transformers model, or its folder.")
 @_config_option("The spec whose models and PDF style are used.")

@@ -156,7 +156,7 @@ class Publisher:
         findings = [finding for finding in find_findings(analysis) if finding.kind != "known_failure"]
         # Leave room for the headline, and for the three warnings about GitHub that may follow.
         for finding in findings[: MAX_ANNOTATIONS - (1 if failed else 4)]:
-            message = " ".join([finding.case.label, finding.history, *finding.reasons])
+            message = " ".join([finding.case.label, finding.what_happened, *finding.reasons])
             self.commands.annotate(level, message, Place(finding.case.file, finding.case.line))
 
     def _post_result(self, analysis: Analysis, artifact_url: str | None) -> str:

@@ -36,7 +36,7 @@ class LogWriter:
     """Whatever stops the process, the file is a log up to its last whole line."""
 
     def __init__(self, path: Path, redact: Redactor, start: RunStart, earlier: Run | None = None) -> None:
-        """The cases and the judge's replies of `earlier` are taken over. It may be the log that is replaced."""
+        """The cases and judge replies of `earlier` are taken over. It may be the log that is replaced."""
         self._path = path
         self._redact = redact
         self._store = LongCaseStore(path.parent)

@@ -193,7 +193,8 @@ class Dialogue:
                 pending, may_reject=ask.may_reject, may_be_blocked=MAY_BE_BLOCKED in self._case.tags
             )
             self._hooks.on_answer(reply)
-        if any(check.expects_json for need in self._case.needs if (check := lookup(need.check))):
+        checks = (lookup(need.check) for need in self._case.needs)
+        if "json" in reply.doubts and any(check and check.expects_json for check in checks):
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
         turn.reply = reply
         self._sample = Sample(
