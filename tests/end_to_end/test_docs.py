@@ -27,7 +27,7 @@ from evaluator.suites.fixtures.model import FixtureCase
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.browser.settings import Selectors
 from evaluator.targets.function import FunctionConfig
-from evaluator.targets.http.settings import SetupRequest
+from evaluator.targets.http.setup import SetupRequest
 from evaluator.targets.http.target import HttpConfig
 from evaluator.targets.replies.paths import ReplyPaths
 

@@ -7,16 +7,19 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlencode
 
 import httpx
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
 from evaluator.core.errors import TargetError, describe
+from evaluator.core.settings import Json, Settings, Text
 from evaluator.core.text import decoded, well_formed
 from evaluator.targets.client import unreachable_advice
-from evaluator.targets.config import display_url
+from evaluator.targets.config import Headers, display_url
 from evaluator.targets.errors import (
     BOT,
     JUDGE,
@@ -26,7 +29,6 @@ from evaluator.targets.errors import (
     status_error,
     timeout_error,
 )
-from evaluator.targets.http.settings import Request
 from evaluator.targets.replies.paths import COOKIE, HEADER, PathReader, Saves
 from evaluator.targets.replies.reader import Reader, validate_size
 from evaluator.targets.replies.streams import Event, Framing, LineDecoder, SniffingDecoder, SseDecoder
@@ -36,11 +38,56 @@ ERROR_BODY_SECONDS = 3
 # How long a stream is read after its closing event, because token counts may follow that.
 TRAILING_SECONDS = 1.0
 
+Format = Literal["json", "form", "multipart", "text"]
+
+_FORMATS: dict[str, Format] = {"urlencoded": "form", "form-data": "multipart", "json": "json"}
 _CONTENT_TYPES = {
     "json": b"application/json",
     "form": b"application/x-www-form-urlencoded",
     "text": b"text/plain; charset=utf-8",
 }
+
+
+def _parse_pasted_json(body: Any) -> Any:
+    """JSON that is pasted as one text would break at the first quote in a question."""
+    if not (isinstance(body, str) and body.lstrip().startswith(('{"', "{ ", "{\n"))):
+        return body
+    try:
+        return json.loads(body)
+    except ValueError as error:
+        remedy = 'Write it as YAML, with each placeholder in quotes: {history: "{{history}}"}.'
+        raise ValueError(f"looks like JSON, but is not ({error}). {remedy}") from None
+
+
+class Request(Settings):
+    url: Text
+    method: Annotated[
+        Literal["GET", "POST", "PUT", "PATCH"], BeforeValidator(lambda name: name and str(name).upper())
+    ] = "POST"
+    headers: Headers = Field(default_factory=dict)
+    body: Annotated[Json, AfterValidator(_parse_pasted_json)] = None
+    """What to send, with {{message}} and other placeholders. A GET sends it as the query."""
+    format: Format | None = None
+    """How the body is encoded. By default as the Content-Type header says, else as text or JSON."""
+
+    @cached_property
+    def encoding(self) -> Format:
+        declared = next((value for name, value in self.headers.items() if name.lower() == "content-type"), "")
+        fitting = (name for word, name in _FORMATS.items() if word in declared.lower())
+        return self.format or next(fitting, "text" if isinstance(self.body, str) else "json")
+
+    @model_validator(mode="after")
+    def _body_fits(self) -> Self:
+        if self.body is None:
+            return self
+        as_fields = self.method == "GET" or self.encoding in {"form", "multipart"}
+        if as_fields and not isinstance(self.body, dict):
+            raise ValueError(
+                'needs a `body` of fields for a query or form. Write it like {q: "{{message}}"}.'
+            )
+        if self.encoding == "text" and not isinstance(self.body, str):
+            raise ValueError('needs text as its `body` for `format: text`. Write it like "{{message}}".')
+        return self
 
 
 def filled_headers(

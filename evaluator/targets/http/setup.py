@@ -1,96 +1,79 @@
 """The set-up requests that come before a conversation's first question."""
 
-import asyncio
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
+from pydantic import Field
 
 from evaluator.core import templates
 from evaluator.core.credentials import credentials_in, in_cookie, is_credential, is_plain
 from evaluator.core.errors import TargetError
 from evaluator.core.secrets import Redactor
+from evaluator.core.settings import Text
 from evaluator.targets.config import display_url, filled_url
 from evaluator.targets.errors import Server
-from evaluator.targets.http.exchange import Exchange, build_request, filled_headers
-from evaluator.targets.http.settings import HttpSettings, SetupRequest
+from evaluator.targets.http.exchange import Exchange, Request, build_request, filled_headers
 from evaluator.targets.replies.jsonpaths import no_match_message
-from evaluator.targets.replies.paths import PathReader, ReplyPaths
+from evaluator.targets.replies.paths import PathReader, ReplyPaths, Saves
 from evaluator.targets.replies.reader import parse_json
 
 _CONVERSATION = re.compile("conversation|thread|chat", re.IGNORECASE)
 
 
-@dataclass
-class Login:
-    """What the requests with `once` gave."""
+class SetupRequest(Request):
+    """A request that comes before the first question, for a token or a session."""
 
-    saved: dict[str, Any]
-    cookies: httpx.Cookies = field(default_factory=httpx.Cookies)
-    # Whether the bot has accepted it, so that a later refusal means that it has expired.
-    accepted: bool = False
+    url: Text
+    """The whole address, or a path on the bot's server."""
+    save: Saves = Field(default_factory=dict)
+    """Placeholders for later requests, such as {token: $.access_token}."""
+    once: bool = False
+    """Whether all cases share one result, as for a login. Otherwise each conversation has its own."""
 
+    @property
+    def placeholders(self) -> set[str]:
+        return templates.names([self.url, self.headers, self.body])
 
-class Setup:
-    def __init__(
-        self, config: HttpSettings, timeout: float, headers: Mapping[str, str], redact: Redactor
-    ) -> None:
-        """`headers` go with every request to the bot's own server."""
-        self._config = config
-        self._timeout = timeout
-        self._redact = redact
-        self._headers = {name: value for name, value in headers.items() if name.lower() != "content-type"}
-        self._lock = asyncio.Lock()
-        self.login: Login | None = None
-
-    async def log_in(self, client: httpx.AsyncClient, saved: dict[str, Any]) -> Login:
-        """The first conversation sends the requests with `once`, and the others share the result."""
-        async with self._lock:
-            if self.login is None:
-                for request in self._config.setup_requests:
-                    if request.once:
-                        saved |= await self._send(client, request, saved)
-                self.login = Login(dict(saved), httpx.Cookies(client.cookies))
-        saved |= self.login.saved
-        client.cookies = httpx.Cookies(self.login.cookies)
-        return self.login
-
-    async def start_conversation(
-        self, client: httpx.AsyncClient, values: Mapping[str, Any], saved: dict[str, Any]
-    ) -> None:
-        for request in self._config.setup_requests:
-            if not request.once:
-                saved |= await self._send(client, request, {**values, **saved})
-
-    async def _send(
-        self, client: httpx.AsyncClient, request: SetupRequest, values: Mapping[str, Any]
+    async def send(
+        self,
+        client: httpx.AsyncClient,
+        values: Mapping[str, Any],
+        bot_headers: Mapping[str, str],
+        bot_url: str,
+        seconds: float,
+        redact: Redactor,
     ) -> dict[str, Any]:
-        if missing := sorted(request.placeholders - values.keys()):
+        """Returns the saved values. A request to the bot's own server also gets the bot's headers."""
+        if missing := sorted(self.placeholders - values.keys()):
             problem = f"A `setup` request uses {{{{{missing[0]}}}}} before it is saved. Reorder the requests."
             raise TargetError("bad_reply", problem)
-        url = filled_url(request.url, values)
-        same_server = display_url(url).split("/")[:3] == display_url(self._config.url).split("/")[:3]
-        inherited = self._headers if same_server else {}
-        headers = filled_headers(inherited, values, templates.names(dict(inherited)) - values.keys())
-        headers |= filled_headers(request.headers, values, ())
-        reader = _SetupReader(request)
+        url = filled_url(self.url, values)
+        same_server = display_url(url).split("/")[:3] == display_url(bot_url).split("/")[:3]
+        inherited = {
+            name: value
+            for name, value in bot_headers.items()
+            if same_server and name.lower() != "content-type"
+        }
+        headers = filled_headers(inherited, values, templates.names(inherited) - values.keys())
+        headers |= filled_headers(self.headers, values, ())
+        reader = _SetupReader(ReplyPaths(save=self.save), streamed=False, needs_text=False)
         exchange = Exchange([reader], server=Server(f"The set-up request to {display_url(url)}"))
-        sent = build_request(client, request, url, headers, templates.fill(request.body, values))
+        sent = build_request(client, self, url, headers, templates.fill(self.body, values))
         try:
-            await exchange.perform(client, sent, self._timeout, request.save)
+            await exchange.perform(client, sent, seconds, self.save)
         finally:
             # Any saved value may be a credential, except the id of a conversation.
             suspect = {
                 name
-                for name, source in request.save.items()
-                if request.once or not _CONVERSATION.search(f"{name} {source}")
+                for name, source in self.save.items()
+                if self.once or not _CONVERSATION.search(f"{name} {source}")
             }
-            note_credentials(self._redact, client, reader.saved, request.save, suspect)
-            self._redact.add(*credentials_in(json.dumps(reader.samples)))
-        for name, source in request.save.items():
+            note_credentials(redact, client, reader.saved, self.save, suspect)
+            redact.add(*credentials_in(json.dumps(reader.samples)))
+        for name, source in self.save.items():
             if name not in reader.saved:
                 problem = no_match_message(f"setup.save.{name}", source, reader.samples)
                 raise TargetError("bad_reply", f"The set-up request gave no `{name}`: {problem}")
@@ -116,9 +99,6 @@ def note_credentials(
 
 class _SetupReader(PathReader):
     """The reply need not be JSON. It is never quoted, because it may hold a token."""
-
-    def __init__(self, request: SetupRequest) -> None:
-        super().__init__(ReplyPaths(save=request.save), streamed=False, needs_text=False)
 
     def add_body(self, body: str, content_type: str) -> None:
         try:

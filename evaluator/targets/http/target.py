@@ -1,39 +1,171 @@
 """A bot behind an HTTP endpoint, as a kind of target."""
 
+import asyncio
 import ssl
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
+from urllib.parse import urljoin
 
 import anyio
 import httpx
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
-from evaluator.core.cases import Ask, Case, Reply
+from evaluator.core.cases import Ask, Case, Evidence, Reply
 from evaluator.core.credentials import is_key_shaped, names_credential
 from evaluator.core.errors import InputError, Place, TargetError, describe
 from evaluator.core.files import display_path, existing, read_text
 from evaluator.core.secrets import Redactor
+from evaluator.core.settings import Text, accepts
 from evaluator.core.text import well_formed
 from evaluator.targets.base import Locate, TargetConfig
 from evaluator.targets.client import open_client
-from evaluator.targets.config import WaitFor, display_url, filled_url
+from evaluator.targets.config import (
+    Url,
+    WaitFor,
+    WaitForSetting,
+    display_url,
+    filled_url,
+    preset_among,
+    validate_url,
+)
+from evaluator.targets.http.apis import APIS
 from evaluator.targets.http.apis.base import Api, ChatTurn, merge_body
-from evaluator.targets.http.exchange import Exchange, build_request, filled_headers
-from evaluator.targets.http.settings import HttpSettings
-from evaluator.targets.http.setup import Login, Setup, note_credentials
+from evaluator.targets.http.exchange import Exchange, Request, build_request, filled_headers
+from evaluator.targets.http.setup import SetupRequest, note_credentials
 from evaluator.targets.replies.jsonpaths import no_match_message
-from evaluator.targets.replies.paths import PARTS, PathReader
+from evaluator.targets.replies.paths import PARTS, PathReader, ReplyPaths
 from evaluator.targets.replies.reader import Reader
+from evaluator.targets.replies.streams import Framing
 from evaluator.text.visible import split_reasoning
 
 # The fields of a reply that a path of the spec can give in a preset's place.
 _FIELDS = {part: part for part in PARTS} | {"tools": "tool_calls"}
+_DEFAULT_BODY = {"message": "{{message}}", "session_id": "{{session_id}}"}
 
 
-class HttpConfig(HttpSettings, TargetConfig):
+def _parse_framing(value: object) -> object:
+    word = str(value).lower()
+    if value is not None and word not in {"sse", "ndjson", "text", "true", "false"}:
+        raise ValueError(f"`{value}` is not a kind of stream. Write sse, ndjson or text, or true or false.")
+    return {"true": True, "false": False}.get(word, value and word)
+
+
+def _one_line(key: str) -> str:
+    if not key.strip().isprintable():
+        raise ValueError("holds a line break or control character. Remove it.")
+    return key.strip()
+
+
+class HttpConfig(Request, TargetConfig):
     """A bot behind an HTTP endpoint."""
+
+    defaulted = ("url",)
+
+    url: Url
+    """The endpoint, such as http://localhost:8000/chat."""
+    api: Annotated[str, preset_among(APIS), Field(json_schema_extra={"enum": [*APIS]})] | None = None
+    """A preset for the request and the reply. `body` then adds to the preset's."""
+    model: Text | None = None
+    """The model's name, for a preset."""
+    api_key: Annotated[str, AfterValidator(_one_line)] | None = None
+    """Sent in the header that the API expects; by default as a bearer token."""
+    system: Text | None = None
+    """The system prompt, for a model's API or for {{system}}."""
+    system_file: Text | None = None
+    """A file that holds the system prompt, which is sent as it is."""
+    reply: ReplyPaths = Field(default_factory=ReplyPaths)
+    stream: Annotated[Framing, BeforeValidator(_parse_framing), accepts("string", "boolean")] = None
+    """sse, ndjson or text; true detects the first two. false asks a preset for whole replies."""
+    setup: Annotated[
+        list[SetupRequest],
+        BeforeValidator(lambda value: [value] if isinstance(value, dict) else value),
+        accepts("object", "array"),
+    ] = Field(default_factory=list)
+    """One request or several that come before the first question."""
+    proxy: Url | None = None
+    """In place of HTTP_PROXY and HTTPS_PROXY."""
+    ca_file: Text | None = None
+    """A PEM file of certificates to trust besides the public ones."""
+    wait_for: WaitForSetting = None
+    """In place of `run.wait_for`."""
+
+    @model_validator(mode="after")
+    def _sends_its_values(self) -> Self:
+        used, preset = self._placeholders_used, self.preset
+        if self.system and self.system_file:
+            raise ValueError("has both `system` and `system_file`. Keep one.")
+        if not (preset or used & {"message", "history"}):
+            raise ValueError('never sends the question. Put "{{message}}" somewhere in `body`.')
+        if preset and (self.method == "GET" or self.encoding != "json" or isinstance(self.body, list)):
+            raise ValueError("has an `api`, which sends a JSON object. Give `body` only the keys to add.")
+        for name in self._values_from_keys:
+            if name not in used and not self._is_model:
+                reason = f"the `{self.api}` API takes none" if preset else "nothing sends it"
+                raise ValueError(
+                    f'has a `{name}`, but {reason}. Remove it, or put "{{{{{name}}}}}" in `body`.'
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _setup_can_run(self) -> Self:
+        for request in self.setup:
+            validate_url(urljoin(self.url, request.url))
+        known: set[str] = set()
+        for request in sorted(self.setup, key=lambda request: not request.once):
+            if request.once and (own := sorted(request.placeholders - known)):
+                raise ValueError(
+                    f"has a `setup` with `once` that uses a single case's {{{{{own[0]}}}}}. Remove `once`."
+                )
+            known |= request.save.keys()
+        return self
+
+    @cached_property
+    def preset(self) -> type[Api] | None:
+        return APIS[self.api] if self.api else None
+
+    @cached_property
+    def template(self) -> Any:
+        """The body, with its default."""
+        if self.body is not None or self.api:
+            return self.body
+        if templates.names([self.url, self.headers]) & {"message", "history"}:
+            return None
+        return "{{message}}" if self.format == "text" else _DEFAULT_BODY
+
+    @cached_property
+    def setup_requests(self) -> list[SetupRequest]:
+        """The set-up requests in the order in which they are sent, each with its whole address."""
+        own = self.preset.setup_request(self.url, self.body or {}) if self.preset else None
+        replaced = own and any(own["save"].keys() <= request.save.keys() for request in self.setup)
+        requests = [*self.setup, *([SetupRequest.model_validate(own)] if own and not replaced else [])]
+        return [
+            request.model_copy(update={"url": urljoin(self.url, request.url)})
+            for request in sorted(requests, key=lambda request: not request.once)
+        ]
+
+    @property
+    def _values_from_keys(self) -> set[str]:
+        given = {"model": self.model, "system": self.system or self.system_file}
+        return {name for name, value in given.items() if value}
+
+    @property
+    def _placeholders_used(self) -> set[str]:
+        return templates.names([self.url, self.headers, self.template, self.system, self.model])
+
+    @property
+    def placeholders(self) -> set[str]:
+        """Those that the conversation or the case must fill."""
+        saved = set(self.reply.save).union(*(request.save for request in self.setup_requests))
+        named = self._placeholders_used.union(*(request.placeholders for request in self.setup_requests))
+        return (named - saved - self._values_from_keys) | (templates.names(self.model) - saved)
+
+    @property
+    def evidence(self) -> frozenset[Evidence]:
+        return self.reply.evidence | (self.preset.evidence if self.preset else frozenset())
 
     def load(self, folder: Path, locate: Locate, *, asks: bool = True) -> Self:
         loaded: dict[str, str] = {}
@@ -108,6 +240,16 @@ def _certificates_path(path: Path, place: Place) -> str:
     return str(path.absolute())
 
 
+@dataclass
+class Login:
+    """What the set-up requests with `once` gave."""
+
+    saved: dict[str, Any]
+    cookies: httpx.Cookies
+    # Whether the bot has accepted it, so that a later refusal means that it has expired.
+    accepted: bool = False
+
+
 class HttpTarget:
     """Lends each conversation a client of its own, because one shared pool takes several times the CPU."""
 
@@ -118,10 +260,11 @@ class HttpTarget:
         self.placeholders = config.placeholders
         keyed = (config.preset or Api).headers(config.url, config.api_key)
         self.headers = {name: templates.Verbatim(value) for name, value in keyed.items()} | config.headers
-        self.setup = Setup(config, timeout, self.headers, redact)
-        self.header_placeholders = templates.names(
-            [self.headers, *(request.headers for request in config.setup_requests)]
-        )
+        self.login: Login | None = None
+        self.login_lock = asyncio.Lock()
+        all_headers = [self.headers, *(request.headers for request in config.setup_requests)]
+        # A saved value that goes into a header may be a credential.
+        self.sent_in_headers = templates.names(all_headers) - {"session_id"}
         self._clients: list[httpx.AsyncClient] = []
         self._idle: list[httpx.AsyncClient] = []
         # httpx loads anyio's backend during its first request, which would count as the bot's latency.
@@ -165,8 +308,8 @@ class HttpConversation:
             if error.status == 401 and login and login.accepted and self._config.setup_requests[0].once:
                 # The login has expired, so the retry logs in again.
                 error.retry, error.status = True, None
-                if self._target.setup.login is login:
-                    self._target.setup.login = None
+                if self._target.login is login:
+                    self._target.login = None
             raise
 
     async def close(self) -> None:
@@ -181,8 +324,7 @@ class HttpConversation:
         history = self._history if "message" in target.placeholders else asked
         values = {**self._fields, "message": ask.message, "history": history, "context": ask.joined_context}
         if config.setup_requests and self._login is None:
-            self._login = await target.setup.log_in(self._client, self._saved)
-            await target.setup.start_conversation(self._client, values, self._saved)
+            await self._set_up(values)
         readers = self._readers()
         exchange = Exchange(readers, True if config.preset else config.stream)
         request = self._request(values, asked, ask)
@@ -196,7 +338,9 @@ class HttpConversation:
         finally:
             for reader in readers:
                 self._saved |= reader.saved
-            self._note_credentials()
+            note_credentials(
+                target.redact, self._client, self._saved, config.reply.save, target.sent_in_headers
+            )
         if isinstance(readers[-1], PathReader):
             readers[-1].note_echo(ask.message)
         reply = self._reply(readers, exchange)
@@ -209,6 +353,27 @@ class HttpConversation:
         said = split_reasoning(well_formed(reply.text))[1]
         self._history = [*asked, *([{"role": "assistant", "content": said}] if said else [])]
         return reply
+
+    async def _set_up(self, values: Mapping[str, Any]) -> None:
+        """The first conversation sends the requests with `once`, and the others share the result."""
+        target = self._target
+        async with target.login_lock:
+            if target.login is None:
+                await self._send_setup({}, once=True)
+                target.login = Login(dict(self._saved), httpx.Cookies(self._client.cookies))
+        self._login = target.login
+        self._saved |= self._login.saved
+        self._client.cookies = httpx.Cookies(self._login.cookies)
+        await self._send_setup(values, once=False)
+
+    async def _send_setup(self, values: Mapping[str, Any], *, once: bool) -> None:
+        target = self._target
+        for request in self._config.setup_requests:
+            if request.once == once:
+                known = {**values, **self._saved}
+                self._saved |= await request.send(
+                    self._client, known, target.headers, self._config.url, target.timeout, target.redact
+                )
 
     def _request(self, given: Mapping[str, Any], asked: list[dict[str, str]], ask: Ask) -> httpx.Request:
         config = self._config
@@ -224,13 +389,14 @@ class HttpConversation:
         if preset := config.preset:
             sends_context = ask.context_in_prompt and "context" not in self._target.placeholders
             system = config.system and values["system"], values["context"] if sends_context else ""
+            stream = (body or {}).get("stream", config.stream)
             turn = ChatTurn(
                 url=url,
                 message=values["message"],
                 messages=asked,
                 system="\n\n".join(filter(None, system)),
                 model=config.model and values["model"],
-                stream=_streams(config, preset, body or {}),
+                stream=preset.streams_by_default if stream is None else bool(stream),
                 session_id=self._fields["session_id"],
                 saved=self._saved,
             )
@@ -259,13 +425,3 @@ class HttpConversation:
                 **{field: getattr(own, field) for field in fields},
             )
         return reply
-
-    def _note_credentials(self) -> None:
-        """Mask the credentials that came with the reply."""
-        sent, sources = self._target.header_placeholders - {"session_id"}, self._config.reply.save
-        note_credentials(self._target.redact, self._client, self._saved, sources, sent)
-
-
-def _streams(config: HttpSettings, preset: type[Api], body: Mapping[str, Any]) -> bool:
-    setting = body.get("stream", config.stream)
-    return preset.streams_by_default if setting is None else bool(setting)
