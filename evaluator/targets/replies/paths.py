@@ -24,16 +24,10 @@ from evaluator.targets.replies.jsonpaths import (
 from evaluator.targets.replies.reader import (
     Reader,
     as_text,
-    is_closing_event,
-    is_closing_word,
-    is_error,
-    is_error_event,
-    is_tool_event,
     items,
-    json_object,
+    parse_json,
     raise_for_early_stop,
     reported_error,
-    reports_failure,
     stop_reasons,
     truncated_stream_error,
 )
@@ -47,6 +41,14 @@ _SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done
 _WEB_PAGE = re.compile(r"\s*<(!doctype |\?xml[^>]*>\s*<)?html", re.IGNORECASE)
 # Flask labels any text as HTML, so the content type alone does not make it a page.
 _PAGE_PART = re.compile(r"\A\s*<(h1|!--)|<(head|body|title|meta|form|script)\b", re.IGNORECASE)
+# The end of a tool's call or of a step is not that of the answer.
+_CLOSING = re.compile(
+    r"\W*(?:(?:is|message|stream|response|run|answer|chat|turn|text|workflow)\W?)?"
+    r"(?:done|end|stop|final|finish(?:ed)?|completed?|eos|close)(?:\W?of\W?\w+)?\W*",
+    re.IGNORECASE,
+)
+_NO_ERROR = {"", "0", "ok", "none", "null", "false", "success", "no error"}
+_TYPE_KEYS = ("type", "event", "object")
 # `when: token` is short for `when: {event: token}`.
 _EVENT = "event"
 
@@ -140,7 +142,7 @@ class PathReader(Reader):
             self._paths.text
             or event.name == "error"
             or event.data.strip() == "[DONE]"
-            or json_object(event.data) is not None
+            or _json_object(event.data) is not None
         ):
             super().add_event(event)
         else:  # A token such as `30` or `true` is text, although it is valid JSON too.
@@ -153,24 +155,20 @@ class PathReader(Reader):
     def add_plain_event(self, event: Event) -> None:
         ends = self._paths.until and _matches(self._paths.until, None, event.name)
         self.finished |= bool(ends)
+        is_marker = event.data.startswith("[") and event.data.isupper() and _is_closing_word(event.data)
+        is_signal = ends or is_marker or event.name in _SIGNAL_EVENTS
         if self._paths.text:
-            return None if ends else super().add_plain_event(event)
-        when = self._paths.when
-        is_marker = event.data.startswith("[") and event.data.isupper() and is_closing_word(event.data)
-        if (
-            _matches(when, None, event.name)
-            if when
-            else not (ends or is_marker or event.name in _SIGNAL_EVENTS)
-        ):
+            if not ends:
+                super().add_plain_event(event)
+        elif _matches(self._paths.when, None, event.name) if self._paths.when else not is_signal:
             self.add_text(event.data)
-        return None
 
     def on_done_event(self) -> None:
         self.finished |= not self._paths.until
 
     def read(self, document: Any, name: str) -> None:
         paths = self._paths
-        if not (self._streamed and is_tool_event(document, name)):
+        if not (self._streamed and _is_tool_event(document, name)):
             self._raise_reported_errors(document)
         if not paths.when or _matches(paths.when, document, name):
             self._read_text(document)
@@ -186,12 +184,13 @@ class PathReader(Reader):
 
     def _raise_reported_errors(self, document: Any) -> None:
         path = self._paths.error
-        if self._streamed and is_error_event(document):
+        if self._streamed and {"error", "run_error"}.intersection(_event_types(document)):
             raise reported_error(document)
-        for error in filter(is_error, select(path, document) if path else ()):
+        for error in filter(_is_error, select(path, document) if path else ()):
             raise reported_error(error)
         # These guesses only apply if the spec does not set `reply.error`.
-        if "error" not in self._paths.model_fields_set and reports_failure(document):
+        failed = dig(document, "status") == "error" or dig(document, "success") is False
+        if "error" not in self._paths.model_fields_set and (failed or _is_error(dig(document, "errors"))):
             raise reported_error(document)
 
     def _read_text(self, document: Any) -> None:
@@ -228,7 +227,7 @@ class PathReader(Reader):
         is_page = _WEB_PAGE.match(text) and (not paths.text or re.search("<title|<form", text, re.IGNORECASE))
         if is_page or (is_html and _PAGE_PART.search(text)):
             raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
-        if document := json_object(text):
+        if document := _json_object(text):
             if self.content_type:
                 self._raise_reported_errors(document)
             self._is_json |= "json" in self.content_type or document.keys() == {"error"}
@@ -238,7 +237,7 @@ class PathReader(Reader):
         if self._streamed and paths.until and not self.finished:
             raise truncated_stream_error("the event of `reply.until`")
         if self._last_events and self.is_stream and not paths.until:
-            self.closed = any(is_closing_event(*last) for last in self._last_events)
+            self.closed = any(_is_closing_event(*last) for last in self._last_events)
         self._note_misread_paths()
 
     def _note_misread_paths(self) -> None:
@@ -251,29 +250,24 @@ class PathReader(Reader):
                 f"The answer is JSON and not text. Set `reply.text` to {place}, or add a `json_schema` check."
             )
         if self._call_without_name and not self.calls:
-            self._note_misread(
-                "tools",
-                f"gives a call without a name, like {shape(self._call_without_name)}",
-                "the tools' names",
-            )
+            problem = f"gives a call without a name, like {shape(self._call_without_name)}"
+            self._note_misread("tools", problem, "the tools' names")
         for part, path in self._part_paths.items():
             if part not in self._matched:
                 self.unmatched[part] = no_match_message(f"reply.{part}", path, self.samples)
                 held = {"text": "an answer", "tools": "tool calls", "sources": "sources"}.get(part)
                 if held and (better := likeliest_path(part, self.samples, path, sure=True)):
-                    self._note_misread(
-                        part, f"matches nothing, although the reply seems to hold {held}", better
-                    )
+                    problem = f"matches nothing, although the reply seems to hold {held}"
+                    self._note_misread(part, problem, f"`{better}`")
 
     def note_echo(self, question: str) -> None:
         path = self._paths.text
         is_echo = path and question.strip() and "".join(self.pieces) == question
         better = likeliest_path("text", self.samples, path, sure=True) if is_echo else None
         if better and not any(question in select(better, document) for document in self.samples):
-            self._note_misread("text", "gives the question back", better)
+            self._note_misread("text", "gives the question back", f"`{better}`")
 
     def _note_misread(self, part: str, problem: str, better: str) -> None:
-        better = f"`{better}`" if better.startswith("$") else better
         self.doubts[part] = f"`reply.{part}` {problem}. Point it at {better}."
 
 
@@ -294,3 +288,44 @@ def _matches(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
         any(value is not None and as_text(value) in allowed for value in values(key))
         for key, allowed in wanted.items()
     )
+
+
+def _json_object(text: str) -> dict[str, Any] | None:
+    try:
+        return parse_json(text) if text.lstrip().startswith("{") else None
+    except ValueError:
+        return None
+
+
+def _is_error(value: Any) -> bool:
+    """For the value at `reply.error`. Some servers put `ok` or the like there in every reply."""
+    if isinstance(value, dict):
+        return any(map(_is_error, value.values()))
+    return bool(value) and str(value).lower() not in _NO_ERROR
+
+
+def _is_tool_event(document: Any, name: str) -> bool:
+    """The bot may go on after a tool has failed."""
+    return any("tool" in kind for kind in (name, *_event_types(document)))
+
+
+def _is_closing_word(word: str) -> bool:
+    return bool(_CLOSING.fullmatch(word[:60].replace("_", " ")))
+
+
+def _is_closing_event(event: Event, has_text: bool) -> bool:
+    """Whether the event ends a stream: by its name, its type, a flag, or a bare word such as `[DONE]`."""
+    words, document = [event.name], _json_object(event.data)
+    if _is_tool_event(document, event.name):
+        return False
+    if document:
+        words += _event_types(document) or [str(document.get("status"))]
+        words += [key for key, value in document.items() if value is True]
+    elif not has_text:
+        words.append(event.data)
+    return any(stop_reasons(document)) or any(map(_is_closing_word, words))
+
+
+def _event_types(document: Any) -> list[str]:
+    kinds = map(document.get, _TYPE_KEYS) if isinstance(document, dict) else ()
+    return [kind.lower() for kind in kinds if isinstance(kind, str)]

@@ -1,4 +1,4 @@
-"""The base class of reply readers, and the signs of an error or an end in a reply of an unknown API.
+"""The base class of reply readers, and the errors that a reply can hold.
 
 Error messages quote the reply in full, because the log must mask secrets before it shortens a text.
 """
@@ -26,7 +26,6 @@ _MAX_SAMPLES = 12
 # Stop reasons, as OpenAI, Anthropic, Gemini, Bedrock and the servers that follow them spell them.
 _TOKEN_LIMIT = re.compile("length|max.(output.)?tokens|model.length|model.context.window.exceeded")
 _FILTERED = re.compile("content.filter|refusal|safety|recitation|guardrail|prohibited")
-_TYPE_KEYS = ("type", "event", "object")
 _STOP_REASONS = {"finish_reason", "stop_reason", "done_reason", "finishReason", "stopReason"}
 # The keys under which a bot may pass on its model's own reply.
 _WRAPPER_KEYS = {
@@ -40,13 +39,6 @@ _WRAPPER_KEYS = {
     "response_metadata",
     "messageStop",
 }
-# The end of a tool's call or of a step is not that of the answer.
-_CLOSING = re.compile(
-    r"\W*(?:(?:is|message|stream|response|run|answer|chat|turn|text|workflow)\W?)?"
-    r"(?:done|end|stop|final|finish(?:ed)?|completed?|eos|close)(?:\W?of\W?\w+)?\W*",
-    re.IGNORECASE,
-)
-_NO_ERROR = {"", "0", "ok", "none", "null", "false", "success", "no error"}
 
 
 @dataclass
@@ -231,65 +223,9 @@ def validate_size(size: int) -> None:
         raise TargetError("bad_reply", f"The reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB.")
 
 
-def json_object(text: str) -> dict[str, Any] | None:
-    try:
-        document = parse_json(text) if text.lstrip().startswith("{") else None
-    except ValueError:
-        return None
-    return document
-
-
-def is_error(value: Any) -> bool:
-    """For the value at `reply.error`. Some servers put `ok` or the like there in every reply."""
-    if isinstance(value, dict):
-        return any(map(is_error, value.values()))
-    return bool(value) and str(value).lower() not in _NO_ERROR
-
-
-def is_error_event(document: Any) -> bool:
-    return any(kind in {"error", "run_error"} for kind in _event_types(document))
-
-
-def is_tool_event(document: Any, name: str) -> bool:
-    """The bot may go on after a tool has failed."""
-    return any("tool" in kind for kind in (name, *_event_types(document)))
-
-
-def reports_failure(document: Any) -> bool:
-    if not isinstance(document, dict):
-        return False
-    return (
-        document.get("status") == "error"
-        or document.get("success") is False
-        or is_error(document.get("errors"))
-    )
-
-
 def stop_reasons(document: Any, depth: int = 3) -> Iterator[Any]:
     document = document[0] if isinstance(document, list) and document else document
     if isinstance(document, dict):
         yield from (document[key] for key in _STOP_REASONS.intersection(document) if document[key])
         for key in _WRAPPER_KEYS.intersection(document) if depth else ():
             yield from stop_reasons(document[key], depth - 1)
-
-
-def is_closing_word(word: str) -> bool:
-    return bool(_CLOSING.fullmatch(word[:60].replace("_", " ")))
-
-
-def is_closing_event(event: Event, has_text: bool) -> bool:
-    """Whether the event ends a stream: by its name, its type, a flag, or a bare word such as `[DONE]`."""
-    words, document = [event.name], json_object(event.data)
-    if is_tool_event(document, event.name):
-        return False
-    if document:
-        words += _event_types(document) or [str(document.get("status"))]
-        words += [key for key, value in document.items() if value is True]
-    elif not has_text:
-        words.append(event.data)
-    return any(stop_reasons(document)) or any(map(is_closing_word, words))
-
-
-def _event_types(document: Any) -> list[str]:
-    kinds = map(document.get, _TYPE_KEYS) if isinstance(document, dict) else ()
-    return [kind.lower() for kind in kinds if isinstance(kind, str)]
