@@ -65,7 +65,7 @@ class Checker:
             check = CHECKS[family(expectation.check)]
             if problem := _reply_path_problem(check, sample):
                 raise ScorerError(problem)
-            if page and check.on_page and runs_on_page(expectation, page.offers()):
+            if page and check.on_page and runs_on_page(expectation, page.evidence):
                 result.scorer = PAGE
                 _record(result, check, await check.on_page(page, expectation.value))
             elif isinstance(check, Rule):

@@ -224,7 +224,7 @@ class Dialogue:
             raise RuntimeError("there is no answer to check yet; ask the bot something first")
         turn, page, expectation = self.turns[-1], self._page, verify.expectation
         with self._recording_faults():
-            if page and (extras := items_to_wait_for(expectation, page.offers(), bool(verify.context))):
+            if page and (extras := items_to_wait_for(expectation, page.evidence, bool(verify.context))):
                 self._sample = replace(
                     self._sample, reply=await page.wait_for_extras(self._sample.reply, *extras)
                 )

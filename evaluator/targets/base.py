@@ -69,6 +69,9 @@ class Page(Protocol):
     A method raises PageFailedError if the page is not as expected, and TargetError if it cannot be used.
     """
 
+    # The same as its config's.
+    evidence: frozenset[Evidence]
+
     async def perform(self, step: PageStep) -> PendingTurn | None:
         """Take a page step. One that asks the bot something returns that turn."""
 
@@ -89,9 +92,6 @@ class Page(Protocol):
 
     def pop_steps(self) -> list[Step]:
         """The steps that opened and set up the page since the last call, for the log."""
-
-    def offers(self) -> frozenset[Evidence]:
-        """The `evidence` of the page's config."""
 
 
 def page_of(conversation: Conversation | None) -> Page | None:

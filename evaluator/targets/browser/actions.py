@@ -13,6 +13,7 @@ from evaluator.core.credentials import is_credential
 from evaluator.core.errors import InapplicableError, PageFailedError
 from evaluator.core.text import one_line, plural
 from evaluator.targets.base import PendingTurn
+from evaluator.targets.browser.placeholders import words
 
 if TYPE_CHECKING:
     from playwright.async_api import Route
@@ -26,9 +27,6 @@ _COMMENT_BOX = "textarea, input[type=text], input:not([type]), [contenteditable=
 _PERCENTAGE = re.compile(r"(?<![\d.,])(100|\d\d?(?:[.,]\d+)?)\s*%")
 # Neither JSON nor any of the streams that are made of it.
 MALFORMED = 'data: {"answer": <broken\n\n'
-_NOT_INTERCEPTED = (
-    "No request carried the message, so it cannot be intercepted. The page may use a WebSocket."
-)
 # The state of the checkbox or switch that the element is, labels, holds or stands beside. It is flipped by
 # script, because styled switches hide the real control.
 _SWITCH = """(element, flip) => {
@@ -199,11 +197,7 @@ async def was_locked(chat: "ChatPage") -> None:
     """The box took no text until the answer was complete, and takes it again now."""
     if not chat.answer.locked:
         raise PageFailedError("The message box could be typed in while the bot was answering.")
-
-    async def unlocked() -> bool:
-        return not await chat.is_locked()
-
-    await chat.parts.expect(unlocked, "The message box is still locked.")
+    await chat.parts.expect(chat.is_locked, "The message box is still locked.", wanted=False)
 
 
 @step("verifies", "the page should have shown that it was busy", "busy", needs_answer=True)
@@ -228,9 +222,8 @@ async def clipboard_holds(chat: "ChatPage", text: str | None = None) -> None:
         copied = await chat.copied()
         if text is not None:
             return text in copied
-        words = iter(re.findall(r"[^\W_]+", copied.casefold()))
-        wanted = re.findall(r"[^\W_]+", chat.answer.bubbles[-1].text.casefold())
-        return bool(copied) and all(word in words for word in wanted)
+        remaining = iter(words(copied).split())
+        return bool(copied) and all(word in remaining for word in words(chat.answer.bubbles[-1].text).split())
 
     if not await chat.parts.wait_until(holds):
         copied = one_line(chat.redact(await chat.copied()), 200)
@@ -259,11 +252,8 @@ async def submit_feedback(chat: "ChatPage", text: str | None = None) -> None:
     if text:
         await dialog.locator(_COMMENT_BOX).filter(visible=True).first.fill(text)
     await chat.parts.click(await chat.parts.find("feedback_submit"))
-
-    async def closed() -> bool:
-        return not await chat.parts.in_any_frame("feedback_submit")
-
-    await chat.parts.expect(closed, "The feedback dialog stayed open.")
+    is_open = partial(chat.parts.in_any_frame, "feedback_submit")
+    await chat.parts.expect(is_open, "The feedback dialog stayed open.", wanted=False)
 
 
 @step("verifies", "the feedback should be accepted", "like", "dislike", needs_answer=True)
@@ -363,18 +353,17 @@ async def has_field(chat: "ChatPage", field: str, value: str) -> None:
 async def contains(chat: "ChatPage", text: str, wanted: bool) -> None:
     """Looks in the body and query of what the last step sent."""
     await _expect_request(chat)
-
-    async def holds() -> bool:
-        return bool(chat.traffic.recent(text)) == wanted
-
-    await chat.parts.expect(holds, f"The request {'does not contain' if wanted else 'contains'} “{text}”.")
+    problem = f"The request {'does not contain' if wanted else 'contains'} “{text}”."
+    await _expect_request(chat, text, problem, wanted)
 
 
-async def _expect_request(chat: "ChatPage") -> None:
-    async def holds() -> bool:
-        return bool(chat.traffic.recent())
+async def _expect_request(
+    chat: "ChatPage", text: str = "", problem: str = "The page sent no request.", wanted: bool = True
+) -> None:
+    async def sent() -> object:
+        return chat.traffic.recent(text)
 
-    await chat.parts.expect(holds, "The page sent no request.")
+    await chat.parts.expect(sent, problem, wanted)
 
 
 @step("fails", 'I say "{text}" and the connection drops', drop=True)
@@ -394,8 +383,6 @@ async def send_with_fault(
 
     async with chat.traffic.intercepted(inject_fault) as hit:
         await chat.send_with_fault(text, hit)
-    if not hit.is_set():
-        raise InapplicableError(_NOT_INTERCEPTED)
 
 
 @step("sends", 'I say "{text}" and the reply is delayed by {duration}')
@@ -406,14 +393,11 @@ async def delay(chat: "ChatPage", text: str, duration: float) -> PendingTurn:
         await asyncio.sleep(duration)
         await route.fallback()
 
-    async def ask(message: str) -> Reply:
-        async with chat.traffic.intercepted(hold) as hit:
-            reply = await chat.ask(message)
-        if not hit.is_set():
-            raise InapplicableError(_NOT_INTERCEPTED)
-        return reply
+    async def ask() -> Reply:
+        async with chat.traffic.intercepted(hold):
+            return await chat.ask(text)
 
-    return PendingTurn(text, partial(ask, text))
+    return PendingTurn(text, ask)
 
 
 @step("verifies", "the page should show an error", "error", wanted=True)
@@ -489,8 +473,5 @@ async def switch(chat: "ChatPage", toggle: str, wanted: bool) -> None:
 @step("verifies", 'I should not see "{text}"', wanted=False, needs_chat=False)
 async def see(chat: "ChatPage", text: str, wanted: bool) -> None:
     """Looks in every frame for this text, or for what this selector matches."""
-
-    async def holds() -> bool:
-        return bool(await chat.parts.look_for(text, "text")) == wanted
-
-    await chat.parts.expect(holds, f"The page {'does not show' if wanted else 'shows'} “{text}”.")
+    problem = f"The page {'does not show' if wanted else 'shows'} “{text}”."
+    await chat.parts.expect(partial(chat.parts.look_for, text, "text"), problem, wanted)

@@ -111,8 +111,6 @@ class ChatPage:
 
     async def enter(self) -> None:
         """Get to the chat and let a greeting finish, so that it is not taken for the first answer."""
-        if self.entered:
-            return
         await self.parts.enter()
         last, self.answer = self.answer, AnswerTracker("", [])
         await self._wait_until_settled(self._timeout)
@@ -121,7 +119,8 @@ class ChatPage:
         self.answer, self._entered = last, True
 
     async def box(self) -> Locator:
-        await self.enter()
+        if not self.entered:
+            await self.enter()
         if not await self.parts.shows("input"):
             await self.parts.enter()
         return self.parts.visible("input").first

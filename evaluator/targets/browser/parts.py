@@ -157,8 +157,13 @@ class PageParts:
                 return None
             await asyncio.sleep(POLL_SECONDS)
 
-    async def expect(self, probe: Callable[[], Awaitable[bool]], problem: str) -> None:
-        if not await self.wait_until(probe):
+    async def expect(self, probe: Callable[[], Awaitable[object]], problem: str, wanted: bool = True) -> None:
+        """Waits until the probe finds something or, if that is not `wanted`, nothing."""
+
+        async def holds() -> bool:
+            return bool(await probe()) == wanted
+
+        if not await self.wait_until(holds):
             raise PageFailedError(problem)
 
     async def named(self, name: str, kind: Kind) -> Locator:

@@ -13,7 +13,7 @@ from typing import Any
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
-from evaluator.core.cases import Ask, Evidence, PageStep, Reply
+from evaluator.core.cases import Ask, PageStep, Reply
 from evaluator.core.errors import BrowserLostError, PageFailedError, TargetError, describe
 from evaluator.core.metrics import milliseconds
 from evaluator.core.secrets import Redactor
@@ -129,6 +129,7 @@ class PageConversation:
         # Opening the page and setting it up, for the log.
         self._steps: list[Step] = []
         self._target = target
+        self.evidence = target.config.evidence
         self._fields = fields
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
@@ -138,9 +139,6 @@ class PageConversation:
     def pop_steps(self) -> list[Step]:
         taken, self._steps = self._steps, []
         return taken
-
-    def offers(self) -> frozenset[Evidence]:
-        return self._target.config.evidence
 
     async def send(self, ask: Ask) -> Reply:
         async with self._chat_page(message=ask.message, context=ask.joined_context) as chat:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Request, Response, Route, WebSocket
 
-from evaluator.core.errors import TargetError
+from evaluator.core.errors import InapplicableError, TargetError
 from evaluator.log.events import PageLog
 from evaluator.targets.browser.answer import AnswerTracker
 from evaluator.targets.browser.network import PageRequest, ServerMessage
@@ -164,6 +164,9 @@ class Traffic:
         finally:
             with contextlib.suppress(Error):
                 await self._page.unroute("**/*", route)
+        if not hit.is_set():
+            problem = "No request carried the message, so it cannot be intercepted."
+            raise InapplicableError(f"{problem} The page may use a WebSocket.")
 
     def _carries(self, sent: PageRequest) -> bool:
         return bool(self._message) and sent.kind != "ping" and sent.holds(self._message)
