@@ -91,12 +91,11 @@ def status_error(who: str, status: int, body: str = "", wait: float | None = Non
 
 def error_in_reply(detail: str) -> TargetError:
     """For an error that comes after HTTP 200, as in a stream."""
+    said = f" It said: {detail}"
     if _RATE_LIMIT.search(detail) or _QUOTA_USED_UP.search(detail):
-        return _rate_limit(
-            "The reply reports a rate limit.", f" It said: {detail}", requested_wait({}, detail)
-        )
+        return _rate_limit("The reply reports a rate limit.", said, requested_wait({}, detail))
     if _FILTER.search(detail):
-        return content_filter_error(f" It said: {detail}")
+        return content_filter_error(said)
     return TargetError("bad_reply", f"The bot reported an error: {detail}", retry=True)
 
 

@@ -147,8 +147,6 @@ class Exchange:
         self._started = 0.0
         self._finished_at: float | None = None
         self._events = 0
-        # The turn's original deadline, kept when the stream's closing event sets an earlier one.
-        self._original_deadline = 0.0
 
     async def perform(
         self, client: httpx.AsyncClient, request: httpx.Request, seconds: float, saves: Saves
@@ -157,6 +155,8 @@ class Exchange:
         # httpx's timeouts restart with every byte, so the deadline is kept here.
         with self._as_target_errors(request.url, seconds):
             async with asyncio.timeout(seconds) as self._deadline:
+                # Kept, because the stream's closing event sets an earlier one.
+                self._original_deadline = self._deadline.when() or 0.0
                 response = await client.send(request, stream=True)
                 try:
                     if not response.is_success:
@@ -214,12 +214,9 @@ class Exchange:
             self.first_text = time.perf_counter() - self._started
 
     def _shorten_deadline(self) -> None:
-        first, self._finished_at = self._finished_at is None, time.perf_counter()
-        if first:
-            self._original_deadline = self._deadline.when() or 0.0
-        self._deadline.reschedule(
-            min(self._original_deadline, asyncio.get_running_loop().time() + TRAILING_SECONDS)
-        )
+        self._finished_at = time.perf_counter()
+        soon = asyncio.get_running_loop().time() + TRAILING_SECONDS
+        self._deadline.reschedule(min(self._original_deadline, soon))
 
     @contextlib.contextmanager
     def _as_target_errors(self, url: httpx.URL, timeout: float) -> Iterator[None]:

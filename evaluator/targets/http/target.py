@@ -418,10 +418,6 @@ class HttpConversation:
         reply, *others = (reader.reply(exchange.latency, exchange.first_text) for reader in readers)
         for own in others:
             fields = [field for part, field in _FIELDS.items() if getattr(self._config.reply, part)]
-            reply = replace(
-                reply,
-                unmatched=own.unmatched,
-                doubts=own.doubts,
-                **{field: getattr(own, field) for field in fields},
-            )
+            taken = {field: getattr(own, field) for field in (*fields, "unmatched", "doubts")}
+            reply = replace(reply, **taken)
         return reply

@@ -71,10 +71,8 @@ class Api(Reader):
     # Whether it is usually served at /api/chat, like many custom bots.
     generic_url: ClassVar[bool] = False
 
-    def __init__(self) -> None:
-        super().__init__()
-        # Whether any of the reply was in this API's form.
-        self.recognised = False
+    # Whether any of the reply was in this API's form.
+    recognised = False
 
     @staticmethod
     @abstractmethod
