@@ -16,7 +16,7 @@ from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
-from evaluator.core.process import git_output
+from evaluator.core.process import git_output, skip_collection_at_exit
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.llm.client import JudgeCache
@@ -123,6 +123,8 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
     with OutputFolder(options.output) as folder:
         replayed = _replayed_run(options)
         plan = _plan(options, host, replayed)
+        if not plan.has_users_code:
+            skip_collection_at_exit()
         start = _run_start(plan, replayed)
         baseline = host.baseline(options, start)
         start.origin = host.origin(plan.source)

@@ -126,7 +126,7 @@ def _extend_case(comparison: CaseComparison, *, has_baseline: bool) -> CaseHisto
         tries=[*history.tries, tally(case)][-MAX_RUNS:],
         settled=1 if new_level else min(history.settled + 1, MAX_RUNS),
         checks=checks,
-    )
+    ).compact()
 
 
 def _with_gap(history: CaseHistory) -> CaseHistory:

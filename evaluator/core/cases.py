@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -29,6 +30,20 @@ class Record(BaseModel):
     """Data that is written to a file as JSON."""
 
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+    def compact(self) -> Self:
+        """Share pydantic's set of the given fields between records. That saves about 6 kB for each case."""
+        object.__setattr__(self, "__pydantic_fields_set__", _field_names(type(self)))
+        for value in vars(self).values():
+            if isinstance(value, list) and value and isinstance(value[0], Record):
+                for part in value:
+                    part.compact()
+        return self
+
+
+@cache
+def _field_names(kind: type[Record]) -> set[str]:
+    return set(kind.model_fields)
 
 
 class ToolCall(Record):

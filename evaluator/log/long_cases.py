@@ -27,7 +27,7 @@ class LongCaseStore:
     def put(self, case: CaseEnd, line: bytes) -> CaseEnd:
         """Returns the case with all that the analysis needs. `line` is its JSON."""
         if len(line) <= MAX_KEPT:
-            return case
+            return case.compact()
         try:
             start = self._file.seek(0, os.SEEK_END)
             stored = self._file.write(line) == len(line)
@@ -37,7 +37,7 @@ class LongCaseStore:
             return case
         self._places[case.key] = start, len(line)
         tries = [_truncated(extra) for extra in case.tries]
-        return _truncated(case).model_copy(update={"tries": tries, "truncated": True})
+        return _truncated(case).model_copy(update={"tries": tries, "truncated": True}).compact()
 
     def load_full(self, case: CaseEnd) -> CaseEnd:
         if not (case.truncated and case.key in self._places):

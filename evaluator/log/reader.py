@@ -119,7 +119,7 @@ def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Ru
                 verdict = CachedJudgeReply.model_validate(data)
                 judge_replies[verdict.key] = verdict.verdict
             elif kind == "history":
-                history = History.model_validate(data)
+                history = History.model_validate(data).compact()
             elif kind == "run_end":
                 end = RunEnd.model_validate(data)
         except (ValueError, AttributeError, RecursionError) as error:

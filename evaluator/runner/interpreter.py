@@ -20,6 +20,7 @@ class Suite:
 
     # Whether users' code may run checks that the cases do not declare.
     may_add_checks = False
+    has_users_code = False
 
     def __init__(self, cases: list[Case]) -> None:
         self.cases = cases

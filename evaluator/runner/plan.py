@@ -76,6 +76,10 @@ class Plan:
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
 
+    @property
+    def has_users_code(self) -> bool:
+        return bool(self.source.plugins.modules) or any(suite.suite.has_users_code for suite in self.suites)
+
     def logged_key(self, suite: str, case: Case) -> CaseKey:
         """The case's key in a log, where a secret in the suite's name or the case's id is masked."""
         mask = self.source.redact.identifier

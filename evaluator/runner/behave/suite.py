@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 
 
 class BehaveSuite(Suite):
+    has_users_code = True
+
     def __init__(self, scenarios: list[Scenario], spec: SuiteSpec, rules: SuiteRules) -> None:
         super().__init__([scenario.case for scenario in scenarios])
         self.may_add_checks = any(scenario.code.nests_steps for scenario in scenarios)
