@@ -139,7 +139,8 @@ async def main(folder: Path | None, tuning: bool) -> None:
     print("| Data | Check | Rows | Passed rightly | Failed rightly | Balanced | Cosine | Overlap ", end="")
     print("| CPU s a case | CPU s to start |\n| --- | --- |" + " ---: |" * 8)
     for data in [*(read_folder(folder) if folder else ()), pairs]:
-        print(await measure(data, data.tuning if tuning else data.held_out), flush=True)
+        if rows := data.tuning if tuning else data.held_out:  # A folder may hold only one half of a set.
+            print(await measure(data, rows), flush=True)
 
 
 if __name__ == "__main__":
