@@ -1,4 +1,7 @@
-"""Finding the quantities in a text: numbers, amounts, times, dates, weekdays, codes and addresses."""
+"""Finding the quantities in a text: numbers, amounts, times, dates, weekdays, codes and addresses.
+
+The words of all supported languages are looked for at once, so "zwei Wochen" equals "14 days".
+"""
 
 import math
 import re
@@ -7,7 +10,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from evaluator.text.units import CARDINAL, ORDINAL, UNITS, parse_number, units_named
+from evaluator.text.dates import (
+    MONTH,
+    MONTH_NAME,
+    PERIODIC,
+    WEEKDAY,
+    month_number,
+    period_named,
+    weekday_numbers,
+)
+from evaluator.text.numbers import CARDINAL, ORDINAL, SPELT, parse_number
+from evaluator.text.units import TIME_UNIT_NAME, UNIT_NAME, units_named
 
 # How far a conversion between systems of units, or an approximate number, may be off.
 ROUNDING = 0.025
@@ -42,8 +55,11 @@ class Quantity:
         """Whether this includes the other: 1 May 2026 implies May 2026, and "weekdays" implies Monday."""
         if "number" in {self.kind, other.kind}:
             mine, theirs = self.number, other.number
+            if mine is None or theirs is None:
+                return False
             exact = not (self.is_approximate or other.is_approximate) or self.kind != other.kind
-            return mine is not None and theirs is not None and _close(mine, theirs, exact)
+            half_a_day = "clock" in {self.kind, other.kind} and abs(mine - theirs) == 12
+            return half_a_day or _close(mine, theirs, exact)
         if other.parts:
             return other.parts <= self.parts
         if {_kind_of_days(self), _kind_of_days(other)} == {"working", "calendar"}:
@@ -69,33 +85,37 @@ def _close(first: float, second: float, exact: bool) -> bool:
 
 
 def _kind_of_days(quantity: Quantity) -> str:
-    spelling = quantity.spelling.lower().replace("business", "working")
-    return next((word for word in ("working", "calendar") if word in spelling), "")
+    kinds = {"working": _WORKING, "calendar": _CALENDAR}
+    return next((kind for kind, words in kinds.items() if re.search(words, quantity.spelling.lower())), "")
 
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
-_MONTH = rf"\b(?:{'|'.join(_MONTH_NAMES.split())}|(?:{'|'.join(_MONTHS)}|sept)\b(?:\.(?= \d))?)(?![a-z])"
-_DAY = rf"(?:{ORDINAL}|\b(?:[0-2]?\d|3[01])\b(?![:.,]\d))"
+_WORKING = r"business|working|werk|arbeits|ouvr\w+|hábil\w*|labora\w+|lavorativ\w|útei?[ls]|útil|robocz\w+"
+_CALENDAR = r"calend\w+|kalend\w+|naturales|corridos|solari"
+_DAY = rf"(?:{ORDINAL}|\b1er\b|\b(?:[0-2]?\d|3[01])(?:[o°]|\b)(?![:.,]\d))"
 _YEAR = r"\b(?:1\d|20)\d\d\b"
-_WEEK = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-_WEEKDAY = (
-    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?"
-    r"|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri|(?<![Tt]he )(?:Sat|Sun)))\b"
+_UNTIL = (
+    r"(?: ?[-—] ?| (?:to|through|thru|until|till|bis|[aà]|au|al|até|às|alle|a las|tot(?: en met)?|t/m|do) )"
 )
-_UNTIL = r"(?: ?[-—] ?| (?:to|through|thru|until|till) )"
+_AND = r"(?:and|or|&|und|oder|et|ou|[yeoi]|en|of|lub|oraz)"
+_MIDNIGHT = r"(?:midnight|mitternacht|minuit|medianoche|mezzanotte|meia-noite|middernacht|północy)\b"
 _HALF_DAY = r" ?[ap](?:\.m\b\.?|m\b)"
-_UNIT_NAMES = "|".join(re.escape(name) + "s?" * (len(name) > 1) for name in sorted(UNITS, key=len)[::-1])
 _UNIT = (
-    r"[ -]?(?:(?:business|working|calendar|full|whole|more|US|Canadian|Australian) )?"
-    rf"(?:degrees? (?=[cf](?:elsius|entigrade|ahrenheit)))?(?P<unit>per cent|° [cf]|{_UNIT_NAMES})(?![a-z])"
+    r"[ '-]?(?:(?:business|working|calendar|full|whole|more|US|Canadian|Australian) )?"
+    rf"(?:degrees? (?=[cf](?:elsius|entigrade|ahrenheit)))?(?P<unit>{UNIT_NAME})"
+    rf"(?: (?!business|work|werk|arbeits|calendar\b)(?:{_WORKING}|{_CALENDAR})\b)?"
 )
-_CURRENCY = r"(?P<currency>(?:US)?\$|[€£¥₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR)) ?"
+_CURRENCY = r"(?P<currency>(?:US|R)?\$|[€£¥₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR|PLN|BRL)) ?"
 _PERIOD = "(?P<period>second|minute|hour|day|night|week|month|quarter|year|annum)"
+_PER = r"(?:\b(?:per|every|each|pro|im|par|chaque|por|a[lo]|cada|ogni|elke?|co|na) |(?<=[\w€])(?<!km) ?/ ?)"
 # Before such a time, 9:00 is on the 24-hour clock too.
-_LATE = re.compile(r"\b(?:1[3-9]|2[0-3]):[0-5]\d")
-_ABOUT = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost) |~ ?)$", re.IGNORECASE)
-_PERIODS = {"daily": "day", "annual": "year", "annually": "year", "annum": "year", "night": "day"}
+_LATE = re.compile(r"\b(?:1[3-9]|2[0-3])[:h.][0-5]\d")
+_ABOUT = re.compile(
+    r"(?:\b(?:about|around|approximately|roughly|nearly|almost|etwa|rund|ca\.|circa|environ|unos|unas"
+    r"|aproximadamente|cerca de|ongeveer|około|ok\.) |~ ?)$",
+    re.IGNORECASE,
+)
+# Numbers in one language that are other words in another, and articles.
+_ALSO_A_WORD = re.compile(r"due|once|sei|elf|neuf|sept|seize|quince|cent|mil|otto|dos|medi[ao]|ein\w*|u[nm]\w?|een")
 
 
 def _from_match(match: re.Match[str], kind: str) -> Quantity:
@@ -120,9 +140,7 @@ def _idiom(match: re.Match[str]) -> Iterator[Quantity]:
 def _date(match: re.Match[str]) -> Iterator[Quantity]:
     fields = {name: text for name, text in match.groupdict().items() if text}
     parts = {
-        name: _MONTHS.index(text[:3].lower()) + 1
-        if name == "month" and text[0].isalpha()
-        else parse_number(text)
+        name: month_number(text) if name == "month" and text[0].isalpha() else parse_number(text)
         for name, text in fields.items()
     }
     number = parts.get("day", parts.get("year"))
@@ -140,19 +158,16 @@ def _slashed_date(match: re.Match[str]) -> Iterator[Quantity]:
 
 def _weekdays(match: re.Match[str]) -> Iterator[Quantity]:
     days: list[int] = []
-    for until, name in re.findall(rf"({_UNTIL})?({_WEEKDAY})", match[0], re.IGNORECASE):
-        if name.lower().startswith("week"):
-            days += range(5) if "day" in name.lower() else (5, 6)
-            continue
-        day = _WEEK.index(name[:3].lower())
-        days += [(days[-1] + step) % 7 for step in range((day - days[-1]) % 7)] if until else []
-        days.append(day)
+    for found in re.finditer(rf"({_UNTIL})?({WEEKDAY})", match[0], re.IGNORECASE):
+        named = weekday_numbers(match[0][found.start(2) :])
+        days += [(days[-1] + step) % 7 for step in range((named[0] - days[-1]) % 7)] if found[1] else []
+        days += named
     yield replace(_from_match(match, "weekdays"), parts=frozenset(("weekday", day) for day in days))
 
 
 def _clock(match: re.Match[str]) -> Iterator[Quantity]:
     fields, text = match.groupdict(), match[0].lower()
-    hour = parse_number(fields["hour"]) if "hour" in fields else 0 if text.endswith("midnight") else 12
+    hour = parse_number(fields["hour"]) if "hour" in fields else 0 if re.search(_MIDNIGHT, text) else 12
     minute = int(fields.get("minute") or 0)
     if half := fields.get("half"):
         hours = [hour % 12 + 12 * ("p" in half.lower())]
@@ -165,9 +180,9 @@ def _clock(match: re.Match[str]) -> Iterator[Quantity]:
 
 
 def _rate(match: re.Match[str]) -> Iterator[Quantity]:
-    period = match["period"].lower()
-    period = _PERIODS.get(period, period.removesuffix("ly"))
-    yield replace(_from_match(match, "rate"), parts=frozenset({("rate", period)}), is_definite=False)
+    period = period_named(match["period"])
+    size = next((unit.size for unit in units_named(period) if unit.dimension == "time"), period)
+    yield replace(_from_match(match, "rate"), parts=frozenset({("rate", size)}), is_definite=False)
 
 
 def _with_unit(quantity: Quantity, number: float, name: str) -> Quantity:
@@ -197,6 +212,15 @@ def _number(match: re.Match[str]) -> Iterator[Quantity]:
         yield _with_unit(replace(quantity, is_definite=match[0].lower() != "one"), number, unit)
 
 
+def _spelt(match: re.Match[str]) -> Iterator[Quantity]:
+    """Without a unit, such a word may give a number that another text has, but need not be repeated."""
+    low, unit = match["low"].lower(), match["unit"] or ""
+    if unit or not _ALSO_A_WORD.fullmatch(low):
+        for number in map(parse_number, filter(None, (low, match["high"]))):
+            quantity = replace(_from_match(match, "number"), is_definite=bool(unit) and number != 1)
+            yield _with_unit(quantity, number, unit)
+
+
 def _article(match: re.Match[str]) -> Iterator[Quantity]:
     number = 0.5 if match["half"] else 1.5 if match["more"] else 1
     yield _with_unit(replace(_from_match(match, "number"), is_definite=number != 1), number, match["unit"])
@@ -216,25 +240,38 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
     (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"')\]]*[\w/]", _address),
     (r"\b24 ?[/x] ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
     (rf"(?P<year>{_YEAR})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b", _date),
-    (rf"\b[0-3]?\d[/.][0-3]?\d[/.]{_YEAR}", _slashed_date),
-    (r"\bv?\d+(?:\.\d+){2,5}\b|(?<![\w.,])\+?\(?(?=(?:[-() ]{0,2}\d){8})\d+(?:[-() ]{1,2}\d+){2,6}\b", _code),
-    (rf"(?P<day>{_DAY})(?: of)? (?!(?-i:may) [a-z])(?P<month>{_MONTH})(?:,? (?P<year>{_YEAR}))?", _date),
-    (rf"(?P<month>{_MONTH})(?: the)? (?P<day>{_DAY})(?: ?,? (?P<year>{_YEAR}))?", _date),
-    (rf"(?P<month>{_MONTH})(?:,| of)? (?P<year>{_YEAR})", _date),
-    (rf"(?!(?-i:ma[ry])|^may )(?P<month>\b(?:{'|'.join(_MONTH_NAMES.split())})\b)", _date),
-    (rf"{_WEEKDAY}(?:(?:{_UNTIL}|,? (?:and|or|&) |, |/){_WEEKDAY}){{0,7}}", _weekdays),
+    (rf"\b[0-3]?\d[/.-][0-3]?\d[/.-]{_YEAR}", _slashed_date),
+    (
+        r"\b(?!\d{1,3}(?:\.\d{3})+\b(?!\.\d))v?\d+(?:\.\d+){2,5}\b"
+        r"|(?<![\w.,])\+?\(?(?=(?:[-() ]{0,2}\d){8})\d+(?:[-() ]{1,2}\d+){2,6}\b",
+        _code,
+    ),
+    (
+        rf"(?P<day>{_DAY})(?:\.| of| de)? (?!(?-i:may) [a-z])(?P<month>{MONTH})(?:(?:,| de)? (?P<year>{_YEAR}))?",
+        _date,
+    ),
+    (rf"(?P<month>{MONTH})(?: the)? (?P<day>{_DAY})(?: ?,? (?P<year>{_YEAR}))?", _date),
+    (rf"(?P<month>{MONTH})(?:,| of| de)? (?P<year>{_YEAR})", _date),
+    # "May", "march", "Mars" and "marca" are other words too.
+    (rf"(?!(?-i:ma[iry])|^may |mars|marca)(?P<month>{MONTH_NAME})", _date),
+    (rf"{WEEKDAY}(?:(?:{_UNTIL}|,? {_AND} |, |/){WEEKDAY}){{0,7}}", _weekdays),
     (rf"(?P<hour>\b[012]?\d|\b(?=[a-z]){CARDINAL})(?:[:.](?P<minute>[0-5]\d))?(?P<half>{_HALF_DAY})", _clock),
-    (r"\b(?P<hour>[012]?\d):(?P<minute>[0-5]\d)\b", _clock),
-    (r"\b(?:12 )?(?:noon|midday|midnight)\b", _clock),
-    (rf"(?:\b(?:per|every|each) |(?<=\w)/){_PERIOD}\b", _rate),
-    (r"\b(?P<period>hourly|daily|weekly|monthly|quarterly|yearly|annual(?:ly)?)\b", _rate),
+    (
+        r"\b(?P<hour>[012]?\d)(?::| ?h ?|\.(?=\d\d(?: (?:bis|tot|en|und) [\d.]+)? (?:uhr|uur)))"
+        r"(?P<minute>[0-5]\d)\b(?: ?(?:uhr|uur|h)\b)?",
+        _clock,
+    ),
+    (r"\b(?:12 )?(?:noon|midday|midi|mediodía|mezzogiorno|meio-dia)\b|\b(?:12 )?" + _MIDNIGHT, _clock),
+    (rf"{_PER}(?P<period>night|quarter|annum|{TIME_UNIT_NAME})\b", _rate),
+    (rf"(?P<period>{PERIODIC})", _rate),
     (rf"(?<![\w$€£¥₹.,])(?P<year>{_YEAR})(?![.,]\d|{_UNIT})", _date),
     (r"\b\d{1,3}(?:st|nd|rd|th)\b", _word),
     (
         rf"(?P<minus>(?<![^ (])(?<!\d )-(?=\d))?(?:{_CURRENCY}|(?<![^\W_]))(?P<low>{CARDINAL})"
-        rf"(?:(?:{_UNTIL}| (?:or|and) )(?P<high>{CARDINAL})(?(currency)|(?=[ -]?[a-z%°€])))?(?:{_UNIT})?",
+        rf"(?:(?:{_UNTIL}| {_AND} )(?P<high>{CARDINAL})(?(currency)|(?=[ -]?[a-z%°€])))?(?:,-)?(?:{_UNIT})?",
         _number,
     ),
+    (rf"(?!once (?!d[ií]as|horas|meses|años))(?P<low>{SPELT})(?:(?:{_UNTIL}| {_AND} )(?P<high>{SPELT}))?(?:(?=[ '-]|\w{{5}}){_UNIT}|\b)", _spelt),
     (
         r"\b(?P<half>half )?an? (?:full |whole )?(?P<unit>minute|hour|day|week|fortnight|month|year|decade)\b"
         r"(?P<more> and a half)?",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from evaluator.core.text import one_line
+from evaluator.text.dates import MONTH_NAME
 from evaluator.text.visible import plain
 
 # MiniLM ignores what follows its 256th token, so texts are scored in pieces of about 150 words.
@@ -25,13 +26,16 @@ _LINE_MARKUP = re.compile(r"(?:(?:[-*+>•]|#{1,6}|\d{1,2}[.)])\s+)+")
 _ABBREVIATION = (
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs|Jr|Mt)\.)(?<!\b(?:Mrs|e\.g|i\.e|Inc|Ltd)\.)"
     r"(?<!\bapprox\.)(?<!\b(?:incl|excl|dept)\.)"
+    r"(?<!\b(?:ca|Nr|Sr|np|ok|ul|nr|ej|ex|Av)\.)(?<!\b(?:bzw|ggf|Mio|Std|Min|Tel|Sra|Sig|Mme|tys|tzw)\.)"
+    r"(?<!\b(?:inkl|zzgl|evtl|bijv|godz|m\.in)\.)(?<!\b(?:z|d|u|p)\.)(?<!\baprox\.)"
+    rf"(?!(?<=\d\.)(?<!\d{{3}}\.) (?i:{MONTH_NAME}|(?:werk|arbeits)?tag\b|lebensjahr|stock\b|des ))"
     r"(?!(?<=\b(?:Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.) \d)(?!(?<=\bNo\.) \d)"
 )
 # While the text is split, a private-use character stands in for each marker.
 _FIRST_PLACEHOLDER = 0xF0000
 _PLACEHOLDER = "[\U000f0000-\U0010ffff]"
 _SENTENCE_END = re.compile(
-    rf"""[.!?]{_ABBREVIATION}["')]{{0,2}}(?:[ ,]{{0,2}}{_PLACEHOLDER})*+\.?"""
+    rf"""[.!?]{_ABBREVIATION}(?: "(?= |$))?["')]{{0,2}}(?:[ ,]{{0,2}}{_PLACEHOLDER})*+\.?"""
     rf"""(?= [^a-z]|(?<=\w{{4}}\.) )|[。！？]{_PLACEHOLDER}*"""
 )
 

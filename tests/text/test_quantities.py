@@ -35,6 +35,33 @@ from evaluator.text.quantities import quantities
         ("31/03/2026", "the 31st of March 2026"),
         ("0800 123 456", "0800-123-456"),
         ("https://www.shop.example/help/", "www.shop.example/help"),
+        ("zwei Wochen", "14 days"),
+        ("eine 30-tägige Frist", "binnen dertig dagen"),
+        ("zweijährige Garantie", "24 mesi"),
+        ("1.500,50 €", "€1,500.50"),
+        ("1 500 euros", "€ 1.500,-"),
+        ("1.250.000 Kunden", "1,25 Millionen"),
+        ("4.125%", "4,125 %"),
+        ("49,99 zł", "PLN 49.99"),
+        ("vingt-quatre heures", "1 day"),
+        ("cuarenta y ocho horas", "dwóch dni"),
+        ("3 à 5 jours ouvrés", "drei bis fünf Werktage"),
+        ("5 dias úteis", "5 dni roboczych"),
+        ("12 € im Monat", "12 euro al mese"),
+        ("12 zł miesięcznie", "12 PLN per month"),
+        ("von 9 bis 17 Uhr", "9 am to 5 pm"),
+        ("9h30", "9.30 uur"),
+        ("de 9h à 18h", "09:00-18:00"),
+        ("du lundi au vendredi", "de segunda a sexta-feira"),
+        ("od poniedziałku do piątku", "maandag t/m vrijdag"),
+        ("am Wochenende", "sábados y domingos"),
+        ("31. März 2026", "31 de marzo de 2026"),
+        ("le 1er août", "1 sierpnia"),
+        ("drei Geräte", "3 devices"),
+        ("50 km/h", "50 kph"),
+        ("20 Go", "20 GB"),
+        ("un an", "12 Monate"),
+        ("$21 an hour", "21 dollars par heure"),
     ],
 )
 def test_a_quantity_is_the_same_however_it_is_written(text, other):
@@ -64,6 +91,15 @@ def test_a_quantity_is_the_same_however_it_is_written(text, other):
         ("version 1.2.3", "version 1.2.4"),
         ("five devices", "3 devices"),
         ("help@shop.example", "sales@shop.example"),
+        ("zwei Wochen", "30 days"),
+        ("5 Werktage", "5 Kalendertage"),
+        ("5 días hábiles", "cinco días naturales"),
+        ("1.500 €", "1,50 €"),
+        ("50 zł", "50 €"),
+        ("par mois", "par an"),
+        ("17 Uhr", "18:00"),
+        ("dal lunedì al sabato", "Monday to Friday"),
+        ("3 maja", "3 marca"),
     ],
 )
 def test_other_quantities_conflict(text, other):
@@ -72,6 +108,17 @@ def test_other_quantities_conflict(text, other):
     assert found.actual.spelling in other
 
 
-@pytest.mark.parametrize("text", ["You may march on.", "May I help?", "The one we sat on.", "Wait a second."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You may march on.",
+        "May I help?",
+        "The one we sat on.",
+        "Wait a second.",
+        "It is due once you order.",
+        "Einen schönen Tag, un moment.",
+        "Non è mai la segunda marca.",
+    ],
+)
 def test_words_that_look_like_quantities_need_not_be_repeated(text):
     assert [quantity for quantity in quantities(text) if quantity.is_definite] == []
