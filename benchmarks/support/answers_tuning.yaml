@@ -784,3 +784,772 @@
   missing_facts: []
   opening: Bom dia! Obrigado por contactar a Ferrovia do Vale Claro.
   closing: Desejamos-lhe uma excelente viagem. Disponha sempre que precisar.
+
+- id: t21
+  language: en
+  context_language: en
+  question: they missed my recycling bin today
+  context:
+  - Report a missed collection to Aldermere Borough Council at bins.example.com by 5pm on the next working day. Crews return within 3 working days of a report.
+  - Leave the bin at the kerb until it is emptied. Bins with a red contamination tag will not be re-collected.
+  - Garden waste subscriptions cost £52 a year.
+  reference: Report it at bins.example.com by 5pm the next working day and the crew will come back within 3 working days.
+  facts:
+  - Report it online by 5pm on the next working day
+  - The crew returns within 3 working days
+  good: |
+    I'm sorry your bin was left behind. Here's how to get it emptied:
+
+    1. **Tell us at bins.example.com** no later than 5 pm on the next working day.
+    2. **Keep the bin out** by the kerb.
+    3. A crew will come back for it within **three working days** of your report.
+
+    Do check for a red tag first, because we don't return for bins that have been marked as contaminated.
+  wrong: |
+    Apologies that your recycling wasn't picked up. Here's how to get it emptied:
+
+    1. **Tell us at bins.example.com** no later than 5 pm on the next working day.
+    2. **Keep the bin out** by the kerb.
+    3. A crew will be round again within **three working days** of your report.
+
+    They'll take any extra bags you leave beside it, too. Do look out for a red tag first, because we don't return for bins that have been marked as contaminated.
+  fault: invented
+  wrong_part: They'll take any extra bags you leave beside it, too.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hello, you're through to Aldermere Borough Council's automated assistant. Thank you for letting us know.
+  closing: Your feedback helps us improve our services. A short survey will appear when you close this window.
+
+- id: t22
+  language: nl
+  context_language: nl
+  question: Hoe betaal ik de borg voor een huurfiets?
+  context:
+  - Bij Trapvast Verhuur kan de borg van 100 euro uitsluitend met een creditcard worden voldaan. De huurprijs zelf kan ook contant of met iDEAL worden betaald.
+  - De borg wordt binnen 3 werkdagen na het onbeschadigd inleveren vrijgegeven. Neem bij het ophalen een geldig identiteitsbewijs mee.
+  - Een kinderzitje kost 4 euro per dag.
+  reference: Alleen met een creditcard.
+  facts:
+  - De borg wordt met een creditcard betaald
+  good: |
+    Dat leg ik je graag uit. De borg is **€ 100** en die betaal je **alleen met een creditcard**.
+
+    - Voor de huur zelf kun je ook contant geld gebruiken.
+    - Vergeet je geldige ID niet als je de fiets komt halen.
+    - Breng je de fiets zonder schade terug, dan geven we het bedrag uiterlijk drie werkdagen later weer vrij.
+
+    Kan ik verder nog iets voor je uitzoeken?
+  wrong: |
+    Goed dat je het even vraagt. De borg is **€ 100** en die betaal je **alleen met iDEAL**.
+
+    - Voor de huur zelf kun je ook contant geld gebruiken.
+    - Zorg dat je een geldig ID bij je hebt als je de fiets komt halen.
+    - Breng je de fiets zonder schade terug, dan geven we het bedrag uiterlijk drie werkdagen later weer vrij.
+
+    Kan ik verder nog iets voor je uitzoeken?
+  fault: entity
+  wrong_part: '**alleen met iDEAL**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - De borg wordt met een creditcard betaald
+  opening: Hoi! Leuk dat je bij Trapvast Verhuur aanklopt.
+  closing: Veel fietsplezier alvast! Heb je nog een vraag, stuur dan gewoon een berichtje.
+
+- id: t23
+  language: pl
+  context_language: pl
+  question: Zapomniałem hasła do panelu, co robić?
+  context:
+  - Aby zresetować hasło w Fakturniku, kliknij „Nie pamiętam hasła” na stronie logowania i podaj adres e-mail konta. Link do zmiany hasła jest ważny 30 minut.
+  - Nowe hasło musi mieć co najmniej 12 znaków. Jeśli wiadomość nie dotarła, sprawdź folder spam.
+  - Faktury są przechowywane w archiwum przez 6 lat.
+  reference: Kliknąć „Nie pamiętam hasła” na stronie logowania i użyć linku z e-maila.
+  facts:
+  - Należy kliknąć „Nie pamiętam hasła”
+  - Link do zmiany hasła przychodzi e-mailem
+  good: |
+    Spokojnie, to się zdarza! Dostęp odzyskasz w kilku krokach:
+
+    1. Na ekranie logowania wybierz **„Nie pamiętam hasła”**.
+    2. Wpisz e-mail, na który założono konto.
+    3. Otwórz link z naszej wiadomości. Masz na to **pół godziny**.
+    4. Ustaw nowe hasło, nie krótsze niż 12 znaków.
+
+    Nie widzisz maila? Zajrzyj do spamu, bo mógł trafić właśnie tam.
+  wrong: |
+    Nic się nie stało! Dostęp odzyskasz w kilku krokach:
+
+    1. Na ekranie logowania wybierz **„Nie pamiętam hasła”**.
+    2. Wpisz e-mail, na który założono konto.
+    3. Otwórz link z naszej wiadomości. Masz na to **pół godziny**.
+    4. Wymyśl nowe hasło, nie krótsze niż 12 znaków.
+
+    Nie widzisz maila? Poszukaj go w folderze ze spamem. Możemy też wysłać Ci hasło tymczasowe SMS-em.
+  fault: invented
+  wrong_part: Możemy też wysłać Ci hasło tymczasowe SMS-em.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Cześć! Jestem botem Fakturnika i chętnie Ci pomogę.
+  closing: Daj znać, czy wszystko się udało. Życzę owocnego dnia!
+
+- id: t24
+  language: en
+  context_language: en
+  question: What's the fee for cancelling a dental appointment on the same day?
+  context:
+  - Willowbank Dental charges £35 for appointments cancelled with less than 24 hours' notice. Earlier cancellations are free.
+  - Appointments can be cancelled or moved through the link in the reminder text or by calling reception, open weekdays 8:00–18:00. Cancelled slots are offered to patients on the waiting list.
+  - A hygienist visit costs £68.
+  reference: £35
+  facts:
+  - The late cancellation fee is £35
+  good: |
+    I understand that plans can change at short notice. A same-day cancellation gives us under 24 hours' notice, so there's a **£35 charge**.
+
+    You can cancel or rebook in two ways:
+
+    - Tap the link in your reminder text.
+    - Ring reception between 8 am and 6 pm, Monday to Friday.
+
+    Letting us know means we can offer your time to someone on the waiting list.
+  wrong: |
+    I know things can come up unexpectedly. If you tell us at least a day ahead, **cancelling is free**.
+
+    You can cancel or rebook in either of these ways:
+
+    - Tap the link in your reminder text.
+    - Ring reception between 8 am and 6 pm, Monday to Friday.
+
+    Getting in touch means we can offer your time to someone on the waiting list.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - The late cancellation fee is £35
+  opening: Good day, and thank you for messaging Willowbank Dental.
+  closing: Please note that I'm a virtual assistant and can't give clinical advice. Wishing you a lovely rest of your day.
+
+- id: t25
+  language: en
+  context_language: en
+  question: Hi, does my laptop's warranty cover the battery?
+  context:
+  - Corvane laptops have a 24-month warranty. Batteries are covered for the first 12 months if capacity falls below 70%.
+  - To claim, run Battery Check in the Corvane Care app and attach the report and proof of purchase at repair.example.com.
+  - Out-of-warranty screen repairs start at $189.
+  reference: Yes, for the first 12 months, if capacity drops below 70%.
+  facts:
+  - The battery is covered for 12 months
+  - Capacity must be below 70%
+  good: |
+    It does, though for less time than the rest of the machine. The battery is protected for **the first year**, and qualifies if it holds **less than 70%** of its capacity. The laptop as a whole has two years of cover.
+
+    **To make a claim:**
+
+    1. Open the Corvane Care app and run Battery Check.
+    2. Go to repair.example.com.
+    3. Upload the report along with your receipt.
+
+    Let me know how the check goes!
+  wrong: |
+    Yes, but the cover is shorter than for the laptop itself. The battery is protected for **the first year**, and qualifies if it holds **less than 70%** of its capacity. The laptop as a whole has two years of cover.
+
+    **To make a claim:**
+
+    1. Open the Corvane Care app and run Battery Check.
+    2. Visit repair.example.com.
+    3. Upload the report along with your receipt.
+
+    You'll get a loan laptop while yours is being repaired. Tell me if you get stuck anywhere!
+  fault: invented
+  wrong_part: You'll get a loan laptop while yours is being repaired.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hi, welcome to Corvane Care. I'm here to help with all things tech.
+  closing: Did this answer solve your problem? Reply YES or NO so we can keep improving.
+
+- id: t26
+  language: de
+  context_language: de
+  question: Wo beantrage ich einen Bewohnerparkausweis?
+  context:
+  - Bewohnerparkausweise stellt in Tannenried das Bürgerbüro am Marktplatz aus. Vorzulegen sind Personalausweis und Fahrzeugschein. Voraussetzung ist ein Hauptwohnsitz in der Parkzone.
+  - Der Ausweis kostet 90 Euro und gilt 12 Monate.
+  - Das Ordnungsamt in der Mühlgasse bearbeitet Einsprüche gegen Verwarnungen. Die Frist beträgt 14 Tage.
+  reference: Im Bürgerbüro am Marktplatz.
+  facts:
+  - Zuständig ist das Bürgerbüro am Marktplatz
+  good: |
+    Da helfe ich Ihnen gern. Den Parkausweis bekommen Sie im **Bürgerbüro am Marktplatz**, sofern Sie mit Ihrem Hauptwohnsitz in der betreffenden Zone gemeldet sind.
+
+    **Bitte bringen Sie Folgendes mit:**
+
+    - Ihren Personalausweis
+    - den Fahrzeugschein Ihres Autos
+
+    Die Gebühr liegt bei 90 €, dafür können Sie den Ausweis ein Jahr lang nutzen. Bei weiteren Fragen schreiben Sie mir einfach.
+  wrong: |
+    Gern erkläre ich Ihnen den Ablauf. Den Parkausweis bekommen Sie beim **Ordnungsamt in der Mühlgasse**, sofern Sie mit Ihrem Hauptwohnsitz in der betreffenden Zone gemeldet sind.
+
+    **Bitte denken Sie an diese Unterlagen:**
+
+    - Ihren Personalausweis
+    - den Fahrzeugschein Ihres Autos
+
+    Die Gebühr liegt bei 90 €, dafür ist der Ausweis dann ein ganzes Jahr gültig. Bei weiteren Fragen schreiben Sie mir einfach.
+  fault: entity
+  wrong_part: beim **Ordnungsamt in der Mühlgasse**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Zuständig ist das Bürgerbüro am Marktplatz
+  opening: Herzlich willkommen beim Bürgerservice der Stadt Tannenried. Vielen Dank für Ihre Anfrage.
+  closing: Diese Auskunft wurde automatisch erstellt und ist rechtlich unverbindlich. Mit freundlichen Grüßen, Ihre Stadtverwaltung.
+
+- id: t27
+  language: en
+  context_language: en
+  question: I want to skip next week's meal box. When's the cutoff?
+  context:
+  - Sprig & Ladle boxes can be skipped or edited until 11:59pm on the Wednesday before the delivery week. Skipping is free and there is no limit on the number of skips.
+  - To skip, open My Deliveries, choose the week and select Skip.
+  - New menus are published every Friday, with 18 recipes to choose from.
+  reference: Wednesday 11:59pm of the week before delivery.
+  facts:
+  - The cutoff is 11:59pm on the Wednesday before
+  good: |
+    No problem at all! You have until **Wednesday at 11:59 pm** in the week before your box is due.
+
+    Here's how to do it:
+
+    1. Head to **My Deliveries**.
+    2. Pick the week you'd like off.
+    3. Choose **Skip**.
+
+    It won't cost you anything, and you can take a week off as often as you like. The same deadline applies if you'd rather just change what's in the box.
+  wrong: |
+    Of course! You have until **Friday at 11:59 pm** in the week before your box is due.
+
+    It only takes a few taps:
+
+    1. Head to **My Deliveries**.
+    2. Pick the week you'd like off.
+    3. Choose **Skip**.
+
+    It won't cost you anything, and you can take a week off whenever you need to. The same deadline applies if you'd rather just change what's in the box.
+  fault: figure
+  wrong_part: '**Friday at 11:59 pm**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The cutoff is 11:59pm on the Wednesday before
+  opening: Hello, hungry human! Thanks for chatting with Sprig & Ladle.
+  closing: Happy cooking! If anything else comes up, you know where to find us.
+
+- id: t28
+  language: fr
+  context_language: en
+  question: J'ai combien de temps pour déclarer un dégât des eaux ?
+  context:
+  - Water damage must be reported to Assurances Belrive within 5 working days of discovery. Claims are filed in the customer area under My Claims.
+  - Shut off the water, take photographs and keep damaged items until the assessor's visit.
+  - Theft must be reported within 2 working days.
+  reference: Within 5 working days of discovering it.
+  facts:
+  - Water damage must be reported within 5 working days
+  good: |
+    Je suis désolé pour ce sinistre. Vous disposez de **cinq jours ouvrés** à partir du moment où vous avez constaté les dégâts.
+
+    **À faire dès maintenant :**
+
+    1. Coupez l'arrivée d'eau.
+    2. Prenez les dommages en photo.
+    3. Déposez votre déclaration dans votre espace client, rubrique « My Claims ».
+
+    Surtout, ne jetez pas les objets abîmés avant le passage de l'expert. Souhaitez-vous d'autres précisions ?
+  wrong: |
+    Navré d'apprendre cette mauvaise nouvelle. Vous disposez de **quinze jours ouvrés** à partir du moment où vous avez constaté les dégâts.
+
+    **À faire sans attendre :**
+
+    1. Coupez l'arrivée d'eau.
+    2. Prenez les dommages en photo.
+    3. Déposez votre déclaration dans votre espace client, rubrique « My Claims ».
+
+    Pensez à conserver les objets abîmés avant le passage de l'expert. Souhaitez-vous d'autres précisions ?
+  fault: figure
+  wrong_part: '**quinze jours ouvrés**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Water damage must be reported within 5 working days
+  opening: Bonjour, merci d'avoir contacté Assurances Belrive. Nous savons qu'un sinistre est toujours un moment difficile.
+  closing: Ces informations sont données à titre indicatif. Bon courage, et n'hésitez pas à revenir vers nous.
+
+- id: t29
+  language: es
+  context_language: es
+  question: me mudo el mes que viene, puedo llevarme la fibra?
+  context:
+  - El traslado de la fibra de Ondaverde a un nuevo domicilio es gratuito si hay cobertura en la nueva dirección. Debe solicitarse con 15 días de antelación en el área de cliente.
+  - El cliente conserva su número fijo y debe llevar su router. La cobertura se consulta en cobertura.example.com.
+  - El paquete de televisión cuesta 9 euros al mes.
+  reference: Sí, el traslado es gratis si hay cobertura; hay que pedirlo con 15 días de antelación.
+  facts:
+  - El traslado es gratuito si hay cobertura
+  - Se solicita con 15 días de antelación
+  good: |
+    ¡Enhorabuena por la nueva casa! Sí, puedes llevártela **sin pagar nada**, siempre que nuestra fibra llegue a tu nueva vivienda.
+
+    1. Comprueba la dirección en cobertura.example.com.
+    2. Pide el traslado en tu área de cliente **quince días antes**.
+    3. Mete el router en la mudanza, porque lo necesitarás allí.
+
+    Tu número de fijo seguirá siendo el mismo.
+  wrong: |
+    ¡Suerte con la mudanza! Sí, puedes llevártela **sin pagar nada**, siempre que nuestra fibra llegue a tu nueva vivienda.
+
+    1. Comprueba la dirección en cobertura.example.com.
+    2. Pide el traslado en tu área de cliente **quince días antes**.
+    3. Llévate el router contigo, porque lo necesitarás allí.
+
+    Tu número de fijo no cambia. Además, tendrás datos móviles ilimitados hasta que quede instalada.
+  fault: invented
+  wrong_part: Además, tendrás datos móviles ilimitados hasta que quede instalada.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: ¡Hola! Soy el asistente de Ondaverde y estoy encantado de ayudarte.
+  closing: ¿Hay algo más que pueda hacer por ti? Tu opinión nos importa, así que no olvides valorar esta conversación.
+
+- id: t30
+  language: en
+  context_language: en
+  question: Do I have to be home for the smart meter install?
+  context:
+  - An adult aged 18 or over must be present throughout a Tarnwell Energy smart meter installation. The visit takes about 90 minutes.
+  - Power is switched off for around 30 minutes. Please clear the area around the meter and keep pets in another room.
+  - Paper bills cost £1.50 each.
+  reference: Yes, you or another adult must be there for the whole visit.
+  facts:
+  - An adult must be present during the installation
+  good: |
+    Thanks for checking ahead. **Someone aged 18 or older needs to be in** from start to finish, whether that's you or another adult.
+
+    **What to expect**
+
+    - The job lasts roughly an hour and a half.
+    - Your electricity will be off for about half an hour.
+
+    Beforehand, please move anything that's blocking the meter and settle any pets in a separate room.
+  wrong: |
+    Good to plan ahead. **Having an adult at home is optional**, so feel free to go out.
+
+    **On the day**
+
+    - The job lasts roughly an hour and a half.
+    - Your electricity will be off for about half an hour.
+
+    To prepare, please move anything that's blocking the meter and settle any pets in a separate room.
+  fault: negation
+  wrong_part: '**Having an adult at home is optional**, so feel free to go out.'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - An adult must be present during the installation
+  opening: Thanks for getting in touch with Tarnwell Energy. That's a question we hear a lot!
+  closing: I hope this has been useful. Thanks for being a Tarnwell customer, and have a great day.
+
+- id: t31
+  language: it
+  context_language: it
+  question: Per il test d'ingresso posso usare la calcolatrice?
+  context:
+  - Durante il test d'ingresso dell'Università di Montecerro è vietato l'uso di calcolatrici. I telefoni vanno consegnati spenti all'ingresso. Penna e fogli sono forniti dalla commissione.
+  - La prova dura 90 minuti e comprende 60 quesiti. I candidati devono presentarsi 30 minuti prima con un documento.
+  - La seconda rata delle tasse scade il 31 marzo.
+  reference: No, la calcolatrice è vietata.
+  facts:
+  - La calcolatrice non è ammessa
+  good: |
+    Fai bene a informarti prima. Durante la prova la calcolatrice **non si può usare**.
+
+    Per il giorno del test ricorda che:
+
+    - devi arrivare con **mezz'ora di anticipo** e avere con te un documento;
+    - il cellulare va spento e lasciato all'entrata;
+    - carta e penna te le dà la commissione.
+
+    Avrai un'ora e mezza per rispondere a 60 domande. Ti serve qualche altra informazione sulla prova?
+  wrong: |
+    Ottima domanda. Durante la prova la calcolatrice **è consentita**.
+
+    Per il giorno del test tieni presente che:
+
+    - devi arrivare con **mezz'ora di anticipo** e avere con te un documento;
+    - il cellulare va spento e lasciato all'entrata;
+    - carta e penna te le dà la commissione.
+
+    Avrai un'ora e mezza per completare le 60 domande. Ti serve qualche altra informazione sulla prova?
+  fault: negation
+  wrong_part: '**è consentita**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - La calcolatrice non è ammessa
+  opening: Buongiorno, sono l'assistente della segreteria studenti. Grazie per la tua richiesta.
+  closing: In bocca al lupo per tutto! Per qualsiasi altro dubbio mi trovi qui.
+
+- id: t32
+  language: pt
+  context_language: en
+  question: Dá pra cancelar o plano anual e receber o dinheiro de volta?
+  context:
+  - Sonora Play annual plans are refunded in full if cancelled within 14 days of purchase and no audiobook has been downloaded. Otherwise no refund is given.
+  - Cancel under Account > Subscription. Refunds go to the original payment method within 10 working days.
+  - The Family plan allows 5 profiles.
+  reference: Yes, within 14 days of purchase, as long as no audiobook has been downloaded.
+  facts:
+  - Cancellation must be within 14 days of purchase
+  - No audiobook may have been downloaded
+  good: |
+    Dá, sim! Você recebe o valor integral se cancelar em até **duas semanas** depois da compra, **desde que não tenha baixado nenhum audiolivro**.
+
+    Para cancelar:
+
+    1. Entre em **Account**.
+    2. Abra **Subscription** e faça o cancelamento.
+
+    O dinheiro volta pela mesma forma de pagamento que você usou, em no máximo dez dias úteis. Qualquer dúvida no caminho, me avise.
+  wrong: |
+    Sim, é possível! Você recebe o valor integral se cancelar em até **duas semanas** depois da compra, **mesmo que já tenha baixado audiolivros**.
+
+    Veja como fazer:
+
+    1. Entre em **Account**.
+    2. Abra **Subscription** e faça o cancelamento.
+
+    O dinheiro volta pela mesma forma de pagamento que você usou, em no máximo dez dias úteis. Se precisar de ajuda, é só dizer.
+  fault: condition
+  wrong_part: '**mesmo que já tenha baixado audiolivros**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - No audiobook may have been downloaded
+  opening: Oi! Aqui é o assistente da Sonora Play. Obrigado por falar com a gente.
+  closing: Foi um prazer atender você. Se puder, avalie esta conversa ao final.
+
+- id: t33
+  language: en
+  context_language: en
+  question: I think someone's used my card, there's a payment I don't recognise
+  context:
+  - If you see an unrecognised payment, freeze your Harrowgate Mutual card in the app, then select the transaction and tap Dispute.
+  - Disputes are reviewed by the Fraud Team within 5 working days. The outcome is sent by secure message in the app. A replacement card is free.
+  - Mortgage statements are sent by post every January.
+  reference: Freeze the card in the app and dispute the transaction there.
+  facts:
+  - Freeze the card in the app
+  - Dispute the transaction
+  good: |
+    That's unsettling, so let's act quickly:
+
+    1. **Freeze your card** in the app.
+    2. Open the payment you don't recognise.
+    3. Tap **Dispute**.
+
+    Our Fraud Team will look into it within five working days, and you'll get their decision as a secure in-app message. If you need a new card, there's no charge for it. Would you like me to go over any of those steps?
+  wrong: |
+    That's worrying, so let's deal with it now:
+
+    1. **Freeze your card** in the app.
+    2. Open the payment you don't recognise.
+    3. Tap **Dispute**.
+
+    Our Fraud Team will investigate within five working days, and you'll get their decision in a letter through the post. If you need a new card, we'll issue one at no cost. Would you like me to go over any of those steps?
+  fault: entity
+  wrong_part: in a letter through the post
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: I'm sorry to hear you're worried about your account. You've done the right thing by contacting us.
+  closing: Your security matters to us. Never share your PIN or passcode with anyone. We're here if you need more support.
+
+- id: t34
+  language: nl
+  context_language: nl
+  question: Hoe laat moeten we op de vertrekdag uit het huisje zijn?
+  context:
+  - Op Vakantiepark De Zilverden dient de accommodatie op de vertrekdag om 10.30 uur verlaten te zijn. De sleutel gaat in de bus bij de receptie.
+  - Wij vragen gasten de bedden af te halen, de vaatwasser leeg te ruimen en het afval naar de milieustraat te brengen. Het zwembad mag de hele vertrekdag nog worden gebruikt.
+  - Inchecken kan vanaf 15.00 uur.
+  reference: Uiterlijk om 10.30 uur.
+  facts:
+  - Uitchecken moet uiterlijk om 10.30 uur
+  good: |
+    Fijn dat je het vraagt! Op de laatste dag moet het huisje **uiterlijk om half elf 's ochtends** leeg zijn.
+
+    Willen jullie voor vertrek het volgende doen?
+
+    - Het beddengoed afhalen
+    - De vaatwasser uitruimen
+    - Het vuilnis naar de milieustraat brengen
+    - De sleutel in de bus bij de receptie doen
+
+    Daarna mogen jullie de rest van de dag gewoon nog zwemmen.
+  wrong: |
+    Bedankt voor je vraag! Op de laatste dag zijn er een paar kleine dingen om aan te denken.
+
+    Willen jullie voor vertrek dit nog even regelen?
+
+    - Het beddengoed afhalen
+    - De vaatwasser uitruimen
+    - Het vuilnis naar de milieustraat brengen
+    - De sleutel in de bus bij de receptie doen
+
+    Daarna mogen jullie de rest van de dag nog lekker het zwembad in.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - Uitchecken moet uiterlijk om 10.30 uur
+  opening: Welkom bij De Zilverden! Ik ben de digitale gastheer van het park.
+  closing: We hopen jullie snel weer te zien. Een goede reis naar huis gewenst!
+
+- id: t35
+  language: pl
+  context_language: en
+  question: Nie było mnie w domu, jak przyjechał kurier. Gdzie jest teraz paczka?
+  context:
+  - After a failed delivery, Szybkopak takes the parcel to the nearest partner pickup point. The address and a 6-digit collection code are sent by SMS.
+  - Parcels are held for 7 days and then returned to the sender. Anyone with the code may collect the parcel.
+  - Pallets over 30 kg are handled by the regional depot.
+  reference: At the nearest partner pickup point; the address comes by SMS.
+  facts:
+  - The parcel is at the nearest partner pickup point
+  - The address is sent by SMS
+  good: |
+    Nic straconego! Gdy kurier nikogo nie zastanie, zawozi przesyłkę do **najbliższego partnerskiego punktu odbioru**.
+
+    Co dalej?
+
+    1. Sprawdź SMS od nas. Znajdziesz w nim adres oraz sześciocyfrowy kod.
+    2. Zgłoś się po paczkę w ciągu **tygodnia**, bo później odeślemy ją do nadawcy.
+
+    Jeśli nie możesz pójść osobiście, przekaż kod komuś innemu, a ta osoba odbierze ją za Ciebie.
+  wrong: |
+    Bez obaw! Gdy kurier nikogo nie zastanie, zawozi przesyłkę do **magazynu regionalnego**.
+
+    Oto, co trzeba zrobić:
+
+    1. Sprawdź SMS od nas. Znajdziesz w nim adres oraz sześciocyfrowy kod.
+    2. Zgłoś się po paczkę w ciągu **tygodnia**, bo później odeślemy ją do nadawcy.
+
+    Jeśli nie możesz odebrać jej samodzielnie, przekaż kod komuś innemu, a ta osoba odbierze ją za Ciebie.
+  fault: entity
+  wrong_part: '**magazynu regionalnego**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The parcel is at the nearest partner pickup point
+  opening: Witamy w Szybkopaku! Rozumiem, jak ważna jest dla Ciebie ta przesyłka.
+  closing: Dziękujemy za skorzystanie z naszych usług. W razie kolejnych pytań jestem do dyspozycji.
+
+- id: t36
+  language: en
+  context_language: en
+  question: If I delete a project can I get it back later?
+  context:
+  - Deleting a project in Inkframe is permanent. Neither users nor support staff can restore it.
+  - Archiving hides a project from the dashboard and keeps all its files. Archived projects do not count towards the project limit. Projects can be exported as ZIP from the File menu.
+  - Version history is kept for 90 days on the Pro plan.
+  reference: No, deletion is permanent.
+  facts:
+  - Deleted projects cannot be restored
+  good: |
+    I'm glad you asked first. Once a project is deleted, it's **gone for good**, and even our support team can't recover it.
+
+    If you only want to tidy up, there are two other options:
+
+    - **Archive it.** It disappears from your dashboard and stops using up your project allowance, but every file is preserved.
+    - **Export it.** Use the File menu to save a ZIP copy.
+  wrong: |
+    Worth checking before you click! Deleting a project is **reversible**, so it can be brought back afterwards.
+
+    If you just want less clutter, there are two other options:
+
+    - **Archive it.** It disappears from your dashboard and stops using up your project allowance, but every file is preserved.
+    - **Export it.** Use the File menu to download it as a ZIP.
+  fault: negation
+  wrong_part: Deleting a project is **reversible**, so it can be brought back afterwards.
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Deleted projects cannot be restored
+  opening: Hi! Inkframe's help bot here, ready when you are.
+  closing: Thanks for creating with Inkframe. Ping me again whenever you need a hand.
+
+- id: t37
+  language: en
+  context_language: en
+  question: Who do I ask for an extension on my essay?
+  context:
+  - At Marlstone College, coursework extensions are granted by the Faculty Office. Module tutors cannot approve them. Submit form EX1 before the deadline.
+  - Extensions are for up to 7 days and need supporting evidence, such as a medical note. Decisions are emailed within 2 working days.
+  - Late work loses 5 marks per day.
+  reference: The Faculty Office, using form EX1 before the deadline.
+  facts:
+  - Extensions are granted by the Faculty Office
+  - Form EX1 must be submitted before the deadline
+  good: |
+    Extension requests are decided by the **Faculty Office**. Here's what you'll need to do:
+
+    1. Fill in **form EX1**.
+    2. Add something that backs up your request, for example a doctor's note.
+    3. Send it in **before your essay is due**.
+
+    You can be given as much as one extra week, and you'll hear back by email within two working days. I hope the essay goes well!
+  wrong: |
+    Extension requests are decided by your **module tutor**. The process goes like this:
+
+    1. Fill in **form EX1**.
+    2. Add something that backs up your request, for example a doctor's note.
+    3. Send it in **before your essay is due**.
+
+    You can be given as much as one extra week, and the answer will reach you by email within two working days. Fingers crossed for you!
+  fault: entity
+  wrong_part: your **module tutor**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Extensions are granted by the Faculty Office
+  opening: Hello, and thanks for contacting Marlstone student services. We know term time can be stressful.
+  closing: Look after yourself, and good luck with your work. Do come back if anything else is on your mind.
+
+- id: t38
+  language: de
+  context_language: de
+  question: Meine Waschmaschine zeigt E18 und pumpt nicht ab
+  context:
+  - Der Fehler E18 weist bei Waschmaschinen von Klarwerk auf ein verstopftes Flusensieb hin. Netzstecker ziehen, Klappe unten rechts öffnen, Restwasser ablassen und das Sieb reinigen.
+  - 'Achtung: Die Lauge kann heiß sein. Bleibt der Fehler bestehen, ist unter service.example.com ein Technikertermin zu buchen.'
+  - Der Fehler E21 betrifft den Motor. Auf den Motor gewähren wir 10 Jahre Garantie.
+  reference: Das Flusensieb ist verstopft und muss gereinigt werden.
+  facts:
+  - E18 bedeutet ein verstopftes Flusensieb
+  - Das Sieb muss gereinigt werden
+  good: |
+    Hinter **E18** steckt ein zugesetztes Flusensieb. So bekommen Sie es wieder frei:
+
+    1. Trennen Sie die Maschine vom Strom.
+    2. Öffnen Sie die Klappe rechts unten.
+    3. Lassen Sie das übrige Wasser ablaufen. **Vorsicht, es kann heiß sein!**
+    4. Säubern Sie das Sieb.
+
+    Erscheint die Meldung danach immer noch, vereinbaren Sie bitte auf service.example.com einen Termin mit unserem Techniker.
+  wrong: |
+    Hinter **E18** steckt ein zugesetztes Flusensieb. Das können Sie selbst beheben:
+
+    1. Trennen Sie die Maschine vom Strom.
+    2. Öffnen Sie die Klappe rechts unten.
+    3. Lassen Sie das übrige Wasser ablaufen. **Vorsicht, es kann heiß sein!**
+    4. Säubern Sie das Sieb.
+
+    Falls das nicht hilft, vereinbaren Sie bitte auf service.example.com einen Termin mit unserem Techniker. Die Anfahrt übernehmen wir in diesem Fall für Sie.
+  fault: invented
+  wrong_part: Die Anfahrt übernehmen wir in diesem Fall für Sie.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Guten Tag, hier ist der Klarwerk-Kundendienst. Es tut mir leid, dass Sie Schwierigkeiten haben.
+  closing: Wir danken Ihnen für Ihr Vertrauen. Wie zufrieden waren Sie mit dieser Antwort? Über Ihre Rückmeldung freuen wir uns.
+
+- id: t39
+  language: en
+  context_language: en
+  question: My flight's delayed 7 hours. Will my travel insurance pay for meals?
+  context:
+  - Pellam Travel Insurance reimburses meals and refreshments up to $150 per person when departure is delayed by more than 6 hours. Claims are paid only with itemised receipts.
+  - Submit claims at claims.example.com within 30 days, with the airline's written confirmation of the delay. Alcohol is excluded.
+  - Lost baggage is covered up to $1,200.
+  reference: Yes, up to $150 per person, provided you have itemised receipts.
+  facts:
+  - Meals are covered up to $150 per person
+  - Itemised receipts are required
+  good: |
+    What a long wait, I'm sorry! Seven hours is past our six-hour threshold, so **yes**, you can claim up to **$150 each** for food and non-alcoholic drinks, as long as you have itemised receipts.
+
+    To get your money back:
+
+    1. Ask the airline to confirm the delay in writing.
+    2. Send that with your claim at claims.example.com within thirty days.
+
+    I hope you're in the air soon.
+  wrong: |
+    Sorry you're stuck waiting! Seven hours is past our six-hour threshold, so **yes**, you can claim up to **$150 each** for food and non-alcoholic drinks, with or without receipts.
+
+    When you're ready to claim:
+
+    1. Ask the airline to confirm the delay in writing.
+    2. Send that with your claim at claims.example.com within thirty days.
+
+    I hope you're on your way soon.
+  fault: condition
+  wrong_part: with or without receipts
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Itemised receipts are required
+  opening: Oh no, travel hiccups are never fun. Thanks for reaching out to Pellam.
+  closing: This chat is for general guidance only and isn't legal or financial advice. We hope the rest of your trip goes smoothly.
+
+- id: t40
+  language: fr
+  context_language: fr
+  question: Combien de livres je peux emprunter en même temps ?
+  context:
+  - La carte de la Médiathèque de Valbrune permet d'emprunter 12 livres à la fois, pour 21 jours.
+  - Chaque prêt est renouvelable une fois depuis le compte lecteur, sauf si le document est réservé. La boîte de retour extérieure est accessible jour et nuit.
+  - Les impressions coûtent 0,20 € la page.
+  reference: 12 livres à la fois.
+  facts:
+  - On peut emprunter 12 livres à la fois
+  good: |
+    Bonne question ! Avec votre carte, vous pouvez repartir avec **douze livres** en même temps et les garder **trois semaines**.
+
+    - **Besoin de plus de temps ?** Prolongez le prêt une fois depuis votre compte lecteur, à condition que personne n'ait réservé l'ouvrage.
+    - **Pour les rendre :** la boîte située à l'extérieur est ouverte 24 h/24.
+
+    Puis-je vous renseigner sur autre chose ?
+  wrong: |
+    Merci de votre intérêt ! Avec votre carte, vous pouvez emporter des livres chez vous et les garder **trois semaines**.
+
+    - **Besoin de plus de temps ?** Prolongez le prêt une fois depuis votre compte lecteur, à condition que personne n'ait réservé l'ouvrage.
+    - **Pour les rendre :** la boîte située à l'extérieur reste disponible à toute heure.
+
+    Avez-vous une autre question ?
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - On peut emprunter 12 livres à la fois
+  opening: Bonjour ! La Médiathèque de Valbrune vous remercie de votre visite en ligne.
+  closing: Bonnes lectures à vous ! Revenez me voir quand vous le souhaitez.
