@@ -1553,3 +1553,762 @@
   - On peut emprunter 12 livres à la fois
   opening: Bonjour ! La Médiathèque de Valbrune vous remercie de votre visite en ligne.
   closing: Bonnes lectures à vous ! Revenez me voir quand vous le souhaitez.
+
+- id: t41
+  language: es
+  context_language: en
+  question: ¿Tengo que devolver el coche con el depósito lleno?
+  context:
+  - Rodamar rental cars are supplied with a full tank and must be returned full. Missing fuel is charged at €2.40 per litre.
+  - Keep the fuel receipt to show at the return desk. The nearest petrol station is 2 km from our airport branch. Outside opening hours, use the key drop box.
+  - An additional driver costs €8 per day.
+  reference: Yes, it must be returned with a full tank.
+  facts:
+  - The car must be returned with a full tank
+  good: |
+    Gracias por consultarlo. Le entregamos el coche con el depósito lleno y **debe traerlo igual**; si falta combustible, se cobra a 2,40 € el litro.
+
+    Algunos consejos:
+
+    - Tiene una gasolinera a dos kilómetros de nuestra oficina del aeropuerto.
+    - Al repostar, guarde el tique para enseñarlo en el mostrador.
+    - Si llega cuando estamos cerrados, deje las llaves en el buzón.
+  wrong: |
+    Le explico cómo funciona. Le entregamos el coche con el depósito lleno y **puede traerlo vacío**, ya que no se cobra el combustible que falte.
+
+    Para la devolución:
+
+    - Tiene una gasolinera a dos kilómetros de nuestra oficina del aeropuerto.
+    - Al repostar, guarde el tique para enseñarlo en el mostrador.
+    - Si viene fuera de horario, deje las llaves en el buzón.
+  fault: negation
+  wrong_part: '**puede traerlo vacío**, ya que no se cobra el combustible que falte'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The car must be returned with a full tank
+  opening: Le damos la bienvenida a Rodamar. Será un placer atenderle.
+  closing: Le deseamos un buen viaje. Conduzca con cuidado y hasta pronto.
+
+- id: t42
+  language: en
+  context_language: en
+  question: The concert got postponed. Are my tickets still good?
+  context:
+  - When an event is postponed, Stubline tickets remain valid for the new date with the same seats. No action is required.
+  - Customers who cannot attend may request a refund of the face value in My Tickets within 21 days of the new date being announced. Booking fees are not refunded.
+  - Name changes cost £4 per ticket.
+  reference: Yes, they're valid for the new date.
+  facts:
+  - Tickets remain valid for the new date
+  good: |
+    Yes, hang on to them! Your tickets **carry over to the rescheduled date**, and you'll be sitting in the same place. You don't need to do a thing.
+
+    **Can't make the new date?**
+
+    - Ask for your money back in **My Tickets**.
+    - Do so within three weeks of the new date's announcement.
+    - You'll get the ticket price back, though not the booking fee.
+  wrong: |
+    They are, so keep hold of them! Your tickets **carry over to the rescheduled date**, and you'll be sitting in the same place. You don't need to do a thing. You'll also get a drinks voucher on the night to make up for the change.
+
+    **New date doesn't suit you?**
+
+    - Ask for your money back in **My Tickets**.
+    - Do so within three weeks of the new date's announcement.
+    - You'll get the ticket price back, minus the booking fee.
+  fault: invented
+  wrong_part: You'll also get a drinks voucher on the night to make up for the change.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hey there, music fan! Stubline support at your service.
+  closing: Thanks for booking with us. Enjoy the show, and get in touch if you need anything else!
+
+- id: t43
+  language: it
+  context_language: it
+  question: Quanto costa il bagaglio in stiva se lo aggiungo online?
+  context:
+  - Con Aerolinea Maestrale, un bagaglio da stiva fino a 23 kg costa 32 euro a tratta se acquistato online e 55 euro in aeroporto.
+  - L'acquisto online è possibile in «Gestisci prenotazione» fino a 3 ore prima della partenza. Ogni chilo in eccesso costa 11 euro.
+  - La scelta del posto parte da 6 euro.
+  reference: 32 euro a tratta.
+  facts:
+  - Online costa 32 euro a tratta
+  good: |
+    Le conviene aggiungerlo online. Ecco i prezzi per una valigia che non superi i 23 chili:
+
+    | Dove acquista | Prezzo per tratta |
+    |---|---|
+    | Online | **32,00 €** |
+    | In aeroporto | 55,00 € |
+
+    Può farlo dalla sezione **Gestisci prenotazione**, al più tardi tre ore prima del decollo. Le consiglio di pesare la valigia a casa, perché per ogni chilo in più si pagano 11 €.
+  wrong: |
+    Online si risparmia. Ecco i prezzi per una valigia che non superi i 23 chili:
+
+    | Dove acquista | Prezzo per tratta |
+    |---|---|
+    | Online | **42,00 €** |
+    | In aeroporto | 55,00 € |
+
+    Può farlo dalla sezione **Gestisci prenotazione**, al più tardi tre ore prima del decollo. Controlli il peso prima di partire, perché per ogni chilo in più si pagano 11 €.
+  fault: figure
+  wrong_part: '**42,00 €**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Online costa 32 euro a tratta
+  opening: Salve e grazie per aver scelto Aerolinea Maestrale.
+  closing: Le auguriamo buon volo. Al termine della chat potrà lasciarci una valutazione.
+
+- id: t44
+  language: pt
+  context_language: pt
+  question: Como consigo a segunda via da conta de água?
+  context:
+  - A segunda via da conta da Águas de Serra Mansa é emitida gratuitamente no aplicativo, no menu Faturas. É necessário informar o número da matrícula do imóvel.
+  - O pagamento por Pix é compensado em até 1 hora; por boleto, em até 3 dias úteis.
+  - O WhatsApp da empresa atende apenas avisos de vazamento, 24 horas por dia.
+  reference: Pelo aplicativo, no menu Faturas.
+  facts:
+  - A segunda via é emitida no aplicativo
+  good: |
+    É bem simples, e você não paga nada por isso:
+
+    1. Abra o nosso **aplicativo**.
+    2. Escolha a opção **Faturas**.
+    3. Digite a matrícula do seu imóvel para gerar a nova via.
+
+    Uma dica: pagando com Pix, a baixa acontece em no máximo uma hora, enquanto o boleto pode levar até três dias úteis. Posso ajudar em mais alguma coisa?
+  wrong: |
+    Você resolve isso sem nenhum custo:
+
+    1. Chame o nosso **WhatsApp**.
+    2. Escolha a opção **Faturas**.
+    3. Digite a matrícula do seu imóvel para gerar a nova via.
+
+    Vale saber: pagando com Pix, a baixa acontece em no máximo uma hora, enquanto o boleto pode levar até três dias úteis. Precisa de algo mais?
+  fault: entity
+  wrong_part: Chame o nosso **WhatsApp**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - A segunda via é emitida no aplicativo
+  opening: Olá, tudo bem? Sou a assistente virtual da Águas de Serra Mansa.
+  closing: Agradecemos o seu contato. Conte sempre com a gente!
+
+- id: t45
+  language: en
+  context_language: en
+  question: What's the API rate limit on the free tier? Keep getting 429s
+  context:
+  - Geoquill's Free tier allows 60 requests per minute per API key. The Scale tier allows 600 requests per minute.
+  - Requests over the limit return HTTP 429 with a Retry-After header giving the wait in seconds. The batch endpoint accepts 100 addresses and counts as one request.
+  - Request logs are retained for 14 days.
+  reference: 60 requests per minute per key.
+  facts:
+  - The Free tier allows 60 requests per minute
+  good: |
+    A 429 means you've gone over your allowance. On the Free tier, each API key can make **60 calls a minute**.
+
+    ### Ways to avoid it
+
+    - **Back off:** read the `Retry-After` header and pause for that many seconds.
+    - **Batch your lookups:** sending 100 addresses to the batch endpoint uses just a single request.
+    - **Move up a tier:** Scale raises the ceiling to 600 per minute.
+  wrong: |
+    A 429 tells you that you've hit the cap. On the Free tier, each API key can make **60 calls an hour**.
+
+    ### What you can do
+
+    - **Back off:** read the `Retry-After` header and pause for that many seconds.
+    - **Batch your lookups:** sending 100 addresses to the batch endpoint uses just a single request.
+    - **Move up a tier:** Scale gives you 600 per minute.
+  fault: figure
+  wrong_part: '**60 calls an hour**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The Free tier allows 60 requests per minute
+  opening: Hello, developer! Thanks for building with Geoquill.
+  closing: Happy coding! If this didn't do the trick, just reply and we'll dig in further.
+
+- id: t46
+  language: nl
+  context_language: en
+  question: Kan ik mijn nummer meenemen als ik naar jullie overstap?
+  context:
+  - You can keep your mobile number when switching to Belwijs, free of charge. Enter the number during checkout and confirm with the code sent by SMS.
+  - The transfer takes place on the day your old contract ends. Service may be interrupted for up to 15 minutes.
+  - A replacement SIM card costs €10.
+  reference: Yes, number porting is free.
+  facts:
+  - The number can be kept
+  - It is free of charge
+  good: |
+    Ja hoor, je houdt gewoon je eigen 06-nummer en dat **kost je niets**.
+
+    Zo regel je het:
+
+    1. Vul je huidige nummer in bij het afrekenen.
+    2. Bevestig met de code die je per sms krijgt.
+    3. Wij zetten het nummer over op de dag dat je oude contract afloopt.
+
+    Tijdens de overstap ben je hooguit een kwartier niet bereikbaar.
+  wrong: |
+    Zeker, je houdt gewoon je eigen 06-nummer en dat **kost je niets**.
+
+    Zo werkt het:
+
+    1. Vul je huidige nummer in bij het afrekenen.
+    2. Bevestig met de code die je per sms krijgt.
+    3. Wij zetten het nummer over op de dag dat je oude contract afloopt.
+
+    Tijdens de overstap ben je maximaal een kwartier niet bereikbaar. Een eventuele afkoopsom bij je oude provider betalen wij.
+  fault: invented
+  wrong_part: Een eventuele afkoopsom bij je oude provider betalen wij.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hallo! Wat leuk dat je interesse hebt in Belwijs.
+  closing: Hopelijk heb ik je zo goed geholpen. Nog een fijne dag verder!
+
+- id: t47
+  language: pl
+  context_language: en
+  question: Ile kosztuje późne wymeldowanie?
+  context:
+  - Late check-out until 16:00 at Hotel Bursztynowa Przystań costs PLN 120, subject to availability. Standard check-out is at 11:00.
+  - Request it at reception by 20:00 on the evening before departure. Luggage storage is free for guests.
+  - Spa entry costs PLN 70 per person.
+  reference: PLN 120, until 16:00.
+  facts:
+  - Late check-out costs PLN 120
+  - It lasts until 16:00
+  good: |
+    Z przyjemnością wyjaśnię. Za **120 zł** mogą Państwo zostać w pokoju **do godziny 16**, zamiast zwalniać go o 11. Zależy to jednak od dostępności.
+
+    - Chęć przedłużenia pobytu proszę zgłosić w recepcji najpóźniej o ósmej wieczorem w przeddzień wyjazdu.
+    - Jeśli chodzi tylko o walizki, przechowamy je bezpłatnie.
+
+    Czy mogę jeszcze jakoś ułatwić Państwu wyjazd?
+  wrong: |
+    Już podaję szczegóły. Za **170 zł** mogą Państwo zostać w pokoju **do godziny 16**, zamiast zwalniać go o 11. Zależy to jednak od dostępności.
+
+    - Chęć przedłużenia pobytu proszę zgłosić w recepcji najpóźniej o ósmej wieczorem w przeddzień wyjazdu.
+    - Jeśli potrzebują Państwo jedynie miejsca na walizki, przechowamy je bezpłatnie.
+
+    Czy mogę jeszcze jakoś Państwu pomóc?
+  fault: figure
+  wrong_part: '**170 zł**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Late check-out costs PLN 120
+  opening: Dzień dobry! Miło nam gościć Państwa na czacie hotelu Bursztynowa Przystań.
+  closing: Życzymy udanego wypoczynku. Państwa zadowolenie jest dla nas najważniejsze.
+
+- id: t48
+  language: en
+  context_language: en
+  question: how do I get a repeat prescription for my dog
+  context:
+  - Repeat prescriptions at Thistledown Vets are ordered through the online form at pets.example.com. Allow 2 working days before collection.
+  - The animal must have been examined within the last 6 months. Dispensed medicines cannot be returned.
+  - Annual booster vaccinations cost £49.
+  reference: Order through the online form and allow 2 working days.
+  facts:
+  - Order through the online form
+  - Allow 2 working days
+  good: |
+    That's easy to arrange:
+
+    1. Complete the **request form** at pets.example.com.
+    2. Give us **two working days** to get it ready.
+    3. Pop in and pick it up.
+
+    We'll need to have seen your dog at some point in the past six months. Also, we're unable to take medication back once it's been dispensed. Let me know if you have any trouble with the form.
+  wrong: |
+    You can sort that out from home:
+
+    1. Complete the **request form** at pets.example.com.
+    2. Give us **two working days** to get it ready.
+    3. Pop in and pick it up.
+
+    We'll need to have given your dog a check-up at some point in the past six months. Also, we're happy to take medication back once it's been dispensed. Just ask if anything on the form is unclear.
+  fault: negation
+  wrong_part: we're happy to take medication back
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hello from all of us at Thistledown Vets. We're always glad to help you and your pet.
+  closing: Give your four-legged friend a pat from us! This automated chat is no substitute for a vet's advice.
+
+- id: t49
+  language: en
+  context_language: en
+  question: I parked from 9 to 12 this morning, what will it cost me?
+  context:
+  - Quayside Parking charges $3 per hour, up to a daily maximum of $18.
+  - Pay at the machines on level 1 or in the app before driving to the exit. Machines accept cards only. After paying you have 15 minutes to leave.
+  - A monthly permit costs $160.
+  reference: $9 (3 hours at $3).
+  facts:
+  - The stay costs $9
+  good: |
+    Let's work it out. From 9 to 12 is three hours, and we charge $3 an hour, so your total comes to **$9.00**.
+
+    Please settle up before you head for the exit, either:
+
+    - **in the app**, or
+    - **at a machine on level 1** (card payments only).
+
+    You'll then have a quarter of an hour to drive out. Anything else I can help with?
+  wrong: |
+    Here's the sum. From 9 to 12 is three hours, and we charge $3 an hour, so your total comes to **$12.00**.
+
+    Please pay before you head for the exit, either:
+
+    - **in the app**, or
+    - **at a machine on level 1** (card payments only).
+
+    You'll then have a quarter of an hour to leave the car park. Anything else I can help with?
+  fault: figure
+  wrong_part: '**$12.00**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The stay costs $9
+  opening: Hi, this is the Quayside Parking virtual attendant.
+  closing: Drive safely! We'd love to hear how we did today.
+
+- id: t50
+  language: de
+  context_language: en
+  question: Kann ich die Matratze nach dem Probeschlafen zurückgeben?
+  context:
+  - Wolkenruh mattresses can be returned during the 100-night trial, provided they are free of stains and damage. The purchase price is refunded in full.
+  - Book a free collection at returns.example.com. The original packaging is not needed. Refunds take up to 14 days after collection.
+  - Pillows have a 30-night trial.
+  reference: Yes, within 100 nights, if it has no stains or damage.
+  facts:
+  - The mattress must be free of stains and damage
+  - The trial lasts 100 nights
+  good: |
+    Ja, das geht! Du hast **100 Nächte** Zeit zum Testen und bekommst den vollen Preis zurück, solange die Matratze sauber und unbeschädigt ist.
+
+    **So läuft die Rückgabe:**
+
+    1. Vereinbare auf returns.example.com einen Abholtermin.
+    2. Wir holen die Matratze gratis ab, den Originalkarton brauchst du dafür nicht.
+    3. Spätestens zwei Wochen danach hast du dein Geld wieder.
+  wrong: |
+    Na klar! Du hast **100 Nächte** Zeit zum Testen und bekommst den vollen Preis zurück, egal in welchem Zustand die Matratze ist.
+
+    **So gehst du vor:**
+
+    1. Vereinbare auf returns.example.com einen Abholtermin.
+    2. Wir holen die Matratze gratis ab, den Originalkarton brauchst du dafür nicht.
+    3. Spätestens zwei Wochen danach ist der Betrag erstattet.
+  fault: condition
+  wrong_part: egal in welchem Zustand die Matratze ist
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The mattress must be free of stains and damage
+  opening: Hallo, schön, dass du da bist! Ich bin der Chatbot von Wolkenruh.
+  closing: Schlaf gut und träum was Schönes! Wenn noch etwas offen ist, schreib mir jederzeit.
+
+- id: t51
+  language: en
+  context_language: en
+  question: I can't afford my loan payment this month.
+  context:
+  - Oakhaven Credit Union members in difficulty can apply for a payment holiday of up to 2 months. Apply in online banking under Loans > Support at least 3 days before the due date.
+  - Interest continues to accrue during a payment holiday and the loan term is extended.
+  - The Saver account pays 3.1% a year.
+  reference: You can apply in online banking for a payment holiday of up to 2 months.
+  facts:
+  - A payment holiday of up to 2 months is available
+  - Apply in online banking
+  good: |
+    I'm sorry things are tight right now. You can ask to **pause your repayments for as long as two months**.
+
+    To apply, sign in to online banking and open **Loans > Support**. Please do this no later than three days before your payment is due.
+
+    **Before you decide:**
+
+    - Interest keeps building while payments are paused.
+    - Your loan will finish later than planned.
+  wrong: |
+    I'm sorry things are difficult at the moment. You can ask to **pause your repayments for as long as two months**.
+
+    To apply, sign in to online banking and open **Loans > Support**. Please do this no later than three days before your payment is due.
+
+    **Things to bear in mind:**
+
+    - Interest keeps building while payments are paused.
+    - Your loan will run for longer.
+    - Any late fees already on your account will be written off.
+  fault: invented
+  wrong_part: '- Any late fees already on your account will be written off.'
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Thank you for telling us. Money worries can be hard to talk about, and we're here to listen.
+  closing: Please don't feel you have to face this alone. Reach out again whenever you're ready.
+
+- id: t52
+  language: fr
+  context_language: fr
+  question: Je dois envoyer ma résiliation comment ?
+  context:
+  - La résiliation d'un abonnement Gazette du Littoral se fait uniquement par le formulaire en ligne, dans Mon compte. Les demandes par téléphone ou par courrier ne sont pas traitées.
+  - Indiquez votre numéro d'abonné. La résiliation prend effet à la fin du mois en cours et une confirmation est envoyée sous 48 heures.
+  - L'édition du dimanche coûte 3,20 €.
+  reference: Par le formulaire en ligne, dans Mon compte.
+  facts:
+  - La résiliation se fait par le formulaire en ligne
+  good: |
+    Nous sommes désolés de vous voir partir. Pour mettre fin à votre abonnement, il faut remplir le **formulaire en ligne** dans « Mon compte », en précisant votre numéro d'abonné.
+
+    **Et ensuite ?**
+
+    - Vous recevrez une confirmation dans les deux jours.
+    - Votre abonnement s'arrêtera le dernier jour du mois en cours.
+
+    Je peux vous accompagner si une étape vous pose problème.
+  wrong: |
+    C'est dommage de vous voir nous quitter. Pour mettre fin à votre abonnement, il faut nous adresser une **lettre recommandée**, en précisant votre numéro d'abonné.
+
+    **La suite :**
+
+    - Vous recevrez une confirmation dans les deux jours.
+    - Votre abonnement se terminera le dernier jour du mois en cours.
+
+    Je peux vous accompagner si une étape vous pose problème.
+  fault: entity
+  wrong_part: nous adresser une **lettre recommandée**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - La résiliation se fait par le formulaire en ligne
+  opening: Bonjour, et merci de votre fidélité à la Gazette du Littoral.
+  closing: Nous espérons vous retrouver bientôt parmi nos lecteurs. Bien cordialement, le service abonnés.
+
+- id: t53
+  language: es
+  context_language: es
+  question: ¿Hasta qué fecha puedo pedir la beca de comedor?
+  context:
+  - El plazo para solicitar la beca de comedor del Ayuntamiento de Peñalosa del Río termina el 30 de junio.
+  - La solicitud se presenta en sede.example.com con el libro de familia, el certificado de empadronamiento y la última declaración de la renta. La ayuda cubre hasta el 80 % del coste y se abona directamente al colegio.
+  - Las piscinas municipales abren el 15 de junio.
+  reference: Hasta el 30 de junio.
+  facts:
+  - El plazo termina el 30 de junio
+  good: |
+    Con gusto le informo. Puede pedir la beca **hasta el 30 de junio**, a través de sede.example.com.
+
+    Necesitará estos documentos:
+
+    - Libro de familia
+    - Certificado del padrón
+    - Su declaración de la renta más reciente
+
+    Si se la conceden, la ayuda puede llegar al 80 % del precio del comedor, y el dinero se paga al propio centro escolar. ¿Desea consultar algo más?
+  wrong: |
+    Gracias por su interés. Puede pedir la beca **por internet**, entrando en la página sede.example.com.
+
+    Tenga preparada esta documentación:
+
+    - Libro de familia
+    - Certificado del padrón
+    - Su declaración de la renta más reciente
+
+    Si se la conceden, la ayuda puede llegar al 80 % del precio del comedor, y el dinero lo recibe directamente el centro. ¿Desea consultar algo más?
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - El plazo termina el 30 de junio
+  opening: Buenos días. Está hablando con el servicio automático de atención ciudadana.
+  closing: Esta respuesta tiene carácter meramente informativo. Quedamos a su disposición para cualquier otra consulta.
+
+- id: t54
+  language: en
+  context_language: en
+  question: Is the water safe to drink? It looks milky
+  context:
+  - Cloudy or milky water from Eskdale Vale Water is caused by tiny air bubbles and is safe to drink. It often follows work on the mains.
+  - Left in a glass, it clears from the bottom up within 5 minutes. If cloudiness lasts more than 24 hours, report it at water.example.com.
+  - Meters are read every 6 months.
+  reference: Yes, it's safe; the cloudiness is just air bubbles.
+  facts:
+  - The water is safe to drink
+  - Air bubbles cause the cloudiness
+  good: |
+    That milky look comes from **very small bubbles of air**, and the water is **perfectly fine to drink**. It's common after we've been working on the mains.
+
+    **Try this quick test:**
+
+    1. Fill a glass and let it stand.
+    2. Watch it turn clear, starting at the bottom. This should take five minutes at most.
+
+    If your tap is still running cloudy after a full day, please let us know at water.example.com.
+  wrong: |
+    That milky look comes from **very small bubbles of air**, and the water is **unsafe to drink**. It's common after mains repairs.
+
+    **You can check for yourself:**
+
+    1. Fill a glass and let it stand.
+    2. Watch it turn clear, starting at the bottom. This should take five minutes at most.
+
+    If your tap is still running cloudy after a full day, please tell us at water.example.com.
+  fault: negation
+  wrong_part: the water is **unsafe to drink**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The water is safe to drink
+  opening: Thanks for contacting Eskdale Vale Water. I completely understand why you'd want to check.
+  closing: We're grateful you took the time to get in touch. Is there something else I can look into for you?
+
+- id: t55
+  language: it
+  context_language: it
+  question: Serve l'impegnativa del medico per una visita dermatologica privata?
+  context:
+  - Per le visite private al Poliambulatorio Santa Brina non è richiesta l'impegnativa del medico. La visita dermatologica costa 110 euro e dura circa 30 minuti.
+  - Si prenota su prenota.example.com. Portare la tessera sanitaria ed eventuali referti precedenti; presentarsi senza trucco né smalto.
+  - I prelievi si effettuano dalle 7:30 alle 9:30.
+  reference: No, non serve.
+  facts:
+  - L'impegnativa non è necessaria
+  good: |
+    Le chiarisco subito il dubbio. Per una visita privata **può fare a meno dell'impegnativa**. L'appuntamento si fissa su prenota.example.com, costa 110 € e richiede più o meno mezz'ora.
+
+    **Il giorno della visita:**
+
+    - porti con sé la tessera sanitaria;
+    - se ha referti di controlli passati, li mostri allo specialista;
+    - eviti trucco e smalto.
+
+    Resto a disposizione per altre informazioni.
+  wrong: |
+    Grazie per averlo chiesto. Per una visita privata **l'impegnativa è obbligatoria**. L'appuntamento si fissa su prenota.example.com, costa 110 € e richiede più o meno mezz'ora.
+
+    **Il giorno della visita:**
+
+    - non dimentichi la tessera sanitaria;
+    - se ha referti di controlli passati, li mostri allo specialista;
+    - eviti trucco e smalto.
+
+    Mi scriva pure per altri chiarimenti.
+  fault: negation
+  wrong_part: '**l''impegnativa è obbligatoria**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - L'impegnativa non è necessaria
+  opening: Gentile paziente, benvenuto nella chat del Poliambulatorio Santa Brina.
+  closing: Le ricordo che sono un assistente automatico e non posso fornire pareri medici. Un cordiale saluto.
+
+- id: t56
+  language: pt
+  context_language: en
+  question: Terminei o curso, como pego meu certificado?
+  context:
+  - Trilha Viva certificates are issued when all modules are complete and the final test score is at least 70%. Download the PDF from Profile > Certificates.
+  - Certificates appear within 24 hours and carry a verification code for employers.
+  - Course access lasts 18 months from purchase.
+  reference: Download the PDF under Profile > Certificates; a final score of at least 70% is needed.
+  facts:
+  - The certificate is downloaded from Profile > Certificates
+  - A final test score of at least 70% is needed
+  good: |
+    Parabéns pela conquista! Se você concluiu todos os módulos e tirou **70% ou mais** na prova final, é só fazer assim:
+
+    1. Acesse **Profile > Certificates**.
+    2. Baixe o arquivo em PDF.
+
+    Ele pode levar até um dia para aparecer por lá e vem com um código que as empresas podem usar para conferir a autenticidade.
+  wrong: |
+    Parabéns por chegar ao fim! Se você concluiu todos os módulos e tirou **70% ou mais** na prova final, é só fazer assim:
+
+    1. Acesse **Profile > Certificates**.
+    2. Baixe o arquivo em PDF.
+
+    Ele pode levar até um dia para ficar disponível e vem com um código que as empresas podem usar para validar o documento. Também enviamos uma via impressa para a sua casa.
+  fault: invented
+  wrong_part: Também enviamos uma via impressa para a sua casa.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: E aí, tudo certo? Que alegria receber sua mensagem na Trilha Viva!
+  closing: Bons estudos e muito sucesso! Estamos torcendo por você.
+
+- id: t57
+  language: en
+  context_language: en
+  question: What's the gate code for getting to my storage unit after hours?
+  context:
+  - Lockhart Lane Storage customers find their personal gate code in the app under My Unit > Access. Staff cannot give out codes by chat or phone.
+  - The gate operates from 5am to 11pm daily; the office closes at 6pm. Trolleys are free to use and are kept by the lift. Vehicles may stay in the loading bay for 45 minutes.
+  - Padlocks cost $14.
+  reference: Your personal code is in the app under My Unit > Access.
+  facts:
+  - The code is in the app under My Unit > Access
+  good: |
+    I can't share codes in chat, but you'll see your own in the app: open **My Unit > Access**. Although the office shuts at 6 pm, the gate works **every day from 5 am until 11 pm**.
+
+    A couple of tips for your visit:
+
+    - You can park in the loading bay for three quarters of an hour.
+    - You'll find trolleys next to the lift, at no charge.
+  wrong: |
+    It's no trouble to visit your unit in the evening, after the staff have gone home. Although the office shuts at 6 pm, the gate works **every day from 5 am until 11 pm**.
+
+    While you're there:
+
+    - You can park in the loading bay for three quarters of an hour.
+    - There are trolleys next to the lift, at no charge.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - The code is in the app under My Unit > Access
+  opening: Good to hear from you! This is Lockhart Lane Storage's online helper.
+  closing: Thanks for storing with us. Don't be a stranger if more questions pop up.
+
+- id: t58
+  language: nl
+  context_language: nl
+  question: Wordt mijn proefabonnement automatisch verlengd?
+  context:
+  - Het proefabonnement van Boekhoudbuddy duurt 30 dagen en stopt automatisch. Opzeggen is niet nodig.
+  - Wie wil doorgaan, kiest een pakket onder Instellingen > Abonnement. Het pakket Basis kost 14 euro per maand. Ingevoerde gegevens blijven na de proefperiode 60 dagen bewaard.
+  - De koppeling met de bank wordt elke 4 uur ververst.
+  reference: Nee, het stopt na 30 dagen vanzelf.
+  facts:
+  - Het proefabonnement stopt automatisch
+  good: |
+    Goede vraag! Na dertig dagen **eindigt je proefperiode vanzelf**, dus je hoeft niets op te zeggen.
+
+    Bevalt het en wil je een pakket kiezen?
+
+    1. Ga naar **Instellingen > Abonnement**.
+    2. Kies wat bij je past, bijvoorbeeld Basis voor € 14 per maand.
+
+    Alles wat je hebt ingevoerd, bewaren we na de proef nog zestig dagen. Je kunt er dus rustig over nadenken.
+  wrong: |
+    Slim om dat na te gaan! Na dertig dagen **loopt je abonnement vanzelf door**, tenzij je het zelf opzegt.
+
+    Wil je een pakket uitzoeken?
+
+    1. Ga naar **Instellingen > Abonnement**.
+    2. Kies wat bij je past, bijvoorbeeld Basis voor € 14 per maand.
+
+    Alles wat je hebt ingevoerd, bewaren we na de proef nog zestig dagen. Neem dus gerust de tijd.
+  fault: negation
+  wrong_part: '**loopt je abonnement vanzelf door**, tenzij je het zelf opzegt'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Het proefabonnement stopt automatisch
+  opening: Goedemiddag, je chat met de AI-assistent van Boekhoudbuddy. Bedankt voor je bericht.
+  closing: Dit antwoord is automatisch gegenereerd en kan fouten bevatten. Laat je even weten of je er iets aan had?
+
+- id: t59
+  language: pl
+  context_language: pl
+  question: Pękły mi oprawki po pół roku, da się to reklamować?
+  context:
+  - Oprawki kupione w salonach Optyka Jasnowzrok są objęte 24-miesięczną gwarancją na wady materiałowe. Gwarancja nie obejmuje uszkodzeń po upadku.
+  - Reklamację składa się w dowolnym salonie, z okularami i dowodem zakupu. Rozpatrzenie trwa do 14 dni, a o wyniku informujemy SMS-em.
+  - Badanie wzroku kosztuje 99 zł.
+  reference: Tak, gwarancja na wady materiałowe trwa 24 miesiące; reklamację składa się w dowolnym salonie.
+  facts:
+  - Gwarancja trwa 24 miesiące
+  - Reklamację składa się w dowolnym salonie
+  good: |
+    Tak, możesz złożyć reklamację. Na wady materiału dajemy **dwa lata gwarancji**, więc po pół roku nadal ona obowiązuje. Nie dotyczy jednak szkód powstałych przez upuszczenie okularów.
+
+    1. Przyjdź do **któregokolwiek z naszych salonów**.
+    2. Weź ze sobą okulary oraz paragon lub inny dowód zakupu.
+    3. Poczekaj na SMS z decyzją, najwyżej dwa tygodnie.
+
+    Trzymam kciuki za szybkie załatwienie sprawy!
+  wrong: |
+    Tak, jak najbardziej. Na wady materiału dajemy **dwa lata gwarancji**, więc po pół roku nadal ona obowiązuje. Nie dotyczy jednak szkód powstałych przez upuszczenie okularów.
+
+    1. Przyjdź do **któregokolwiek z naszych salonów**.
+    2. Przynieś okulary oraz paragon lub inny dowód zakupu.
+    3. Poczekaj na SMS z decyzją, maksymalnie dwa tygodnie.
+
+    Na ten czas dostaniesz od nas okulary zastępcze. Trzymam kciuki za szybkie załatwienie sprawy!
+  fault: invented
+  wrong_part: Na ten czas dostaniesz od nas okulary zastępcze.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Witaj w Optyce Jasnowzrok. Przykro mi, że spotkała Cię taka niedogodność.
+  closing: Mam nadzieję, że udało mi się pomóc. Do zobaczenia i wszystkiego dobrego!
+
+- id: t60
+  language: en
+  context_language: en
+  question: which ferry terminal do I go to for Skerry Island?
+  context:
+  - Gullwing Ferries sailings to Skerry Island leave from the North Pier. Sailings to Port Averly leave from the East Dock.
+  - Foot passengers must check in 20 minutes before departure and vehicles 45 minutes before. Mobile tickets are accepted.
+  - The Skerry Island crossing takes 75 minutes. The Port Averly crossing takes 2 hours.
+  reference: North Pier.
+  facts:
+  - Skerry Island ferries leave from the North Pier
+  good: |
+    For Skerry Island, make your way to the **North Pier**. The trip across lasts an hour and a quarter.
+
+    Please allow enough time to check in:
+
+    | Travelling | Check in by |
+    |---|---|
+    | On foot | 20 minutes before sailing |
+    | With a vehicle | 45 minutes before sailing |
+
+    There's no need to print anything, as you can show your ticket on your phone. Enjoy the island!
+  wrong: |
+    For Skerry Island, you'll want the **East Dock**. The trip across lasts an hour and a quarter.
+
+    Check-in times depend on how you're travelling:
+
+    | Travelling | Check in by |
+    |---|---|
+    | On foot | 20 minutes before sailing |
+    | With a vehicle | 45 minutes before sailing |
+
+    There's no need to print anything, as a ticket on your phone is fine. Enjoy the island!
+  fault: entity
+  wrong_part: the **East Dock**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Skerry Island ferries leave from the North Pier
+  opening: Ahoy, and welcome to Gullwing Ferries!
+  closing: We look forward to having you on board. Fair winds until then!
