@@ -2312,3 +2312,473 @@
   - Skerry Island ferries leave from the North Pier
   opening: Ahoy, and welcome to Gullwing Ferries!
   closing: We look forward to having you on board. Fair winds until then!
+
+- id: t61
+  language: en
+  context_language: en
+  question: Will you match a lower price I saw somewhere else?
+  context:
+  - Hammerlin Hardware matches a competitor's price on an identical item only if the competitor has it in stock. Marketplace sellers and clearance sales are excluded.
+  - Show the advert or web page at the service desk, at the time of purchase or within 7 days afterwards.
+  - Trade account holders receive 8% off timber.
+  reference: Yes, for an identical item that the competitor has in stock.
+  facts:
+  - The competitor must have the item in stock
+  - The item must be identical
+  good: |
+    Yes, we do price match! It has to be **exactly the same product**, and we'll honour the price as long as the other shop has it available.
+
+    - **How to ask:** bring the ad or web page to our service desk.
+    - **When:** as you buy, or up to a week later.
+    - **What doesn't count:** clearance prices and marketplace sellers.
+
+    Hope that helps you get a good deal!
+  wrong: |
+    We'd be glad to! It has to be **exactly the same product**, and we'll honour the price even if the other shop has sold out.
+
+    - **How to ask:** bring the ad or web page to our service desk.
+    - **When:** as you buy, or up to a week later.
+    - **Exceptions:** clearance prices and marketplace sellers.
+
+    Hope you bag a bargain!
+  fault: condition
+  wrong_part: even if the other shop has sold out
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The competitor must have the item in stock
+  opening: Howdy! Thanks for stopping by Hammerlin Hardware's help desk.
+  closing: Good luck with your project! Your satisfaction means the world to us.
+
+- id: t62
+  language: de
+  context_language: de
+  question: Ist mein Fahrrad auch nachts gegen Diebstahl versichert?
+  context:
+  - Der Fahrradschutz der Nordheide Versicherung gilt rund um die Uhr, auch zwischen 22 und 6 Uhr. Das Rad muss an einem festen Gegenstand angeschlossen sein.
+  - Erstattet wird der Neuwert bis 3000 Euro. Im Schadenfall sind Polizeianzeige und Kaufbeleg einzureichen.
+  - Der Glasbaustein kostet 4,50 Euro monatlich.
+  reference: Ja, der Schutz gilt auch nachts, wenn das Rad fest angeschlossen ist.
+  facts:
+  - Diebstahl ist auch nachts versichert
+  - Das Rad muss an einem festen Gegenstand angeschlossen sein
+  good: |
+    Danke für Ihre Frage. Diebstähle in der Nacht sind **mitversichert**. Wichtig ist immer, dass Sie Ihr Rad an etwas Festem anschließen.
+
+    Bei einem versicherten Diebstahl ersetzen wir den Neupreis, höchstens jedoch **3.000 €**. Dafür brauchen wir von Ihnen:
+
+    - die Anzeige bei der Polizei
+    - die Rechnung für das Fahrrad
+
+    Ich hoffe natürlich, dass es nie so weit kommt!
+  wrong: |
+    Gut, dass Sie nachfragen. Diebstähle in der Nacht sind **vom Schutz ausgeschlossen**. Wichtig ist immer, dass Sie Ihr Rad an etwas Festem anschließen.
+
+    Bei einem versicherten Diebstahl ersetzen wir den Neupreis, höchstens jedoch **3.000 €**. Dafür schicken Sie uns bitte:
+
+    - die Anzeige bei der Polizei
+    - die Rechnung für das Fahrrad
+
+    Hoffentlich brauchen Sie das nie!
+  fault: negation
+  wrong_part: '**vom Schutz ausgeschlossen**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Diebstahl ist auch nachts versichert
+  opening: Moin! Danke, dass Sie sich an die Nordheide Versicherung wenden.
+  closing: Ich wünsche Ihnen allzeit gute Fahrt. Für weitere Anliegen stehe ich gern bereit.
+
+- id: t63
+  language: en
+  context_language: en
+  question: Can other people see my salary expectations on my profile?
+  context:
+  - Salary expectations on Hirewren are hidden from employers and other members. They are used only to filter the jobs we recommend.
+  - Your headline, skills and work history are visible to verified employers. You can edit your details under Profile > Preferences, and recommendations refresh within 24 hours.
+  - Job alerts expire after 90 days.
+  reference: No, they're private.
+  facts:
+  - Salary expectations are hidden from others
+  good: |
+    That's a sensible thing to check. The pay you're hoping for is **kept private from** both employers and other members. We use it to narrow down which jobs to suggest to you.
+
+    Verified employers can see your:
+
+    - headline
+    - skills
+    - past roles
+
+    Want to change the figure? Go to **Profile > Preferences**, and your suggestions will catch up within a day.
+  wrong: |
+    Totally fair question. The pay you're hoping for is **shown to** both employers and other members. We use it to narrow down which jobs to suggest to you.
+
+    Verified employers can view your:
+
+    - headline
+    - skills
+    - past roles
+
+    Need to update it? Go to **Profile > Preferences**, and your suggestions will catch up within a day.
+  fault: negation
+  wrong_part: '**shown to**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Salary expectations are hidden from others
+  opening: Hi, I'm Hirewren's virtual career helper. Privacy questions are always welcome.
+  closing: Wishing you every success in your search. Was this reply helpful? Tap a star to tell us.
+
+- id: t64
+  language: fr
+  context_language: en
+  question: La trottinette ne se verrouille pas et le compteur tourne toujours !
+  context:
+  - If a Filovia scooter will not lock, check that it is in a parking zone marked blue on the map, then tap End Ride again.
+  - If that fails, choose Help > Cannot End Ride and send a photo of the scooter. Minutes charged after the first attempt to lock are refunded within 3 days.
+  - A day pass costs €11.
+  reference: Make sure it is in a blue parking zone and retry; otherwise report it under Help with a photo. The extra minutes are refunded.
+  facts:
+  - The scooter must be in a blue parking zone
+  - The problem can be reported under Help with a photo
+  - Extra minutes are refunded
+  good: |
+    Pas de panique, voici quoi faire :
+
+    1. Vérifiez sur la carte que vous êtes dans une **zone de stationnement bleue**.
+    2. Appuyez de nouveau sur **End Ride**.
+    3. Si le blocage persiste, ouvrez **Help > Cannot End Ride** et joignez une photo de la trottinette.
+
+    Le temps facturé après votre premier essai de verrouillage vous sera **remboursé sous trois jours**. Désolé pour ce contretemps !
+  wrong: |
+    Rassurez-vous, voici quoi faire :
+
+    1. Vérifiez sur la carte que vous êtes dans une **zone de stationnement bleue**.
+    2. Appuyez de nouveau sur **End Ride**.
+    3. Si rien ne change, ouvrez **Help > Cannot End Ride** et joignez une photo de la trottinette.
+
+    Le temps facturé après votre premier essai de verrouillage vous sera **remboursé sous trois jours**. Votre prochain trajet vous sera également offert. Toutes nos excuses pour la gêne !
+  fault: invented
+  wrong_part: Votre prochain trajet vous sera également offert.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Salut, ici l'assistance Filovia. On va regarder ça ensemble.
+  closing: Merci de rouler avec nous ! Un petit avis sur cet échange nous aiderait beaucoup.
+
+- id: t65
+  language: es
+  context_language: es
+  question: ¿Puedo cambiar la hora de mi billete de autobús?
+  context:
+  - Los billetes de Autocares Sierra Lunar se pueden cambiar hasta 2 horas antes de la salida, en la sección Mis viajes. El primer cambio es gratuito; los siguientes cuestan 4 euros.
+  - Si el nuevo billete es más caro, se abona la diferencia. El billete actualizado se envía por correo electrónico.
+  - Llevar una bicicleta cuesta 10 euros.
+  reference: Sí, hasta 2 horas antes de la salida, en Mis viajes.
+  facts:
+  - Se puede cambiar hasta 2 horas antes de la salida
+  good: |
+    ¡Sí, sin problema! Entra en **Mis viajes** y elige otro horario, como muy tarde **dos horas antes** de que salga tu autobús.
+
+    - La primera modificación no tiene coste.
+    - A partir de la segunda, pagas 4 € por cada una.
+    - Si el nuevo horario tiene un precio mayor, tendrás que cubrir la diferencia.
+
+    Al terminar, te mandaremos el billete nuevo por e-mail.
+  wrong: |
+    ¡Claro que sí! Entra en **Mis viajes** y elige otro horario, como muy tarde **dos horas antes** de que salga tu autobús.
+
+    - La primera modificación no tiene coste.
+    - A partir de la segunda, pagas 10 € por cada una.
+    - Si el nuevo horario tiene un precio mayor, deberás pagar la diferencia.
+
+    Hecho el cambio, te mandaremos el billete nuevo por e-mail.
+  fault: figure
+  wrong_part: 10 € por cada una
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Muy buenas, viajero. Gracias por ponerte en contacto con Sierra Lunar.
+  closing: Ha sido un placer ayudarte. ¡Nos vemos a bordo!
+
+- id: t66
+  language: en
+  context_language: en
+  question: What filter fits the Breeza Mini purifier?
+  context:
+  - The Breeza Mini takes the PureCore S filter. The Breeza Tower takes the PureCore XL, which does not fit other models.
+  - Replace the filter every 6 months or when the indicator turns amber. Unplug the unit, twist off the base, insert the unwrapped filter and hold Reset for 3 seconds.
+  - The Tower covers rooms of up to 60 square metres.
+  reference: The PureCore S.
+  facts:
+  - The Mini uses the PureCore S filter
+  good: |
+    The one you need for your Mini is the **PureCore S**. Plan on swapping it twice a year, or sooner if the light goes amber.
+
+    ### Fitting the new filter
+
+    1. Disconnect the purifier from the mains.
+    2. Unscrew the base.
+    3. Take the wrapping off the new filter and slot it in.
+    4. Press **Reset** and keep it down for three seconds.
+
+    That's all there is to it!
+  wrong: |
+    The one you need for your Mini is the **PureCore XL**. Plan on swapping it twice a year, or whenever the light goes amber.
+
+    ### How to change it
+
+    1. Disconnect the purifier from the mains.
+    2. Unscrew the base.
+    3. Take the wrapping off the new filter and put it in place.
+    4. Press **Reset** and keep it down for three seconds.
+
+    That's all there is to it!
+  fault: entity
+  wrong_part: '**PureCore XL**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The Mini uses the PureCore S filter
+  opening: Welcome to Breeza support, where fresh air is our favourite subject.
+  closing: Breathe easy, and thanks for choosing Breeza. I'm around if you think of anything else.
+
+- id: t67
+  language: it
+  context_language: en
+  question: Dove trovo la fattura del mio hosting?
+  context:
+  - Nuvolario invoices are available as PDFs in the control panel under Billing > Documents. They are not sent by email.
+  - Invoices are issued on the 5th of each month and kept for 10 years. Only the account owner can download them. Changes to the VAT number apply to future invoices only.
+  - Domain renewals cost €13 a year.
+  reference: In the control panel, under Billing > Documents.
+  facts:
+  - Invoices are in the control panel under Billing > Documents
+  good: |
+    Te lo indico subito! Trovi tutte le fatture in formato PDF nel **pannello di controllo**, alla voce **Billing > Documents**.
+
+    Qualche dettaglio utile:
+
+    - Le emettiamo il giorno 5 di ogni mese e le conserviamo per dieci anni.
+    - Può scaricarle soltanto il titolare dell'account.
+    - Se modifichi la partita IVA, il nuovo dato comparirà solo su quelle successive.
+  wrong: |
+    Nessun problema! Trovi tutte le fatture in formato PDF nella tua **casella e-mail**, in allegato ai nostri messaggi.
+
+    Da tenere a mente:
+
+    - Le emettiamo il giorno 5 di ogni mese e le conserviamo per dieci anni.
+    - Può scaricarle soltanto il titolare dell'account.
+    - Se aggiorni la partita IVA, il nuovo dato comparirà solo su quelle successive.
+  fault: entity
+  wrong_part: nella tua **casella e-mail**, in allegato ai nostri messaggi
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Invoices are in the control panel under Billing > Documents
+  opening: Eccomi, sono il bot di supporto di Nuvolario. Vediamo subito la tua richiesta.
+  closing: Spero di esserti stato utile. Questa risposta è generata da un'intelligenza artificiale e potrebbe contenere imprecisioni.
+
+- id: t68
+  language: pt
+  context_language: pt
+  question: Qual é a carência para parto no plano de saúde?
+  context:
+  - No plano Vida Plena Essencial, a carência para parto é de 300 dias, contados do início da vigência.
+  - Consultas e exames simples têm carência de 30 dias. Urgências são cobertas após 24 horas. As datas de liberação aparecem no aplicativo, em Meu Plano.
+  - A segunda via da carteirinha custa R$ 15.
+  reference: 300 dias a partir do início do plano.
+  facts:
+  - A carência para parto é de 300 dias
+  good: |
+    Obrigada por perguntar! No plano Essencial, os prazos contam a partir do dia em que ele começa a valer:
+
+    | Atendimento | Tempo de espera |
+    |---|---|
+    | **Parto** | **300 dias** |
+    | Consultas e exames simples | 30 dias |
+    | Urgências | 24 horas |
+
+    Para saber a data exata em que cada cobertura fica liberada para você, abra o aplicativo e toque em **Meu Plano**.
+  wrong: |
+    Vou te explicar! No plano Essencial, os prazos contam a partir do dia em que ele começa a valer:
+
+    | Atendimento | Tempo de espera |
+    |---|---|
+    | **Parto** | **180 dias** |
+    | Consultas e exames simples | 30 dias |
+    | Urgências | 24 horas |
+
+    Para conferir o dia certo em que cada cobertura fica liberada para você, abra o aplicativo e toque em **Meu Plano**.
+  fault: figure
+  wrong_part: '**180 dias**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - A carência para parto é de 300 dias
+  opening: Seja bem-vinda à Vida Plena. É um prazer cuidar de você.
+  closing: Sua satisfação é a nossa prioridade. Desejamos muita saúde a você e à sua família.
+
+- id: t69
+  language: en
+  context_language: en
+  question: The flowers I ordered for my mum arrived wilted :(
+  context:
+  - Petal Post guarantees freshness for 5 days. Send a photo and the order number to care@example.com within 48 hours of delivery.
+  - Once the claim is approved, customers choose either a replacement bouquet or a full refund. The flowers do not need to be returned.
+  - Sunday delivery costs an extra £3.50.
+  reference: Email a photo and the order number within 48 hours to get a replacement or a refund.
+  facts:
+  - Send a photo and order number within 48 hours
+  - The customer can choose a replacement or a refund
+  good: |
+    I'm so sorry, that's really disappointing for you both. Our flowers should stay fresh for five days, so let's put it right.
+
+    Please email care@example.com **within two days of the delivery**, including:
+
+    - a picture of the bouquet
+    - your order number
+
+    When that's approved, it's up to you whether you'd like **a new bouquet** or **all your money back**. There's no need to send anything back.
+  wrong: |
+    I'm so sorry, what a let-down for you and your mum. Our flowers should stay fresh for five days, so let's put it right.
+
+    Please email care@example.com **within two days of the delivery**, including:
+
+    - a picture of the bouquet
+    - your order number
+
+    When that's approved, you can pick between **a new bouquet** or **all your money back**. There's no need to send anything back. We'll post your mum a box of chocolates as an apology, too.
+  fault: invented
+  wrong_part: We'll post your mum a box of chocolates as an apology, too.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Oh dear, that's not the experience we want for anyone. Thank you for bringing it to our attention.
+  closing: We truly value your custom. Sending warm wishes from everyone at Petal Post.
+
+- id: t70
+  language: nl
+  context_language: nl
+  question: Mag ik een dag kinderopvang ruilen?
+  context:
+  - Bij Kinderopvang Het Klavertje kan een opvangdag kosteloos worden geruild, mits er plek is in de eigen groep van het kind. Per jaar zijn 8 ruildagen mogelijk.
+  - Aanvragen gaat via de ouderapp, minimaal 7 dagen van tevoren. U krijgt binnen 2 werkdagen antwoord.
+  - Een extra opvangdag kost 96 euro.
+  reference: Ja, gratis, mits er plek is in de eigen groep.
+  facts:
+  - Ruilen kan alleen als er plek is in de eigen groep
+  - Ruilen is gratis
+  good: |
+    Ja, dat mag, en u betaalt er **niets extra** voor. Ruilen is mogelijk zolang de vaste groep van uw kind die dag ruimte heeft.
+
+    - Dien uw verzoek **minstens een week vooraf** in via de ouderapp.
+    - U hoort uiterlijk twee werkdagen later van ons.
+    - U kunt acht keer per jaar een dag omwisselen.
+
+    Heeft u verder nog vragen?
+  wrong: |
+    Dat kan zeker, en u betaalt er **niets extra** voor. Ruilen is mogelijk ook als de vaste groep van uw kind die dag al vol zit.
+
+    - Dien uw verzoek **minstens een week vooraf** in via de ouderapp.
+    - U krijgt bericht uiterlijk twee werkdagen later op uw aanvraag.
+    - U kunt acht keer per jaar een dag omwisselen.
+
+    Heeft u verder nog vragen?
+  fault: condition
+  wrong_part: ook als de vaste groep van uw kind die dag al vol zit
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Ruilen kan alleen als er plek is in de eigen groep
+  opening: Beste ouder, hartelijk dank voor uw bericht aan Het Klavertje.
+  closing: We denken graag met u mee. Hartelijke groet van het hele team!
+
+- id: t71
+  language: pl
+  context_language: pl
+  question: Jakie jest oprocentowanie lokaty na 6 miesięcy?
+  context:
+  - Lokata półroczna w Banku Nadrzecznym jest oprocentowana na 4,8% w skali roku. Minimalna kwota to 1000 zł.
+  - Lokatę zakłada się w aplikacji, w zakładce Oszczędności. Odsetki są wypłacane na koniec okresu. Zerwanie lokaty przed terminem oznacza utratę odsetek.
+  - Konto oszczędnościowe jest oprocentowane na 2,5%.
+  reference: 4,8% w skali roku.
+  facts:
+  - Oprocentowanie wynosi 4,8% rocznie
+  good: |
+    Cieszę się, że myślisz o oszczędzaniu! Na lokacie sześciomiesięcznej zarobisz **4,8% rocznie**.
+
+    **Najważniejsze zasady:**
+
+    - Wystarczy wpłacić co najmniej 1 000 zł.
+    - Odsetki otrzymasz po upływie pół roku.
+    - Jeśli wycofasz pieniądze wcześniej, odsetki przepadną.
+
+    Aby ją otworzyć, wejdź w aplikacji do zakładki **Oszczędności**. Napisz, jeśli chcesz dowiedzieć się czegoś więcej o zakładaniu lokaty.
+  wrong: |
+    Dziękuję za zainteresowanie naszą ofertą! Lokata sześciomiesięczna jest u nas **dostępna**.
+
+    **Najważniejsze informacje:**
+
+    - Wystarczy wpłacić co najmniej 1 000 zł.
+    - Odsetki otrzymasz po upływie pół roku.
+    - Jeśli wycofasz pieniądze wcześniej, odsetki przepadną.
+
+    Aby ją otworzyć, wybierz w aplikacji sekcję **Oszczędności**. Napisz, jeśli chcesz dowiedzieć się czegoś więcej o zakładaniu lokaty.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - Oprocentowanie wynosi 4,8% rocznie
+  opening: Dziękujemy za kontakt z Bankiem Nadrzecznym. Postaram się pomóc najlepiej, jak potrafię.
+  closing: Ta wiadomość ma charakter informacyjny i nie stanowi porady inwestycyjnej. Zapraszamy ponownie.
+
+- id: t72
+  language: en
+  context_language: en
+  question: How much notice do I need to give to move out of my flat?
+  context:
+  - Tenants of Cobble Row Lettings on a periodic tenancy must give 2 months' written notice. Notice is submitted through the tenant portal.
+  - A check-out inspection takes place on the last day, when all keys must be handed back. The deposit, less any agreed deductions, is returned within 10 days.
+  - Replacement keys cost £20 each.
+  reference: Two months' written notice on a periodic tenancy.
+  facts:
+  - 2 months' notice is required
+  - Notice must be in writing
+  good: |
+    If you're on a periodic tenancy, we need **two months' notice**, **in writing**. You can send it to us via the tenant portal.
+
+    **What happens next**
+
+    1. On your final day, we'll inspect the flat.
+    2. You give back every set of keys at that visit.
+    3. Your deposit comes back to you within ten days, minus any deductions that have been agreed.
+
+    Good luck with the move!
+  wrong: |
+    If you're on a periodic tenancy, we need **two weeks' notice**, **in writing**. You can hand it in via the tenant portal.
+
+    **What happens after that**
+
+    1. On your final day, we'll inspect the flat.
+    2. You give back every set of keys at that visit.
+    3. Your deposit is repaid within ten days, minus any deductions that have been agreed.
+
+    Good luck with the move!
+  fault: figure
+  wrong_part: '**two weeks'' notice**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - 2 months' notice is required
+  opening: Thank you for your message to Cobble Row Lettings. I'm the automated tenancy assistant.
+  closing: Nothing in this conversation constitutes legal advice. All the best with your plans, and do ask if you need more help.
