@@ -2687,7 +2687,7 @@
     Dat kan zeker, en u betaalt er **niets extra** voor. Ruilen is mogelijk ook als de vaste groep van uw kind die dag al vol zit.
 
     - Dien uw verzoek **minstens een week vooraf** in via de ouderapp.
-    - U krijgt bericht uiterlijk twee werkdagen later op uw aanvraag.
+    - U krijgt uiterlijk twee werkdagen later bericht.
     - U kunt acht keer per jaar een dag omwisselen.
 
     Heeft u verder nog vragen?
