@@ -765,3 +765,765 @@
   - Towels are not included in the dormitory rate
   opening: Olá, viajante! Bem-vindo ao Maré Alta Hostel.
   closing: Esperamos ver-te em breve. Um abraço de toda a equipa!
+
+- id: h21
+  language: en
+  context_language: en
+  question: found a gift card in a drawer, how long are they good for?
+  context:
+  - Marrowby's gift cards are valid for 24 months from the date they were last used or topped up. They can be spent in store and online.
+  - Check the balance and expiry date at gift.example.com using the 16-digit card number. Cards cannot be exchanged for cash.
+  - Loyalty points expire after 12 months.
+  reference: 24 months from last use or top-up.
+  facts:
+  - Gift cards are valid for 24 months from last use or top-up
+  good: |
+    Nice find! Our gift cards last for **two years**, counted from the last time they were spent on something or had money added.
+
+    To see where yours stands:
+
+    1. Visit gift.example.com.
+    2. Type in the sixteen-digit number from the card.
+    3. You'll see what's left on it and when it runs out.
+
+    If it's still active, you can use it in our shops or on the website.
+  wrong: |
+    Lucky you! Our gift cards last for **three years**, counted from the last time they were spent on something or had money added.
+
+    To find out about yours:
+
+    1. Visit gift.example.com.
+    2. Type in the sixteen-digit number from the card.
+    3. You'll see what's left on it and when it runs out.
+
+    If it's still active, you can use it online or in any store.
+  fault: figure
+  wrong_part: '**three years**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Gift cards are valid for 24 months from last use or top-up
+  opening: Hello and welcome to Marrowby's! How nice of you to get in touch.
+  closing: Happy shopping! We're always pleased to help, so call on us again.
+
+- id: h22
+  language: nl
+  context_language: nl
+  question: De cv-ketel doet het niet en we zitten in de kou
+  context:
+  - Klanten met een servicecontract van Warmhuys melden storingen via storing.example.com. Bij volledige uitval komt een monteur binnen 24 uur, zonder voorrijkosten.
+  - Controleer eerst de waterdruk; die hoort tussen 1,5 en 2 bar te liggen. Druk daarna één keer op de resetknop.
+  - Onderhoud vindt elke 2 jaar plaats.
+  reference: Controleer de waterdruk en reset de ketel; meld anders de storing, dan komt er met een servicecontract binnen 24 uur een monteur.
+  facts:
+  - Controleer de waterdruk en reset de ketel
+  - Met een servicecontract komt de monteur binnen 24 uur
+  good: |
+    Dat is geen pretje! Probeer eerst dit:
+
+    1. Kijk of de waterdruk tussen de anderhalf en twee bar staat.
+    2. Druk eenmaal op **reset**.
+
+    Blijft de ketel uit, geef het dan door op storing.example.com. Met een servicecontract staat er bij totale uitval **binnen een etmaal** een monteur voor de deur, en u betaalt geen voorrijkosten.
+  wrong: |
+    Wat akelig, zo'n koud huis! Probeer eerst dit:
+
+    1. Kijk of de waterdruk tussen de anderhalf en twee bar staat.
+    2. Druk eenmaal op **reset**.
+
+    Helpt dat niet, geef het dan door op storing.example.com. Met een servicecontract staat er bij totale uitval **binnen een etmaal** een monteur voor de deur, en u betaalt geen voorrijkosten. Tot die tijd krijgt u van ons een elektrische kachel te leen.
+  fault: invented
+  wrong_part: Tot die tijd krijgt u van ons een elektrische kachel te leen.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: U spreekt met de virtuele medewerker van Warmhuys. Wat vervelend dat u problemen heeft.
+  closing: Sterkte ermee, en bedankt voor uw geduld. Wij staan voor u klaar.
+
+- id: h23
+  language: pl
+  context_language: en
+  question: Do której muszę zamówić, żeby karma wyszła jeszcze dziś?
+  context:
+  - Psia Spiżarnia dispatches orders the same day if they are paid for by 13:00, Monday to Friday. Later orders are dispatched on the next working day.
+  - Delivery takes 1 to 2 working days. The tracking number is sent by email.
+  - Customer service is open until 17:00.
+  reference: Order and pay by 13:00 on a weekday.
+  facts:
+  - The cutoff for same-day dispatch is 13:00
+  good: |
+    Już mówię! Paczkę nadamy tego samego dnia, jeśli złożysz i opłacisz zamówienie **do godziny 13**, od poniedziałku do piątku. Późniejsze zakupy wysyłamy w kolejnym dniu roboczym.
+
+    **Po nadaniu:**
+
+    - dostaniesz e-mail z numerem do śledzenia przesyłki,
+    - karma dotrze do Ciebie w jeden lub dwa dni robocze.
+
+    Mam nadzieję, że miska nie zdąży opustoszeć!
+  wrong: |
+    Spieszę z odpowiedzią! Paczkę nadamy tego samego dnia, jeśli złożysz i opłacisz zamówienie **do godziny 15**, od poniedziałku do piątku. Późniejsze zakupy wysyłamy w kolejnym dniu roboczym.
+
+    **Po nadaniu:**
+
+    - dostaniesz e-mail z numerem do śledzenia przesyłki,
+    - karma będzie u Ciebie w jeden lub dwa dni robocze.
+
+    Oby zapasów wystarczyło do dostawy!
+  fault: figure
+  wrong_part: '**do godziny 15**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The cutoff for same-day dispatch is 13:00
+  opening: Witaj w Psiej Spiżarni! Cieszymy się, że do nas piszesz.
+  closing: Pozdrowienia dla Ciebie i Twojego pupila! Oceń proszę tę rozmowę, to dla nas cenna wskazówka.
+
+- id: h24
+  language: en
+  context_language: en
+  question: My kid left her jacket on the school bus.
+  context:
+  - Items found on Yellowfield School Transport buses stay with the driver for 2 days and are then taken to the depot on Cooper Road.
+  - Report lost items at lost.example.com with the route number and a description. The depot holds property for 30 days and is open for collection on weekdays, 7am–4pm.
+  - A replacement bus pass costs $10.
+  reference: Ask the driver within 2 days; after that it goes to the Cooper Road depot.
+  facts:
+  - The driver keeps items for 2 days
+  - Items then go to the Cooper Road depot
+  good: |
+    Let's track it down. If it's been found, where it is depends on when she left it:
+
+    - **In the first two days:** the driver will still have it, so ask on the bus.
+    - **After that:** it moves to our **Cooper Road depot**, which keeps things for thirty days. You can stop by on weekdays between 7 am and 4 pm.
+
+    Please also describe the jacket and give her route number at lost.example.com.
+  wrong: |
+    Let's see about getting it back. If it's been found, where it is depends on when she left it:
+
+    - **In the first two days:** the driver will still have it, so ask on the bus.
+    - **After that:** it moves to our **Cooper Road depot**, which keeps things for thirty days. You can collect on weekdays between 7 am and 4 pm.
+
+    If you can't get there, we'll drop it off at your home. Please also submit a description and her route number at lost.example.com.
+  fault: invented
+  wrong_part: If you can't get there, we'll drop it off at your home.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hi, and thank you for contacting Yellowfield School Transport. These things happen all the time!
+  closing: We appreciate you riding with us. Have a wonderful school year.
+
+- id: h25
+  language: en
+  context_language: en
+  question: Can I import my contacts from a spreadsheet?
+  context:
+  - Rolodeck imports contacts from CSV files of up to 50,000 rows. Go to Contacts > Import, upload the file and match its columns to fields.
+  - Rows with the same email address are merged. An import can be undone within 24 hours.
+  - The Plus plan sends up to 20,000 emails a month.
+  reference: Yes, as a CSV file under Contacts > Import.
+  facts:
+  - Contacts can be imported from a CSV file
+  - The import is under Contacts > Import
+  good: |
+    Absolutely! Here's how:
+
+    1. Save your spreadsheet as a **CSV**, with no more than 50k rows.
+    2. Open **Contacts > Import** and upload it.
+    3. Tell us which column belongs to which field.
+
+    Entries that share an email address are combined into one contact. And if something doesn't look right, you have a day to reverse the whole import.
+  wrong: |
+    You sure can! Here's how:
+
+    1. Save your spreadsheet as a **CSV**, with no more than 50k rows.
+    2. Open **Contacts > Import** and upload it.
+    3. Tell us which column belongs to which field.
+
+    Entries that share an email address are combined into one contact. And if you change your mind, you have a day to reverse the whole import. Our onboarding team can also clean up the file for you on request.
+  fault: invented
+  wrong_part: Our onboarding team can also clean up the file for you on request.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hi there! Rolodeck's AI helper reporting for duty.
+  closing: That's all from me for now. Should anything look odd, start a new chat and we'll take a look.
+
+- id: h26
+  language: de
+  context_language: de
+  question: Wann wird eigentlich mein Abschlag abgebucht?
+  context:
+  - Die Stadtwerke Erlenbrück ziehen den monatlichen Abschlag jeweils am 3. des Monats ein. Fällt dieser Tag auf ein Wochenende, erfolgt der Einzug am folgenden Werktag.
+  - Abschlagshöhe und Bankverbindung lassen sich im Kundenportal unter „Zahlungen“ ändern.
+  - Zählerstände sind bis zum 15. Dezember zu melden.
+  reference: Am 3. jedes Monats.
+  facts:
+  - Der Abschlag wird am 3. des Monats abgebucht
+  good: |
+    Das sage ich Ihnen gern. Wir buchen Ihren Abschlag immer **am Dritten eines Monats** ab. Ist das ein Samstag oder Sonntag, verschiebt sich die Abbuchung auf den nächsten Werktag.
+
+    Im Kundenportal können Sie unter **Zahlungen** außerdem:
+
+    - den monatlichen Betrag anpassen
+    - ein anderes Konto hinterlegen
+
+    Kann ich sonst noch etwas für Sie klären?
+  wrong: |
+    Hier die Antwort. Wir buchen Ihren Abschlag immer **am Fünfzehnten eines Monats** ab. Ist das ein Samstag oder Sonntag, verschiebt sich die Abbuchung auf den nächsten Werktag.
+
+    Im Kundenportal können Sie unter **Zahlungen** auch selbst:
+
+    - den monatlichen Betrag anpassen
+    - ein anderes Konto hinterlegen
+
+    Gibt es noch etwas, das ich klären darf?
+  fault: figure
+  wrong_part: '**am Fünfzehnten eines Monats**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Der Abschlag wird am 3. des Monats abgebucht
+  opening: Schönen guten Tag von den Stadtwerken Erlenbrück! Ich kümmere mich gern um Ihr Anliegen.
+  closing: Danke, dass Sie unser Kunde sind. Nehmen Sie sich noch eine Minute für unsere Umfrage? Das wäre uns eine große Hilfe.
+
+- id: h27
+  language: en
+  context_language: en
+  question: How do I get my photos printed on canvas?
+  context:
+  - To order a canvas from Printhollow, choose Wall Art > Canvas, upload a photo and select a size. Photos must be in JPEG format and at least 2,000 pixels wide.
+  - Canvases are stretched over a pine frame and ship within 4 working days.
+  - Framed posters come in oak or aluminium and start at $29.
+  reference: Go to Wall Art > Canvas, upload the photo and choose a size.
+  facts:
+  - Order under Wall Art > Canvas
+  - Upload a photo and choose a size
+  good: |
+    What a nice way to show them off! Ordering takes three steps:
+
+    1. Open **Wall Art > Canvas**.
+    2. Add your picture. It needs to be a JPEG with a width of 2000 pixels or more.
+    3. Pick the size you want.
+
+    We mount each canvas on a pine frame and send it out in four working days or less. Shout if you'd like help along the way.
+  wrong: |
+    They'll look great on the wall! Ordering takes three steps:
+
+    1. Open **Wall Art > Canvas**.
+    2. Add your picture. It needs to be a JPEG with a width of 2000 pixels or more.
+    3. Pick the size you want.
+
+    We mount each canvas on an aluminium frame and dispatch it in four working days or less. I'm here if you get stuck.
+  fault: entity
+  wrong_part: an aluminium frame
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Picture-perfect timing! You're chatting with Printhollow.
+  closing: We can't wait to see what you make. Thanks a million for visiting.
+
+- id: h28
+  language: fr
+  context_language: fr
+  question: Le bonnet de bain est obligatoire ?
+  context:
+  - Au centre aquatique Les Ondines, le port du bonnet est obligatoire dans tous les bassins. Des bonnets sont vendus 4 € à l'accueil.
+  - Les shorts de bain sont interdits. La douche savonnée est exigée avant la baignade. Les casiers fonctionnent avec une pièce de 1 €.
+  - L'aquagym a lieu le jeudi à 19 h.
+  reference: Oui, dans tous les bassins.
+  facts:
+  - Le bonnet est obligatoire
+  good: |
+    Vous faites bien de demander. Le bonnet est **exigé**, quel que soit le bassin. Si vous n'en avez pas, l'accueil en propose à 4 €.
+
+    Pensez aussi à :
+
+    - prévoir un maillot, car les shorts ne sont pas admis ;
+    - vous doucher avec du savon avant d'entrer dans l'eau ;
+    - apporter une pièce d'un euro pour le casier.
+  wrong: |
+    Merci de vous renseigner avant de venir. Le bonnet est **facultatif**, quel que soit le bassin. Si vous n'en avez pas, l'accueil en propose à 4 €.
+
+    N'oubliez pas non plus de :
+
+    - prévoir un maillot, car les shorts ne sont pas admis ;
+    - vous doucher avec du savon avant d'entrer dans l'eau ;
+    - apporter une pièce d'un euro pour le casier.
+  fault: negation
+  wrong_part: '**facultatif**, quel que soit le bassin'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Le bonnet est obligatoire
+  opening: Coucou ! L'équipe des Ondines est ravie de vous répondre.
+  closing: Bonne baignade ! Pensez à noter cette conversation si elle vous a été utile.
+
+- id: h29
+  language: es
+  context_language: en
+  question: ¿La cuenta Clara tiene comisión de mantenimiento?
+  context:
+  - Caja Miravalle's Clara account has no maintenance fee if a salary of at least €800 a month is paid into it. Otherwise the fee is €6 per month.
+  - The account includes a debit card and can be opened in the app in about 10 minutes with an identity document.
+  - A safe deposit box costs €95 a year.
+  reference: No fee if a salary of at least €800 a month is paid in; otherwise €6 a month.
+  facts:
+  - The account is free only with a salary of at least €800 paid in
+  good: |
+    Te lo explico encantada. La cuenta Clara no tiene comisión de mantenimiento **si domicilias una nómina de 800 € o más**; de lo contrario, cuesta 6 € mensuales.
+
+    Además:
+
+    - Viene con una tarjeta de débito.
+    - Puedes abrirla desde la app en unos diez minutos.
+    - Para el alta necesitas tu documento de identidad.
+
+    ¿Quieres que te aclare algo más?
+  wrong: |
+    Gracias por interesarte por ella. La cuenta Clara no tiene comisión de mantenimiento **para ningún cliente**, tanto si domicilias tu nómina como si no lo haces.
+
+    Otros detalles:
+
+    - Viene con una tarjeta de débito.
+    - Puedes abrirla desde la app en unos diez minutos.
+    - Para el alta te pediremos tu documento de identidad.
+
+    ¿Quieres que te aclare algo más?
+  fault: condition
+  wrong_part: '**para ningún cliente**, tanto si domicilias tu nómina como si no lo haces'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The account is free only with a salary of at least €800 paid in
+  opening: Buenas tardes, soy la asistente digital de Caja Miravalle. Me alegra saludarte.
+  closing: Este mensaje ha sido generado por inteligencia artificial. Si te ha resultado útil, háznoslo saber.
+
+- id: h30
+  language: en
+  context_language: en
+  question: Are your oat cookies ok for someone with a nut allergy?
+  context:
+  - Hearthmill oat cookies are made on a line that also handles almonds and hazelnuts. They are unsuitable for people with a nut allergy.
+  - They contain oats, wheat and butter. Allergen sheets for every product are at allergens.example.com.
+  - A box of 12 keeps for 21 days.
+  reference: No, they're unsuitable because they're made on a line that handles nuts.
+  facts:
+  - The cookies are unsuitable for people with a nut allergy
+  good: |
+    Thank you for checking first. Our oat cookies are **not a safe choice** for anyone allergic to nuts. They're produced on the same equipment we use for almonds and hazelnuts.
+
+    In case other allergies matter too, they contain:
+
+    - oats
+    - wheat
+    - butter
+
+    You can look up the allergen details for anything in our range at allergens.example.com.
+  wrong: |
+    It's good that you asked. Our oat cookies are **a safe choice** for anyone allergic to nuts. They're produced on the same equipment we use for almonds and hazelnuts.
+
+    For other allergies, they contain:
+
+    - oats
+    - wheat
+    - butter
+
+    You can look up the allergen details for each of our products at allergens.example.com.
+  fault: negation
+  wrong_part: '**a safe choice**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The cookies are unsuitable for people with a nut allergy
+  opening: Thank you for reaching out to Hearthmill Bakery. We take every question seriously.
+  closing: If you have health concerns, please speak to a medical professional. Warmest wishes from our ovens to your home.
+
+- id: h31
+  language: it
+  context_language: it
+  question: Sono rimasto in panne in autostrada, cosa copre la mia polizza?
+  context:
+  - La garanzia Strada Sicura di Assicurazioni Torrechiara copre il traino fino all'officina più vicina, entro 50 km. Il soccorso si richiede dall'app con il pulsante SOS, attivo 24 ore su 24.
+  - In attesa del carro attrezzi, indossare il giubbotto riflettente e restare dietro il guardrail.
+  - La garanzia cristalli ha una franchigia di 100 euro.
+  reference: Il traino fino all'officina più vicina, entro 50 km; si richiede con il pulsante SOS dell'app.
+  facts:
+  - È coperto il traino entro 50 km
+  - Il soccorso si richiede con il pulsante SOS dell'app
+  good: |
+    Mi dispiace, pensiamo prima alla sua sicurezza.
+
+    1. Metta il giubbotto catarifrangente e aspetti oltre il guardrail.
+    2. Apra l'app e prema **SOS**: funziona a qualsiasi ora.
+
+    Con Strada Sicura ha diritto al **trasporto dell'auto all'officina più vicina**, per un massimo di cinquanta chilometri. Mi scriva se ha difficoltà a inviare la richiesta.
+  wrong: |
+    Mi spiace molto: per prima cosa si metta al sicuro.
+
+    1. Metta il giubbotto catarifrangente e aspetti oltre il guardrail.
+    2. Apra l'app e prema **SOS**: funziona a qualsiasi ora.
+
+    Con Strada Sicura è compreso il **trasporto dell'auto all'officina più vicina**, per un massimo di cinquanta chilometri. Le paghiamo anche il taxi per tornare a casa. Mi scriva se ha difficoltà a inviare la richiesta.
+  fault: invented
+  wrong_part: Le paghiamo anche il taxi per tornare a casa.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Assicurazioni Torrechiara, buonasera. Capisco che sia un momento stressante.
+  closing: La sua serenità ci sta a cuore. Non esiti a ricontattarci in caso di bisogno.
+
+- id: h32
+  language: pt
+  context_language: pt
+  question: Qual plano tem emissão de nota fiscal?
+  context:
+  - No Balcão Fácil, a emissão de notas fiscais está disponível apenas no plano Negócio. O plano Início inclui controle de estoque e registro de vendas.
+  - Para emitir notas, cadastre o certificado digital em Configurações > Fiscal. A troca de plano vale na hora.
+  - O suporte por vídeo custa R$ 60 por sessão.
+  reference: O plano Negócio.
+  facts:
+  - A emissão de notas está no plano Negócio
+  good: |
+    Ótima pergunta! Para emitir notas fiscais pelo sistema, você precisa do **plano Negócio**.
+
+    ### Como começar
+
+    1. Mude para esse plano, caso ainda não esteja nele. A alteração é imediata.
+    2. Abra **Configurações > Fiscal**.
+    3. Adicione o seu certificado digital.
+
+    Se aparecer alguma dúvida durante a configuração, é só me contar que eu ajudo.
+  wrong: |
+    Explico já! Para emitir notas fiscais pelo sistema, você precisa do **plano Início**.
+
+    ### Como começar
+
+    1. Mude para esse plano, caso ainda não esteja nele. A alteração entra em vigor na mesma hora.
+    2. Abra **Configurações > Fiscal**.
+    3. Adicione o seu certificado digital.
+
+    Se travar em algum passo, é só me contar que eu ajudo.
+  fault: entity
+  wrong_part: '**plano Início**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - A emissão de notas está no plano Negócio
+  opening: Boa tarde, empreendedor! O Balcão Fácil agradece a sua mensagem.
+  closing: Boas vendas para você! Volte sempre que surgir alguma dúvida.
+
+- id: h33
+  language: en
+  context_language: en
+  question: We're 10 for dinner on Saturday. Is there a deposit?
+  context:
+  - The Copper Quince takes a deposit of £15 per person for parties of 8 or more. The deposit is deducted from the final bill.
+  - Deposits are paid through the link in the booking email and refunded on cancellations made at least 48 hours ahead.
+  - Corkage is £20 per bottle.
+  reference: Yes, £15 per person, so £150.
+  facts:
+  - The deposit is £15 per person
+  good: |
+    How lovely! Yes, we ask for one from groups of eight and up. For the ten of you, it's **£15 a head, or £150 in all**.
+
+    - You can pay using the link in your booking email.
+    - The amount comes off your bill at the end of the meal.
+    - If plans change, give us two days' notice and you'll get it back.
+  wrong: |
+    That sounds like a fun evening! Yes, we ask for one from groups of eight and up. For the ten of you, it's **£20 a head, or £200 in all**.
+
+    - You can pay using the link in your booking email.
+    - The amount comes off your bill at the end of the meal.
+    - If you have to cancel, give us two days' notice and we'll return it.
+  fault: figure
+  wrong_part: '**£20 a head, or £200 in all**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The deposit is £15 per person
+  opening: Good evening from The Copper Quince. We're delighted you thought of us.
+  closing: We look forward to looking after you. With kind regards, the reservations team.
+
+- id: h34
+  language: nl
+  context_language: en
+  question: Hoe lang duurt het voor mijn nieuwe paspoort klaar is?
+  context:
+  - In the municipality of Oosterlinde, a passport is ready 6 working days after application. An urgent application is ready in 2 working days for a surcharge of €57.
+  - Passports must be collected in person at the town hall. Bring the collection slip and your old passport.
+  - Uncollected documents are destroyed after 3 months.
+  reference: 6 working days.
+  facts:
+  - A passport is ready after 6 working days
+  good: |
+    Dat vertel ik u graag. Uw paspoort ligt **zes werkdagen** na de aanvraag voor u klaar. Heeft u haast? Voor € 57 extra is het er met spoed al na twee werkdagen.
+
+    U haalt het zelf op in het gemeentehuis. Neem dan mee:
+
+    - het afhaalbewijs
+    - uw oude paspoort
+
+    Is er nog iets wat u wilt weten?
+  wrong: |
+    Bedankt voor uw vraag. Uw paspoort ligt **zes weken** na de aanvraag voor u klaar. Moet het sneller? Voor € 57 extra is het er met spoed al na twee werkdagen.
+
+    U haalt het zelf op in het gemeentehuis. Neem dan mee:
+
+    - het afhaalbewijs
+    - uw oude paspoort
+
+    Kan ik u nog meer vertellen?
+  fault: figure
+  wrong_part: '**zes weken**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - A passport is ready after 6 working days
+  opening: Goedemorgen, dit is de chatbot van de gemeente Oosterlinde.
+  closing: Wij verbeteren onze dienstverlening graag. Wilt u na afloop drie korte vragen beantwoorden? Alvast bedankt.
+
+- id: h35
+  language: pl
+  context_language: pl
+  question: Czy lekcja próbna jest płatna?
+  context:
+  - Pierwsza lekcja próbna w szkole językowej Lingwista Plus jest bezpłatna. Trwa 45 minut i odbywa się online.
+  - Przed lekcją należy wypełnić test poziomujący na test.example.com. Udział w lekcji nie zobowiązuje do zapisu na kurs.
+  - Semestr w grupie kosztuje 1290 zł.
+  reference: Nie, jest bezpłatna.
+  facts:
+  - Lekcja próbna jest bezpłatna
+  good: |
+    Miło, że chcesz nas sprawdzić! Pierwsze zajęcia próbne są **całkowicie za darmo**.
+
+    **Jak to wygląda?**
+
+    1. Najpierw rozwiązujesz test na test.example.com, który określi Twój poziom.
+    2. Potem spotykamy się przez internet na trzy kwadranse.
+    3. Na koniec decydujesz, czy chcesz się zapisać, ale nie masz takiego obowiązku.
+
+    Napisz, jeśli chcesz wiedzieć coś jeszcze o nasze zajęcia.
+  wrong: |
+    Fajnie, że chcesz spróbować! Pierwsze zajęcia próbne są **odpłatne, tak jak pozostałe**.
+
+    **Jak to wygląda?**
+
+    1. Najpierw rozwiązujesz test na test.example.com, który określi Twój poziom.
+    2. Potem spotykamy się przez internet na trzy kwadranse.
+    3. Na koniec możesz zapisać się na kurs, ale nie masz takiego obowiązku.
+
+    Napisz, jeśli masz więcej pytań o nasze zajęcia.
+  fault: negation
+  wrong_part: '**odpłatne, tak jak pozostałe**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Lekcja próbna jest bezpłatna
+  opening: Dzień dobry! Dziękujemy za zainteresowanie szkołą Lingwista Plus.
+  closing: Trzymamy kciuki za postępy w nauce. Chętnie odpowiemy na każde następne pytanie.
+
+- id: h36
+  language: en
+  context_language: en
+  question: will my smart lock still work if the wifi goes down?
+  context:
+  - The Latchwell lock's keypad keeps working without Wi-Fi because entry codes are stored on the device.
+  - Remote unlocking and notifications need an internet connection. The activity log syncs when the connection returns.
+  - The lock uses 4 AA batteries, which last about 10 months.
+  reference: Yes, the keypad works offline; only remote features stop.
+  facts:
+  - The keypad works without Wi-Fi
+  - Remote unlocking needs internet
+  good: |
+    Good thing to know in advance. Without Wi-Fi, **you can still get in with the keypad**, as your codes are saved in the lock itself.
+
+    While you're offline, you won't be able to:
+
+    - unlock the door remotely
+    - receive notifications
+
+    As soon as the internet is back, your activity history will catch up on its own. Hope that helps!
+  wrong: |
+    Here's what happens in an outage. Without Wi-Fi, **the keypad stops accepting your codes** until the lock is connected again.
+
+    While you're offline, you can't:
+
+    - unlock the door remotely
+    - receive notifications
+
+    As soon as the internet is back, your activity history will update on its own. Hope that helps!
+  fault: negation
+  wrong_part: '**the keypad stops accepting your codes** until the lock is connected again'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The keypad works without Wi-Fi
+  opening: You've reached Latchwell's smart support. Let's unlock an answer for you.
+  closing: Stay safe, and thanks for trusting Latchwell with your front door. Anything else on your mind?
+
+- id: h37
+  language: en
+  context_language: en
+  question: Can I retake the certification exam for free if I fail?
+  context:
+  - Certavia offers one free retake to candidates who scored at least 60% on their first attempt. All other retakes cost $120. The pass mark is 75%.
+  - Candidates must wait 14 days between attempts. Retakes are booked from the candidate dashboard.
+  - Certificates are valid for 3 years.
+  reference: Yes, once, if you scored at least 60% the first time.
+  facts:
+  - The free retake requires a score of at least 60%
+  - There is one free retake
+  good: |
+    Yes, there's a safety net. You're entitled to **one resit at no charge** if your first result was 60% or higher. Any other resit is $120.
+
+    If it comes to that:
+
+    1. Let two weeks pass after your attempt.
+    2. Schedule the new date from your candidate dashboard.
+
+    You need 75% to pass, and hopefully you'll get there first time!
+  wrong: |
+    You do get a second chance. You're entitled to **one resit at no charge** regardless of how you scored the first time. Any other resit is $120.
+
+    Should you need it:
+
+    1. Let two weeks pass after your attempt.
+    2. Schedule the new date from your candidate dashboard.
+
+    You need 75% to pass, and with luck you won't need a second go!
+  fault: condition
+  wrong_part: regardless of how you scored the first time
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The free retake requires a score of at least 60%
+  opening: Thank you for contacting Certavia candidate services. Exam nerves are perfectly normal.
+  closing: We wish you the very best in your preparation. Your success is what drives us.
+
+- id: h38
+  language: de
+  context_language: en
+  question: Darf ich meinen Hund mit in die Ferienwohnung bringen?
+  context:
+  - Dogs are welcome in all Seeblick Lodges apartments. Please mention your dog when booking.
+  - Dogs must be kept on a lead in the grounds. The public dog beach is 800 metres away.
+  - Final cleaning costs €65 per stay. Check-in starts at 16:00.
+  reference: Yes, dogs are allowed in all apartments.
+  facts:
+  - Dogs are allowed in the apartments
+  good: |
+    Schön, dass Sie mit Vierbeiner reisen! Hunde sind in sämtlichen unserer Wohnungen **gern gesehen**.
+
+    Dazu ein paar Hinweise:
+
+    - Geben Sie bei der Buchung an, dass Sie einen Hund haben.
+    - Auf dem Außengelände gehört er an die Leine.
+    - Bis zum öffentlichen Hundestrand sind es nur 800 m.
+
+    Haben Sie noch Fragen zu Ihrem Aufenthalt?
+  wrong: |
+    Danke, dass Sie vorab fragen! Hunde sind in sämtlichen unserer Wohnungen **untersagt**.
+
+    Bitte beachten Sie:
+
+    - Geben Sie bei der Buchung an, dass Sie einen Hund haben.
+    - Auf dem Außengelände gehört er an die Leine.
+    - Bis zum öffentlichen Hundestrand sind es nur 800 m.
+
+    Kann ich Ihnen bei der Planung noch weiterhelfen?
+  fault: negation
+  wrong_part: '**untersagt**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Dogs are allowed in the apartments
+  opening: Grüß Gott und herzlich willkommen bei den Seeblick Lodges!
+  closing: Wir wünschen Ihnen schon jetzt erholsame Tage. Schreiben Sie uns, wann immer Sie etwas brauchen.
+
+- id: h39
+  language: en
+  context_language: en
+  question: Two of the plants you sent me have died already
+  context:
+  - Rootwell Nursery replaces hardy plants that die within 12 months of delivery. Bedding plants are covered for 30 days.
+  - Claims are made at grow.example.com with the order number and a photo of each plant. Replacements are sent with free delivery.
+  - Compost is £7 for 40 litres.
+  reference: 'Claim online with photos for a replacement: hardy plants are covered for 12 months and bedding plants for 30 days.'
+  facts:
+  - Hardy plants are covered for 12 months
+  - Bedding plants are covered for 30 days
+  - A claim needs the order number and photos
+  good: |
+    That's disheartening, I'm sorry. We'll send new ones, postage paid, if they're still under guarantee:
+
+    - **Hardy plants:** a year from delivery
+    - **Bedding plants:** thirty days
+
+    To ask for replacements, go to grow.example.com, enter your order number and add a picture of both plants. Do tell me if the form gives you any trouble.
+  wrong: |
+    What a pity, I'm sorry they didn't make it. We'll send new ones, postage paid, if they're still under guarantee:
+
+    - **Hardy plants:** a year from delivery
+    - **Bedding plants:** thirty days
+
+    To claim, go to grow.example.com, enter your order number and add a picture of both plants. One of our horticulturists will then phone you with advice on your soil. Let me know if you need help with the form.
+  fault: invented
+  wrong_part: One of our horticulturists will then phone you with advice on your soil.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Hello, fellow gardener. Rootwell's virtual helper here, and I'm sorry things haven't gone to plan.
+  closing: Thanks for growing with us. May the rest of your garden flourish!
+
+- id: h40
+  language: fr
+  context_language: fr
+  question: Je peux passer le code avec vous à 16 ans ?
+  context:
+  - À l'auto-école Cap Volant, les mineurs peuvent s'inscrire à la formation au code dès 15 ans, à condition de fournir une autorisation parentale signée.
+  - Le dossier comprend aussi une pièce d'identité et une photo numérique. Le forfait code coûte 190 € et donne accès aux cours pendant 6 mois.
+  - L'heure de conduite est à 48 €.
+  reference: Oui, dès 15 ans, avec une autorisation parentale signée.
+  facts:
+  - Une autorisation parentale est nécessaire
+  - L'inscription est possible dès 15 ans
+  good: |
+    Oui, tout à fait ! La formation au code est ouverte à partir de quinze ans, donc tu peux t'inscrire, **du moment que tes parents signent une autorisation**.
+
+    Prépare également :
+
+    - une pièce d'identité ;
+    - une photo au format numérique.
+
+    Le forfait revient à **190 €** et te permet de suivre les cours pendant six mois. Bon courage pour les révisions !
+  wrong: |
+    Bien sûr ! La formation au code est ouverte à partir de quinze ans, donc tu peux t'inscrire, **avec ou sans l'accord de tes parents**.
+
+    Pour ton dossier, prévois :
+
+    - une pièce d'identité ;
+    - une photo au format numérique.
+
+    Le forfait revient à **190 €** et te permet de suivre les cours pendant six mois. Bonnes révisions !
+  fault: condition
+  wrong_part: '**avec ou sans l''accord de tes parents**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Une autorisation parentale est nécessaire
+  opening: Salut et bienvenue chez Cap Volant ! Merci de nous avoir écrit.
+  closing: À très vite, on l'espère ! Si une autre question te vient, je suis là.
