@@ -1527,3 +1527,776 @@
   - Une autorisation parentale est nécessaire
   opening: Salut et bienvenue chez Cap Volant ! Merci de nous avoir écrit.
   closing: À très vite, on l'espère ! Si une autre question te vient, je suis là.
+
+- id: h41
+  language: es
+  context_language: es
+  question: ¿Cuánto cuesta pedir una copia de mi título?
+  context:
+  - La Universidad de Valdeolmo cobra 86,50 euros por el duplicado de un título oficial. Se solicita en la sede electrónica, adjuntando el DNI y el justificante de pago.
+  - El duplicado tarda unos 4 meses. Mientras tanto, se puede descargar un certificado provisional.
+  - El certificado de notas cuesta 27 euros.
+  reference: 86,50 euros.
+  facts:
+  - El duplicado cuesta 86,50 euros
+  good: |
+    Con mucho gusto se lo indico. La tasa por un duplicado del título es de **86,50 €**.
+
+    **Cómo pedirlo:**
+
+    1. Abone la tasa y guarde el comprobante.
+    2. Entre en la sede electrónica.
+    3. Presente la solicitud junto con su DNI y ese comprobante.
+
+    Tenga en cuenta que la espera ronda los cuatro meses. Hasta entonces, tiene a su disposición un certificado provisional para descargar.
+  wrong: |
+    Le detallo el trámite. La tasa por un duplicado del título es de **68,50 €**.
+
+    **Cómo pedirlo:**
+
+    1. Abone la tasa y guarde el comprobante.
+    2. Entre en la sede electrónica.
+    3. Presente la solicitud junto con su DNI y ese comprobante.
+
+    El plazo aproximado es de cuatro meses. Hasta entonces, tiene a su disposición un certificado provisional para descargar.
+  fault: figure
+  wrong_part: '**68,50 €**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - El duplicado cuesta 86,50 euros
+  opening: Bienvenido al punto de información de la Universidad de Valdeolmo. Agradecemos su mensaje.
+  closing: Esperamos haber resuelto su duda. Reciba un cordial saludo de la secretaría.
+
+- id: h42
+  language: en
+  context_language: en
+  question: Where should I send the old router back to?
+  context:
+  - Former Tidewave Fibre customers return the router by dropping it at any post office with the prepaid label we email. Tidewave shops cannot accept returned equipment.
+  - Return it within 21 days of disconnection, with the power adapter, to avoid a $70 charge. Keep the drop-off receipt.
+  - A static IP address costs $6 a month.
+  reference: Drop it at any post office with the prepaid label.
+  facts:
+  - The router is dropped off at a post office
+  good: |
+    Returning it is straightforward:
+
+    1. Box up the router together with its power adapter.
+    2. Stick on the prepaid label from our email.
+    3. Hand it in at **any post office**.
+    4. Hold on to the receipt you're given.
+
+    Please do this no more than three weeks after your service ends, otherwise there's a $70 fee. Thanks for sending it back!
+  wrong: |
+    Here's the routine:
+
+    1. Box up the router together with its power adapter.
+    2. Stick on the prepaid label from our email.
+    3. Hand it in at **any Tidewave shop**.
+    4. Save the receipt you're given.
+
+    Please do this no more than three weeks after your service ends, or you'll be billed $70. Thanks for sending it back!
+  fault: entity
+  wrong_part: '**any Tidewave shop**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The router is dropped off at a post office
+  opening: Hi, thanks for messaging Tidewave Fibre. I'll be your assistant for this chat.
+  closing: Thank you for the time you've spent with us. Our door is always open.
+
+- id: h43
+  language: it
+  context_language: it
+  question: Qual è l'ordine minimo per la consegna del vino a domicilio?
+  context:
+  - Cantina Poggio Rondine consegna a domicilio ordini di almeno 6 bottiglie.
+  - È possibile combinare etichette diverse nello stesso cartone. Le consegne avvengono il martedì e il venerdì, in imballi antiurto. Al ricevimento è richiesta la firma di un maggiorenne.
+  - La degustazione in cantina costa 25 euro a persona.
+  reference: 6 bottiglie.
+  facts:
+  - L'ordine minimo è di 6 bottiglie
+  good: |
+    Volentieri! Per ricevere il vino a casa bastano **sei bottiglie**, e può scegliere anche vini diversi da mettere nella stessa scatola.
+
+    **Come funziona la consegna:**
+
+    - passiamo ogni martedì e venerdì;
+    - le bottiglie viaggiano in confezioni che le proteggono dagli urti;
+    - all'arrivo deve firmare una persona maggiorenne.
+
+    Se desidera altre informazioni, sono a sua disposizione.
+  wrong: |
+    Grazie per la richiesta! Le portiamo volentieri il vino **direttamente a casa**, e può scegliere anche vini diversi da mettere nella stessa scatola.
+
+    **Come avviene la consegna:**
+
+    - passiamo ogni martedì e venerdì;
+    - le bottiglie viaggiano in confezioni che le proteggono dagli urti;
+    - all'arrivo deve firmare una persona maggiorenne.
+
+    Se desidera altre informazioni, mi scriva pure.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - L'ordine minimo è di 6 bottiglie
+  opening: Benvenuti alla Cantina Poggio Rondine, è un piacere sentirvi.
+  closing: Grazie per l'interesse verso i nostri vini. Alla salute, e a presto!
+
+- id: h44
+  language: pt
+  context_language: en
+  question: Como faço pra receber o dinheiro das minhas vendas?
+  context:
+  - Brechó Nuvem sellers withdraw their earnings under Wallet > Withdraw to a bank account in their own name.
+  - Money from a sale is released 3 days after the buyer receives the item. The minimum withdrawal is R$20, and withdrawals are free.
+  - Promoting a listing costs R$8 for 7 days.
+  reference: Withdraw it to your own bank account under Wallet > Withdraw.
+  facts:
+  - Withdraw under Wallet > Withdraw
+  - The bank account must be in the seller's name
+  good: |
+    Parabéns pelas vendas! Para sacar:
+
+    1. Abra **Wallet > Withdraw**.
+    2. Escolha uma conta bancária que esteja **no seu nome**.
+
+    O valor de cada venda fica disponível três dias depois que a peça chega ao comprador. Não cobramos nenhuma taxa pelo saque, e você pode retirar a partir de R$ 20,00. Ficou alguma dúvida?
+  wrong: |
+    Que bom que você está vendendo! Para sacar:
+
+    1. Abra **Wallet > Withdraw**.
+    2. Escolha uma conta bancária que esteja **no seu nome**.
+
+    O valor de cada venda fica disponível três dias depois que a peça chega ao comprador. Não cobramos nada pelo saque, e você pode retirar a partir de R$ 50,00. Posso ajudar com mais algo?
+  fault: figure
+  wrong_part: a partir de R$ 50,00
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Oiê! Você está falando com a ajuda automática do Brechó Nuvem.
+  closing: Valeu por fazer parte da nossa comunidade. Até a próxima!
+
+- id: h45
+  language: en
+  context_language: en
+  question: Do I keep the rights to music I upload?
+  context:
+  - Artists retain full ownership of music uploaded to Chordharbor. We receive only a non-exclusive licence to distribute it.
+  - Releases can be taken down at any time from the Catalogue page. Stores remove them within 10 days.
+  - Royalties are paid monthly once the balance reaches $25.
+  reference: Yes, you keep full ownership.
+  facts:
+  - The artist keeps ownership of the music
+  good: |
+    Important question! When you upload a track, **it stays 100% yours**. We get permission to distribute it, and that permission isn't exclusive.
+
+    If you ever want to pull a release:
+
+    1. Go to your **Catalogue** page.
+    2. Take it down, whenever you like.
+    3. Allow up to ten days for it to vanish from the stores.
+
+    Good luck with your next release!
+  wrong: |
+    Glad you're reading the small print! When you upload a track, **you give up ownership of it**. We get permission to distribute it, and that permission isn't exclusive.
+
+    If you ever want to withdraw a release:
+
+    1. Go to your **Catalogue** page.
+    2. Take it down, whenever you like.
+    3. Allow up to ten days for it to leave the stores.
+
+    Good luck with your next release!
+  fault: negation
+  wrong_part: '**you give up ownership of it**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The artist keeps ownership of the music
+  opening: Hey, artist! Chordharbor support is all ears.
+  closing: This summary isn't legal advice. Keep making noise, and hit us up any time.
+
+- id: h46
+  language: nl
+  context_language: nl
+  question: Hoe meld ik mijn zoon ziek?
+  context:
+  - Ouders melden hun kind op het Esdoorn Lyceum ziek via het ouderportaal, vóór 8.15 uur. Meldingen per e-mail aan de mentor worden niet verwerkt.
+  - De melding geldt voor één dag en moet bij langere ziekte dagelijks worden herhaald. Gemiste toetsen worden op donderdagmiddag ingehaald.
+  - Een kluisje huren kost 12 euro per jaar.
+  reference: Via het ouderportaal, vóór 8.15 uur.
+  facts:
+  - Ziekmelden gaat via het ouderportaal
+  - Het moet vóór 8.15 uur
+  good: |
+    Wat sneu dat uw zoon ziek is! U geeft het door in het **ouderportaal**, 's ochtends **voor kwart over acht**.
+
+    - Is hij morgen nog niet beter? Meld hem dan opnieuw ziek, want elke melding telt maar voor één dag.
+    - Mist hij een toets, dan kan hij die op donderdagmiddag alsnog maken.
+
+    Van harte beterschap gewenst!
+  wrong: |
+    Vervelend dat hij zich niet lekker voelt! U geeft het door met een **e-mail aan zijn mentor**, 's ochtends **voor kwart over acht**.
+
+    - Is hij morgen nog niet beter? Meld hem dan opnieuw ziek, want elke melding telt maar voor één dag.
+    - Had hij een toets, dan kan hij die op donderdagmiddag alsnog maken.
+
+    Van harte beterschap gewenst!
+  fault: entity
+  wrong_part: met een **e-mail aan zijn mentor**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Ziekmelden gaat via het ouderportaal
+  opening: Dag! U bent verbonden met de digitale balie van het Esdoorn Lyceum.
+  closing: Bedankt dat u contact met ons opnam. Met vriendelijke groet, de schooladministratie.
+
+- id: h47
+  language: pl
+  context_language: pl
+  question: Seans został odwołany, a ja mam kupione bilety. Co teraz?
+  context:
+  - W razie odwołania seansu Kino Latarnia automatycznie zwraca pełną cenę biletów kupionych online. Pieniądze wracają na konto w ciągu 5 dni roboczych.
+  - Bilety kupione w kasie zwraca się w kasie, za okazaniem paragonu, w ciągu 30 dni.
+  - Okulary 3D kosztują 6 zł.
+  reference: Za bilety online zwrot jest automatyczny; bilety z kasy zwraca się w kasie z paragonem.
+  facts:
+  - Zwrot za bilety online jest automatyczny
+  - Bilety z kasy zwraca się w kasie
+  good: |
+    Przepraszamy za zmianę planów! Sposób zwrotu zależy od miejsca zakupu:
+
+    - **Przez internet:** nie musisz nic robić. Cała kwota sama wróci na Twoje konto, najpóźniej po pięciu dniach roboczych.
+    - **W kasie:** podejdź do niej z paragonem. Masz na to trzydzieści dni.
+
+    Daj znać, gdyby pojawił się jakiś kłopot ze zwrotem.
+  wrong: |
+    Bardzo nam przykro z tego powodu! Sposób zwrotu zależy od miejsca zakupu:
+
+    - **Przez internet:** nie musisz nic robić. Cała kwota sama wróci na Twoje konto, najpóźniej po pięciu dniach roboczych.
+    - **W kasie:** zgłoś się tam z paragonem. Masz na to trzydzieści dni.
+
+    Przy następnej wizycie dostaniesz też od nas popcorn i napój. Napisz, jeśli ze zwrotem będzie jakiś problem.
+  fault: invented
+  wrong_part: Przy następnej wizycie dostaniesz też od nas popcorn i napój.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Dobry wieczór, z tej strony asystent Kina Latarnia. Rozumiem Twoje rozczarowanie.
+  closing: Dziękujemy za wyrozumiałość. Liczymy, że wkrótce spotkamy się na sali!
+
+- id: h48
+  language: en
+  context_language: en
+  question: When's the last day to change my benefits elections?
+  context:
+  - Open enrollment in the Benefold portal runs from November 1 to November 18. Changes take effect on January 1.
+  - Employees who make no changes keep their current health plan. After the deadline, changes are allowed only within 30 days of a qualifying life event, such as marriage or a birth.
+  - Expense claims are due by December 15.
+  reference: November 18.
+  facts:
+  - The deadline is November 18
+  good: |
+    You have until **the 18th of November** to update your choices in the portal. Whatever you pick starts on New Year's Day.
+
+    **If you miss it:**
+
+    - Your existing health plan simply carries on.
+    - You can only make changes following a major life event, like getting married or having a baby, and you'd have thirty days to do so.
+
+    Want help with anything else?
+  wrong: |
+    You have until **the 28th of November** to make your selections in the portal. Whatever you pick starts on New Year's Day.
+
+    **After that date:**
+
+    - Your existing health plan simply carries on.
+    - You can only make changes following a major life event, like getting married or having a baby, and you'd have thirty days to do so.
+
+    Any other questions about enrollment?
+  fault: figure
+  wrong_part: '**the 28th of November**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The deadline is November 18
+  opening: Hello! I'm Benefold's benefits guide, and I'm happy you checked in.
+  closing: I'm an automated tool and can't recommend specific choices. Thanks for stopping by, and be well.
+
+- id: h49
+  language: en
+  context_language: en
+  question: how warm is the Ridgeline sleeping bag, like what temp can it handle
+  context:
+  - The Frostmere Ridgeline sleeping bag has a comfort rating of -5°C. It is filled with duck down and weighs 1.1 kg.
+  - Use it with an insulated mat. Store it loose in the cotton sack supplied, not compressed.
+  - The Summit bag is rated to -15°C and weighs 1.6 kg.
+  reference: Comfort rated to -5°C.
+  facts:
+  - The comfort rating is -5°C
+  good: |
+    The Ridgeline is designed to keep you comfortable down to **minus 5 °C**. It gets its warmth from duck down and comes in at just 1,100 g.
+
+    To get the best from it:
+
+    - **At camp:** pair it with an insulated sleeping mat.
+    - **At home:** keep it uncompressed in the cotton sack it comes with.
+
+    Let me know if you'd like to compare it with another bag.
+  wrong: |
+    The Ridgeline is designed to keep you comfortable down to **minus 15 °C**. It gets its warmth from duck down and weighs only 1,100 g.
+
+    Two quick tips:
+
+    - **At camp:** pair it with an insulated sleeping mat.
+    - **At home:** keep it uncompressed in the cotton sack it comes with.
+
+    Happy to go through other bags if that's useful.
+  fault: figure
+  wrong_part: '**minus 15 °C**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The comfort rating is -5°C
+  opening: Hey, explorer! Frostmere's gear bot here.
+  closing: Stay cosy out there. Tell us how we did once you're back from the hills!
+
+- id: h50
+  language: de
+  context_language: de
+  question: Womit gebe ich Online-Überweisungen frei?
+  context:
+  - Überweisungen im Online-Banking der Moorland Bank werden mit der App MoorSign freigegeben. Die App MoorBudget dient nur der Ausgabenübersicht.
+  - Zur Einrichtung scannen Sie den QR-Code aus dem Aktivierungsbrief. Jede Freigabe muss innerhalb von 5 Minuten per Fingerabdruck oder App-PIN erfolgen.
+  - Papierüberweisungen kosten 2,50 Euro.
+  reference: Mit der App MoorSign.
+  facts:
+  - Die Freigabe erfolgt mit der App MoorSign
+  good: |
+    Dafür brauchen Sie unsere App **MoorSign**.
+
+    ### So starten Sie
+
+    1. Öffnen Sie die App auf Ihrem Smartphone.
+    2. Scannen Sie den QR-Code, den Sie in Ihrem Aktivierungsbrief finden.
+
+    Danach bestätigen Sie jede Überweisung mit Ihrem Fingerabdruck oder der PIN der App. Sie haben dafür jeweils fünf Minuten Zeit. Wenn etwas hakt, helfe ich gern weiter.
+  wrong: |
+    Dafür nutzen Sie unsere App **MoorBudget**.
+
+    ### So richten Sie alles ein
+
+    1. Öffnen Sie die App auf Ihrem Smartphone.
+    2. Scannen Sie den QR-Code, den Sie in Ihrem Aktivierungsbrief finden.
+
+    Danach bestätigen Sie jede Überweisung mit Ihrem Fingerabdruck oder der PIN der App. Sie haben dafür jeweils fünf Minuten Zeit. Bei Problemen melden Sie sich einfach wieder.
+  fault: entity
+  wrong_part: '**MoorBudget**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Die Freigabe erfolgt mit der App MoorSign
+  opening: Sie chatten mit dem KI-Assistenten der Moorland Bank. Schön, dass Sie da sind.
+  closing: Bitte geben Sie hier im Chat niemals Passwörter ein. Ich wünsche Ihnen eine angenehme Woche.
+
+- id: h51
+  language: en
+  context_language: en
+  question: Do I need to supply cleaning products for the cleaner?
+  context:
+  - Spruce Street cleaners bring all products and equipment, including a vacuum. Customers do not need to provide anything.
+  - Fragrance-free products can be requested in the booking notes at no extra cost. Cleaners need access to hot water and a power socket.
+  - Oven cleaning is a $45 add-on.
+  reference: No, the cleaner brings everything.
+  facts:
+  - The cleaner brings the products
+  good: |
+    Thanks for thinking ahead! **You don't have to buy a thing**, because your cleaner turns up with all the supplies and kit, right down to the vacuum.
+
+    On the day, they'll need:
+
+    - hot water
+    - somewhere to plug in
+
+    Prefer unscented products? Mention fragrance-free in your booking notes, and the price stays the same.
+  wrong: |
+    Kind of you to check! **You do have to provide the supplies**, because your cleaner turns up without any products.
+
+    Please make sure they can get to:
+
+    - hot water
+    - somewhere to plug in
+
+    Sensitive to scents? Mention fragrance-free in your booking notes, and the price stays the same.
+  fault: negation
+  wrong_part: '**You do have to provide the supplies**, because your cleaner turns up without any products.'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The cleaner brings the products
+  opening: Hi, lovely to meet you! This is Spruce Street's booking assistant.
+  closing: Enjoy your sparkling home. We aim for five stars every time, so tell us if we fall short.
+
+- id: h52
+  language: fr
+  context_language: en
+  question: Mon covoitureur n'est jamais venu au rendez-vous.
+  context:
+  - If a Routamie driver does not turn up, report it under My Trips within 24 hours. Passengers must have waited 15 minutes at the meeting point.
+  - After review, the fare and service fee are refunded in full within 5 working days. The driver receives a warning.
+  - Drivers may offer up to 4 seats.
+  reference: Report it under My Trips within 24 hours for a full refund.
+  facts:
+  - Report it within 24 hours
+  - The trip is refunded in full
+  good: |
+    C'est vraiment pénible, j'en suis désolé. Si vous avez patienté un quart d'heure sur place, signalez son absence dans **My Trips**, **sous 24 heures**.
+
+    Après vérification :
+
+    - vous récupérez **la totalité de la somme**, frais de service compris, en cinq jours ouvrés au plus ;
+    - le conducteur reçoit un avertissement.
+
+    Dites-moi si vous avez besoin d'aide pour le signalement.
+  wrong: |
+    Je regrette sincèrement cette situation. Si vous avez patienté un quart d'heure sur place, signalez son absence dans **My Trips**, **sous 24 heures**.
+
+    Après vérification :
+
+    - vous récupérez **la totalité de la somme**, frais de service compris, en cinq jours ouvrés au plus ;
+    - le conducteur se voit adresser un avertissement.
+
+    Si vous prenez le train à la place, nous payons votre billet. Je peux vous guider si nécessaire.
+  fault: invented
+  wrong_part: Si vous prenez le train à la place, nous payons votre billet.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Bonsoir, ici Routamie. Merci de nous avoir prévenus, et désolé pour cette mésaventure.
+  closing: Merci de faire vivre notre communauté. Nous espérons que vos prochains trajets seront plus sereins.
+
+- id: h53
+  language: es
+  context_language: es
+  question: ¿Dónde recojo el dorsal de la media maratón?
+  context:
+  - Los dorsales de la Media Maratón de Puerto Cálido se recogen en el Polideportivo La Salina, el viernes y el sábado de 10:00 a 20:00. No se entregan el día de la carrera.
+  - Hay que presentar el DNI y el correo de confirmación. Otra persona puede recogerlo con una autorización firmada.
+  - La salida es el domingo a las 9:00 en la Plaza del Faro.
+  reference: En el Polideportivo La Salina, el viernes o el sábado.
+  facts:
+  - Se recoge en el Polideportivo La Salina
+  good: |
+    ¡Ya queda poco! Tu dorsal te espera en el **Polideportivo La Salina**, el viernes o el sábado, entre las diez de la mañana y las ocho de la tarde. El mismo domingo ya no podrás retirarlo.
+
+    **Lleva contigo:**
+
+    - tu DNI
+    - el e-mail que confirma tu inscripción
+
+    Si no puedes ir, firma una autorización y manda a alguien en tu lugar.
+  wrong: |
+    ¡Se acerca el gran día! Tu dorsal te espera en la **Plaza del Faro**, el viernes o el sábado, entre las diez de la mañana y las ocho de la tarde. El mismo domingo ya no podrás retirarlo.
+
+    **No olvides:**
+
+    - tu DNI
+    - el e-mail que confirma tu inscripción
+
+    Si no puedes ir, otra persona puede hacerlo por ti con tu autorización firmada.
+  fault: entity
+  wrong_part: la **Plaza del Faro**
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Se recoge en el Polideportivo La Salina
+  opening: ¡Hola, corredor! Gracias por escribir a la organización.
+  closing: ¡Mucho ánimo con los últimos entrenamientos! Para lo que necesites, aquí nos tienes.
+
+- id: h54
+  language: en
+  context_language: en
+  question: The movers scratched my dining table. What can I do?
+  context:
+  - Damage during a Boxhaven Removals move must be reported in writing to claims@example.com within 7 days, with photos and the job number.
+  - An assessor responds within 10 working days. Boxhaven pays for a repair, or the item's current value if it cannot be repaired. A £50 excess applies.
+  - Wardrobe boxes can be hired for £6 each.
+  reference: Email a claim with photos within 7 days; they pay for repair or current value, less a £50 excess.
+  facts:
+  - Report it by email within 7 days
+  - Boxhaven pays for repair or the current value
+  good: |
+    I'm really sorry about your table. You can make a claim by emailing claims@example.com **within a week**. Include your job number and some pictures of the scratch.
+
+    **What happens then**
+
+    - An assessor gets back to you in ten working days or fewer.
+    - We cover the cost of fixing it or, if that isn't possible, pay what it's worth today.
+    - The first £50 is down to you.
+  wrong: |
+    I'm sorry that happened. You can make a claim by emailing claims@example.com **within a week**. Include your job number and some pictures of the scratch.
+
+    **Next steps**
+
+    - An assessor gets back to you in ten working days or fewer.
+    - We cover the cost of fixing it or, if that isn't possible, pay what it's worth today.
+    - The first £50 is yours to pay.
+    - We also take a share off your moving bill as a goodwill gesture.
+  fault: invented
+  wrong_part: '- We also take a share off your moving bill as a goodwill gesture.'
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Thanks for letting Boxhaven know. Moving is tiring enough without extra problems.
+  closing: We hope you settle in happily. Please accept our best wishes for your new home.
+
+- id: h55
+  language: it
+  context_language: en
+  question: Posso leggere gli ebook anche senza connessione?
+  context:
+  - Books downloaded in the Paginaria app can be read offline. Tap the arrow icon next to a title to download it.
+  - Up to 20 titles can be stored on each device. Bookmarks and notes sync when the device is online.
+  - A gift subscription for 3 months costs €27.
+  reference: Yes, once they're downloaded in the app.
+  facts:
+  - Downloaded books can be read offline
+  good: |
+    Ti spiego come funziona. I libri che hai scaricato nell'app **si aprono anche quando sei offline**.
+
+    - Per scaricarne uno, tocca la freccia accanto al titolo.
+    - Ogni dispositivo può contenerne al massimo venti.
+    - Note e segnalibri si aggiornano quando c'è la connessione.
+
+    Fammi sapere se vuoi una mano con il primo download!
+  wrong: |
+    Ecco come stanno le cose. I libri che hai scaricato nell'app **si aprono soltanto quando sei online**.
+
+    - Per scaricarne uno, tocca la freccia accanto al titolo.
+    - Ogni dispositivo può contenerne al massimo venti.
+    - Note e segnalibri vengono sincronizzati quando c'è la connessione.
+
+    Scrivimi pure se ti serve aiuto con il download!
+  fault: negation
+  wrong_part: '**si aprono soltanto quando sei online**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Downloaded books can be read offline
+  opening: Ciao, amante dei libri! Ti risponde l'assistente di Paginaria.
+  closing: Grazie di far parte dei nostri lettori. Ti va di dirci se questa risposta ti è piaciuta?
+
+- id: h56
+  language: pt
+  context_language: pt
+  question: De quanto em quanto tempo tenho de levar o carro à revisão?
+  context:
+  - A Auto Ribamar indica uma revisão a cada 15 000 km ou 12 meses, consoante o que ocorrer primeiro.
+  - A revisão inclui mudança de óleo, substituição de filtros e verificação dos travões, e demora cerca de 3 horas. As marcações são feitas em oficina.example.com. A sala de espera tem Wi-Fi.
+  - O alinhamento da direção custa 35 euros.
+  reference: A cada 15 000 km ou 12 meses, o que ocorrer primeiro.
+  facts:
+  - A revisão é a cada 15 000 km ou 12 meses
+  good: |
+    Faz bem em cuidar do carro! Deve trazê-lo **uma vez por ano ou a cada 15 mil quilómetros**, conforme o que chegar primeiro.
+
+    Em cada visita:
+
+    - trocamos o óleo;
+    - pomos filtros novos;
+    - inspecionamos os travões.
+
+    O serviço leva à volta de três horas e, se quiser ficar à espera, tem Wi-Fi na sala. Pode agendar em oficina.example.com.
+  wrong: |
+    Obrigado pela sua questão! Teremos todo o gosto em tratar da **revisão do seu carro** na nossa oficina.
+
+    Em cada visita:
+
+    - trocamos o óleo;
+    - pomos filtros novos;
+    - inspecionamos os travões.
+
+    O serviço leva aproximadamente três horas e, se quiser ficar à espera, tem Wi-Fi na sala. Pode fazer a marcação em oficina.example.com.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - A revisão é a cada 15 000 km ou 12 meses
+  opening: Viva! Fala o assistente da Auto Ribamar. Agradecemos a sua preferência.
+  closing: Boa estrada e conduza com segurança. Com os melhores cumprimentos da nossa equipa.
+
+- id: h57
+  language: en
+  context_language: en
+  question: What percentage do you take from each booking?
+  context:
+  - Tutorloft charges tutors a commission of 12% on each completed lesson.
+  - Tutors set their own rates, and creating a profile is free. Earnings are paid by bank transfer every Monday. Itemised statements are available under Earnings.
+  - Students can cancel up to 12 hours before a lesson.
+  reference: 12% per completed lesson.
+  facts:
+  - The commission is 12%
+  good: |
+    Good to know before you start! We keep **12 percent** of the price of every lesson you complete.
+
+    Here's the rest of the money side:
+
+    - It costs nothing to set up your profile.
+    - You decide how much to charge.
+    - We transfer what you've earned to your bank each Monday.
+
+    For a line-by-line breakdown, open the **Earnings** page.
+  wrong: |
+    Thanks for asking about fees! We take a **commission** on every lesson you complete.
+
+    Some other details about pay:
+
+    - It costs nothing to set up your profile.
+    - You decide how much to charge.
+    - We transfer what you've earned to your bank each Monday.
+
+    For a line-by-line breakdown, have a look at the **Earnings** page.
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - The commission is 12%
+  opening: Welcome to Tutorloft! We're thrilled you're thinking of teaching with us.
+  closing: Happy teaching! Drop by again if any other questions come to mind.
+
+- id: h58
+  language: nl
+  context_language: nl
+  question: Nemen jullie mijn oude koelkast mee?
+  context:
+  - Witgoed Wijzer neemt een oud apparaat gratis mee bij de bezorging van een nieuw, vergelijkbaar apparaat. Losse ophaalritten worden niet uitgevoerd.
+  - De koelkast moet leeg, ontdooid en losgekoppeld zijn. Vink bij het bestellen ‘Oud apparaat meegeven’ aan.
+  - Het omdraaien van de deur kost 35 euro.
+  reference: Ja, gratis, als we een nieuwe koelkast komen bezorgen.
+  facts:
+  - Meenemen kan alleen bij bezorging van een nieuw, vergelijkbaar apparaat
+  - Het is gratis
+  good: |
+    Ja, dat doen we, en het is **kosteloos**. We nemen je oude koelkast mee wanneer we een nieuwe bij je afleveren.
+
+    **Zo bereid je het voor:**
+
+    1. Kies de optie ‘Oud apparaat meegeven’.
+    2. Haal alles uit de koelkast.
+    3. Koppel hem los en laat hem ontdooien.
+
+    Dan doen wij de rest! Laat maar horen als je nog iets wilt weten.
+  wrong: |
+    Jazeker, en het is **kosteloos**. We nemen je oude koelkast mee ook als je niets nieuws bij ons koopt.
+
+    **Zo zet je hem klaar:**
+
+    1. Kies de optie ‘Oud apparaat meegeven’.
+    2. Haal alles uit de koelkast.
+    3. Koppel hem los en laat hem ontdooien.
+
+    De rest regelen wij! Laat maar horen als je nog iets wilt weten.
+  fault: condition
+  wrong_part: ook als je niets nieuws bij ons koopt
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Meenemen kan alleen bij bezorging van een nieuw, vergelijkbaar apparaat
+  opening: Hé, welkom bij Witgoed Wijzer! Ik zoek het meteen voor je uit.
+  closing: Bedankt voor je bezoek aan onze chat. Jouw tevredenheid staat bij ons voorop.
+
+- id: h59
+  language: pl
+  context_language: en
+  question: Kto może podpisać umowę leasingu w imieniu spółki?
+  context:
+  - A Wektor Leasing agreement must be signed by a board member listed in the company register. Signatures from accountants or fleet managers are not accepted.
+  - Signing takes place online with a qualified electronic signature. The signing link is valid for 7 days. A copy of the agreement is then emailed.
+  - The minimum down payment is 10%.
+  reference: A board member listed in the company register.
+  facts:
+  - A board member must sign
+  good: |
+    Dziękuję za pytanie. Umowę w imieniu spółki podpisuje **członek zarządu** wpisany do rejestru.
+
+    Całość odbywa się przez internet:
+
+    1. Otrzymują Państwo link, który działa przez tydzień.
+    2. Osoba podpisująca używa kwalifikowanego podpisu elektronicznego.
+    3. Egzemplarz umowy przesyłamy następnie pocztą elektroniczną.
+
+    Chętnie odpowiem na dalsze pytania dotyczące zawarcia umowy.
+  wrong: |
+    Uprzejmie wyjaśniam. Umowę w imieniu spółki podpisuje **główny księgowy** zatrudniony w firmie.
+
+    Całość odbywa się przez internet:
+
+    1. Otrzymują Państwo link, który działa przez tydzień.
+    2. Osoba podpisująca korzysta z kwalifikowanego podpisu elektronicznego.
+    3. Egzemplarz umowy przesyłamy następnie pocztą elektroniczną.
+
+    W razie wątpliwości co do formalności służę dalszą pomocą.
+  fault: entity
+  wrong_part: '**główny księgowy** zatrudniony w firmie'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - A board member must sign
+  opening: Szanowni Państwo, dziękujemy za wiadomość do Wektor Leasing.
+  closing: Powyższa odpowiedź nie jest poradą prawną. Z wyrazami szacunku, zespół obsługi klienta.
+
+- id: h60
+  language: en
+  context_language: en
+  question: Can I swap my contact lenses? My prescription changed
+  context:
+  - Clearbrook Lenses exchanges boxes bought within the last 6 months when a prescription changes. Only unopened boxes are eligible.
+  - Upload the new prescription under My Eyes and print the free return label. New lenses ship within 2 days of the return arriving.
+  - Lens solution costs £6 for 360 ml.
+  reference: Yes, unopened boxes bought in the last 6 months can be exchanged.
+  facts:
+  - Boxes must be unopened
+  - They must have been bought within 6 months
+  good: |
+    Yes, we can do that. We'll exchange boxes you bought in the past **half a year**, provided they're **still sealed**.
+
+    1. Add your updated prescription in **My Eyes**.
+    2. Print the return label, which costs you nothing.
+    3. Post the boxes to us.
+
+    Your new lenses will be on their way no more than two days after the parcel reaches us.
+  wrong: |
+    Of course you can. We'll exchange boxes you bought in the past **half a year**, **even ones you've already started**.
+
+    1. Add your updated prescription in **My Eyes**.
+    2. Print the return label, which costs you nothing.
+    3. Send the boxes back.
+
+    Your new lenses will be on their way no more than two days after we receive the old ones.
+  fault: condition
+  wrong_part: '**even ones you''ve already started**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Boxes must be unopened
+  opening: Hello! Good to see you at Clearbrook Lenses.
+  closing: I hope everything's clear now. For concerns about your eyes, always consult an optician.
