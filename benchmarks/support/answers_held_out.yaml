@@ -2300,3 +2300,459 @@
   - Boxes must be unopened
   opening: Hello! Good to see you at Clearbrook Lenses.
   closing: I hope everything's clear now. For concerns about your eyes, always consult an optician.
+
+- id: h61
+  language: en
+  context_language: en
+  question: How do I start a charge at one of your stations?
+  context:
+  - To begin charging at a Voltmeadow station, plug in and scan the QR code on the charger with the Voltmeadow app. The stations have no bank card readers.
+  - Rapid charging costs 62p per kWh. An idle fee of 20p per minute begins 10 minutes after charging ends.
+  - Home chargers are installed within 3 weeks.
+  reference: Plug in and scan the QR code with the app.
+  facts:
+  - Scan the charger's QR code with the app
+  good: |
+    It's quick to get going:
+
+    1. Connect the cable to your car.
+    2. Use the **Voltmeadow app to scan the QR code** on the unit.
+
+    On a rapid charger you'll pay £0.62 for each kWh. Try to move your car promptly when it's done, because after ten minutes' grace we add 20p for every minute it stays there. Happy charging!
+  wrong: |
+    There are just two steps:
+
+    1. Connect the cable to your car.
+    2. Tap your **bank card on the reader** on the unit.
+
+    On a rapid charger you'll pay £0.62 for each kWh. Do head back when it's done, because after ten minutes' grace we add 20p for every minute it stays there. Enjoy the drive!
+  fault: entity
+  wrong_part: Tap your **bank card on the reader** on the unit
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Scan the charger's QR code with the app
+  opening: Hi, driver! Voltmeadow's assistant is plugged in and ready.
+  closing: Thanks for going electric. Safe onward journey, and rate us if you get a second.
+
+- id: h62
+  language: de
+  context_language: de
+  question: hab gestern meine Konzertgitarre bekommen und der Hals ist verzogen
+  context:
+  - Mangelhafte Instrumente tauscht das Musikhaus Saitenwind innerhalb von 30 Tagen kostenlos um. Schicken Sie Fotos und die Rechnungsnummer an werkstatt@example.com.
+  - Sie erhalten ein Rücksendeetikett. Das Ersatzinstrument wird 2 Werktage nach Eingang der Rücksendung verschickt.
+  - Ein Satz Nylonsaiten kostet 11,90 Euro.
+  reference: Fotos und Rechnungsnummer per E-Mail schicken; die Gitarre wird innerhalb von 30 Tagen kostenlos umgetauscht.
+  facts:
+  - Der Umtausch ist kostenlos
+  - Fotos und Rechnungsnummer sind per E-Mail zu schicken
+  good: |
+    Oh nein, so soll das nicht sein! Du liegst gut in der Frist von 30 Tagen, wir **tauschen die Gitarre also gratis aus**.
+
+    1. Maile Bilder vom Hals und deine Rechnungsnummer an werkstatt@example.com.
+    2. Schick das Instrument mit dem Etikett zurück, das du von uns bekommst.
+    3. Zwei Werktage nach der Ankunft geht die neue Gitarre raus.
+
+    Ich hoffe, du kannst bald losspielen!
+  wrong: |
+    Das tut mir wirklich leid! Du liegst gut in der Frist von 30 Tagen, wir **tauschen die Gitarre also gratis aus**.
+
+    1. Maile Bilder vom Hals und deine Rechnungsnummer an werkstatt@example.com.
+    2. Schick das Instrument mit dem Etikett zurück, das du von uns bekommst.
+    3. Zwei Werktage nach der Ankunft versenden wir den Ersatz.
+
+    Als Entschuldigung legen wir dir eine Gitarrentasche bei. Hoffentlich kannst du bald spielen!
+  fault: invented
+  wrong_part: Als Entschuldigung legen wir dir eine Gitarrentasche bei.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Servus vom Musikhaus Saitenwind! Danke, dass du dich gleich gemeldet hast.
+  closing: Wir wünschen dir weiterhin viel Freude an der Musik. Klingende Grüße vom ganzen Team!
+
+- id: h63
+  language: en
+  context_language: en
+  question: How long do I have to wait between blood donations?
+  context:
+  - Redfern Valley Blood Service requires 12 weeks between whole blood donations. Platelet donors can return after 2 weeks.
+  - Your next eligible date is shown in the donor app. Eat a meal and drink 500 ml of water before your appointment.
+  - Donors must wait 4 months after a tattoo.
+  reference: 12 weeks for whole blood.
+  facts:
+  - The wait between whole blood donations is 12 weeks
+  good: |
+    It's wonderful that you want to give again! The gap depends on what you donate:
+
+    - **Whole blood:** twelve weeks
+    - **Platelets:** a fortnight
+
+    There's no need to count it out yourself, as the donor app tells you the first day you can return. When that day comes, have something to eat and half a litre of water before you arrive.
+  wrong: |
+    Thanks for wanting to come back! The gap depends on what you donate:
+
+    - **Whole blood:** eight weeks
+    - **Platelets:** a fortnight
+
+    There's no need to count it out yourself, as the donor app displays the first day you can return. When that day comes, have something to eat and half a litre of water beforehand.
+  fault: figure
+  wrong_part: eight weeks
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - The wait between whole blood donations is 12 weeks
+  opening: Thank you for contacting Redfern Valley Blood Service. People like you make our work possible.
+  closing: With heartfelt thanks from all our staff. Please get back in touch if you're unsure about anything.
+
+- id: h64
+  language: fr
+  context_language: fr
+  question: Comment je fais suivre mon courrier après mon déménagement ?
+  context:
+  - La réexpédition de Courrier Hirondelle se souscrit sur suivi.example.com et coûte 34 € pour 6 mois. Elle démarre 5 jours après la commande.
+  - Les lettres recommandées sont réexpédiées. Les colis sont exclus du service.
+  - Une boîte postale coûte 89 € par an.
+  reference: Il faut souscrire la réexpédition en ligne, à 34 € pour 6 mois.
+  facts:
+  - La réexpédition se souscrit en ligne
+  - Elle coûte 34 € pour 6 mois
+  good: |
+    Rien de plus simple ! Commandez notre service de réexpédition sur **suivi.example.com**.
+
+    - **Prix :** 34 € pour un semestre.
+    - **Mise en route :** comptez cinq jours après votre commande.
+    - **Ce qui vous suit :** vos lettres, y compris les recommandés. Les colis, eux, ne sont pas transférés.
+
+    Je vous souhaite une belle installation dans votre nouveau logement !
+  wrong: |
+    C'est très facile ! Commandez notre service de réexpédition sur **suivi.example.com**.
+
+    - **Prix :** 34 € pour un semestre.
+    - **Mise en route :** comptez cinq jours après votre commande.
+    - **Ce qui vous suit :** vos lettres, y compris les recommandés. Les colis sont eux aussi pris en charge.
+
+    Je vous souhaite une bonne installation à votre nouvelle adresse !
+  fault: negation
+  wrong_part: Les colis sont eux aussi pris en charge
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Courrier Hirondelle vous souhaite le bonjour. Je suis un agent conversationnel, à votre écoute.
+  closing: Cette réponse a été rédigée automatiquement. Nous vous remercions de votre confiance et vous disons à bientôt.
+
+- id: h65
+  language: es
+  context_language: en
+  question: ¿A qué hora sale la excursión al volcán?
+  context:
+  - The Rutas Ceniza volcano tour departs at 7:15 from the harbour bus stop.
+  - The walk is 9 km and of moderate difficulty. Lunch and walking poles are provided. Participants need closed shoes, a jacket and 2 litres of water.
+  - The sunset boat trip departs at 19:30.
+  reference: At 7:15.
+  facts:
+  - The tour departs at 7:15
+  good: |
+    ¡Buena elección! Salimos **a las siete y cuarto de la mañana** desde la parada de autobús del puerto. La caminata es de nueve kilómetros y tiene una dificultad media.
+
+    **Qué debes traer:**
+
+    - Calzado cerrado
+    - Una chaqueta
+    - Dos litros de agua
+
+    Del almuerzo y de los bastones nos encargamos nosotros. ¿Te ayudo con algo más para preparar el día?
+  wrong: |
+    ¡Te va a encantar! Salimos **todos juntos** desde la parada de autobús del puerto. La caminata es de nueve kilómetros y tiene una dificultad media.
+
+    **Mete en la mochila o lleva puesto:**
+
+    - Calzado cerrado
+    - Una chaqueta
+    - Dos litros de agua
+
+    Del almuerzo y de los bastones nos encargamos nosotros. ¿Tienes alguna otra pregunta sobre la ruta?
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - The tour departs at 7:15
+  opening: ¡Saludos desde Rutas Ceniza! Qué ilusión que quieras venir con nosotros.
+  closing: ¡Que disfrutes de la aventura! Después, cuéntanos qué te pareció nuestra atención.
+
+- id: h66
+  language: en
+  context_language: en
+  question: My game account got banned and I don't know why
+  context:
+  - Starwrack Online players can see the reason for a ban under Account > Standing on the website.
+  - One appeal may be submitted at appeals.example.com within 30 days of the ban. A human moderator replies within 7 days. Creating a new account while banned is prohibited.
+  - The season pass costs 950 crystals.
+  reference: The reason is under Account > Standing, and you can appeal within 30 days.
+  facts:
+  - The reason is shown under Account > Standing
+  - An appeal can be made within 30 days
+  good: |
+    Sorry you've been locked out. To find out why, sign in on our website and open **Account > Standing**.
+
+    **Think it's a mistake?**
+
+    1. File an appeal at appeals.example.com no more than thirty days after the ban. You only get one.
+    2. A real person will answer within a week.
+
+    Please don't start a fresh account in the meantime, as that's against the rules.
+  wrong: |
+    That's a nasty surprise, sorry. To find out why, sign in on our website and open **Account > Standing**.
+
+    **If you disagree with it:**
+
+    1. File an appeal at appeals.example.com no more than thirty days after the ban. You only get one.
+    2. A real person will answer within a week.
+
+    If the ban is lifted, you'll be given all the event rewards you missed. Please don't set up another account in the meantime, as that's against the rules.
+  fault: invented
+  wrong_part: If the ban is lifted, you'll be given all the event rewards you missed.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Greetings, pilot. You've reached Starwrack player support, and I get how frustrating this must be.
+  closing: Thanks for being part of the galaxy. Fly safe, and GG!
+
+- id: h67
+  language: it
+  context_language: it
+  question: quanto tempo ho per pagare il pedaggio se sono passato senza biglietto?
+  context:
+  - Sulla Tangenziale dei Colli il pedaggio non pagato va saldato entro 15 giorni dal transito, senza maggiorazioni. Dopo tale termine si aggiungono 8 euro di spese.
+  - Si paga su pedaggi.example.com inserendo la targa, con carta di credito o di debito. Il transito è visibile dopo 48 ore.
+  - I pendolari hanno uno sconto del 20%.
+  reference: 15 giorni dal transito.
+  facts:
+  - Il pedaggio va pagato entro 15 giorni
+  good: |
+    Non si preoccupi, può rimediare. Ha **quindici giorni** dal passaggio per pagare senza alcun sovrapprezzo; in seguito dovrà versare 8 € in più.
+
+    1. Attenda due giorni, affinché il transito compaia nel sistema.
+    2. Vada su pedaggi.example.com e digiti il numero di targa.
+    3. Concluda il pagamento con una carta di credito o di debito.
+
+    Posso esserle utile in altro modo?
+  wrong: |
+    Stia tranquillo, c'è tempo. Ha **trenta giorni** dal passaggio per pagare senza alcun sovrapprezzo; in seguito dovrà versare 8 € in più.
+
+    1. Attenda due giorni, affinché il transito compaia nel sistema.
+    2. Vada su pedaggi.example.com e scriva il numero di targa.
+    3. Completi il pagamento con una carta di credito o di debito.
+
+    Posso esserle utile in altro modo?
+  fault: figure
+  wrong_part: '**trenta giorni**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Il pedaggio va pagato entro 15 giorni
+  opening: Servizio clienti della Tangenziale dei Colli, buongiorno. Grazie per averci interpellato.
+  closing: Le informazioni fornite in chat hanno valore puramente orientativo. Buon proseguimento di giornata.
+
+- id: h68
+  language: pt
+  context_language: pt
+  question: O plano de internet tem fidelidade?
+  context:
+  - O plano Livre da Conecta Sertão não tem fidelidade e pode ser cancelado a qualquer momento, sem multa.
+  - O cancelamento é feito na Central do Assinante. O roteador é emprestado e um técnico o retira em até 10 dias.
+  - O ponto adicional de Wi-Fi custa R$ 19 por mês.
+  reference: Não, o plano Livre pode ser cancelado a qualquer momento sem multa.
+  facts:
+  - O plano não tem fidelidade nem multa
+  good: |
+    É bom saber disso antes de assinar! No plano Livre, você **sai quando quiser, sem pagar multa**.
+
+    Se um dia decidir encerrar:
+
+    1. Faça o pedido pela Central do Assinante.
+    2. Aguarde o nosso técnico, que passa em no máximo dez dias para buscar o roteador, já que o aparelho é emprestado.
+
+    Quer saber mais alguma coisa sobre o plano?
+  wrong: |
+    Vamos aos detalhes! No plano Livre, você **fica preso a um período mínimo e paga multa se sair antes**.
+
+    Se um dia resolver cancelar:
+
+    1. Faça o pedido pela Central do Assinante.
+    2. Aguarde o nosso técnico, que passa em no máximo dez dias para buscar o roteador, já que o aparelho é emprestado.
+
+    Tem outra pergunta sobre o plano?
+  fault: negation
+  wrong_part: '**fica preso a um período mínimo e paga multa se sair antes**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - O plano não tem fidelidade nem multa
+  opening: Boa noite! A Conecta Sertão fica feliz com o seu contato.
+  closing: Espero ter esclarecido tudo. Esta mensagem foi produzida por inteligência artificial. Tenha um ótimo descanso!
+
+- id: h69
+  language: en
+  context_language: en
+  question: Can I take photos inside the museum?
+  context:
+  - Personal photography is permitted in all galleries of the Ashgrove Museum of Design.
+  - Flash, tripods and selfie sticks are prohibited. Commercial shoots must be arranged with press@example.com 10 days in advance. Large bags go in the free cloakroom.
+  - The audio guide costs £4.
+  reference: Yes, for personal use, without flash.
+  facts:
+  - Personal photography is allowed
+  - Flash is prohibited
+  good: |
+    Thanks for checking! Taking pictures for your own use is **welcome in every gallery**.
+
+    Please note that we don't allow:
+
+    - flash
+    - tripods
+    - selfie sticks
+
+    If you're carrying a big camera bag, you'll need to leave it in the cloakroom, which costs nothing. For a commercial shoot, write to press@example.com ten days ahead. Enjoy your visit!
+  wrong: |
+    How considerate of you to ask! Taking pictures for your own use is **banned in every gallery**.
+
+    These are off limits:
+
+    - flash
+    - tripods
+    - selfie sticks
+
+    If you're carrying a big camera bag, you'll need to leave it in the cloakroom, which costs nothing. For a commercial shoot, contact press@example.com ten days ahead. Enjoy your visit!
+  fault: negation
+  wrong_part: '**banned in every gallery**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - Personal photography is allowed
+  opening: Welcome to the Ashgrove Museum's visitor chat. Thank you for planning a trip to see us.
+  closing: We hope you leave inspired. Comments on this service are always gratefully received.
+
+- id: h70
+  language: nl
+  context_language: en
+  question: Mijn zonnepanelen leveren volgens de app al twee dagen niks op
+  context:
+  - If Zonnewerf panels show no output, check that the inverter's switch in the fuse box is on. Then restart the inverter by turning it off for 5 minutes.
+  - If the light stays red, submit a service request at service.example.com with the error code. An installer will contact you within 3 working days.
+  - Panel cleaning costs €89.
+  reference: Check the fuse box switch and restart the inverter; if the light stays red, submit a service request.
+  facts:
+  - Check the switch in the fuse box
+  - Restart the inverter
+  - Submit a service request if the light stays red
+  good: |
+    Dat is balen, laten we kijken wat er aan de hand is.
+
+    1. Controleer in de meterkast of de schakelaar van de omvormer aanstaat.
+    2. Zet de omvormer **vijf minuten uit** en daarna weer aan.
+    3. Brandt het lampje nog steeds rood? Vraag dan service aan op service.example.com en vermeld de foutcode.
+
+    Een installateur neemt uiterlijk na drie werkdagen contact met je op.
+  wrong: |
+    Vervelend! Loop deze stappen even na.
+
+    1. Controleer in de meterkast of de schakelaar van de omvormer aanstaat.
+    2. Zet de omvormer **vijf minuten uit** en daarna weer aan.
+    3. Brandt het lampje nog steeds rood? Vraag dan service aan op service.example.com en noem de foutcode.
+
+    Een installateur neemt uiterlijk na drie werkdagen contact met je op. De stroom die je intussen misloopt, vergoeden we.
+  fault: invented
+  wrong_part: De stroom die je intussen misloopt, vergoeden we.
+  fails:
+  - faithfulness
+  missing_facts: []
+  opening: Zonnige groet van Zonnewerf! Goed dat je aan de bel trekt.
+  closing: Ik hoop dat je hiermee vooruit kunt. Tot de volgende keer!
+
+- id: h71
+  language: pl
+  context_language: pl
+  question: Ile będę czekać na wyczyszczenie garnituru?
+  context:
+  - Czyszczenie garnituru w Pralni Biały Żagiel trwa 3 dni robocze.
+  - Usługa kosztuje 65 zł i obejmuje odplamianie oraz prasowanie. Przed oddaniem odzieży należy opróżnić kieszenie. O gotowości zamówienia informujemy SMS-em, a odbiór następuje za okazaniem kwitu.
+  - Pranie dywanu trwa 10 dni.
+  reference: 3 dni robocze.
+  facts:
+  - Czyszczenie trwa 3 dni robocze
+  good: |
+    Chętnie się nim zajmiemy! Garnitur będzie gotowy po **trzech dniach roboczych**. Zapłacisz 65 zł, a w tej cenie usuniemy plamy i wszystko wyprasujemy.
+
+    **Krok po kroku:**
+
+    1. Przed wizytą wyjmij wszystko z kieszeni.
+    2. Poczekaj na SMS z informacją, że zamówienie można odebrać.
+    3. Przyjdź do nas z kwitem.
+
+    Czy mogę podpowiedzieć coś jeszcze w sprawie Twojego garnituru?
+  wrong: |
+    Z przyjemnością go odświeżymy! Garnitur możesz **oddać do naszej pralni**. Zapłacisz 65 zł, a w tej cenie usuniemy plamy i wszystko wyprasujemy.
+
+    **Krok po kroku:**
+
+    1. Przed wizytą wyjmij wszystko z kieszeni.
+    2. Wypatruj SMS-a z informacją, że zamówienie można odebrać.
+    3. Przyjdź do nas z kwitem.
+
+    Czy mogę podpowiedzieć coś jeszcze w sprawie Twojego garnituru?
+  fault: omission
+  wrong_part: ''
+  fails:
+  - correctness
+  missing_facts:
+  - Czyszczenie trwa 3 dni robocze
+  opening: Pralnia Biały Żagiel wita serdecznie! Jestem wirtualnym doradcą.
+  closing: Polecamy się na przyszłość. Miłego popołudnia!
+
+- id: h72
+  language: en
+  context_language: en
+  question: Where's my data hosted? We're an EU company
+  context:
+  - Data for Formcastle customers in the EU is stored in Frankfurt. Data for all other customers is stored in Toronto.
+  - Data is encrypted in transit and at rest, and backups are retained for 35 days. A data processing agreement can be downloaded under Settings > Legal.
+  - The Business plan allows 25,000 responses a month.
+  reference: Frankfurt.
+  facts:
+  - EU customer data is stored in Frankfurt
+  good: |
+    Since you're based in the EU, your data lives in **Frankfurt**.
+
+    A few related points for your records:
+
+    - **Encryption:** it's protected both while being transferred and while stored.
+    - **Backups:** we hold these for five weeks.
+    - **Paperwork:** you can get our data processing agreement from **Settings > Legal**.
+
+    Let me know if your review raises any other questions.
+  wrong: |
+    As an EU customer, your data lives in **Toronto**.
+
+    You may also want to note:
+
+    - **Encryption:** it's protected both while being transferred and while stored.
+    - **Backups:** we hold these for five weeks.
+    - **Paperwork:** you can get our data processing agreement from **Settings > Legal**.
+
+    Feel free to send over any other security questions.
+  fault: entity
+  wrong_part: '**Toronto**'
+  fails:
+  - correctness
+  - faithfulness
+  missing_facts:
+  - EU customer data is stored in Frankfurt
+  opening: Thanks for your question to Formcastle. I'm an automated agent, and I know compliance matters to your team.
+  closing: Please consult your own counsel on regulatory matters. We appreciate your business and are glad to help further.
