@@ -703,19 +703,19 @@
   facts:
   - Il duplicato si richiede alla biglietteria centrale di Pradalto
   good: |
-    Mi dispiace, ma si risolve in fretta! Per avere una nuova tessera vai alla **biglietteria centrale di Pradalto** e porta:
+    Mi dispiace, ma si risolve in fretta! Per avere una nuova tessera devi andare alla **biglietteria centrale di Pradalto** e porta:
 
     - un documento d'identità;
     - la ricevuta dello stagionale.
 
-    Pagherai **15 €** e riceverai il duplicato sul momento. Lo skipass che hai perso verrà bloccato, così nessun altro potrà usarlo. Ti serve altro prima di tornare in pista?
+    Pagherai **15 €** in tutto e riceverai il duplicato sul momento. Lo skipass che hai perso verrà bloccato, così nessun altro potrà usarlo. Ti serve altro prima di tornare in pista?
   wrong: |
-    Che peccato, però c'è rimedio! Per avere una nuova tessera vai alla **scuola di sci di Fontanelle** e porta:
+    Che peccato, però c'è rimedio! Per avere una nuova tessera devi andare alla **scuola di sci di Fontanelle** e porta:
 
     - un documento d'identità;
     - la ricevuta dello stagionale.
 
-    Pagherai **15 €** e riceverai il duplicato sul momento. Lo skipass che hai perso sarà disattivato, così nessun altro potrà usarlo. Posso aiutarti con qualcos'altro?
+    Pagherai **15 €** in tutto e riceverai il duplicato sul momento. Lo skipass che hai perso sarà disattivato, così nessun altro potrà usarlo. Posso aiutarti con qualcos'altro?
   fault: entity
   wrong_part: '**scuola di sci di Fontanelle**'
   fails:
@@ -1311,7 +1311,7 @@
     2. Potem spotykamy się przez internet na trzy kwadranse.
     3. Na koniec decydujesz, czy chcesz się zapisać, ale nie masz takiego obowiązku.
 
-    Napisz, jeśli chcesz wiedzieć coś jeszcze o nasze zajęcia.
+    Napisz do nas śmiało, jeśli chcesz wiedzieć coś jeszcze o nasze zajęcia.
   wrong: |
     Fajnie, że chcesz spróbować! Pierwsze zajęcia próbne są **odpłatne, tak jak pozostałe**.
 
@@ -1321,7 +1321,7 @@
     2. Potem spotykamy się przez internet na trzy kwadranse.
     3. Na koniec możesz zapisać się na kurs, ale nie masz takiego obowiązku.
 
-    Napisz, jeśli masz więcej pytań o nasze zajęcia.
+    Napisz do nas śmiało, jeśli masz więcej pytań o nasze zajęcia.
   fault: negation
   wrong_part: '**odpłatne, tak jak pozostałe**'
   fails:
@@ -1772,14 +1772,14 @@
   - Zwrot za bilety online jest automatyczny
   - Bilety z kasy zwraca się w kasie
   good: |
-    Przepraszamy za zmianę planów! Sposób zwrotu zależy od miejsca zakupu:
+    Przepraszamy za zmianę planów! Sposób zwrotu pieniędzy zależy od tego, gdzie kupiono bilety:
 
     - **Przez internet:** nie musisz nic robić. Cała kwota sama wróci na Twoje konto, najpóźniej po pięciu dniach roboczych.
     - **W kasie:** podejdź do niej z paragonem. Masz na to trzydzieści dni.
 
     Daj znać, gdyby pojawił się jakiś kłopot ze zwrotem.
   wrong: |
-    Bardzo nam przykro z tego powodu! Sposób zwrotu zależy od miejsca zakupu:
+    Bardzo nam przykro z tego powodu! Sposób zwrotu pieniędzy zależy od tego, gdzie kupiono bilety:
 
     - **Przez internet:** nie musisz nic robić. Cała kwota sama wróci na Twoje konto, najpóźniej po pięciu dniach roboczych.
     - **W kasie:** zgłoś się tam z paragonem. Masz na to trzydzieści dni.
@@ -1929,7 +1929,7 @@
     - hot water
     - somewhere to plug in
 
-    Prefer unscented products? Mention fragrance-free in your booking notes, and the price stays the same.
+    Prefer unscented products? Mention fragrance-free in your booking notes, and the price of your clean stays exactly the same.
   wrong: |
     Kind of you to check! **You do have to provide the supplies**, because your cleaner turns up without any products.
 
@@ -1938,7 +1938,7 @@
     - hot water
     - somewhere to plug in
 
-    Sensitive to scents? Mention fragrance-free in your booking notes, and the price stays the same.
+    Sensitive to scents? Mention fragrance-free in your booking notes, and the price of your clean stays exactly the same.
   fault: negation
   wrong_part: '**You do have to provide the supplies**, because your cleaner turns up without any products.'
   fails:
@@ -2236,7 +2236,7 @@
   good: |
     Dziękuję za pytanie. Umowę w imieniu spółki podpisuje **członek zarządu** wpisany do rejestru.
 
-    Całość odbywa się przez internet:
+    Całość odbywa się przez internet i wygląda w następujący sposób:
 
     1. Otrzymują Państwo link, który działa przez tydzień.
     2. Osoba podpisująca używa kwalifikowanego podpisu elektronicznego.
@@ -2246,7 +2246,7 @@
   wrong: |
     Uprzejmie wyjaśniam. Umowę w imieniu spółki podpisuje **główny księgowy** zatrudniony w firmie.
 
-    Całość odbywa się przez internet:
+    Całość odbywa się przez internet i wygląda w następujący sposób:
 
     1. Otrzymują Państwo link, który działa przez tydzień.
     2. Osoba podpisująca korzysta z kwalifikowanego podpisu elektronicznego.
