@@ -632,14 +632,14 @@
   - Con cita tarda 2 horas
   - Sin cita tarda 48 horas
   good: |
-    ¡Vaya, qué mala suerte! El tiempo depende de si reservas antes:
+    ¡Vaya, qué mala suerte! El tiempo de la reparación depende de si reservas antes:
 
     - **Con cita:** lo tienes listo en un par de horas.
     - **Sin cita:** tardamos dos días.
 
     Puedes elegir hora en citas.example.com. Antes de traerlo, te aconsejamos guardar una copia de tus datos. El arreglo queda garantizado durante un año.
   wrong: |
-    ¡Qué faena, lo siento! El tiempo depende de si reservas antes:
+    ¡Qué faena, lo siento! El tiempo de la reparación depende de si reservas antes:
 
     - **Con cita:** lo tienes listo en un par de horas.
     - **Sin cita:** tardamos dos días.
@@ -1352,7 +1352,7 @@
     - unlock the door remotely
     - receive notifications
 
-    As soon as the internet is back, your activity history will catch up on its own. Hope that helps!
+    As soon as the internet is back, your activity history will catch up on its own. I hope that answers your question!
   wrong: |
     Here's what happens in an outage. Without Wi-Fi, **the keypad stops accepting your codes** until the lock is connected again.
 
@@ -1361,7 +1361,7 @@
     - unlock the door remotely
     - receive notifications
 
-    As soon as the internet is back, your activity history will update on its own. Hope that helps!
+    As soon as the internet is back, your activity history will update on its own. I hope that answers your question!
   fault: negation
   wrong_part: '**the keypad stops accepting your codes** until the lock is connected again'
   fails:
