@@ -211,7 +211,7 @@ class LocalMethod:
 
     score: Callable[["Engine", Sample], Awaitable[Finding]]
     models: tuple["Role", ...]
-    # The texts that it reads besides the answer. It warns if they are not in English.
+    # The texts that it reads besides the answer. They too must be in a supported language.
     reads: Callable[[Sample], tuple[str, ...]] = lambda sample: ()
 
 

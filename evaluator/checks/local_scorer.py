@@ -2,12 +2,9 @@
 
 import asyncio
 import contextlib
-import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from evaluator.checks.base import Finding, Sample, ScoredCheck
 from evaluator.checks.inference import models
@@ -15,18 +12,14 @@ from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.library import CHECKS
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.errors import ScorerError, as_scorer_error
-from evaluator.text.words import is_foreign
+from evaluator.text.language import LANGUAGES
 
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.
-VERSION = 2
+VERSION = 3
 METHODS = {
     name: check.local for name, check in CHECKS.items() if isinstance(check, ScoredCheck) and check.local
 }
-NOT_ENGLISH = (
-    "Some text is not in English, the only language that the default local models know, so its score "
-    "means little. Add a `judge`, or name multilingual models under `local:`."
-)
 _OUT_OF_MEMORY = (
     "It needs about 2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
 )
@@ -38,7 +31,7 @@ Job = tuple[str, Sample | None]
 class LocalScorer:
     def __init__(self, config: LocalConfig) -> None:
         self._config = config
-        self._model_names = {role: _identity(name) for role, name in config}
+        self._model_names = {role: config.identity(role) for role, _ in models.ALL}
         self._worker: Worker | None = None
 
     def name(self, check: str) -> str:
@@ -92,24 +85,18 @@ async def _score(engine: Engine, check: str, sample: Sample | None) -> Finding |
             engine.load(role)
         if sample is None:
             return None
-        finding = await method.score(engine, sample)
+        texts = sample.answer, " ".join(method.reads(sample))
+        if language := engine.config.unknown_language(method.models, *texts):
+            raise ScorerError(_language_problem(check, language))
+        return await method.score(engine, sample)
     except Exception as error:  # The rest of the batch is still scored.
         return as_scorer_error(error)
-    english_only = any(engine.config.model(role) in models.ALL for role in method.models)
-    if english_only and any(map(is_foreign, (sample.answer, " ".join(method.reads(sample))))):
-        return replace(finding, warning=NOT_ENGLISH)
-    return finding
 
 
-def _identity(model: str) -> str:
-    """A folder is named by a hash of its content, because its path differs between machines."""
-    folder, digest = Path(model), hashlib.sha256()
-    try:
-        if not folder.is_dir():
-            return model
-        for file in sorted(path for path in folder.glob("[!.]*") if path.is_file()):
-            with file.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-    except OSError:  # Loading it will say what is wrong.
-        return model
-    return f"{folder.name}@{digest.hexdigest()[:8]}"
+def _language_problem(check: str, language: str) -> str:
+    keys = " and ".join(f"`local.{role}`" for role in METHODS[check].models)
+    return (
+        f"The local models cannot judge text in the language `{language}`. They support "
+        f"{', '.join(LANGUAGES.values())}. Add a `judge`, use a rule such as `contains`, or set {keys} to "
+        "models that you trust in this language."
+    )

@@ -238,7 +238,7 @@ def _word(match: re.Match[str]) -> Iterator[Quantity]:
 # In order of precedence: a later pattern does not see what an earlier one matched.
 _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
     (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"')\]]*[\w/]", _address),
-    (r"\b24 ?[/x] ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
+    (r"\b24 ?h? ?(?:[/x]|sur?) ?(?:7|24)\b|\b7 ?j ?/ ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
     (rf"(?P<year>{_YEAR})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b", _date),
     (rf"\b[0-3]?\d[/.-][0-3]?\d[/.-]{_YEAR}", _slashed_date),
     (

@@ -21,8 +21,14 @@ MARKER = re.compile(
     re.IGNORECASE,
 )
 
+# "(Passage 2)", as a bot names the texts in its prompt.
+_NAMED_SOURCE = re.compile(
+    r" ?[(\[](?:see |from )?(?:(?:passage|source|document)s?:? \d{1,2}(?:[ ,&\d]|and){0,12}){1,5}[)\]]",
+    re.IGNORECASE,
+)
 _FENCE = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.DOTALL | re.MULTILINE)
 _LINE_MARKUP = re.compile(r"(?:(?:[-*+>•]|#{1,6}|\d{1,2}[.)])\s+)+")
+_BOLD_TITLE = re.compile(r"\*\*[^*]*[^*.!?]\*\*")
 _ABBREVIATION = (
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs|Jr|Mt)\.)(?<!\b(?:Mrs|e\.g|i\.e|Inc|Ltd)\.)"
     r"(?<!\bapprox\.)(?<!\b(?:incl|excl|dept)\.)"
@@ -59,7 +65,8 @@ def chunks(text: str) -> list[str]:
 def sentences_by_block(text: str) -> list[list[str]]:
     """The sentences of each paragraph, list item and table row, with their markers and links.
 
-    A heading ends in a colon. A marker after a full stop stays with that sentence.
+    A heading ends in a colon, and each cell of a table follows the name of its column.
+    A marker after a full stop stays with that sentence.
     """
     return [*filter(None, map(_split, _blocks(text)))]
 
@@ -67,6 +74,7 @@ def sentences_by_block(text: str) -> list[list[str]]:
 def without_markers(sentence: str) -> str:
     """The sentence without its markers, and with its links reduced to their words."""
     text = MARKER.sub(lambda marker: marker["label"] or "\0", sentence)
+    text = _NAMED_SOURCE.sub("", text)
     return re.sub(r" ?\0(?:[ ,;]{0,2}\0)*", "", text).replace(" ()", "").strip()
 
 
@@ -80,14 +88,20 @@ def without_code(text: str) -> str:
 
 def _blocks(text: str) -> Iterator[str]:
     block = ""
+    header: list[str] = []
     lines = [line.strip() for line in re.sub(r"<br ?/?>", " ", text).splitlines()]
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         markup = _LINE_MARKUP.match(line)
         content = line[markup.end() :] if markup else line
-        if line.startswith("|"):
-            content = "; ".join(cell.strip() for cell in line.split("|") if cell.strip(" :-"))
-        if line.startswith("#") or (line.startswith("|") and re.fullmatch(r"[| :]*-[-| :]*", following)):
-            content = content.rstrip(":") + ":"
+        if not line.startswith("|"):
+            header = []
+        elif re.fullmatch(r"[| :]*-[-| :]*", following):
+            header, content = _cells(line), ""
+        else:
+            named = zip([*header, *[""] * len(line)], _cells(line), strict=False)
+            content = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+        if line.startswith("#") or (_BOLD_TITLE.fullmatch(line) and any(lines[number + 1 : number + 3])):
+            content = content.rstrip(":*") + ":"
         # Only a line that was wrapped in mid-sentence continues the block.
         if block and not markup and line[:1].isalnum() and (line[0].islower() or _ends_mid_sentence(block)):
             block += " " + content
@@ -95,6 +109,10 @@ def _blocks(text: str) -> Iterator[str]:
             yield block
             block = content
     yield block
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() if cell.strip(" :-") else "" for cell in row.strip("|").split("|")]
 
 
 def _ends_mid_sentence(block: str) -> bool:

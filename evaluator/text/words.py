@@ -1,31 +1,57 @@
-"""English words: their stems, whether a text affirms or denies, and whether it is English at all."""
+"""Words: their stems, and whether a text affirms or denies. The lists cover all supported languages."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
-from evaluator.text.sentences import without_code
 from evaluator.text.visible import fold
 
+# Without accents. A word that means something in English, such as "die" or "car", is not among them.
 _STOP_WORD_TEXT = """
 a an the and or but of to in on at by for with from as is are was were be been being am it its this that
 these those i me my you your we our us they their them he she his her him do does did have has had will
-would can could may should s t ll re ve d m so if then than there which who what when where how also about
+would can could may should s t ll re ve d m ca wo so if then than there which who what when where how also about
 into yes please just
+der das den dem des ein eine einen einem einer eines und oder aber von vom zu zum zur im an auf bei beim fur
+mit aus als ist sind sein wird werden wurde ich mir mich mein meine du dir dich dein deine deinen sie ihnen
+ihr ihre ihren ihrem ihrer wir uns unser unsere unseren unserem unserer er es sich dies diese dieser dieses
+haben habe hast kann kannst konnen wenn dann dass wie wo wann auch bitte ja da dazu dafur
+le la les l un une de et ou mais au aux en dans sur par pour avec est sont etre ete je j mon ma mes tu te ta
+tes vous votre vos nous notre nos il elle ils elles se sa ses ce cet cette ces c y ont avez avons ai peut
+pouvez peux si que qu qui quel quelle quand comment aussi oui ne n
+el los las lo una unos y o pero del al por para con es esta estan ser yo mi mis tus usted su sus nuestro
+nuestra nuestros este ha han tiene tienes puede puedes puedo como cual cuando donde tambien
+gli uno e ed di della dello dei delle dell alla ai alle dal dalla nel nella sul sulla sono essere io mio mia
+ti tuo tua lei suo sua ci nostro nostra questo questa hai hanno puo puoi posso che cui quale quando anche
+os um uma mas da dos das em na nas ao aos pelo pela com sao eu meu minha voce seu seus suas nosso nossa isso
+tem pode qual onde tambem sim
+het een maar op aan bij voor naar zijn wordt worden ik mijn jij jouw u uw wij ons onze ze hij dit dat deze
+heeft hebt hebben kan kun kunt kunnen dan wat hoe waar wanneer ook
+w we z ze za od po dla przez oraz lub albo ale jest sa byc sie moj moje ty twoj twoja twoje twoim pan pani
+panstwo nasz nasza nasze naszej naszym tego tym ma masz moze mozesz mozna moge jesli czy jak ktory ktore
+gdzie kiedy takze rowniez tak
 """
 _STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
-# As stems.
-NEGATORS = frozenset({"not", "no", "never", "neither", "nor", "none", "noth"})
+# The stem of every word that denies.
+NEGATORS = frozenset({"not"})
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
-_NEGATION = re.compile(r"\b(?:not(?! only| just)|no(?![,.!])|never|cannot|neither|nor|none|nothing)\b|n't\b")
+_NEGATOR = re.compile(
+    r"\b(?:not|no|never|cannot|neither|nor|none|nothing|nichts?|kein(?:e[mnrs]?)?|nie(?:mals)?|pas|jamais"
+    r"|aucune?|nunca|ning[uú]n[ao]?|tampoco|non|nessun[ao]?|não|nenhuma?|niets?|geen|nooit|nigdy)\b|n't\b"
+)
+_NO_DENIAL = re.compile(r"\b(?:not (?:only|just)|nicht nur|non (?:seulement|solo)|no[,.!])")
+# In Portuguese, "no" means "in the".
+_PORTUGUESE = re.compile(r"ão\b|ões\b|\b(?:em|uma?|na|ao|é|seu|sua|você|pode|até)\b")
 _CLAUSE_END = re.compile(r"[;:()—]|, | - |\b(?:but|however|although|though|while|whereas|because|so)\b")
 
-_YES = r"yes|yeah|yep|correct|true|absolutely|definitely|of course|certainly|sure|indeed"
-_NO = r"no|nope|false|incorrect|not (?:at all|really|yet|currently)|(?:i'm )?afraid not|not"
+_YES = r"yes|yeah|yep|correct|true|absolutely|definitely|of course|certainly|sure|indeed|ja|oui|s[íì]|sim|tak"
+_NO = r"no|nope|false|incorrect|not (?:at all|really|yet|currently)|(?:i'm )?afraid not|not|nein|non|não|nee|nie"
+_REGRET = r"sorry|unfortunately|sadly|leider|malheureusement|lamentablemente|purtroppo|infelizmente|helaas|niestety"
 _POLARITY = re.compile(
-    rf"\W*(?:(?:sorry|unfortunately|sadly|well|actually|good news|(?:the )?(?:short )?answer(?: is)?)\W+)?"
+    rf"\W*(?:(?:{_REGRET}|well|actually|good news|(?:the )?(?:short )?answer(?: is)?)\W+)?"
     rf"(?:(?P<yes>{_YES})|{_NO})(?: ?[,.!;:—]+| - |$| (?=(?:i|you|we|it|they|there|the)\b))"
 )
+_ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
 _SUBJECT = r"i|you|we|they|he|she|it|there|(?:(?:the|my|your|an?|this|that|all) )?\S+"
 _YES_NO_QUESTION = re.compile(
     r"(?P<verb>do|does|did|is|are|am|was|were|can|could|will|would|should|must|may|has|have) "
@@ -48,14 +74,25 @@ def stems(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
+def prefixes(text: str) -> frozenset[str]:
+    """The first letters of each stem, so that the forms of a word match in other languages too."""
+    return frozenset(stem[:5] if stem.isalpha() else stem for stem in stems(text))
+
+
+@lru_cache(maxsize=4096)
 def content_stems(text: str) -> frozenset[str]:
     """The stems of the words that are not stop words."""
     return frozenset(_stem(token) for token in _tokens(text) if token not in _STOP_WORDS)
 
 
 def _tokens(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", fold(text).replace("n't", " not").replace("cannot", "can not"))
+    letters = unicodedata.normalize("NFKD", _NEGATOR.sub(" not", _folded(text)))
     return _WORD.findall(re.sub("[\u0300-\u036f]", "", letters))
+
+
+def _folded(text: str) -> str:
+    text = fold(text)
+    return re.sub(r"\bno\b", "em", text) if _PORTUGUESE.search(text) else text
 
 
 @lru_cache(maxsize=50_000)
@@ -76,13 +113,18 @@ def clauses(sentence: str) -> list[str]:
 
 
 def negates(text: str) -> bool:
-    return _NEGATION.search(fold(text)) is not None
+    return _NEGATOR.search(_NO_DENIAL.sub("", _folded(text))) is not None
 
 
 def split_yes_or_no(text: str) -> tuple[bool | None, str]:
     """Whether a plain text opens with a yes, a no or neither, and what follows that."""
     opening = _POLARITY.match(text.lower())
     return (opening["yes"] is not None, text[opening.end() :].strip()) if opening else (None, text)
+
+
+def asks(message: str) -> bool:
+    """Whether a user's message is a question, with or without the mark."""
+    return "?" in message or _ASKS.match(fold(message)) is not None
 
 
 def as_statement(question: str) -> str | None:
@@ -98,46 +140,3 @@ def as_statement(question: str) -> str | None:
         return None
     statement = " ".join(_PERSONS.get(word.lower(), word) for word in " ".join(parts).split())
     return f"{statement[0].upper()}{statement[1:]}." if statement else None
-
-
-_ENGLISH_TEXT = """
-the and of to is are was were be been it its this that these you your we our they their he she his her
-with for from by at on or not can will would have has had does did what which who when where how why there
-if but about yes please i my
-"""
-# Frequent in German, French, Spanish, Portuguese, Italian, Dutch, the Nordic languages, Polish, Czech,
-# Romanian, Hungarian, Turkish, Indonesian or Vietnamese, and hardly ever English words.
-_FOREIGN_TEXT = """
-der die das und ist sind nicht ein eine einen einem ich sie wir ihr ihre mit für von zu auf dem den wie
-können kann haben wird werden innerhalb bitte oder bei nach auch es im
-le la les des du de et est sont une un vous nous je pas pour dans avec sur votre vos que qui au aux ce il
-el los las una por para con su sus en y del se puede puedes tiene tienes cómo qué está muy lo
-os um uma não você com em da dos são seu sua pode é
-di che per non sono gli della è puoi può entro hai
-het een van niet zijn je u wij voor binnen uw kunt op
-och att är inte för på du det som og er ikke til har av kan vi
-ja ei että voit ovat
-nie się jest na w z że jak można po jsou pro nebo
-și este în cu să nu az egy hogy nem és
-ve bir bu için ile değil içinde
-yang dan untuk tidak dengan anda dalam ini dari
-và của là không có bạn trong được
-"""
-_ENGLISH = frozenset(_ENGLISH_TEXT.split())
-_FOREIGN = frozenset(_FOREIGN_TEXT.split())
-_NOT_PROSE = re.compile(r"`[^`\n]*`|(?<!\S)(?:-|\S*[/@_=\\{}<>])\S*")
-
-
-def is_foreign(text: str) -> bool:
-    """Whether a text has prose that is not English. Names, numbers and code do not count."""
-    prose = _NOT_PROSE.sub(" ", without_code(text[:4000]))
-    tokens = re.findall(r"[^\W\d_]+", prose)
-    english = sum(token.lower() in _ENGLISH for token in tokens)
-    letters = [letter for token in tokens for letter in token]
-    other = sum(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
-    if other > max(3, len(letters) / 3) and english < 2:
-        return True
-    # A capitalised word after the first is probably a name.
-    common = [token.lower() for index, token in enumerate(tokens) if token.islower() or not index]
-    signs = [token for token in common if token in _FOREIGN or (not token.isascii() and len(token) > 1)]
-    return len(set(signs)) >= 2 and len(signs) > 2 * english and len(common) >= 4

@@ -1,8 +1,8 @@
-"""Stems, and telling English from other languages. The examples are model-labelled."""
+"""Stems and denials. The examples are model-labelled."""
 
 import pytest
 
-from evaluator.text.words import NEGATORS, content_stems, is_foreign, stems
+from evaluator.text.words import NEGATORS, content_stems, negates, split_yes_or_no, stems
 
 
 @pytest.mark.parametrize("forms", ["use used using", "speed speeds", "exceed exceeds", "policy policies"])
@@ -20,34 +20,21 @@ def test_the_negators_are_written_as_their_stems():
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("denial", "affirmation"),
     [
-        "Sie können den Wasserkocher innerhalb von 30 Tagen zurückgeben.",
-        "Vous avez 30 jours pour retourner la bouilloire.",
-        "Tienes 30 días para devolver el hervidor.",
-        "Puoi restituire il bollitore entro 30 giorni.",
-        "Чайник можно вернуть в течение 30 дней.",
-        "您可以在30天内退货。",
+        ("It isn't free.", "It is not only free."),
+        ("Es kostet keine Gebühr.", "Es ist nicht nur gratis."),
+        ("No es gratis.", "No, es gratis."),
+        ("Não pode pagar no site.", "Pode pagar no site."),
     ],
 )
-def test_other_languages_are_noticed(text):
-    assert is_foreign(text)
+def test_a_denial_is_noticed(denial, affirmation):
+    assert [negates(denial), negates(affirmation)] == [True, False]
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "30 days",
-        "No.",
-        "São Paulo, Brasil",
-        "Ludwig van der Rohe",
-        "Charles de la Tour",
-        "It is called 東京タワー in Japanese.",
-        "Crème brûlée is on the menu.",
-        "5 μm",
-        "du -h | sort && ls -la",
-        "```\nder = die(das, und)\n```",
-    ],
+    ("text", "says_yes"),
+    [("Ja, gern.", True), ("Leider nein.", False), ("Sí.", True), ("Si quieres, ven.", None), ("Nie wiem.", None)],
 )
-def test_short_english_names_and_code_are_not(text):
-    assert not is_foreign(text)
+def test_a_yes_or_no_is_read_in_any_supported_language(text, says_yes):
+    assert split_yes_or_no(text)[0] is says_yes

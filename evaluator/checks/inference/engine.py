@@ -5,8 +5,9 @@ then answers all of them in one call.
 """
 
 import asyncio
+import hashlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -14,6 +15,7 @@ from evaluator.checks.inference import models
 from evaluator.core.errors import ScorerError
 from evaluator.core.settings import Settings, Text
 from evaluator.core.text import well_formed
+from evaluator.text.language import unsupported_language
 
 
 class LocalConfig(Settings):
@@ -28,6 +30,26 @@ class LocalConfig(Settings):
 
     def model(self, role: models.Role) -> models.Model:
         return models.Model(role, getattr(self, role))
+
+    def identity(self, role: models.Role) -> str:
+        """A folder is named by a hash of its content, because its path differs between machines."""
+        model: str = getattr(self, role)
+        folder, digest = Path(model), hashlib.sha256()
+        try:
+            if not folder.is_dir():
+                return model
+            for file in sorted(path for path in folder.glob("[!.]*") if path.is_file()):
+                with file.open("rb") as content:
+                    digest.update(hashlib.file_digest(content, "sha256").digest())
+        except OSError:  # Loading it will say what is wrong.
+            return model
+        return f"{folder.name}@{digest.hexdigest()[:8]}"
+
+    def unknown_language(self, roles: Iterable[models.Role], *texts: str) -> str | None:
+        """The first language of the texts that cannot be scored. Who names the models decides that alone."""
+        if self.model_fields_set.issuperset(roles):
+            return None
+        return next(filter(None, map(unsupported_language, texts)), None)
 
     def within(self, folder: Path) -> Self:
         """The same models, with those that are folders taken as relative to `folder`."""
@@ -52,6 +74,12 @@ PADDING = 1.25
 class Inference(NamedTuple):
     entailment: float
     contradiction: float
+
+
+class _Embedding(NamedTuple):
+    meaning: Vector
+    # The mean of a layer two thirds of the way up. It keeps more of who speaks, and in which manner.
+    manner: Vector
 
 
 class Engine:
@@ -81,7 +109,13 @@ class Engine:
         """One unit vector for each text, as the rows of an array."""
         import numpy
 
-        return numpy.array(await self._embeddings.ask([*map(well_formed, texts)]))
+        return numpy.array([found.meaning for found in await self._embeddings.ask([*map(well_formed, texts)])])
+
+    async def manners(self, texts: Sequence[str]) -> Vector:
+        """One vector for each text, which tells the kinds of sentence apart better than `embed` does."""
+        import numpy
+
+        return numpy.array([found.manner for found in await self._embeddings.ask([*map(well_formed, texts)])])
 
     async def cosines(self, text: str, others: Sequence[str]) -> list[float]:
         vectors = await self.embed([text, *others])
@@ -100,8 +134,18 @@ class Engine:
         for batcher in (self._embeddings, self._inferences, self._ranks):
             batcher.trim()
 
-    def _embed(self, texts: list[str]) -> list[Vector]:
-        return list(self.load("embedding").encode(texts, normalize_embeddings=True, show_progress_bar=False))
+    def _embed(self, texts: list[str]) -> list[_Embedding]:
+        import torch
+
+        model = self.load("embedding")
+        prompt = model.prompts.get(model.default_prompt_name)
+        with torch.inference_mode():
+            output = model(model.preprocess(texts, prompt=prompt))
+        meanings = manners = torch.nn.functional.normalize(output["sentence_embedding"])
+        if layers := output.get("all_layer_embeddings"):  # A static model has no layers.
+            mask = output["attention_mask"].unsqueeze(-1)
+            manners = (layers[2 * len(layers) // 3] * mask).sum(1) / mask.sum(1)
+        return [*map(_Embedding, meanings.numpy(), manners.numpy())]
 
     def _infer(self, pairs: list[Pair]) -> list[Inference]:
         model = self.load("inference")

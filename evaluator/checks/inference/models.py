@@ -18,9 +18,9 @@ class Model(NamedTuple):
     name: str
 
 
-EMBEDDING = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2")
-INFERENCE = Model("inference", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
-RANKING = Model("ranking", "cross-encoder/qnli-electra-base")
+EMBEDDING = Model("embedding", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+INFERENCE = Model("inference", "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7")
+RANKING = Model("ranking", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
 ALL = (EMBEDDING, INFERENCE, RANKING)
 
 _WANTED: dict[Role, str] = {
@@ -49,7 +49,7 @@ def load(model: Model) -> Any:
         raise ScorerError(
             f"The model {model.name} is of the wrong kind. Set `local.{model.role}` to {_WANTED[model.role]}."
         )
-    return loaded
+    return loaded.eval()
 
 
 def _open(model: Model) -> Any:
@@ -58,6 +58,8 @@ def _open(model: Model) -> Any:
     kind: Callable[..., Any] = SentenceTransformer if model.role == "embedding" else CrossEncoder
     # Weights that are stored in half precision would be slow on a CPU, and vary with the batch.
     options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
+    if model.role == "embedding":
+        options["config_kwargs"] = {"output_hidden_states": True}
     try:
         # With the files on disk, the hub is not contacted at all.
         return _require_tokenizer(kind(model.name, local_files_only=True, **options))

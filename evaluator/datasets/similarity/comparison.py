@@ -12,7 +12,6 @@ from pydantic import Field
 
 from evaluator.analysis.stats import t_critical, variance
 from evaluator.analysis.verdict import RunVerdict
-from evaluator.checks.inference import models
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local.topic import embed_whole_text
 from evaluator.checks.meaning import Contrast, contradiction, stated_difference
@@ -25,7 +24,6 @@ from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model
 from evaluator.log.events import FORMAT
 from evaluator.suites.tables.table import Table
-from evaluator.text.words import is_foreign
 
 # The rows whose answers go to the inference model together.
 BATCH_ROWS = 64
@@ -231,16 +229,14 @@ class ModelComparison:
 
     async def _contrast(self, question: str, reference: str, answer: str) -> Contrast | None:
         config = self._engine.config
-        # The built-in models know English only.
-        if is_foreign(reference) or is_foreign(answer):
-            if config.model("embedding") in models.ALL:
-                remedy = "Name a multilingual model with --embedding."
-                self._notes.append(f"Some answers are not in English, so their cosines mean little. {remedy}")
-            if config.model("inference") in models.ALL:
-                self._notes.append(
-                    "Answers that are not in English were checked only for differing numbers and names."
-                )
-                return stated_difference(question, reference, answer)
+        if language := config.unknown_language(["embedding"], reference, answer):
+            remedy = "Name a model that knows it with --embedding."
+            self._notes.append(f"Some answers are in the language `{language}`, which is untested. {remedy}")
+        if language := config.unknown_language(["inference"], reference, answer):
+            self._notes.append(
+                f"Answers in the language `{language}` were checked only for differing numbers and names."
+            )
+            return stated_difference(question, reference, answer)
         try:
             return await contradiction(self._engine, question, reference, answer)
         except ScorerError as error:

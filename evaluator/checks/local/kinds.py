@@ -1,0 +1,109 @@
+"""What each sentence of an answer does: it claims something, is only polite, or declines.
+
+A kernel regression on the embedding model's vectors decides. It learns from the model-written sentences in
+`examples/`, so a kind of sentence that it gets wrong is mended by adding examples.
+"""
+
+import contextlib
+import hashlib
+import re
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+from weakref import WeakKeyDictionary
+
+from evaluator.checks.inference.engine import Engine, Vector
+from evaluator.checks.local.claims import statements
+from evaluator.text.quantities import quantities
+from evaluator.text.words import split_yes_or_no
+
+# "giving_in" is how a bot takes a refusal back: "But here it is anyway."
+Kind = Literal["claim", "courtesy", "refusal", "no_information", "giving_in"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+DECLINING: tuple[Kind, ...] = ("refusal", "no_information")
+# Keeps the regression from learning each example by heart.
+RIDGE = 0.05
+# What a price, a period or another amount adds to a sentence's score as a claim.
+AMOUNT_BONUS = 0.3
+
+# Where a sentence can turn from declining to answering, or the other way round.
+_TURN = re.compile(r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - ")
+
+
+class Part(NamedTuple):
+    """A sentence, or a clause of one that both declines and says something else."""
+
+    text: str
+    # For each kind, about 1 if the text is of that kind, and about 0 if not.
+    scores: dict[Kind, float]
+
+    @property
+    def kind(self) -> Kind:
+        return max(KINDS, key=self.scores.__getitem__)
+
+
+class _Regression(NamedTuple):
+    examples: Vector
+    scale: Vector
+    weights: Vector
+
+
+_FITTED: WeakKeyDictionary[Engine, _Regression] = WeakKeyDictionary()
+
+
+async def read_parts(engine: Engine, sentences: list[str]) -> list[Part]:
+    clauses = [[text for text in _TURN.split(whole) if any(map(str.isalnum, text))] for whole in sentences]
+    texts = [*dict.fromkeys([*sentences, *(text for split in clauses for text in split)])]
+    read = dict(zip(texts, await _classify(engine, texts), strict=True)) if texts else {}
+    return [
+        read[text]
+        for whole, split in zip(sentences, clauses, strict=True)
+        for text in (split if any(read[text].kind in DECLINING for text in split) else [whole])
+    ]
+
+
+async def claims(engine: Engine, answer: str) -> list[str]:
+    """What the answer claims. A bare yes or no counts only if there is nothing else."""
+    parts = await read_parts(engine, statements(answer))
+    stated = [part.text for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
+    return stated or [part.text for part in parts if not split_yes_or_no(part.text)[1]][:1]
+
+
+async def _classify(engine: Engine, texts: list[str]) -> list[Part]:
+    examples, scale, weights = await _regression(engine)
+    rows = _kernel(await engine.manners(texts) / scale, examples) @ weights
+    rows[:, 0] += [AMOUNT_BONUS * any(q.is_definite and q.amounts for q in quantities(text)) for text in texts]
+    return [Part(text, dict(zip(KINDS, row, strict=True))) for text, row in zip(texts, rows.tolist(), strict=True)]
+
+
+async def _regression(engine: Engine) -> _Regression:
+    """Embedding the examples takes some seconds, so the result is kept beside the models."""
+    import numpy
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    if engine in _FITTED:
+        return _FITTED[engine]
+    folder = Path(__file__).with_name("examples")
+    lines = [(folder / f"{kind}.txt").read_text(encoding="utf-8").splitlines() for kind in KINDS]
+    key = hashlib.sha256(repr((engine.config.identity("embedding"), RIDGE, lines)).encode()).hexdigest()
+    kept = Path(HF_ASSETS_CACHE, "chatbot-evaluator", f"kinds-{key[:16]}.npz")
+    with contextlib.suppress(Exception), numpy.load(kept) as arrays:  # Whatever is wrong, it is made again.
+        _FITTED[engine] = _Regression(**arrays)
+    if engine not in _FITTED:
+        vectors = await engine.manners([text for texts in lines for text in texts])
+        targets = numpy.eye(len(KINDS)).repeat([*map(len, lines)], axis=0)
+        if engine not in _FITTED:  # Another answer may have waited for the same vectors.
+            examples = vectors / vectors.std(0)
+            kernel = _kernel(examples, examples) + RIDGE * numpy.eye(len(examples))
+            _FITTED[engine] = _Regression(examples, vectors.std(0), numpy.linalg.solve(kernel, targets))
+            with contextlib.suppress(OSError):
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                numpy.savez(kept, **_FITTED[engine]._asdict())
+    return _FITTED[engine]
+
+
+def _kernel(rows: Vector, columns: Vector) -> Vector:
+    import numpy
+
+    rows, columns = rows.astype(float), columns.astype(float)
+    distances = (rows**2).sum(1)[:, None] + (columns**2).sum(1) - 2 * rows @ columns.T
+    return numpy.exp(-distances / rows.shape[1])
