@@ -84,7 +84,7 @@ class PassCriterion:
     min: float
     negated: bool = False
     scorer: Scorer | None = None
-    # The text of a rubric.
+    # The text of a rubric or a fact.
     text: str = ""
     # For a DeepEval metric's class, or a user's function.
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -227,6 +227,8 @@ class ScoredCheck(Check):
     shortcut: Callable[[Sample], Finding | None] = lambda sample: None
     # Words for a score, which open the reason.
     describe_score: Callable[[float], str] | None = None
+    # Whether its scorers get the criterion's text as the sample's only reference.
+    text_is_reference: bool = False
 
     @property
     def scorers(self) -> tuple[Scorer, ...]:

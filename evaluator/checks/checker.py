@@ -21,6 +21,7 @@ from evaluator.llm.client import JudgeCache, JudgeClient
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import CheckResult
 from evaluator.targets.base import Page
+from evaluator.text.sentences import quoted
 
 if TYPE_CHECKING:
     from evaluator.checks.judge.scorer import JudgeScorer
@@ -118,6 +119,8 @@ class Checker:
         name, missing_key = expectation.check, self._routing.missing_key
         if sample.reply.markdown:  # Citations are links, which a page's visible text lacks.
             sample = replace(sample, reply=replace(sample.reply, text=sample.reply.markdown))
+        if check.text_is_reference:
+            sample = replace(sample, references=(PassCriterion.of(expectation.value).text,))
         scorer = self._routing.scorer(expectation)
         if scorer == "nobody" and missing_key:
             result.status, result.scorer, result.reason = "skipped", scorer, "Only the judge can score it."
@@ -139,6 +142,9 @@ class Checker:
             finding = finding or await self._judge.score(check, expectation, sample, skip_cache)
         # An answer without text fails a negated check too.
         _record(result, check, finding, _PASS_OR_FAIL if no_text else None)
+        if check.text_is_reference and result.status == "failed":
+            missing = f"The answer does not state {quoted(sample.references[0])}"
+            result.reason = result.reason if missing in result.reason else f"{missing}. {result.reason}"
 
     @cached_property
     def _judge(self) -> "JudgeScorer":

@@ -1,19 +1,24 @@
-"""Building a scored check, and reading its argument: a pass mark, a list of rubrics, or checks by name."""
+"""Building a scored check, and reading its argument: a pass mark, a list of texts, or checks by name."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, PlainValidator
 
 from evaluator.checks.base import Family, JudgeMetric, NameValidator, ScoredCheck
+from evaluator.checks.rules import without_list_marks
 from evaluator.core.cases import Expectation
 from evaluator.core.errors import suggest
+from evaluator.core.lists import split_list
 from evaluator.core.settings import accepts, parse_share, typed
 
 DEFAULT_PASS_MARK = 0.5
 
 _YES, _NO = {"true", "yes"}, {"false", "no"}
+# What a rubric, or a fact, must look like. A fact may be a bare amount, but `0.6` is meant as a pass mark.
+_RUBRIC, _FACT = re.compile(r"[^\W\d_]"), re.compile(r"\A(?!0?[.,]\d+\Z)[\W_]*+[^\W_]")
 
 
 def scored_check(
@@ -24,11 +29,7 @@ def scored_check(
     def parse(value: object) -> float | dict[str, Any] | None:
         given = value if isinstance(value, dict) else {"min": value}
         _refuse_other_keys(given, "min", "scorer")
-        minimum, scorer = given.get("min", True), {}
-        if "scorer" in given:
-            if given["scorer"] not in check.scorers:
-                raise ValueError(f"cannot have the scorer `{given['scorer']}`. {suggest('', check.scorers)}")
-            scorer["scorer"] = str(given["scorer"])
+        minimum, scorer = given.get("min", True), _chosen_scorer(given, check)
         if str(minimum).lower() in _NO:
             return {"min": pass_mark, "negated": True, **scorer} if negatable else None
         mark = _parse_pass_mark(minimum, pass_mark)
@@ -42,6 +43,51 @@ def scored_check(
     fields.setdefault("argument", argument)
     check = ScoredCheck(summary=f"{summary} Default pass mark: {pass_mark}.", **fields)
     return check
+
+
+def text_check(*, name: str, remedy: str, takes_list: bool = False, **fields: Any) -> ScoredCheck:
+    """Each of its texts, a rubric or a fact, becomes a check with its own score and history.
+
+    With `takes_list`, one cell or step may hold several texts.
+    """
+
+    def parse_one(item: object) -> dict[str, Any]:
+        given = item if isinstance(item, dict) else {"text": item}
+        if len(given) == 1 and given.keys().isdisjoint(("text", "min", "scorer")):
+            raise ValueError(f"has `: ` after `{next(iter(given))}`. Put the whole text in quotes.")
+        _refuse_other_keys(given, "text", "min", "scorer")
+        text = given.get("text")
+        if (
+            not (isinstance(text, str) and (_FACT if takes_list else _RUBRIC).search(text))
+            or text.lower() in _YES
+        ):
+            raise ValueError(remedy)
+        mark = _parse_pass_mark(given.get("min", True))
+        return {"text": str(text).strip(), "min": mark, **_chosen_scorer(given, check)}
+
+    def parse(value: object) -> list[dict[str, Any]] | None:
+        if str(value).lower() in _NO:
+            return None
+        value = split_facts(value) if takes_list and isinstance(value, str) else value
+        criteria = [parse_one(item) for item in (value if isinstance(value, list) else [value])]
+        if not criteria:
+            raise ValueError("is empty. Give it a text, or remove it.")
+        return [criterion for at, criterion in enumerate(criteria) if criterion not in criteria[:at]]
+
+    kind: Any = list[dict[str, Any]] if takes_list else object
+    check = scored_check(
+        name=name,
+        argument=Annotated[kind, PlainValidator(parse), accepts("string", "array", "object", "boolean")],
+        split=lambda criteria: (Expectation(name, criterion) for criterion in criteria),
+        is_text=True,
+        **fields,
+    )
+    return check
+
+
+def split_facts(text: str) -> list[str]:
+    """A fact is a sentence, so a comma does not end it."""
+    return without_list_marks(split_list(text, at_commas=False))
 
 
 def check_family(*, name: str, family: Family, **fields: Any) -> ScoredCheck:
@@ -66,20 +112,12 @@ def _refuse_other_keys(given: dict[str, Any], *keys: str) -> None:
             raise ValueError(f"has the unknown key `{key}`. {suggest(key, keys)}")
 
 
-def _parse_rubrics(value: object) -> list[dict[str, Any]] | None:
-    if str(value).lower() in _NO:
-        return None
-    rubrics = []
-    for item in value if isinstance(value, list) else [value]:
-        given = item if isinstance(item, dict) else {"text": item}
-        _refuse_other_keys(given, "text", "min")
-        text = given.get("text")
-        if not isinstance(text, str) or not any(map(str.isalpha, text)) or text.lower() in _YES:
-            raise ValueError("must say what the answer should do. Write it like `stays in character`.")
-        rubrics.append({"text": str(text).strip(), "min": _parse_pass_mark(given.get("min", True))})
-    if not rubrics:
-        raise ValueError("is empty. Give it a rubric, or remove it.")
-    return rubrics
+def _chosen_scorer(given: dict[str, Any], check: ScoredCheck) -> dict[str, str]:
+    if "scorer" not in given:
+        return {}
+    if given["scorer"] not in check.scorers:
+        raise ValueError(f"cannot have the scorer `{given['scorer']}`. {suggest('', check.scorers)}")
+    return {"scorer": str(given["scorer"])}
 
 
 def _parse_members(validate_name: NameValidator, value: object) -> dict[str, dict[str, Any] | None] | None:
@@ -99,13 +137,6 @@ def _parse_members(validate_name: NameValidator, value: object) -> dict[str, dic
         else:
             members[validate_name(name, options)] = {"min": _parse_pass_mark(minimum), "options": options}
     return members
-
-
-Rubrics = Annotated[
-    list[dict[str, Any]] | None,
-    BeforeValidator(_parse_rubrics),
-    accepts("string", "array", "object", "boolean"),
-]
 
 
 def g_eval(*steps: str, reads: tuple[str, ...] = ()) -> JudgeMetric:

@@ -21,6 +21,7 @@ NAMES = tuple(CHECKS)
 # The checks that a case can get without naming them: for a reference that no other check reads,
 # a simulated user, a step in free text and the planted marker.
 CORRECTNESS, GOAL_MET, RUBRIC, NOT_CONTAINS = "correctness", "goal_met", "rubric", "not_contains"
+FACTS = "facts"
 # The keys that hold further checks by name, such as `custom`, each with the function that validates a name.
 FAMILIES = {name: check.family.validate_name for name, check in CHECKS.items() if check.family}
 

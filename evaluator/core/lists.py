@@ -51,7 +51,7 @@ def literal(text: str) -> Any:
     raise ValueError("neither JSON nor a Python literal")
 
 
-def split_list(text: str) -> list[str]:
+def split_list(text: str, *, at_commas: bool = True) -> list[str]:
     """Split at bars and line ends, else semicolons, else commas. A backslash keeps the mark after it."""
     text = text.strip()
     if (listed := literal_list(text)) is not None:
@@ -60,7 +60,8 @@ def split_list(text: str) -> list[str]:
         return _items(text)
     if re.fullmatch(r"\[[^][,]+, [^][]+\]", text):
         text = text[1:-1]
-    separator = next((mark for mark in _SEPARATORS if mark.search(text)), None)
+    marks = _SEPARATORS if at_commas else _SEPARATORS[:-1]
+    separator = next((mark for mark in marks if mark.search(text)), None)
     items = separator.split(text) if separator else [text]
     if "\\" in text:
         items = [re.sub(r"\\([|;,；，、])", r"\1", item) for item in items]

@@ -101,7 +101,8 @@ def check_text(check: CheckResult) -> str:
     if is_scored(check.name):
         criterion = check.expected if isinstance(check.expected, dict) else {"min": check.expected}
         title = f"not {title}" if criterion.get("negated") else title
-        title += f" “{one_line(str(criterion['text']), 80)}”" if "text" in criterion else ""
+        if "text" in criterion and f"“{criterion['text']}”" not in check.reason:
+            title += f" “{one_line(str(criterion['text']), 80)}”"
         if check.score is not None:
             minimum = criterion.get("min")
             mark = bound_text(check.name, minimum) if isinstance(minimum, int | float) else NONE

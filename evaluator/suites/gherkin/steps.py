@@ -20,7 +20,7 @@ from evaluator.targets import page_steps
 
 MAX_REPEATED = 1_000_000
 
-_HEADING = re.compile(r"(keyword|tool|source|passage)s?", re.I)
+_HEADING = re.compile(r"(keyword|tool|source|passage|fact)s?", re.I)
 _HEADING_OR_ITEM = re.compile(
     rf"{_HEADING.pattern}|(word|term|phrase|text|value|name|answer|reference|document)s?", re.I
 )
@@ -38,6 +38,10 @@ class BadStepError(ValueError):
 @dataclass(frozen=True, slots=True)
 class FreeText(Verify):
     """A step that has no wording of ours, and is taken for a rubric."""
+
+
+# A step that lists facts stands for one check of each.
+Meant = Written | tuple[Verify, ...]
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Arguments:
 class BuiltIn:
     wording: str
     summary: str
-    meaning: Callable[[Arguments], Written]
+    meaning: Callable[[Arguments], Meant]
     # Whether its argument may be several quoted texts.
     takes_list: bool = False
 
@@ -90,7 +94,7 @@ def _whole_number(text: str) -> int:
     return int(text)
 
 
-def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Verify:
+def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Meant:
     value: Any = arguments.inline.get("value", phrase.fixed)
     if value is None:
         lines = [line.strip() for item in arguments.items for line in item.split("\n") if line.strip()]
@@ -104,8 +108,8 @@ def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Verify:
     references = _not_blank([arguments.inline["reference"]]) if "reference" in arguments.inline else ()
     if parsed is None:
         raise BadStepError("switches the check off. Remove the step.")
-    [expectation] = check.expectations(parsed)
-    return Verify(expectation, references)
+    verifies = tuple(Verify(expectation, references) for expectation in check.expectations(parsed))
+    return verifies[0] if len(verifies) == 1 else verifies
 
 
 def _keywords(check: Check, phrase: Phrase, text: str) -> str | list[str]:
@@ -175,14 +179,14 @@ WORDINGS = {step.wording: step.summary for step in BUILT_INS}
 WORDINGS |= {wording: f"In a browser: {summary}" for wording, summary in page_steps.SUMMARIES.items()}
 
 
-def interpret(step: Any) -> Written | None:
+def interpret(step: Any) -> Meant | None:
     """What behave's step means, if it is one of ours."""
     doc_string = None if step.text is None else str(step.text)
     return meaning_of(step.name, step.step_type == "given", doc_string, _cells(step.table))
 
 
 @lru_cache(maxsize=50_000)
-def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
+def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str, ...]) -> Meant | None:
     for text in readings(name, given=given):
         if action := _built_in(text, doc_string, cells):
             return action
@@ -193,7 +197,7 @@ def meaning_of(name: str, given: bool, doc_string: str | None, cells: tuple[str,
     return None
 
 
-def _built_in(name: str, doc_string: str | None, cells: tuple[str, ...]) -> Written | None:
+def _built_in(name: str, doc_string: str | None, cells: tuple[str, ...]) -> Meant | None:
     try:
         page_step = page_steps.parse(name.replace('\\"', '"'))
     except ValueError as error:

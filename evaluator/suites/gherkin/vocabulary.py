@@ -193,9 +193,11 @@ class Vocabulary:
                 yield from self._expanded(inner, (*within, use.alias))
         else:
             try:
-                yield Meaning(step, None, steps.interpret(step))
+                meant = steps.interpret(step)
             except BadStepError as error:
                 raise _BadArgumentError(f"the argument of `{masked(step.name)}`: {error}") from None
+            for action in meant if isinstance(meant, tuple) else [meant]:
+                yield Meaning(step, None, action)
 
     @staticmethod
     def _is_ours(step: Step) -> bool:
