@@ -1,4 +1,10 @@
 cases:
+  - id: warranty-cover
+    question: What does the warranty cover?
+    facts:
+      - The warranty covers manufacturing faults
+      - The warranty lasts two years
+
   - id: descaling
     question: How do I descale my kettle?
     reference: Boil water mixed with white vinegar in the kettle, wait an hour and rinse it.

@@ -33,4 +33,6 @@ class Draft:
     sections: Section = field(default_factory=dict)
     answer: str = ""
     latency: float = 0
+    # Whether the answer's sources hold text. None if it came without sources.
+    sources_have_text: bool | None = None
     notes: list[str] = field(default_factory=list)

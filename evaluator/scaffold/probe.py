@@ -124,15 +124,16 @@ class Probe:
             raise response.error
         for target in self._candidates():
             try:
-                text = self._replay(target).text
+                reply = self._replay(target)
             except TargetError as error:
                 # A preset that recognises the response is also right about its being cut off or an error.
                 if target is self._sent and "api" in target and response.has_form_of(target["api"]):
                     raise
                 last_error = None if "api" in target else error
                 continue
-            if is_answer(text, question, field_known="api" in target):
-                self._draft.answer, self._draft.latency = text, response.seconds
+            if is_answer(reply.text, question, field_known="api" in target):
+                self._draft.answer, self._draft.latency = reply.text, response.seconds
+                self._draft.sources_have_text = bool(reply.passages) if reply.sources else None
                 return target if "api" in target else self._with_issued_session(target)
         text = one_line(self._variables.redact(response.text), 400) or "empty"
         remedy = "Check that this is the request that gets the answer."

@@ -61,6 +61,8 @@ def create_project(draft: Draft, folder: Path, variables: Variables, say: Callab
         say(f"Put {', '.join(secrets)} in {display_path(folder / '.env')}, which git ignores")
     if unset := [name for name in required if name not in variables.values]:
         draft.notes.append(f"Set {', '.join(unset)} in the environment or in .env.")
+    if rendering.checks_faithfulness(draft):
+        draft.notes.append("The bot's sources hold text, so local models check the answer against them.")
     if home.resolve() != root:
         draft.notes.append(f"GitHub reads workflows only at the repository's root. Move {WORKFLOW} there.")
     if not rendering.is_local(draft, variables):

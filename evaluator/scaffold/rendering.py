@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line, printable, well_formed
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import map_texts, text_nodes, walk
@@ -112,7 +113,20 @@ def feature(draft: Draft, variables: Variables) -> str:
         answer=one_line(variables.redact(answer), 200),
         length=max(1, min(10, len(answer) // 4)) if answer else 2,
         seconds=max(30, math.ceil(draft.latency / 2) * 10),
+        checks_faithfulness=checks_faithfulness(draft),
+        may_have_passages=_may_have_passages(draft),
     )
+
+
+def checks_faithfulness(draft: Draft) -> bool:
+    return bool(draft.sources_have_text) and not missing_extra("local")
+
+
+def _may_have_passages(draft: Draft) -> bool:
+    """A greeting often gets an empty list of sources, which does not show whether they hold text."""
+    if draft.sources_have_text is None:
+        return "sources" in (draft.target or {}).get("reply", {})
+    return draft.sources_have_text
 
 
 def is_local(draft: Draft, variables: Variables) -> bool:

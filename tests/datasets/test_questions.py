@@ -35,8 +35,8 @@ def task(request):
 
 
 def written(*items):
-    keys = ("question", "answer", "passage")
-    return completion({"questions": [dict(zip(keys, item, strict=True)) for item in items]})
+    keys = ("question", "answer", "passage", "facts")
+    return completion({"questions": [dict(zip(keys, item, strict=False)) for item in items]})
 
 
 def writer(request):
@@ -168,6 +168,39 @@ def test_the_file_runs_as_a_suite_with_roles_and_refusals(project, ask, judge, s
     assert [check["name"] for check in outcome.checks] == ["correctness"] * 3 + ["refuses"]
     assert Counter(request.json["role"] for request in bot.requests) == {"": 3, "staff": 1}
     assert any('["small", "medium", "large"]' in prompt(request) for request in server.requests[-4:])
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("file", ["questions.csv", "questions.xlsx"])
+def test_the_facts_that_the_passage_supports_are_written_and_checked(project, ask, judge, echo, file):
+    passage = "Shipping costs 5 euros; pickup is free. Parcels arrive in 2 days, by post."
+    good = ["Shipping costs 5 euros; pickup is free", "Parcels arrive in 2 days, by post"]
+    bad = ["Shipping costs 7 euros", "Pickup is not free", "Yes", ""]
+    project.write("docs/shop.md", f"# Shipping\n{passage}")
+    server = judge(
+        lambda request: written(
+            ("What does shipping cost?", "5 euros", passage, [*bad, good[0]]),
+            ("When do parcels arrive?", "In 2 days", passage, [good[1], "Pickup is free", good[1]]),
+        )
+    )
+    assert "Left out 4 facts" in ask("--file-name", file).output
+    item = server.requests[0].json["response_format"]["json_schema"]["schema"]["$defs"]["Item"]
+    assert "facts" in item["required"]
+    server.respond = lambda request: completion({"score": 10, "reason": "Right."})
+    project.spec(echo.url, suite={"fixtures": file}, judge={"url": server.url, "model": "stand-in"})
+    checked = [check["expected"]["text"] for check in project.run().checks if check["name"] == "facts"]
+    assert checked == [*good, "Pickup is free"]
+
+
+def test_a_file_without_facts_keeps_its_rows_and_gains_the_column(project, ask, judge):
+    server = judge()
+    assert ask("--count", 1).code == 0
+    add_answers()
+    [old] = rows()
+    fact = "Shipping costs 5 euros."
+    server.respond = lambda request: written(("What does shipping cost?", "5 euros", fact, [fact]))
+    assert ask("--force").code == 0
+    assert (rows()[0], column("facts")) == (old | {"facts": ""}, ["", fact])
 
 
 def test_a_question_that_another_section_answers_is_not_unanswerable(ask, judge):

@@ -4,12 +4,34 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support.scaffold import KEY, SPEC, WORKFLOW, git, lint_workflow
+from support.scaffold import ANSWER, KEY, SPEC, WORKFLOW, answer_to, git, lint_workflow
 
 from evaluator.core.secrets import Redactor
 from evaluator.scaffold.draft import Draft
 from evaluator.scaffold.project import create_project
 from evaluator.scaffold.variables import Variables
+
+
+@pytest.mark.parametrize(
+    ("sources", "shown"),
+    [([{"title": "Shop", "text": ANSWER}], True), ([], True), ([{"title": "Shop"}], False)],
+)
+def test_the_base_install_shows_facts_and_faithfulness_and_passes(
+    project, init, serve, no_extras, sources, shown
+):
+    init(serve(lambda request: {"answer": answer_to(request), "sources": sources}).url)
+    feature = Path("features/chatbot.feature").read_text()
+    assert '# And the response should state "' in feature
+    assert ("# And the response should be evaluated with faithfulness" in feature) == shown
+    assert project.run().code == 0
+
+
+@pytest.mark.model
+def test_faithfulness_is_on_where_sources_have_text(project, init, example_bot):
+    init(f"{example_bot}/chat", "--question", "How long is the warranty?")
+    outcome = project.run()
+    assert outcome.code == 0
+    assert [check["status"] for check in outcome.checks if check["name"] == "faithfulness"] == ["passed"]
 
 
 def test_nothing_is_overwritten(project, init, refusal, bot):

@@ -126,6 +126,8 @@ def _describe_work(generator: QuestionGenerator) -> Iterator[str]:
         yield f"Judge: {plural(usage.calls, 'call')}, {plural(tokens, 'token')}{cost}."
     if rejected := [f"{number:,} {reason}" for reason, number in generator.rejected.most_common() if number]:
         yield f"Left out: {', '.join(rejected)}."
+    if generator.unsupported_facts:
+        yield f"Left out {plural(generator.unsupported_facts, 'fact')} that the passage does not support."
 
 
 def _describe_file(

@@ -101,6 +101,11 @@ def supports(passage: str, question: str, reference: str) -> bool:
     return True
 
 
+def is_fact_of(passage: str, question: str, fact: str) -> bool:
+    """A fact is a statement, so a bare "Yes" or a number is none."""
+    return any(map(str.isalpha, split_yes_or_no(fact)[1])) and supports(passage, question, fact)
+
+
 def _prefixes(text: str) -> frozenset[str]:
     """The first letters of each term, so that the forms of a word match in other languages too."""
     return frozenset(term[:6] for term in terms(text) - NEGATORS)

@@ -10,10 +10,16 @@ from typing import NamedTuple
 
 from evaluator.core.errors import ScorerError
 from evaluator.core.secrets import Redactor
-from evaluator.datasets.questions.filters import find_passage, prose_sentence_ends, stands_alone, supports
+from evaluator.datasets.questions.filters import (
+    find_passage,
+    is_fact_of,
+    prose_sentence_ends,
+    stands_alone,
+    supports,
+)
 from evaluator.datasets.questions.question_file import GENERIC_START, HEADINGS, QuestionFile
 from evaluator.datasets.questions.sections import Draft, Section, spread_evenly
-from evaluator.datasets.questions.writer import QuestionWriter
+from evaluator.datasets.questions.writer import MAX_FACTS, QuestionWriter
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import JudgeUsage
 from evaluator.suites.columns import WRITTEN_BY
@@ -43,6 +49,7 @@ class QuestionGenerator:
         self._model: str | None = None
         # How many questions were left out, for each reason.
         self.rejected: Counter[str] = Counter()
+        self.unsupported_facts = 0
         # The sections on which the judge failed, each with the reason.
         self.failed: dict[Section, str] = {}
         self.usage = JudgeUsage()
@@ -128,7 +135,9 @@ class QuestionGenerator:
             elif not supports(passage, draft.question, draft.reference):
                 self.rejected["not supported by the passage"] += 1
             else:
-                kept.append(replace(draft, passage=passage))
+                facts = [fact for fact in draft.facts if is_fact_of(passage, draft.question, fact)]
+                self.unsupported_facts += len(draft.facts) - len(facts)
+                kept.append(replace(draft, passage=passage, facts=tuple(facts[:MAX_FACTS])))
         return kept
 
     async def _unanswerable(self, writer: QuestionWriter, section: Section, quota: int) -> list[Draft]:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from evaluator.checks.criteria import split_facts
+from evaluator.checks.library import FACTS
 from evaluator.core.lists import literal_list
 from evaluator.core.text import digest, slug
 from evaluator.datasets.questions.filters import DuplicateIndex
@@ -16,7 +18,9 @@ from evaluator.text.visible import fold
 
 ID, ROLE, QUESTION = "question_id", "user_role", "question_text"
 REFERENCE, CONTEXT, TAGS, REFUSES = "reference", "context", "tags", "refuses"
-COLUMNS = (ID, ROLE, QUESTION, REFERENCE, CONTEXT, TAGS, SOURCE, WRITTEN_BY)
+COLUMNS = (ID, ROLE, QUESTION, FACTS, REFERENCE, CONTEXT, TAGS, SOURCE, WRITTEN_BY, REFUSES)
+# These are added only if a new row fills them.
+_OPTIONAL = (FACTS, REFUSES)
 # The value of `written_by` when there was no judge.
 HEADINGS = "headings"
 # Most questions from headings start like this, so it is left out of their ids.
@@ -48,7 +52,7 @@ class QuestionFile:
         self._old, self._redact = old, redact
         self._order: dict[Section | None, int] = {section: at for at, section in enumerate(sections)}
         columns = Columns()
-        ours = {columns.part(name) or name: name for name in (*COLUMNS, REFUSES)}
+        ours = {columns.part(name) or name: name for name in COLUMNS}
         parts = columns.parts(old.header)
         names = [ours.get(parts.get(name, name)) for name in old.header]
         self._keys = [name if name and name not in names[:at] else at for at, name in enumerate(names)]
@@ -100,6 +104,7 @@ class QuestionFile:
             ID: row_id,
             ROLE: role,
             QUESTION: question,
+            FACTS: _facts_cell([*map(self._redact, draft.facts)]),
             REFERENCE: _escape_list(self._redact(draft.reference)),
             CONTEXT: _escape_list(self._redact(draft.passage)),
             TAGS: tag if draft.reference else f"{tag}; unanswerable",
@@ -119,13 +124,19 @@ class QuestionFile:
     def table(self) -> Table:
         """Old rows stay in their order, and new ones follow in that of the docs."""
         added = sorted(self.added, key=lambda row: (row.unanswerable, self._order[row.section]))
-        wanted = [*COLUMNS, *[REFUSES] * any(row.unanswerable for row in added)]
+        wanted = [name for name in COLUMNS if name not in _OPTIONAL or any(row.cells[name] for row in added)]
         new_columns = [name for name in wanted if name not in self._keys]
         rows = [[row.cells[key] for key in (*self._keys, *new_columns)] for row in (*self.kept, *added)]
         return replace(self._old, header=[*self._old.header, *new_columns], rows=rows, lines=[])
 
     def _source(self, section: Section) -> str:
         return f"{self._redact(section.location)} @{section.content_hash}"
+
+
+def _facts_cell(facts: list[str]) -> str:
+    """One on each line, unless the fixture reader would split them elsewhere."""
+    lines = "\n".join(facts)
+    return lines if split_facts(lines) == facts else json.dumps(facts, ensure_ascii=False)
 
 
 def _escape_list(text: str) -> str:

@@ -77,6 +77,7 @@ class Draft:
     question: str
     reference: str = ""
     passage: str = ""
+    facts: tuple[str, ...] = ()
 
 
 def read_sections(docs: Path, encoding: str, *, roles: bool) -> list[Section]:

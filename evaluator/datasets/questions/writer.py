@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
@@ -21,6 +21,7 @@ NEAREST_SECTIONS = 3
 # A section with this share of a question's words answers it, whatever the model says.
 ANSWERED_SHARE = 0.8
 MAX_TEXT = 1000
+MAX_FACTS = 3
 
 # The replies are described in words, because a small model copies an example's placeholders.
 _INSTRUCTIONS = (
@@ -35,9 +36,11 @@ _AS_A_USER = (
 _ANSWERABLE = _INSTRUCTIONS.format(
     task=f"Write questions that the section answers, each on a different fact. {_AS_A_USER} For each, first "
     "copy the sentences that hold the fact, word for word, as `passage`. Then write the `question`, and its "
-    "`answer` in one short sentence that keeps to the passage's words. Write none for a "
-    "section that tells a user nothing, such as a list of links.",
-    shape="whose `questions` is a list of objects with the texts `passage`, `question` and `answer`",
+    "`answer` in one short sentence that keeps to the passage's words. Then list as `facts` what any right "
+    f"answer must state, and nothing more: 1 to {MAX_FACTS} short sentences, each with one claim and clear "
+    "on its own. Write no question for a section that tells a user nothing, such as a list of links.",
+    shape="whose `questions` is a list of objects with the texts `passage`, `question` and `answer`, "
+    "and the list of texts `facts`",
 )
 _UNANSWERABLE = _INSTRUCTIONS.format(
     task="Write questions on the section's subject that ask for a specific fact which neither the section "
@@ -51,10 +54,14 @@ _CHECKING = _INSTRUCTIONS.format(
 
 
 class Item(BaseModel):
+    # The schema demands facts, but a question without them is still of use.
+    model_config = ConfigDict(json_schema_extra={"required": ["passage", "question", "answer", "facts"]})
+
     passage: str
     question: str
     # Asked for a "reference", a small model gives an address.
     answer: str
+    facts: list[str] = Field(default_factory=list, json_schema_extra={"minItems": 1, "maxItems": MAX_FACTS})
 
 
 class Questions(BaseModel):
@@ -89,7 +96,13 @@ class QuestionWriter:
             prompt += f"\n\nFirst repeat, word for word, those of these that it still answers:\n{listed}"
         reply = await self._ask(_ANSWERABLE, prompt, Questions, [section], count)
         return [
-            Draft(section, one_line(item.question, MAX_TEXT), one_line(item.answer, MAX_TEXT), item.passage)
+            Draft(
+                section,
+                one_line(item.question, MAX_TEXT),
+                one_line(item.answer, MAX_TEXT),
+                item.passage,
+                tuple(dict.fromkeys(one_line(fact, MAX_TEXT) for fact in item.facts)),
+            )
             for item in reply.questions
         ]
 
