@@ -29,6 +29,9 @@ _file_option = click.option(
 _baseline_option = click.option(
     "--baseline", type=_PATH, metavar="RUN", help="An earlier run: its folder, results.jsonl or zip."
 )
+_labels_option = click.option(
+    "--labels", type=_PATH, metavar="FILE", help="Default: chatbot-eval.labels.yml, named after the spec."
+)
 _llm_option = click.option("--llm", is_flag=True, help="Add a narrative that the judge writes.")
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the JSON in place of the text.")
 _color_option = click.option("--color", is_flag=True, help="Use colour even outside a terminal.")
@@ -293,6 +296,41 @@ def similarity(**flags: Any) -> None:
     from evaluator.datasets.similarity.command import compare_models
 
     sys.exit(_exit_code(compare_models, **flags))
+
+
+@main.command()
+@click.argument("path", type=_PATH, metavar="RUN")
+@click.argument("case", required=False)
+@click.option("--right", is_flag=True, help="CASE's answer should pass. Asks nothing.")
+@click.option("--wrong", is_flag=True, help="CASE's answer should fail. Asks nothing.")
+@click.option("--check", metavar="NAME", help="Only this scored check, or the fact or rubric with this text.")
+@click.option("--turn", type=_POSITIVE, metavar="N", help="Only the Nth answer of a conversation.")
+@_config_option("The spec beside which the labels are kept.")
+@_labels_option
+def label(right: bool, wrong: bool, **flags: Any) -> None:
+    """Say whether the answers of RUN are right or wrong, for `calibrate`.
+
+    It shows each answer without its score, asks about each scored check, and saves as it goes. CASE is an
+    id or suite/id.
+    """
+    from evaluator.labels.labelling import label_answers
+
+    if right and wrong:
+        raise click.UsageError("Give either --right or --wrong.")
+    if (right or wrong) and not flags["case"]:
+        raise click.UsageError("--right and --wrong need a CASE. Name it after RUN.")
+    sys.exit(_exit_code(label_answers, verdict="right" if right else "wrong" if wrong else None, **flags))
+
+
+@main.command()
+@_spec_argument
+@_spec_option
+@_labels_option
+def calibrate(spec: Path | None, config: Path | None, labels: Path | None) -> None:
+    """Measure the scorers of SPEC against the verdicts that `label` recorded, without asking the bot."""
+    from evaluator.labels.calibration import calibrate as measure
+
+    exit_process(_exit_code(measure, _spec(spec, config), labels))
 
 
 @main.command()

@@ -41,6 +41,17 @@ class Claim(Record):
     passage: str = ""
 
 
+class Given(Record):
+    """What a scored check was given besides the question and the reply."""
+
+    references: list[str] = Field(default_factory=list)
+    context: list[str] = Field(default_factory=list)
+    # The conversation's earlier questions and answers, and the tool calls of each as text.
+    history: list[tuple[str, str]] = Field(default_factory=list)
+    earlier_calls: list[str] = Field(default_factory=list)
+    goal: str = ""
+
+
 class CheckResult(Record):
     name: Identifier
     status: Status
@@ -55,6 +66,8 @@ class CheckResult(Record):
     claims: list[Claim] = Field(default_factory=list)
     # Why the score may not be trusted, and the remedy.
     warning: str | None = None
+    # For a scored check. None if it is the same as for the one before it in the turn, and in older logs.
+    given: Given | None = None
 
 
 class Turn(Record):

@@ -72,5 +72,6 @@ def _excerpt(turn: Turn) -> Turn:
             "tool_calls": [],
             "links": [],
             "markdown": None,
+            "checks": [own.model_copy(update={"given": None}) if own.given else own for own in turn.checks],
         }
     )

@@ -9,7 +9,7 @@ from functools import partial
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
-from evaluator.checks.library import lookup
+from evaluator.checks.library import is_scored, lookup
 from evaluator.checks.routing import items_to_wait_for
 from evaluator.core.cases import (
     BLOCKED,
@@ -25,7 +25,7 @@ from evaluator.core.cases import (
 from evaluator.core.errors import InapplicableError, PageFailedError, ScorerError, TargetError
 from evaluator.core.metrics import milliseconds
 from evaluator.core.text import well_formed
-from evaluator.log.events import ASSERTION, CheckResult, Fault, Status, Step, Try, Turn
+from evaluator.log.events import ASSERTION, CheckResult, Fault, Given, Status, Step, Try, Turn
 from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
 from evaluator.text.visible import is_blank, split_reasoning
 
@@ -238,6 +238,10 @@ class Dialogue:
             result = await self.checker.run(expectation, sample, skip_cache=self._hooks.confirming, page=page)
             if page and extras and result.status == "failed":
                 result.reason = f"{result.reason} {await page.selector_hint(extras[0])}".strip()
+        if is_scored(result.name):
+            given = Given.model_validate(sample, from_attributes=True)
+            before = next((check.given for check in reversed(turn.checks) if check.given), None)
+            result.given = None if given == before else given
         turn.checks.append(result)
         turn.reference = list(verify.references or turn.reference)
         return result

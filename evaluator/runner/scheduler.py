@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import ExitStack
 from typing import Any, Self
 
-from evaluator.checks.checker import Checker
 from evaluator.checks.library import is_scored
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
@@ -49,15 +48,7 @@ class Scheduler:
         self.interrupted = False
         self._plan, self._recording, self._headed = plan, recording, headed
         self._judge_cache = judge_cache or JudgeCache()
-        self._checker = Checker(
-            plan.source.spec.judge,
-            plan.source.spec.local.within(plan.source.path.parent),
-            missing_key=plan.source.missing_key,
-            cache=self._judge_cache,
-            redact=plan.source.redact,
-            timeout=plan.settings.timeout,
-            max_errors=plan.settings.max_errors,
-        )
+        self._checker = plan.source.checker(self._judge_cache)
         self._pace = Pace(None if recording else plan.settings.rate)
         # By the identity of each target, which several suites may share.
         self._healths: dict[int, Health] = {}

@@ -6,22 +6,19 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from evaluator.core.extras import missing_extra
-from evaluator.core.text import one_line, printable, well_formed
+from evaluator.core.text import one_line, printable
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import map_texts, text_nodes, walk
 from evaluator.scaffold.variables import REFERENCE, Variables, in_spec_syntax
 from evaluator.spec.loader import DEFAULT_NAME
+from evaluator.spec.yaml_writer import yaml_text
 from evaluator.targets.client import LOCAL_HOSTS
 
 SCHEMA = "chatbot-eval.schema.json"
 
-_NEEDS_NO_QUOTES = re.compile(
-    r"(?!(true|false|null|yes|no|on|off|y|n)$)([a-z$][\w$./:*\[\]-]*(?<!:)|\d+m?s)", re.IGNORECASE
-)
 _COMMENTS = {
     "url": "Write ${BOT_URL} in it to ask another deployment in CI.",
     "api": "A preset, which knows this API's requests and replies.",
@@ -33,23 +30,6 @@ _COMMENTS = {
 }
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        """Quotes more than PyYAML would, because the spec's reader takes more forms for numbers."""
-        is_block = "\n" in text.strip() and text.replace("\n", "").isprintable() and not text.endswith("\n\n")
-        style = "|" if is_block else None if _NEEDS_NO_QUOTES.fullmatch(text) else '"'
-        return self.represent_scalar("tag:yaml.org,2002:str", well_formed(text), style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
-
-
 def _yaml(section: Section, indent: int = 0) -> str:
     lines = []
     for key, value in section.items():
@@ -57,8 +37,7 @@ def _yaml(section: Section, indent: int = 0) -> str:
             lines.append("# Added to the preset's request. null removes a key.")
         elif key in _COMMENTS and not (key == "url" and "${" in value):
             lines.append(f"# {_COMMENTS[key]}")
-        text = yaml.dump({key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
-        lines += text.removesuffix("\n").split("\n")
+        lines += yaml_text({key: value}).removesuffix("\n").split("\n")
     return "\n".join(line and " " * indent + line for line in lines)
 
 

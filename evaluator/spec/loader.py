@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from evaluator.checks.checker import Checker
 from evaluator.checks.routing import Routing
 from evaluator.core.credentials import credentials_in
 from evaluator.core.errors import InputError, Place, Problem, UnsetVariableError, suggest
@@ -15,6 +16,7 @@ from evaluator.core.files import display_path, read_text
 from evaluator.core.plugins import Plugins, for_new_spec, load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
+from evaluator.llm.client import JudgeCache
 from evaluator.log.events import Branding
 from evaluator.spec.branding import checked_font, encoded_logo
 from evaluator.spec.environment import Expansion, with_dotenv
@@ -75,6 +77,17 @@ class SpecFile:
     @property
     def routing(self) -> Routing:
         return Routing(self.spec.judge is not None, self.missing_key)
+
+    def checker(self, cache: JudgeCache) -> Checker:
+        return Checker(
+            self.spec.judge,
+            self.spec.local.within(self.path.parent),
+            missing_key=self.missing_key,
+            cache=cache,
+            redact=self.redact,
+            timeout=self.spec.run.timeout,
+            max_errors=self.spec.run.max_errors,
+        )
 
     def place(self, *keys: str | int) -> Place:
         return Place(display_path(self.path), line_of(self.tree, keys))

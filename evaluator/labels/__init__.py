@@ -1,0 +1,1 @@
+"""People's verdicts on answers, and measuring the scorers against them."""
