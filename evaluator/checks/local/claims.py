@@ -14,6 +14,13 @@ FRAGMENT_WORDS = 4
 
 _ECHO = re.compile(r"\W*(?:you(?:'re| are| have|'ve)? ask(?:ed|ing)|you (?:want to know|said)|your question)\b")
 _OFFER = re.compile(r"[,;—-] ?(?:so |and )?(?:would|do|shall|can|is there|anything) ")
+# Words that link a sentence to its source or its neighbours. No passage would entail them.
+_PREAMBLE = re.compile(
+    r"^(?:(?:according to|based on|as (?:stated|mentioned|described) in) [^,]{1,60}, |(?:please )?note that "
+    r"|(?:however|additionally|also|furthermore|moreover|in addition|overall|finally|therefore), "
+    r"|(?:the (?:\w+ )?)?(?:text|document|passage|context|source)s?(?: \d+)? (?:also )?\w+ that )+",
+    re.IGNORECASE,
+)
 _SOURCE_LIST = re.compile(
     r"(?:\w+ )?(?:sources?|references?|citations?|further reading|quellen?|fuentes|font[ie]s?|bronnen|źródła)"
     r"(?: ?:|$)",
@@ -50,6 +57,7 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
             text = without_markers(marked)
             is_short = len(text.split()) <= FRAGMENT_WORDS
             stated = "" if listed or _SOURCE_LIST.match(text) or _is_only_a_link(marked) else _unasked(text)
+            stated = _PREAMBLE.sub("", stated)
             if text.endswith(":"):
                 lead = text
                 is_heading = is_short and not any(quantity.is_definite for quantity in quantities(text))
@@ -59,7 +67,7 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
             elif _SOURCE_LIST.match(text) or _SOURCE_LIST.match(lead):
                 lead, stated = lead or text, ""
             elif stated and lead and len(block) == 1 and text[-1] not in ".!":
-                stated = f"{lead} {stated}"
+                stated = f"{_PREAMBLE.sub('', lead)} {stated}"
             yield Sentence(marked, stated)
 
 
