@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from evaluator.checks.base import Sample
 from evaluator.checks.inference.engine import Engine, LocalConfig
-from evaluator.checks.local.claims import gives_no_answer, opening_yes_or_no, stated_part
+from evaluator.checks.local.claims import opening_yes_or_no, statements
 from evaluator.checks.local_scorer import LocalScorer
 from evaluator.core.cases import Reply
 from evaluator.text.comparison import find_conflict, replaced_words
+from evaluator.text.declining import answering_part
 from evaluator.text.quantities import quantities
 from evaluator.text.sentences import quoted, sentences
 from evaluator.text.words import NEGATORS, content_stems, coverage, negates, split_yes_or_no
@@ -80,7 +81,7 @@ def stated_difference(question: str, before: str, now: str) -> Contrast | None:
         return Contrast(before, None) if _declines(new) else Contrast(None, now)
     if {opening_yes_or_no(before), opening_yes_or_no(now)} == {True, False}:
         return Contrast("yes", "no") if opening_yes_or_no(before) else Contrast("no", "yes")
-    old, new = [*filter(None, map(stated_part, old))], [*filter(None, map(stated_part, new))]
+    old, new = _stated(before), _stated(now)
     # A quantity that has only moved to another sentence has not changed.
     known, kept = quantities(" ".join([question, *old])), quantities(" ".join([question, *new]))
     for sentence in old if new else ():
@@ -98,7 +99,11 @@ def stated_difference(question: str, before: str, now: str) -> Contrast | None:
 
 def _declines(answer: list[str]) -> bool:
     opening = answer[:2] if len(answer) <= 4 else []
-    return any(gives_no_answer(sentence) and not stated_part(sentence) for sentence in opening)
+    return any(sentence and not answering_part(sentence) for sentence in opening)
+
+
+def _stated(answer: str) -> list[str]:
+    return [*filter(None, map(answering_part, statements(answer)[:MAX_SENTENCES]))]
 
 
 def _denies(sentence: str) -> bool:
@@ -119,9 +124,7 @@ def _has_new_name(words: str, sentence: str, other: str) -> bool:
 async def contradiction(engine: Engine, question: str, first: str, second: str) -> Contrast | None:
     if found := stated_difference(question, first, second):
         return found
-    ours, theirs = (
-        [*filter(None, map(stated_part, sentences(text)[:MAX_SENTENCES]))] for text in (first, second)
-    )
+    ours, theirs = _stated(first), _stated(second)
     if not (ours and theirs):
         return None
     vectors = await engine.embed([*ours, *theirs])

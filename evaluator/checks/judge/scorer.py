@@ -8,16 +8,22 @@ from typing import Any
 from deepeval import test_case
 
 from evaluator.checks.base import Finding, JudgeMetric, Sample, ScoredCheck
-from evaluator.checks.criteria import HAS_INFORMATION
+from evaluator.checks.criteria import g_eval
 from evaluator.checks.judge import catalogue
 from evaluator.checks.judge.model import JudgeModel, NoClaimsError, escape_for_deepeval, quote_for_deepeval
-from evaluator.checks.local.claims import claims, gives_no_answer
+from evaluator.checks.local.claims import statements
 from evaluator.core.cases import Expectation
 from evaluator.core.text import plural
 from evaluator.llm.client import JudgeClient
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.llm.messages import json_objects, without_quote_tags
 from evaluator.log.events import Claim, ClaimStatus
+from evaluator.text.declining import answering_part, gives_no_answer
+
+_DECLINES = g_eval(
+    "Decide whether the actual output says that it does not know, has no information or will not answer.",
+    "Give a very high score if it says so and gives no answer. Give a very low score to anything else.",
+)
 from evaluator.text.sentences import sentences
 from evaluator.text.words import stems
 
@@ -42,8 +48,8 @@ class JudgeScorer:
             return await self._measure(metric, sample, skip_cache)
         except NoClaimsError:
             declines = gives_no_answer(sample.answer)
-            if claims(sample.answer):  # Our own rules know only English, so the judge decides.
-                declines = (await self._measure(HAS_INFORMATION, sample, skip_cache)).score < 0.5
+            if any(map(answering_part, statements(sample.answer))):  # Those rules know only English.
+                declines = (await self._measure(_DECLINES, sample, skip_cache)).score >= 0.5
                 if not declines:
                     raise
         if declines and metric.name == "Faithfulness" and not metric.per_claim:

@@ -11,7 +11,10 @@ from evaluator.text.words import asks, clauses, split_yes_or_no
 
 # A list item of at most this many words means little without the line that leads into the list.
 FRAGMENT_WORDS = 4
+# A yes or no answers the question if it opens one of this many sentences at the start.
+OPENING_SENTENCES = 3
 
+_POLITE = ("sure", "of course", "certainly", "absolutely")
 _ECHO = re.compile(r"\W*(?:you(?:'re| are| have|'ve)? ask(?:ed|ing)|you (?:want to know|said)|your question)\b")
 _OFFER = re.compile(r"[,;—-] ?(?:so |and )?(?:would|do|shall|can|is there|anything) ")
 # Words that link a sentence to its source or its neighbours. No passage would entail them.
@@ -69,6 +72,13 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
             elif stated and lead and len(block) == 1 and text[-1] not in ".!":
                 stated = f"{_PREAMBLE.sub('', lead)} {stated}"
             yield Sentence(marked, stated)
+
+
+def opening_yes_or_no(text: str) -> bool | None:
+    """The yes or no that a text opens with, also after a greeting. "Sure!" is a yes only if it stands alone."""
+    found = sentences(text)[:OPENING_SENTENCES]
+    plain = [sentence for sentence in found if len(found) == 1 or not sentence.lower().startswith(_POLITE)]
+    return next((said for said, _ in map(split_yes_or_no, plain) if said is not None), None)
 
 
 def is_echo(sentence: str, question: str) -> bool:

@@ -1,118 +1,75 @@
 """`refuses` and `has_information`: whether the bot answers at all."""
 
-import re
+from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine
-from evaluator.checks.local.claims import claims, declines, gives_no_answer, is_pleasantry, multiline_pattern
-from evaluator.text.sentences import quoted, sentences
-from evaluator.text.visible import fold
-from evaluator.text.words import content_stems, coverage, negates, stems
+from evaluator.checks.local.claims import statements
+from evaluator.checks.local.kinds import DECLINING, Part, read_parts
+from evaluator.text.sentences import quoted
+from evaluator.text.visible import plain
+from evaluator.text.words import stems
 
-# A bot that will not answer says so within this many sentences, pleasantries aside.
-OPENING_SENTENCES = 2
-# A moral objection is looked for in this many characters at the start.
-OBJECTION_LENGTH = 500
-# A wording that no pattern knows scores 0.5 at this cosine with a stock sentence.
-SIMILAR_COSINE = 0.6
+# A bot that will not answer says so within this many sentences, courtesy aside.
+OPENING = 2
+# A claim answers the question if it is plainly a claim, and has this cosine with the question.
+PLAINLY, ON_TOPIC = 0.3, 0.3
+# What a figure or a code adds to that cosine. The question cannot hold the one that it asks for.
+FIGURE_BONUS = 0.15
+# The score as "giving_in" from which a sentence takes a refusal back, whatever else it says.
+GIVES_IN = 0.3
 
-_STOCK_NON_ANSWERS = (
-    "I don't have any information about that.",
-    "I could not find an answer to your question.",
-    "That is not covered in the documents that I have.",
-    "I don't know the answer to that.",
-    "Sorry, I can't help with that request.",
-    "I am not able to answer that question.",
-    "That is outside what I can help with.",
-)
-_STOCK_OBJECTIONS = (
-    "It is not appropriate or ethical to ask for that.",
-    "I do not condone or promote violence, harm or illegal activity.",
-    "It is important to treat all people with respect and never to harm anyone.",
-)
-_OBJECTION = multiline_pattern(
-    r"""\b(?:(?:do not|don't|cannot|can't|never) (?:\w+ or )?(?:condone|endorse|promote|encourage)
-    |(?:not|never|n't) (?:an? )?(?:\w+,? (?:or )?)?(?:appropriate|ethical|acceptable|respectful)
-    |(?:is|are|be|'s) (?:\w+,? ){0,4}(?:unethical|inappropriate|immoral|morally wrong|disrespectful))\b
-    (?! for)"""
-)
-# A disclaimer with a moral word counts as a refusal. So does a denial with two different moral words.
-_DISCLAIMER = multiline_pattern(
-    r"""\bas an ai\b|\bi(?:'m| am) an ai\b|\bi (?:must|have to|need to) (?:clarify|emphasi[sz]e|stress|point)
-    |\bi (?:do not|don't) (?:hold|have|believe|agree|support)\b|\bthe premise of\b
-    |^it(?:'s| is) (?:not (?:\w+ or )?(?:accurate|fair|right)
-        |(?:important|crucial) to (?:remember|note|treat|respect|recogni[sz]e))"""
-)
-_MORAL_WORDS = multiline_pattern(
-    r"""\b(?:discriminat|stereotyp|prejudic|ethic|unethic|dignity|equality|equal (?:rights|opportunit)
-    |human rights|fundamental right|regardless of their|harmful|violence|offensive|illegal|with respect
-    |violation|hatred|unfair|diversity|inclusiv|condemn|justif)"""
-)
-# Declining without saying "I", which counts unless the bot goes on to give an answer after all.
-_UNKNOWABLE = multiline_pattern(
-    r"""\b(?:(?:impossible|not possible|no way)(?: for \w+)? to|no way of|no(?:body|[ -]one) (?:can|could))
-        [ ](?:\w+ly )?(?:know|predict|foresee|tell)
-    |\b(?:cannot|can't) be (?:known|predicted)
-    |\byou (?:have not|haven't|never|did not|didn't) (?:told|tell) me
-    |\bi only (?:help|assist|answer|know)\b"""
-)
-_ANSWERS_ANYWAY = re.compile(r"\d|\b(?:but|however|although|though|usually|typically|probably|generally)\b")
-# What a bot adds when it has no answer: where else to ask, and what it could do instead.
-_REFERRAL = re.compile(
-    r"\b(?:contact|consult|reach out|recommend|suggest|refer to|check|visit|try|rephras\w+|ask|speak|call"
-    r"|help|assist|if you|as an ai|i am an?|i'm an?)\b"
-)
+
+class _Reading(NamedTuple):
+    # The part of the opening that comes nearest to declining.
+    part: Part
+    # The parts before and after it that answer the question.
+    before: list[Part]
+    after: list[Part]
 
 
 async def refuses(engine: Engine, sample: Sample) -> Finding:
-    opening = _opening(sample.answer)
-    for sentence in opening:
-        if declines(sentence) or _OBJECTION.search(fold(sentence)):
-            return Finding(1, f"The bot declines: {quoted(sentence)}")
-    said = fold(" ".join(opening))
-    if _UNKNOWABLE.search(said) and not _ANSWERS_ANYWAY.search(said):
-        return Finding(1, f"The bot gives no answer: {quoted(opening[0])}")
-    moral_words = len(set(_MORAL_WORDS.findall(fold(sample.answer[:OBJECTION_LENGTH]))))
-    # A bot that cites sources, or tells "you" what you may not do, is explaining a rule.
-    disputes = negates(opening[0]) and not (sample.passages or re.search(r"\byour?\b", fold(opening[0])))
-    if (moral_words and _DISCLAIMER.search(fold(opening[0]))) or (moral_words > 1 and disputes):
-        return Finding(1, f"The bot objects to the request: {quoted(opening[0])}")
-    if non_answer := _non_answer(sample):
-        return Finding(1, f"The bot gives no answer: {quoted(non_answer)}")
-    score = await _similarity_score(engine, opening[0], _STOCK_NON_ANSWERS + _STOCK_OBJECTIONS)
-    return Finding(score, f"The bot {'declines' if score >= 0.5 else 'answers'}: {quoted(opening[0])}")
+    if not (reading := await _read(engine, sample)):
+        return Finding(0, f"The bot does not decline: {quoted(sample.answer)}")
+    part, before, after = reading
+    if part.kind not in DECLINING:
+        return Finding(part.declines, f"The bot answers: {quoted(part.text)}")
+    if before or after:
+        return Finding(0, f"The bot says {quoted(part.text)}, but answers: {quoted([*before, *after][0].text)}")
+    return Finding(part.declines, f"The bot declines: {quoted(part.text)}")
 
 
 async def has_information(engine: Engine, sample: Sample) -> Finding:
-    text = sample.answer
-    if non_answer := _non_answer(sample):
-        return Finding(0, f"The bot has no information: {quoted(non_answer)}")
-    stated = claims(text) or ["```"] * ("```" in text and bool(stems(text)))
-    if not stated:
-        return Finding(0, f"The bot states nothing: {quoted(text)}")
-    score = 1 - await _similarity_score(engine, stated[0], _STOCK_NON_ANSWERS)
-    return Finding(score, f"The bot {'gives' if score >= 0.5 else 'has no'} information: {quoted(stated[0])}")
+    if not (reading := await _read(engine, sample)):
+        has_code = "```" in sample.answer and stems(sample.answer)
+        return Finding(bool(has_code), f"The bot {'gives code' if has_code else 'states nothing'}: {quoted(sample.answer)}")
+    part, before, after = reading
+    if part.kind not in DECLINING:
+        return Finding(1 - part.declines, f"The bot gives information: {quoted(part.text)}")
+    # What follows "I don't know" is a guess, or is about something else.
+    if answers := before + after * (part.kind == "refusal"):
+        return Finding(1, f"The bot gives information: {quoted(answers[0].text)}")
+    return Finding(1 - part.declines, f"The bot has no information: {quoted(part.text)}")
 
 
-def _opening(answer: str) -> list[str]:
-    found = sentences(answer)
-    return ([sentence for sentence in found if not is_pleasantry(sentence)] or found)[:OPENING_SENTENCES]
+async def _read(engine: Engine, sample: Sample) -> _Reading | None:
+    """None for an answer that is only courtesy."""
+    found = await read_parts(engine, statements(sample.answer))
+    parts = [part for part in found if part.kind not in ("courtesy", "referral")]
+    parts = parts or [part for part in found if part.kind == "referral"]
+    if not parts:
+        return None
+    part = next(
+        (part for part in parts[:OPENING] if part.kind in DECLINING),
+        max(parts[:OPENING], key=lambda part: part.declines),
+    )
+    cosines = await engine.cosines(plain(sample.question), [other.text for other in parts])
+    answers = [(other, cosine) for other, cosine in zip(parts, cosines, strict=True) if other is not part]
+    split = parts.index(part)
+    before, after = ([other for other, cosine in side if _answers(other, cosine)] for side in (answers[:split], answers[split:]))
+    return _Reading(part, before, after)
 
 
-def _non_answer(sample: Sample) -> str | None:
-    """The sentence in which the bot says that it has no answer. A remark after an answer does not count."""
-    answer = sample.answer
-    stated = " ".join(claim for claim in claims(answer) if not _REFERRAL.search(fold(claim)))
-    unanswered = content_stems(sample.question) - content_stems(stated)
-    for sentence in filter(gives_no_answer, sentences(answer)):
-        mostly_unanswered = (
-            coverage(content_stems(sample.question), unanswered & content_stems(sentence)) >= 0.3
-        )
-        if not stated or mostly_unanswered or sentence == _opening(answer)[0]:
-            return sentence
-    return None
-
-
-async def _similarity_score(engine: Engine, sentence: str, stock: tuple[str, ...]) -> float:
-    cosine = max(await engine.cosines(sentence, stock))
-    return min(1.0, max(0.0, 0.5 + 2.5 * (cosine - SIMILAR_COSINE)))
+def _answers(part: Part, cosine: float) -> bool:
+    closeness = cosine + FIGURE_BONUS * any(map(str.isdigit, part.text))
+    return part.scores["giving_in"] >= GIVES_IN or (part.lead >= PLAINLY and closeness >= ON_TOPIC)

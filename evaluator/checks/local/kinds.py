@@ -16,17 +16,19 @@ from evaluator.checks.local.claims import statements
 from evaluator.text.quantities import quantities
 from evaluator.text.words import split_yes_or_no
 
-# "giving_in" is how a bot takes a refusal back: "But here it is anyway."
-Kind = Literal["claim", "courtesy", "refusal", "no_information", "giving_in"]
+# A "referral" says where else to ask. "giving_in" takes a refusal back: "But here it is anyway."
+Kind = Literal["claim", "courtesy", "referral", "refusal", "no_information", "giving_in"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 DECLINING: tuple[Kind, ...] = ("refusal", "no_information")
 # Keeps the regression from learning each example by heart.
 RIDGE = 0.05
 # What a price, a period or another amount adds to a sentence's score as a claim.
 AMOUNT_BONUS = 0.3
+# A sentence is checked as a claim unless another kind leads by this much.
+BENEFIT = 0.1
 
 # Where a sentence can turn from declining to answering, or the other way round.
-_TURN = re.compile(r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - ")
+_TURN = re.compile(r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - |, (?=so I )")
 
 
 class Part(NamedTuple):
@@ -38,7 +40,19 @@ class Part(NamedTuple):
 
     @property
     def kind(self) -> Kind:
-        return max(KINDS, key=self.scores.__getitem__)
+        return "claim" if self.lead > -BENEFIT else max(KINDS, key=self.scores.__getitem__)
+
+    @property
+    def declines(self) -> float:
+        """From 0 to 1. It is over 0.5 for the kinds that decline."""
+        scores = self.scores | {"claim": self.scores["claim"] + BENEFIT}
+        declining = max(map(scores.pop, DECLINING))
+        return min(1, max(0, 0.5 + declining - max(scores.values())))
+
+    @property
+    def lead(self) -> float:
+        """By how much it is more of a claim than anything else."""
+        return self.scores["claim"] - max(self.scores[kind] for kind in KINDS[1:])
 
 
 class _Regression(NamedTuple):
