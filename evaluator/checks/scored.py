@@ -67,7 +67,8 @@ def _judge_citations(sample: Sample, expectation: Expectation) -> JudgeMetric | 
         return cited
     metric = g_eval(
         "Each item of the context gives one sentence of the actual output, and the source that it cites.",
-        "For each item, check that the source states what the sentence claims.",
+        "For each item, check that the source states what the sentence claims. Skip an item whose "
+        "sentence only greets, thanks or offers help.",
         "Score by the share of items where it does, and give 0 if a source contradicts its sentence.",
         reads=("context",),
     )

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from evaluator.checks.base import Finding
-from evaluator.checks.local.claims import claims, read_sentences
+from evaluator.checks.local.claims import read_sentences, statements
 from evaluator.core.cases import Reply, source_text
 from evaluator.core.errors import ScorerError
 from evaluator.core.text import plural
@@ -64,7 +64,7 @@ def cited_claims(reply: Reply) -> list[CitedClaim]:
         tuple(index for citation in listed for index in citation.sources),
         tuple(passage for citation in listed for passage in citation.passages),
     )
-    return [CitedClaim(claim, (together,)) for claim in claims(reply.text)]
+    return [CitedClaim(claim, (together,)) for claim in statements(reply.text)]
 
 
 def claims_to_verify(reply: Reply) -> list[CitedClaim] | Finding:

@@ -1,9 +1,12 @@
-"""Measuring how far some sentences bear out a statement.
+"""Measuring how far some sentences bear out a statement, and weighing the measurements.
 
 `faithfulness` compares each claim with the context. `correctness` compares the reference with the claims.
 """
 
-from collections.abc import Sequence
+import json
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from evaluator.checks.inference.engine import Engine, Inference
@@ -13,20 +16,30 @@ from evaluator.text.words import prefixes
 
 # A statement is compared with at most this many sentences, and with further ones only up to this length.
 MAX_SENTENCES, MAX_LENGTH = 3, 450
-# After an entailment this likely, the model is asked no more.
-CERTAIN = 0.9
+# A contradiction is clear if it is this likely in both directions, between sentences with this cosine.
+# The model also calls it a contradiction when two sentences are merely about different things.
+CLEAR, SAME_POINT = 0.9, 0.6
+# A logistic regression for each question that `chance` answers. `benchmarks/fit.py` writes the file.
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
+
+Features = Mapping[str, float]
 
 
 class Evidence(NamedTuple):
     # The sentences that bear on the statement, the nearest first, and the same as one text in their order.
     closest: list[str]
     passage: str
+    # Between the statement and the nearest sentence.
     cosine: float
-    # What follows for the statement from the passage, and from the nearest sentence alone.
-    together: Inference
-    alone: Inference
-    # What follows from the statement for the nearest sentence. A contradiction shows in both directions.
-    reverse: Inference
+    # What follows from the passage for the statement, and from the statement for the nearest sentence.
+    forward: Inference
+    backward: Inference
+
+    @property
+    def contradicts(self) -> bool:
+        likely = min(self.forward.contradiction, self.backward.contradiction)
+        return likely >= CLEAR and self.cosine >= SAME_POINT
 
 
 async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], topic: str = "") -> Evidence:
@@ -35,16 +48,25 @@ async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], to
     closest = _closest(statement, cosines, prefixes(statement) - prefixes(topic) or prefixes(statement))
     passage = " ".join(fact for fact in cosines if fact in closest)
 
-    def pair(premise: str) -> tuple[str, str]:
-        premise = with_days_of(respell(premise, statement), statement)
-        return f"{topic} {premise}".strip(), f"{topic} {statement}".strip()
+    def read(text: str) -> str:
+        return f"{topic} {with_days_of(respell(text, statement), statement)}".strip()
 
-    [together] = await engine.infer([pair(passage)])
-    alone, reverse = together, Inference(0, together.contradiction)
-    if together.entailment < CERTAIN:
-        nearest = pair(closest[0])
-        alone, reverse = await engine.infer([nearest, (nearest[1], nearest[0])])
-    return Evidence(closest, passage, cosines[closest[0]], together, alone, reverse)
+    hypothesis, backward = f"{topic} {statement}".strip(), Inference(0, 0)
+    [forward] = await engine.infer([(read(passage), hypothesis)])
+    if forward.contradiction > 0.5:
+        [backward] = await engine.infer([(hypothesis, read(closest[0]))])
+    return Evidence(closest, passage, cosines[closest[0]], forward, backward)
+
+
+def chance(question: str, features: Features) -> float:
+    weights = WEIGHTS[question]
+    total = weights["bias"] + sum(weights[name] * value for name, value in features.items())
+    return (1 + math.tanh(total / 2)) / 2
+
+
+def logit(probability: float) -> float:
+    bounded = min(0.999, max(0.001, probability))
+    return math.log(bounded / (1 - bounded))
 
 
 def _closest(statement: str, cosines: dict[str, float], words: frozenset[str]) -> list[str]:
