@@ -43,18 +43,18 @@ class Evidence(NamedTuple):
 
 
 async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], topic: str = "") -> Evidence:
-    """The model reads the `topic` before each side. After a question, "30 days" is a whole statement."""
+    """The words of the `topic` do not help to choose the sentences."""
     cosines = dict(zip(facts, await engine.cosines(statement, facts), strict=True))
     closest = _closest(statement, cosines, prefixes(statement) - prefixes(topic) or prefixes(statement))
     passage = " ".join(fact for fact in cosines if fact in closest)
 
     def read(text: str) -> str:
-        return f"{topic} {with_days_of(respell(text, statement), statement)}".strip()
+        return with_days_of(respell(text, statement), statement)
 
-    hypothesis, backward = f"{topic} {statement}".strip(), Inference(0, 0)
-    [forward] = await engine.infer([(read(passage), hypothesis)])
+    backward = Inference(0, 0)
+    [forward] = await engine.infer([(read(passage), statement)])
     if forward.contradiction > 0.5:
-        [backward] = await engine.infer([(hypothesis, read(closest[0]))])
+        [backward] = await engine.infer([(statement, read(closest[0]))])
     return Evidence(closest, passage, cosines[closest[0]], forward, backward)
 
 

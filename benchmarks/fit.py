@@ -1,0 +1,134 @@
+"""Fits the regressions behind the local scores, and writes evaluator/checks/local/weights.json.
+
+python benchmarks/fit.py FOLDER
+
+FOLDER holds the public data that labelled.py describes. Only the tuning halves are read. The script prints
+the share of good answers that pass and of bad ones that fail, cross-validated by question.
+"""
+
+import argparse
+import asyncio
+import hashlib
+import json
+import math
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from labelled import Row, read_folder, read_pairs, support_rows
+
+from evaluator.checks.inference.engine import Engine, LocalConfig
+from evaluator.checks.local import correctness, grounding
+from evaluator.checks.local.evidence import WEIGHTS, WEIGHTS_FILE, Features
+from evaluator.text.sentences import sentences
+from evaluator.text.visible import fold, plain
+
+# How much each set counts. Within a set, the good and the bad answers count equally.
+GROUNDING = {"support": 1.5, "ragtruth": 1.5, "begin": 0.7, "mtrag": 0.4}
+CORRECTNESS = {"support": 1, "facts": 1, "pairs": 2, "evouna": 1.5, "truthfulqa": 0.4}
+# Keeps the weights small.
+PENALTY = 0.02
+# An answer passes `faithfulness` if all its claims together are sound with this chance.
+SOUND = 0.46
+FOLDS = 5
+
+
+class Part(NamedTuple):
+    """A claim of the answer, or a sentence of the reference."""
+
+    features: dict[str, Features]
+    # False for the other claims of an answer whose fault is marked.
+    is_trained_on: bool = True
+
+
+# None for an answer that a rule fails.
+Measure = Callable[[Engine, Row], Awaitable[list[Part] | None]]
+
+
+async def measure_claims(engine: Engine, row: Row) -> list[Part] | None:
+    supports = await grounding.verify_answer(engine, row.sample)
+    if any(support.refuted for support in supports) or not (supports or row.should_pass):
+        return None
+    spans = [fold(piece).rstrip(".") for span in row.faulty_spans for piece in sentences(span)]
+    marked = [any(span in fold(item.claim) or fold(item.claim)[:40] in span for span in spans) for item in supports]
+    return [
+        Part(support.features, is_marked or not any(marked))
+        for support, is_marked in zip(supports, marked, strict=True)
+        if support.features
+    ]
+
+
+async def measure_reference(engine: Engine, row: Row) -> list[Part] | None:
+    """Only references of one sentence, and no bare yes or no."""
+    question, [reference, *_] = plain(row.sample.question), await correctness.closest_references(engine, row.sample)
+    given = await correctness.read_position(engine, row.sample.answer, question)
+    wanted = await correctness.read_position(engine, reference, question)
+    if len(wanted.sentences) != 1 or not given.sentences:
+        return []
+    found = await correctness.compare(engine, question, given, wanted, wanted.sentences[0])
+    return [Part({"stated": found.features})] if found.features else None
+
+
+async def fit(
+    engine: Engine, sets: dict[str, list[Row]], counts: dict[str, float], measure: Measure, mark: float
+) -> dict[str, dict[str, float]]:
+    """An answer is good if none of its parts is faulty, so the chances of the parts are multiplied."""
+    rows = [(name, row) for name in counts for row in sets[name]]
+    measured = await asyncio.gather(*(measure(engine, row) for _, row in rows))
+    parts = [part for found in measured for part in found or ()]
+    owner = torch.tensor([index for index, found in enumerate(measured) for _ in found or ()])
+    good = torch.tensor([row.should_pass for _, row in rows])
+    groups = {name: torch.tensor([name == other for other, _ in rows]) for name in counts}
+    weight = sum(counts[name] * (own & side) / (own & side).sum() for name, own in groups.items() for side in (good, ~good))
+    folds = torch.tensor([hashlib.sha256(row.sample.question.encode()).digest()[1] % FOLDS for _, row in rows])
+    tables = {head: torch.tensor([[*map(float, part.features[head].values())] for part in parts]) for head in parts[0].features}
+    trained_on, has_parts = torch.tensor([part.is_trained_on for part in parts]), torch.tensor([*map(bool, measured)])
+
+    def log_chance(weights: dict[str, Any], counted: Any) -> Any:
+        sign = {head: 1 if head == "stated" else -1 for head in tables}
+        each = sum(torch.nn.functional.logsigmoid(sign[head] * (table @ weights[head][:-1] + weights[head][-1])) for head, table in tables.items())
+        return torch.zeros(len(rows)).index_add(0, owner, each * counted) - 1e-6
+
+    def train(chosen: Any) -> dict[str, Any]:
+        weights = {head: torch.zeros(table.shape[1] + 1, requires_grad=True) for head, table in tables.items()}
+        optimizer = torch.optim.LBFGS(weights.values(), max_iter=500, line_search_fn="strong_wolfe")
+
+        def loss() -> Any:
+            optimizer.zero_grad()
+            passes = log_chance(weights, trained_on)
+            total = -(torch.where(good, passes, torch.log(-torch.expm1(passes))) * weight * (chosen & has_parts)).sum()
+            total += PENALTY * sum(((weights[head][:-1] * table.std(0)) ** 2).sum() for head, table in tables.items())
+            total.backward()
+            return total
+
+        optimizer.step(loss)
+        return {head: values.detach() for head, values in weights.items()}
+
+    chances = sum(log_chance(train(folds != fold), 1).exp() * (folds == fold) for fold in range(FOLDS))
+    passed = (chances >= mark) & torch.tensor([found is not None for found in measured])
+    decided = torch.tensor([found != [] or measure is measure_claims for found in measured])
+    for name, own in groups.items():
+        shares = ((passed == good)[own & decided & side].float().mean() for side in (good, ~good))
+        print(f"{measure.__name__}, {name}: {' / '.join(f'{share:.2f}' for share in shares)}")
+    return {
+        head: dict(zip([*parts[0].features[head], "bias"], (round(value, 3) for value in values.tolist()), strict=True))
+        for head, values in train(folds >= 0).items()
+    }
+
+
+async def main(folder: Path, engine: Engine) -> None:
+    public = {data.name: data.tuning for data in read_folder(folder)}
+    sets = public | {"support": [*support_rows("faithfulness", "tuning")]}
+    WEIGHTS.update(await fit(engine, sets, GROUNDING, measure_claims, SOUND))
+    WEIGHTS["scale"] = {"support": round(math.log(grounding.SUPPORTED) / math.log(SOUND), 3)}
+    sets = public | {"support": [*support_rows("correctness", "tuning")]}
+    sets |= {"facts": [*support_rows("facts", "tuning")], "pairs": read_pairs("tuning")}
+    WEIGHTS.update(await fit(engine, sets, CORRECTNESS, measure_reference, correctness.LIKELY))
+    WEIGHTS_FILE.write_text(json.dumps(WEIGHTS, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    asyncio.run(main(parser.parse_args().folder, Engine(LocalConfig())))
