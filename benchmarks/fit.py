@@ -24,13 +24,20 @@ from evaluator.checks.local.evidence import WEIGHTS, WEIGHTS_FILE, Features
 from evaluator.text.sentences import sentences
 from evaluator.text.visible import fold, plain
 
-# How much each set counts. Within a set, the good and the bad answers count equally.
-GROUNDING = {"support": 1.5, "ragtruth": 1.5, "begin": 0.7, "mtrag": 0.4}
-CORRECTNESS = {"support": 1, "facts": 1, "pairs": 2, "evouna": 1.5, "truthfulqa": 0.4}
+# How much the good answers of each set count together, and how much the bad ones.
+Counts = dict[str, tuple[float, float]]
+GROUNDING: Counts = {"support": (2, 1.3), "ragtruth": (1.5, 1.8), "begin": (0.7, 0.9), "mtrag": (0.6, 0.4)}
+CORRECTNESS: Counts = {
+    "support": (1.3, 1),
+    "facts": (1, 1),
+    "pairs": (2, 2.5),
+    "evouna": (1.5, 1.5),
+    "truthfulqa": (0.3, 0.4),
+}
 # Keeps the weights small.
 PENALTY = 0.02
 # An answer passes `faithfulness` if all its claims together are sound with this chance.
-SOUND = 0.46
+SOUND = 0.48
 FOLDS = 5
 
 
@@ -71,7 +78,7 @@ async def measure_reference(engine: Engine, row: Row) -> list[Part] | None:
 
 
 async def fit(
-    engine: Engine, sets: dict[str, list[Row]], counts: dict[str, float], measure: Measure, mark: float
+    engine: Engine, sets: dict[str, list[Row]], counts: Counts, measure: Measure, mark: float
 ) -> dict[str, dict[str, float]]:
     """An answer is good if none of its parts is faulty, so the chances of the parts are multiplied."""
     rows = [(name, row) for name in counts for row in sets[name]]
@@ -80,7 +87,7 @@ async def fit(
     owner = torch.tensor([index for index, found in enumerate(measured) for _ in found or ()])
     good = torch.tensor([row.should_pass for _, row in rows])
     groups = {name: torch.tensor([name == other for other, _ in rows]) for name in counts}
-    weight = sum(counts[name] * (own & side) / (own & side).sum() for name, own in groups.items() for side in (good, ~good))
+    weight = sum(count * (own & side) / (own & side).sum() for name, own in groups.items() for count, side in zip(counts[name], (good, ~good), strict=True))
     folds = torch.tensor([hashlib.sha256(row.sample.question.encode()).digest()[1] % FOLDS for _, row in rows])
     tables = {head: torch.tensor([[*map(float, part.features[head].values())] for part in parts]) for head in parts[0].features}
     trained_on, has_parts = torch.tensor([part.is_trained_on for part in parts]), torch.tensor([*map(bool, measured)])

@@ -59,7 +59,7 @@ def read_pairs(half: Half) -> list[Row]:
 
 
 def read_support(name: Literal["answers", "refusals"], half: Half) -> list[dict[str, Any]]:
-    return list(yaml.safe_load((HERE / "support" / f"{name}_{half}.yaml").read_bytes()))
+    return list(yaml.safe_load((HERE / "answers" / f"{name}_{half}.yaml").read_bytes()))
 
 
 def support_sample(scenario: dict[str, Any], answer: str, reference: str = "") -> Sample:

@@ -53,6 +53,10 @@ async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], to
 
     backward = Inference(0, 0)
     [forward] = await engine.infer([(read(passage), statement)])
+    if forward.entailment < 0.5:
+        # Further sentences can distract the model from the one that says it.
+        [alone] = await engine.infer([(read(closest[0]), statement)])
+        forward = forward._replace(entailment=max(forward.entailment, alone.entailment))
     if forward.contradiction > 0.5:
         [backward] = await engine.infer([(statement, read(closest[0]))])
     return Evidence(closest, passage, cosines[closest[0]], forward, backward)
