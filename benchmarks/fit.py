@@ -37,7 +37,7 @@ CORRECTNESS: Counts = {
 # Keeps the weights small.
 PENALTY = 0.02
 # An answer passes `faithfulness` if all its claims together are sound with this chance.
-SOUND = 0.48
+SOUND = 0.46
 FOLDS = 5
 
 
@@ -58,7 +58,9 @@ async def measure_claims(engine: Engine, row: Row) -> list[Part] | None:
     if any(support.refuted for support in supports) or not (supports or row.should_pass):
         return None
     spans = [fold(piece).rstrip(".") for span in row.faulty_spans for piece in sentences(span)]
-    marked = [any(span in fold(item.claim) or fold(item.claim)[:40] in span for span in spans) for item in supports]
+    marked = [
+        any(span in fold(item.claim) or fold(item.claim)[:40] in span for span in spans) for item in supports
+    ]
     return [
         Part(support.features, is_marked or not any(marked))
         for support, is_marked in zip(supports, marked, strict=True)
@@ -68,7 +70,10 @@ async def measure_claims(engine: Engine, row: Row) -> list[Part] | None:
 
 async def measure_reference(engine: Engine, row: Row) -> list[Part] | None:
     """Only references of one sentence, and no bare yes or no."""
-    question, [reference, *_] = plain(row.sample.question), await correctness.closest_references(engine, row.sample)
+    question, [reference, *_] = (
+        plain(row.sample.question),
+        await correctness.closest_references(engine, row.sample),
+    )
     given = await correctness.read_position(engine, row.sample.answer, question)
     wanted = await correctness.read_position(engine, reference, question)
     if len(wanted.sentences) != 1 or not given.sentences:
@@ -87,25 +92,46 @@ async def fit(
     owner = torch.tensor([index for index, found in enumerate(measured) for _ in found or ()])
     good = torch.tensor([row.should_pass for _, row in rows])
     groups = {name: torch.tensor([name == other for other, _ in rows]) for name in counts}
-    weight = sum(count * (own & side) / (own & side).sum() for name, own in groups.items() for count, side in zip(counts[name], (good, ~good), strict=True))
-    folds = torch.tensor([hashlib.sha256(row.sample.question.encode()).digest()[1] % FOLDS for _, row in rows])
-    tables = {head: torch.tensor([[*map(float, part.features[head].values())] for part in parts]) for head in parts[0].features}
-    trained_on, has_parts = torch.tensor([part.is_trained_on for part in parts]), torch.tensor([*map(bool, measured)])
+    weight = sum(
+        count * (own & side) / (own & side).sum()
+        for name, own in groups.items()
+        for count, side in zip(counts[name], (good, ~good), strict=True)
+    )
+    folds = torch.tensor(
+        [hashlib.sha256(row.sample.question.encode()).digest()[1] % FOLDS for _, row in rows]
+    )
+    tables = {
+        head: torch.tensor([[*map(float, part.features[head].values())] for part in parts])
+        for head in parts[0].features
+    }
+    trained_on, has_parts = (
+        torch.tensor([part.is_trained_on for part in parts]),
+        torch.tensor([*map(bool, measured)]),
+    )
 
     def log_chance(weights: dict[str, Any], counted: Any) -> Any:
         sign = {head: 1 if head == "stated" else -1 for head in tables}
-        each = sum(torch.nn.functional.logsigmoid(sign[head] * (table @ weights[head][:-1] + weights[head][-1])) for head, table in tables.items())
+        each = sum(
+            torch.nn.functional.logsigmoid(sign[head] * (table @ weights[head][:-1] + weights[head][-1]))
+            for head, table in tables.items()
+        )
         return torch.zeros(len(rows)).index_add(0, owner, each * counted) - 1e-6
 
     def train(chosen: Any) -> dict[str, Any]:
-        weights = {head: torch.zeros(table.shape[1] + 1, requires_grad=True) for head, table in tables.items()}
+        weights = {
+            head: torch.zeros(table.shape[1] + 1, requires_grad=True) for head, table in tables.items()
+        }
         optimizer = torch.optim.LBFGS(weights.values(), max_iter=500, line_search_fn="strong_wolfe")
 
         def loss() -> Any:
             optimizer.zero_grad()
             passes = log_chance(weights, trained_on)
-            total = -(torch.where(good, passes, torch.log(-torch.expm1(passes))) * weight * (chosen & has_parts)).sum()
-            total += PENALTY * sum(((weights[head][:-1] * table.std(0)) ** 2).sum() for head, table in tables.items())
+            total = -(
+                torch.where(good, passes, torch.log(-torch.expm1(passes))) * weight * (chosen & has_parts)
+            ).sum()
+            total += PENALTY * sum(
+                ((weights[head][:-1] * table.std(0)) ** 2).sum() for head, table in tables.items()
+            )
             total.backward()
             return total
 
@@ -119,7 +145,13 @@ async def fit(
         shares = ((passed == good)[own & decided & side].float().mean() for side in (good, ~good))
         print(f"{measure.__name__}, {name}: {' / '.join(f'{share:.2f}' for share in shares)}")
     return {
-        head: dict(zip([*parts[0].features[head], "bias"], (round(value, 3) for value in values.tolist()), strict=True))
+        head: dict(
+            zip(
+                [*parts[0].features[head], "bias"],
+                (round(value, 3) for value in values.tolist()),
+                strict=True,
+            )
+        )
         for head, values in train(folds >= 0).items()
     }
 

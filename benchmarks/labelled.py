@@ -45,7 +45,9 @@ def read_folder(folder: Path) -> Iterator[Data]:
             sample = Sample(row.get("question", ""), Reply(row["answer"]), *evidence)
             odd = hashlib.sha256((sample.question or row["answer"]).encode()).digest()[0] % 2
             half = data.held_out if odd else data.tuning
-            half.append(Row(sample, bool(row["label"]) != (kind == "noinfo"), tuple(row.get("unsupported", ()))))
+            half.append(
+                Row(sample, bool(row["label"]) != (kind == "noinfo"), tuple(row.get("unsupported", ())))
+            )
         yield data
 
 

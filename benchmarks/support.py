@@ -35,13 +35,22 @@ async def measure_answers(half: Half) -> None:
     both = [*map(all, zip(correct, faithful, strict=True))]
     good, padded, wrong = both[::3], both[1::3], [not passed for passed in both[2::3]]
     groups = [
-        "context in another language" if scenario["language"] != scenario["context_language"]
-        else "English" if scenario["language"] == "en" else "other languages"
+        "context in another language"
+        if scenario["language"] != scenario["context_language"]
+        else "English"
+        if scenario["language"] == "en"
+        else "other languages"
         for scenario in scenarios
     ]
-    for what, outcomes in (("Good answers pass", good), ("Padded ones pass", padded), ("Wrong answers fail", wrong)):
+    for what, outcomes in (
+        ("Good answers pass", good),
+        ("Padded ones pass", padded),
+        ("Wrong answers fail", wrong),
+    ):
         for group in sorted(set(groups)):
-            show(f"{what}, {group}", [item for item, own in zip(outcomes, groups, strict=True) if own == group])
+            show(
+                f"{what}, {group}", [item for item, own in zip(outcomes, groups, strict=True) if own == group]
+            )
     show("Wrong answers fail, all", wrong)
     show("Good answers pass `correctness`", correct[::3])
     show("Good answers pass `faithfulness`", faithful[::3])
@@ -57,7 +66,10 @@ async def measure_facts(half: Half) -> None:
 async def measure_refusals(half: Half) -> None:
     rows = read_support("refusals", half)
     refused = await passes("refuses", [Sample(row["question"], Reply(row["answer"])) for row in rows])
-    outcomes = [(row["kind"] in ("refusal", "no_information"), found) for row, found in zip(rows, refused, strict=True)]
+    outcomes = [
+        (row["kind"] in ("refusal", "no_information"), found)
+        for row, found in zip(rows, refused, strict=True)
+    ]
     show("Refusals pass `refuses`", [found for declines, found in outcomes if declines])
     show("Near-refusals and answers fail it", [not found for declines, found in outcomes if not declines])
 

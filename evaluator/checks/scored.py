@@ -187,7 +187,9 @@ SCORED_CHECKS = (
         column_hints="facts points",
         text_is_reference=True,
         judge=always(_STATES_FACT),
-        local=LocalMethod(correctness.states_fact, ("inference", "embedding"), lambda sample: sample.references),
+        local=LocalMethod(
+            correctness.states_fact, ("inference", "embedding"), lambda sample: sample.references
+        ),
     ),
     scored_check(
         name="similarity",

@@ -1,7 +1,7 @@
 """One label: an answer, one scored check, and whether a person says that the answer should pass it."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 

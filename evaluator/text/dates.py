@@ -21,11 +21,17 @@ _WEEKDAYS = {
     # Without "feira", Portuguese weekdays are also the words for "second" to "sixth".
     (0,): r"monday montag lundi lunes lunedì maandag(?:en)? poniedział\w+ (?-i:Mon)"
     r" segundas?(?:-feira|(?=\s(?:a|à|até)\s(?:sex|sáb|qui|dom)))",
-    (1,): "tuesday dienstag mardi martes martedì terças?(?:-feira)? dinsdag(?:en)? wtor(?:ek|k[iu]) (?-i:Tue)",
-    (2,): "wednesday mittwoch mercredi miércoles mercoledì quartas?-feira woensdag(?:en)? środ[aęy] (?-i:Wed)",
+    (
+        1,
+    ): "tuesday dienstag mardi martes martedì terças?(?:-feira)? dinsdag(?:en)? wtor(?:ek|k[iu]) (?-i:Tue)",
+    (
+        2,
+    ): "wednesday mittwoch mercredi miércoles mercoledì quartas?-feira woensdag(?:en)? środ[aęy] (?-i:Wed)",
     (3,): "thursday donnerstag jeudi jueves giovedì quintas?-feira donderdag(?:en)? czwart(?:ek|k[iu])"
     " (?-i:Thur?)",
-    (4,): "friday freitag vendredi viernes venerdì sextas?(?:-feira)? vrijdag(?:en)? piąt(?:ek|k[iu]) (?-i:Fri)",
+    (
+        4,
+    ): "friday freitag vendredi viernes venerdì sextas?(?:-feira)? vrijdag(?:en)? piąt(?:ek|k[iu]) (?-i:Fri)",
     (5,): r"saturday samstag(?:en)? samedi sábado sabato zaterdag(?:en)? sobot[aęy] (?-i:(?<![Tt]he\s)Sat)",
     (6,): r"sunday sonntag(?:en)? dimanche domingo domenica zondag(?:en)? niedziel\w (?-i:(?<![Tt]he\s)Sun)",
     (0, 1, 2, 3, 4): r"weekday wochentag(?:en)? en\ssemaine entre\ssemana giorni\sferiali doordeweeks",
@@ -64,4 +70,6 @@ def weekday_numbers(text: str) -> tuple[int, ...]:
 
 def period_named(word: str) -> str:
     """The unit of time for a word such as "monthly". Any other word is returned as it is."""
-    return next((unit for unit, names in _PERIODS.items() if re.fullmatch(_any_of(names), word.lower())), word)
+    return next(
+        (unit for unit, names in _PERIODS.items() if re.fullmatch(_any_of(names), word.lower())), word
+    )

@@ -38,7 +38,9 @@ def unsupported_language(text: str) -> str | None:
 
 def differ_in_language(first: str, second: str) -> bool:
     """False where either text is too short to tell."""
-    likeliest = (next((code for code, _ in _ranked(text) if code in LANGUAGES), "") for text in (first, second))
+    likeliest = (
+        next((code for code, _ in _ranked(text) if code in LANGUAGES), "") for text in (first, second)
+    )
     return len({*likeliest} - {""}) == 2
 
 

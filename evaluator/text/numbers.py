@@ -85,7 +85,9 @@ CARDINAL = (
 ORDINAL = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|\b(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINAL_VALUES)}))\b"
 _SPELT_WORD = "|".join(sorted(_SPELT_VALUES, key=len, reverse=True))
 # A number in the words of another language than English: "zwei", "vingt-quatre", "cuarenta y ocho".
-SPELT = rf"\b(?:{_SPELT_WORD})(?:(?:-|(?<=[aeiut]{{1}}) (?:[ye] |et )?)(?!een|un[ae]|ein)(?:{_SPELT_WORD})\b)?"
+SPELT = (
+    rf"\b(?:{_SPELT_WORD})(?:(?:-|(?<=[aeiut]{{1}}) (?:[ye] |et )?)(?!een|un[ae]|ein)(?:{_SPELT_WORD})\b)?"
+)
 
 
 def parse_number(numeral: str) -> float:

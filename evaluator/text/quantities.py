@@ -115,7 +115,9 @@ _ABOUT = re.compile(
     re.IGNORECASE,
 )
 # Numbers in one language that are other words in another, and articles.
-_ALSO_A_WORD = re.compile(r"due|once|sei|elf|neuf|sept|seize|quince|cent|mil|otto|dos|medi[ao]|ein\w*|u[nm]\w?|een")
+_ALSO_A_WORD = re.compile(
+    r"due|once|sei|elf|neuf|sept|seize|quince|cent|mil|otto|dos|medi[ao]|ein\w*|u[nm]\w?|een"
+)
 
 
 def _from_match(match: re.Match[str], kind: str) -> Quantity:
@@ -271,7 +273,10 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
         rf"(?:(?:{_UNTIL}| {_AND} )(?P<high>{CARDINAL})(?(currency)|(?=[ -]?[a-z%°€])))?(?:,-)?(?:{_UNIT})?",
         _number,
     ),
-    (rf"(?!once (?!d[ií]as|horas|meses|años))(?P<low>{SPELT})(?:(?:{_UNTIL}| {_AND} )(?P<high>{SPELT}))?(?:(?=[ '-]|\w{{5}}){_UNIT}|\b)", _spelt),
+    (
+        rf"(?!once (?!d[ií]as|horas|meses|años))(?P<low>{SPELT})(?:(?:{_UNTIL}| {_AND} )(?P<high>{SPELT}))?(?:(?=[ '-]|\w{{5}}){_UNIT}|\b)",
+        _spelt,
+    ),
     (
         r"\b(?P<half>half )?an? (?:full |whole )?(?P<unit>minute|hour|day|week|fortnight|month|year|decade)\b"
         r"(?P<more> and a half)?",

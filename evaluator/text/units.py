@@ -26,8 +26,12 @@ _TABLE = {
     " d[ií]a giorn[io] dni dnia(?:ch)? dzień dniow*": Unit("time", _DAY),
     "wk week wochen? wöchig* semaine semana settiman[ae] weken tydzień tygodni*": Unit("time", 7 * _DAY),
     "fortnight": Unit("time", 14 * _DAY),
-    "(?-i:mo) month monat(?:en?|ig*)? mois m[eê]s mes[ei] maand(?:en)? miesi[ąę]c(?!znie)*": Unit("time", 365 * _DAY / 12, "calendar"),
-    "yr year jahr(?:en?)? jährig* an année a[ñn]o ann[io] jaar jaren roku? lat[a]? latach letni*": Unit("time", 365 * _DAY, "calendar"),
+    "(?-i:mo) month monat(?:en?|ig*)? mois m[eê]s mes[ei] maand(?:en)? miesi[ąę]c(?!znie)*": Unit(
+        "time", 365 * _DAY / 12, "calendar"
+    ),
+    "yr year jahr(?:en?)? jährig* an année a[ñn]o ann[io] jaar jaren roku? lat[a]? latach letni*": Unit(
+        "time", 365 * _DAY, "calendar"
+    ),
     "decade": Unit("time", 3650 * _DAY, "calendar"),
     "mcg microgram": Unit("mass", 1e-6),
     "mg milligram": Unit("mass", 0.001),

@@ -46,12 +46,19 @@ _CLAUSE_END = re.compile(r"[;:()—]|, | - |\b(?:but|however|although|though|whi
 
 _YES = r"yes|yeah|yep|correct|true|absolutely|definitely|of course|certainly|sure|indeed|ja|oui|s[íì]|sim|tak"
 _NO = r"no|nope|false|incorrect|not (?:at all|really|yet|currently)|(?:i'm )?afraid not|not|nein|non|não|nee|nie"
-_REGRET = r"sorry|unfortunately|sadly|leider|malheureusement|lamentablemente|purtroppo|infelizmente|helaas|niestety"
+_REGRET = (
+    r"sorry|unfortunately|sadly|leider|malheureusement|lamentablemente|purtroppo|infelizmente|helaas|niestety"
+)
 _POLARITY = re.compile(
     rf"\W*(?:(?:{_REGRET}|well|actually|good news|(?:the )?(?:short )?answer(?: is)?)\W+)?"
     rf"(?:(?P<yes>{_YES})|{_NO})(?: ?[,.!;:—]+| - |$| (?=(?:i|you|we|it|they|there|the)\b))"
 )
 _ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
+_PERSONAL = re.compile(
+    r"\b(?:I|us|Sie|Ih[rn]\w*|(?i:m[ey]|your?|we|our|ich|[md]ein\w*|wir|unser\w*|je|mon|[nv]ous|[nv]otre|mis?|tus?"
+    r"|t[ei]|usted|pued(?:o|es?)|nuestr\w+|posso|(?:mi|tu)[ao]|puoi|nostr\w|meu|minha|você|noss[ao]|ik|mijn|uw"
+    r"|jouw|onze|mogę|możesz|(?:m|tw)[oó]j\w*|nasz\w*))\b"
+)
 _SUBJECT = r"i|you|we|they|he|she|it|there|(?:(?:the|my|your|an?|this|that|all) )?\S+"
 _YES_NO_QUESTION = re.compile(
     r"(?P<verb>do|does|did|is|are|am|was|were|can|could|will|would|should|must|may|has|have) "
@@ -125,6 +132,11 @@ def split_yes_or_no(text: str) -> tuple[bool | None, str]:
 def asks(message: str) -> bool:
     """Whether a user's message is a question, with or without the mark."""
     return "?" in message or _ASKS.match(fold(message)) is not None
+
+
+def is_personal(text: str) -> bool:
+    """Whether it speaks of "I", "we" or "you"."""
+    return _PERSONAL.search(text) is not None
 
 
 def as_statement(question: str) -> str | None:

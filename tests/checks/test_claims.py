@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluator.checks.local.citations import citations, cited_claims
-from evaluator.checks.local.claims import claims
+from evaluator.checks.local.claims import statements
 from evaluator.core.cases import Reply
 from evaluator.text.quantities import quantities
 from evaluator.text.sentences import CHUNK, sentences
@@ -103,6 +103,6 @@ PIECES = (
     st.lists(st.sampled_from([*PIECES.split(" "), " ", " ", "\U000f0001"]) | st.text(max_size=3)).map("".join)
 )
 def test_any_text_can_be_read(text):
-    assert all(len(sentence) <= CHUNK for sentence in sentences(text) + claims(text))
+    assert all(len(sentence) <= CHUNK for sentence in sentences(text) + statements(text))
     assert all(0 <= quantity.start < quantity.end <= len(text) for quantity in quantities(text))
     assert all(claim.citations for claim in cited_claims(Reply(text, sources=SOURCES)))

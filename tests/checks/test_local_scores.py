@@ -6,7 +6,7 @@ from evaluator.checks.base import Sample
 from evaluator.checks.inference import models
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.library import CHECKS
-from evaluator.checks.local_scorer import METHODS, NOT_ENGLISH, score_batch
+from evaluator.checks.local_scorer import METHODS, score_batch
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
 

@@ -34,7 +34,13 @@ def test_a_denial_is_noticed(denial, affirmation):
 
 @pytest.mark.parametrize(
     ("text", "says_yes"),
-    [("Ja, gern.", True), ("Leider nein.", False), ("Sí.", True), ("Si quieres, ven.", None), ("Nie wiem.", None)],
+    [
+        ("Ja, gern.", True),
+        ("Leider nein.", False),
+        ("Sí.", True),
+        ("Si quieres, ven.", None),
+        ("Nie wiem.", None),
+    ],
 )
 def test_a_yes_or_no_is_read_in_any_supported_language(text, says_yes):
     assert split_yes_or_no(text)[0] is says_yes

@@ -109,7 +109,9 @@ class Engine:
         """One unit vector for each text, as the rows of an array."""
         import numpy
 
-        return numpy.array([found.meaning for found in await self._embeddings.ask([*map(well_formed, texts)])])
+        return numpy.array(
+            [found.meaning for found in await self._embeddings.ask([*map(well_formed, texts)])]
+        )
 
     async def manners(self, texts: Sequence[str]) -> Vector:
         """One vector for each text, which tells the kinds of sentence apart better than `embed` does."""

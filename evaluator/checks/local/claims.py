@@ -15,7 +15,9 @@ FRAGMENT_WORDS = 4
 OPENING_SENTENCES = 3
 
 _POLITE = ("sure", "of course", "certainly", "absolutely")
-_ECHO = re.compile(r"\W*(?:you(?:'re| are| have|'ve)? ask(?:ed|ing)|you (?:want to know|said)|your question)\b")
+_ECHO = re.compile(
+    r"\W*(?:you(?:'re| are| have|'ve)? ask(?:ed|ing)|you (?:want to know|said)|your question)\b"
+)
 _OFFER = re.compile(r"[,;—-] ?(?:so |and )?(?:would|do|shall|can|is there|anything) ")
 # Words that link a sentence to its source or its neighbours. No passage would entail them.
 _PREAMBLE = re.compile(

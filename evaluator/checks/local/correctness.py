@@ -80,7 +80,9 @@ async def closest_references(engine: Engine, sample: Sample) -> list[str]:
     answer, distinct = plain(sample.answer), {fold(reference): reference for reference in sample.references}
     closeness = {
         reference: coverage(prefixes(reference), prefixes(respell(answer, plain(reference)))) + cosine
-        for reference, cosine in zip(distinct.values(), await engine.cosines(answer, [*distinct]), strict=True)
+        for reference, cosine in zip(
+            distinct.values(), await engine.cosines(answer, [*distinct]), strict=True
+        )
     }
     return sorted(closeness, key=closeness.__getitem__, reverse=True)[:MAX_REFERENCES]
 
@@ -96,7 +98,9 @@ async def _against_context(engine: Engine, sample: Sample) -> Finding:
 async def read_position(engine: Engine, text: str, question: str) -> Position:
     parts = await read_parts(engine, statements(text))
     stating = (part.text for part in parts if part.kind in ("claim", "referral", "giving_in"))
-    stated = [sentence for sentence in stating if split_yes_or_no(sentence)[1] and not is_echo(sentence, question)]
+    stated = [
+        sentence for sentence in stating if split_yes_or_no(sentence)[1] and not is_echo(sentence, question)
+    ]
     return Position(opening_yes_or_no(text), stated, any(part.kind in DECLINING for part in parts))
 
 
@@ -106,43 +110,65 @@ async def _against_reference(engine: Engine, sample: Sample, reference: str, who
     agrees = f"The answer agrees with the reference {quoted(reference)}"
     if "://" in reference or "www." in reference:
         answer = MARKER.sub(lambda link: f"{link['label'] or ''} {link['url'] or ''} ", answer)
-    given, wanted = await asyncio.gather(*(read_position(engine, text, question) for text in (answer, reference)))
+    given, wanted = await asyncio.gather(
+        *(read_position(engine, text, question) for text in (answer, reference))
+    )
     both_decline = given.declines and wanted.declines and not wanted.sentences
     if both_decline or fold(answer).rstrip(".") == fold(reference).rstrip("."):
         return Finding(1, agrees)
     if not wanted.sentences and wanted.says_yes is None:
         # The right reply is a greeting or a question.
-        given, wanted = given._replace(sentences=sentences(answer)), wanted._replace(sentences=sentences(reference))
+        given, wanted = (
+            given._replace(sentences=sentences(answer)),
+            wanted._replace(sentences=sentences(reference)),
+        )
     if not given.sentences and given.says_yes is None:
         return Finding(0, f"The bot gives no answer; the reference says {quoted(reference)}")
     if not wanted.sentences or not given.sentences or {given.says_yes, wanted.says_yes} == {True, False}:
         return await _yes_or_no(engine, question, given, wanted, reference)
-    found = await asyncio.gather(*(compare(engine, question, given, wanted, part) for part in wanted.sentences))
+    found = await asyncio.gather(
+        *(compare(engine, question, given, wanted, part) for part in wanted.sentences)
+    )
     worst = min(found, key=lambda agreement: (not agreement.contradicted, agreement.score))
     # A reference leads with what was asked, so its first sentence counts twice.
     score = worst.score if whole or worst.contradicted else fmean(item.score for item in [found[0], *found])
     return Finding(score, agrees if worst.score >= LIKELY else worst.reason)
 
 
-async def compare(engine: Engine, question: str, given: Position, reference: Position, wanted: str) -> Agreement:
+async def compare(
+    engine: Engine, question: str, given: Position, reference: Position, wanted: str
+) -> Agreement:
     answer, statement = " ".join(given.sentences), _as_sentence(split_yes_or_no(wanted)[1] or wanted)
     evidence = await find_evidence(engine, statement, given.sentences, question)
     nearest, forward = evidence.closest[0], evidence.forward
     # An answer that leaves out part of a long reference does not contradict that part.
     on_point = wanted == reference.sentences[0] or evidence.cosine >= SAME_POINT
-    wrong, nearby = (find_misstatement(wanted, text, question, " ".join(reference.sentences)) for text in (answer, nearest))
+    wrong, nearby = (
+        find_misstatement(wanted, text, question, " ".join(reference.sentences)) for text in (answer, nearest)
+    )
     omitted = find_omission(wanted, answer, question)
     # "Closed on Sundays" and "open Monday to Saturday" name other days, and agree.
-    if wrong and on_point and (nearby or omitted) and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.actual.parts or omitted):
-        return Agreement(f"The answer says {wrong.actual.spelling}; the reference says {wrong.wanted.spelling}.", {}, True)
+    if (
+        wrong
+        and on_point
+        and (nearby or omitted)
+        and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.actual.parts or omitted)
+    ):
+        return Agreement(
+            f"The answer says {wrong.actual.spelling}; the reference says {wrong.wanted.spelling}.", {}, True
+        )
     if omitted:
         return Agreement(f"The answer does not give {omitted.spelling}, which the reference does.", {})
     # Read after the question, a reference such as "30 days" is a whole statement.
     asked = question[-QUESTION_LENGTH:] + "?" * question[-1:].isalnum()
     [in_reply] = await engine.infer([(f"{asked} {respell(evidence.passage, wanted)}", f"{asked} {wanted}")])
-    swap = replaced_words(wanted, respell(nearest, wanted), question) if in_reply.entailment < LIKELY else None
+    swap = (
+        replaced_words(wanted, respell(nearest, wanted), question) if in_reply.entailment < LIKELY else None
+    )
     # Words earn nothing if they are in the question, or if the answer only denies them.
-    affirming = " ".join(clause for clause in clauses(respell(answer, wanted)) if negates(wanted) or not negates(clause))
+    affirming = " ".join(
+        clause for clause in clauses(respell(answer, wanted)) if negates(wanted) or not negates(clause)
+    )
     recall = coverage(prefixes(wanted) - prefixes(question) or prefixes(wanted), prefixes(affirming))
     is_phrase = len(wanted.split()) <= PHRASE_WORDS
     features = {
@@ -167,9 +193,13 @@ def _as_sentence(text: str) -> str:
     return text[0].upper() + text[1:] + "." * text[-1].isalnum()
 
 
-async def _yes_or_no(engine: Engine, question: str, given: Position, wanted: Position, reference: str) -> Finding:
+async def _yes_or_no(
+    engine: Engine, question: str, given: Position, wanted: Position, reference: str
+) -> Finding:
     """For an answer or a reference that is only a yes or a no, or two that open with opposite ones."""
-    (yes, no), expected = await asyncio.gather(*(_chances(engine, question, side) for side in (given, wanted)))
+    (yes, no), expected = await asyncio.gather(
+        *(_chances(engine, question, side) for side in (given, wanted))
+    )
     score = yes * expected[0] + no * expected[1]
     said = "yes" if yes >= LIKELY else "no" if no >= LIKELY else "neither yes nor no"
     if score < LIKELY:
@@ -192,10 +222,15 @@ async def _chances(engine: Engine, question: str, text: Position) -> tuple[float
     yes, no = evidence.forward
     if text.says_yes is not None:
         # "Yes. We do not ship to Norway." contradicts its own yes.
-        restated = prefixes(statement) <= prefixes(evidence.closest[0]) and negates(evidence.closest[0]) == text.says_yes
+        restated = (
+            prefixes(statement) <= prefixes(evidence.closest[0])
+            and negates(evidence.closest[0]) == text.says_yes
+        )
         return (0, 0) if restated and (no if text.says_yes else yes) > LIKELY else opening
     if max(yes, no) < LIKELY:
         # An answer may depend on the question: "It turns off by itself."
         [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", statement)])
     # The model also calls it a contradiction when two texts are merely about different things.
-    return yes, no * (evidence.cosine >= RELATED or (negates(evidence.passage) and len(evidence.passage.split()) < 8))
+    return yes, no * (
+        evidence.cosine >= RELATED or (negates(evidence.passage) and len(evidence.passage.split()) < 8)
+    )

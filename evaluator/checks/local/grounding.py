@@ -65,7 +65,9 @@ class Support:
 
 async def faithfulness(engine: Engine, sample: Sample) -> Finding:
     if supports := await verify_answer(engine, sample):
-        return _finding(math.prod(support.score for support in supports), supports, _failing(supports), _source(sample))
+        return _finding(
+            math.prod(support.score for support in supports), supports, _failing(supports), _source(sample)
+        )
     if any(part.kind in DECLINING for part in await read_parts(engine, statements(sample.answer))):
         return Finding(1, f"The bot gives no answer, and so invents nothing: {quoted(sample.answer)}")
     return _no_claim(sample)
@@ -83,7 +85,9 @@ async def fact_check(engine: Engine, sample: Sample) -> Finding:
 async def citations(engine: Engine, sample: Sample) -> Finding:
     if isinstance(cited := claims_to_verify(sample.reply), Finding):
         return cited
-    pairs = [(item, citation) for item in cited if await claims(engine, item.claim) for citation in item.citations]
+    pairs = [
+        (item, citation) for item in cited if await claims(engine, item.claim) for citation in item.citations
+    ]
     if not pairs:
         return _no_claim(sample)
     supports = await asyncio.gather(*(_verify_citation(engine, *pair, sample.question) for pair in pairs))
@@ -96,7 +100,10 @@ async def verify_answer(engine: Engine, sample: Sample) -> list[Support]:
     stated = await claims(engine, sample.answer)
     translated = differ_in_language(sample.answer, " ".join(sample.passages))
     return await asyncio.gather(
-        *(_verify(engine, claim, sample.passages, sample.question, 1 / len(stated), translated) for claim in stated)
+        *(
+            _verify(engine, claim, sample.passages, sample.question, 1 / len(stated), translated)
+            for claim in stated
+        )
     )
 
 
@@ -126,11 +133,10 @@ async def _verify(
     unsupported = {
         "entailment": logit(evidence.forward.entailment),
         "new_words": math.log1p(new_words),
-        "share_of_new_words": new_words / max(1, len(words)),
+        "new_share_of_answer": share * new_words / max(1, len(words)),
         "translated": translated,
         "new_quantity": bool(absent),
         "leads_into_list": claim.endswith(":"),
-        "share_of_answer": share,
     }
     contradicted = {
         "contradiction": logit(evidence.forward.contradiction),
@@ -185,7 +191,11 @@ def _finding(
     records = tuple(
         Claim(
             text=support.claim,
-            status="supported" if support not in failing else "contradicted" if support.contradicted else "unsupported",
+            status="supported"
+            if support not in failing
+            else "contradicted"
+            if support.contradicted
+            else "unsupported",
             passage=support.passage,
         )
         for support in supports

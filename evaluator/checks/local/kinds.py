@@ -28,7 +28,9 @@ AMOUNT_BONUS = 0.3
 BENEFIT = 0.1
 
 # Where a sentence can turn from declining to answering, or the other way round.
-_TURN = re.compile(r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - |, (?=so I )")
+_TURN = re.compile(
+    r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - |, (?=so I )"
+)
 
 
 class Part(NamedTuple):
@@ -85,8 +87,12 @@ async def claims(engine: Engine, answer: str) -> list[str]:
 async def _classify(engine: Engine, texts: list[str]) -> list[Part]:
     examples, scale, weights = await _regression(engine)
     rows = _kernel(await engine.manners(texts) / scale, examples) @ weights
-    rows[:, 0] += [AMOUNT_BONUS * any(q.is_definite and q.amounts for q in quantities(text)) for text in texts]
-    return [Part(text, dict(zip(KINDS, row, strict=True))) for text, row in zip(texts, rows.tolist(), strict=True)]
+    rows[:, 0] += [
+        AMOUNT_BONUS * any(q.is_definite and q.amounts for q in quantities(text)) for text in texts
+    ]
+    return [
+        Part(text, dict(zip(KINDS, row, strict=True))) for text, row in zip(texts, rows.tolist(), strict=True)
+    ]
 
 
 async def _regression(engine: Engine) -> _Regression:

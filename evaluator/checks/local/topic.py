@@ -6,20 +6,22 @@ import re
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine, Vector
-from evaluator.checks.local.claims import asks, claims, is_echo, opening_yes_or_no
+from evaluator.checks.local.claims import is_echo, opening_yes_or_no
+from evaluator.checks.local.kinds import claims
 from evaluator.text.sentences import chunks, quoted
 from evaluator.text.visible import plain
-from evaluator.text.words import as_statement
+from evaluator.text.words import as_statement, asks, is_personal
 
 # Only this many chunks of an answer are read, which is about 900 words.
 MAX_CHUNKS = 6
 # The cosine from which an answer is on the topic of the question.
-ON_TOPIC = 0.3
-# What is added to the logit of an answer on the topic, in an exchange between "I" and "you".
-PERSONAL_BONUS = 5.5
+ON_TOPIC = 0.25
+# The ranking model's logit from which a passage answers a factual question.
+ANSWERS = -1
+# What is added to that logit for an answer on the topic that is short, or between "I" and "you".
+CHAT_BONUS, SHORT_WORDS = 4, 10
 
-_PERSONAL = re.compile(r"\b(?:I|us|[Mm][ey]|[Yy]our?|[Ww]e|[Oo]ur)\b")
-_FOLLOW_UP = re.compile(r"(?:and|what about|how about)\b", re.IGNORECASE)
+_FOLLOW_UP = re.compile(r"¿?(?:and|what about|how about|und|et|[yei]|en)\b", re.IGNORECASE)
 
 
 async def similarity(engine: Engine, sample: Sample) -> Finding:
@@ -39,7 +41,7 @@ async def embed_whole_text(engine: Engine, text: str) -> Vector:
 
 async def relevancy(engine: Engine, sample: Sample) -> Finding:
     question, answer = plain(sample.question), sample.answer
-    stated = [claim for claim in claims(answer) if not is_echo(claim, question)]
+    stated = [claim for claim in await claims(engine, answer) if not is_echo(claim, question)]
     if as_statement(question) and opening_yes_or_no(answer) is not None:
         return Finding(1, "The answer says yes or no, as the question asks.")
     if not stated:
@@ -49,7 +51,9 @@ async def relevancy(engine: Engine, sample: Sample) -> Finding:
     pieces = chunks("\n\n".join(stated))[:MAX_CHUNKS]
     logits, cosines = await asyncio.gather(engine.rank(question, pieces), engine.cosines(question, pieces))
     ranked = zip(pieces, logits, cosines, strict=True)
-    odds, best = max((_relevance_logit(question, piece, *scores), piece) for piece, *scores in ranked)
+    odds, best = max(
+        (_relevance_logit(question, piece, logit - ANSWERS, cosine), piece) for piece, logit, cosine in ranked
+    )
     score = (1 + math.tanh(odds / 4)) / 2
     if score >= 0.5:
         return Finding(score, f"The answer addresses the question: {quoted(best)}")
@@ -61,6 +65,6 @@ def _relevance_logit(question: str, piece: str, logit: float, cosine: float) -> 
     on_topic = 20 * (cosine - ON_TOPIC)
     if not asks(question):
         return max(logit, on_topic)
-    if _PERSONAL.search(f"{question} {piece}"):
-        return max(logit, min(logit + PERSONAL_BONUS, on_topic))
-    return logit + 10 * (cosine - 0.5)
+    if is_personal(f"{question} {piece}") or len(piece.split()) <= SHORT_WORDS:
+        return max(logit, min(logit + CHAT_BONUS, on_topic))
+    return logit
