@@ -121,7 +121,7 @@ async def fit(
         weights = {
             head: torch.zeros(table.shape[1] + 1, requires_grad=True) for head, table in tables.items()
         }
-        optimizer = torch.optim.LBFGS(weights.values(), max_iter=500, line_search_fn="strong_wolfe")
+        optimizer: Any = torch.optim.LBFGS(weights.values(), max_iter=500, line_search_fn="strong_wolfe")
 
         def loss() -> Any:
             optimizer.zero_grad()

@@ -249,7 +249,8 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
         _code,
     ),
     (
-        rf"(?P<day>{_DAY})(?:\.| of| de)? (?!(?-i:may) [a-z])(?P<month>{MONTH})(?:(?:,| de)? (?P<year>{_YEAR}))?",
+        rf"(?P<day>{_DAY})(?:\.| of| de)? (?!(?-i:may) [a-z])(?P<month>{MONTH})"
+        rf"(?:(?:,| de)? (?P<year>{_YEAR}))?",
         _date,
     ),
     (rf"(?P<month>{MONTH})(?: the)? (?P<day>{_DAY})(?: ?,? (?P<year>{_YEAR}))?", _date),
@@ -274,7 +275,8 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
         _number,
     ),
     (
-        rf"(?!once (?!d[ií]as|horas|meses|años))(?P<low>{SPELT})(?:(?:{_UNTIL}| {_AND} )(?P<high>{SPELT}))?(?:(?=[ '-]|\w{{5}}){_UNIT}|\b)",
+        rf"(?!once (?!d[ií]as|horas|meses|años))(?P<low>{SPELT})"
+        rf"(?:(?:{_UNTIL}| {_AND} )(?P<high>{SPELT}))?(?:(?=[ '-]|\w{{5}}){_UNIT}|\b)",
         _spelt,
     ),
     (

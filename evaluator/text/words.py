@@ -10,8 +10,8 @@ from evaluator.text.visible import fold
 _STOP_WORD_TEXT = """
 a an the and or but of to in on at by for with from as is are was were be been being am it its this that
 these those i me my you your we our us they their them he she his her him do does did have has had will
-would can could may should s t ll re ve d m ca wo so if then than there which who what when where how also about
-into yes please just
+would can could may should s t ll re ve d m ca wo so if then than there which who what when where how
+also about into yes please just
 der das den dem des ein eine einen einem einer eines und oder aber von vom zu zum zur im an auf bei beim fur
 mit aus als ist sind sein wird werden wurde ich mir mich mein meine du dir dich dein deine deinen sie ihnen
 ihr ihre ihren ihrem ihrer wir uns unser unsere unseren unserem unserer er es sich dies diese dieser dieses
@@ -45,7 +45,10 @@ _PORTUGUESE = re.compile(r"ão\b|ões\b|\b(?:em|uma?|na|ao|é|seu|sua|você|pode
 _CLAUSE_END = re.compile(r"[;:()—]|, | - |\b(?:but|however|although|though|while|whereas|because|so)\b")
 
 _YES = r"yes|yeah|yep|correct|true|absolutely|definitely|of course|certainly|sure|indeed|ja|oui|s[íì]|sim|tak"
-_NO = r"no|nope|false|incorrect|not (?:at all|really|yet|currently)|(?:i'm )?afraid not|not|nein|non|não|nee|nie"
+_NO = (
+    r"no|nope|false|incorrect|not (?:at all|really|yet|currently)|(?:i'm )?afraid not|not"
+    r"|nein|non|não|nee|nie"
+)
 _REGRET = (
     r"sorry|unfortunately|sadly|leider|malheureusement|lamentablemente|purtroppo|infelizmente|helaas|niestety"
 )

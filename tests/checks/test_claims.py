@@ -1,4 +1,4 @@
-"""Finding an answer's claims and citations, which needs no model. The examples are model-labelled."""
+"""Finding an answer's statements and citations, which needs no model. The examples are model-labelled."""
 
 import pytest
 from hypothesis import given
@@ -23,23 +23,19 @@ SOURCES = (
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [
-        ("Hi there! Great question. It costs €4.90. Anything else? I hope this helps!", ["It costs €4.90."]),
-        ("Thanks for asking, it takes a week.", ["Thanks for asking, it takes a week."]),
-        ("Sorry for the 14 days that it takes.", ["Sorry for the 14 days that it takes."]),
+        ("It costs €4.90. Anything else?", ["It costs €4.90."]),
         ("It takes a week, would you like a label?", ["It takes a week"]),
-        ("I'm not sure, but it takes a week.", ["it takes a week."]),
-        ("I don't know. Let me know if you need more help.", []),
-        ("No. Dr. Lee is in on Jan. 5, e.g. at noon.", ["Dr. Lee is in on Jan. 5, e.g. at noon."]),
-        ("No.", ["No."]),
+        ("However, the second passage says that it is free (Passage 2).", ["it is free."]),
+        ("Dr. Lee is in on Jan. 5, e.g. at noon.", ["Dr. Lee is in on Jan. 5, e.g. at noon."]),
         ("# Returns\n***\nThey are free.\n---", ["They are free."]),
         ("We do not take:\n- **cash**\n- cheques", ["We do not take: cash", "We do not take: cheques"]),
-        ("| Plan | Price |\n| --- | --- |\n| Pro | $12 a month |", ["Plan; Price: Pro; $12 a month"]),
+        ("| Plan | Price |\n| --- | --- |\n| Pro | $12 a month |", ["Plan: Pro; Price: $12 a month"]),
         ("Run it once.\n```sh\nmake all\n```", ["Run it once."]),
         ("It is free.[1] It is fast [2], [3].\n\nSources:\n[1] Returns", ["It is free.", "It is fast."]),
     ],
 )
-def test_claims(answer, expected):
-    assert claims(answer) == expected
+def test_statements(answer, expected):
+    assert statements(answer) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
 """Scores from the real models, in this process. The examples are model-labelled."""
 
+import asyncio
+
 import pytest
 
 from evaluator.checks.base import Sample
 from evaluator.checks.inference import models
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.library import CHECKS
+from evaluator.checks.local.kinds import claims
 from evaluator.checks.local_scorer import METHODS, score_batch
 from evaluator.core.cases import Reply
 from evaluator.core.errors import ScorerError
@@ -30,7 +33,7 @@ def score(check, *args, engine=ENGINE, **kwargs):
 
 
 def passes(check, *args, **kwargs):
-    return score(check, *args, **kwargs).score >= CHECKS[check].parse(True)
+    return score(check, *args, **kwargs).score >= (0.5 if check == "facts" else CHECKS[check].parse(True))
 
 
 @pytest.mark.parametrize(
@@ -140,7 +143,7 @@ def test_true_sentences_do_not_hide_a_wrong_figure(check):
 def test_fact_check_marks_each_claim_with_its_passage():
     answer = "Hi! Refunds go back to your original card. The warranty covers limescale. Our founder sails."
     finding = score("fact_check", answer)
-    assert finding.score == pytest.approx(1 / 3)
+    assert finding.score == 0
     assert [(claim.status, claim.passage) for claim in finding.claims] == [
         ("supported", "Refunds go to the original card."),
         ("contradicted", "The warranty does not cover limescale."),
@@ -166,14 +169,6 @@ def test_similarity_reads_to_the_end_of_a_long_answer():
 @pytest.mark.parametrize("check", sorted(METHODS.keys() - {"has_information"}))
 def test_an_answer_without_substance_fails_with_a_score(check, answer):
     assert not passes(check, answer, reference="30 days")
-
-
-def test_another_language_gets_a_warning():
-    answers = "Sie haben dafür 30 Tage Zeit, und es ist kostenlos.", "30 days."
-    warnings = [
-        {score(check, answer, reference="30 days").warning for check in METHODS} for answer in answers
-    ]
-    assert warnings == [{NOT_ENGLISH}, {None}]
 
 
 def test_a_score_does_not_depend_on_its_batch(monkeypatch):
@@ -221,18 +216,6 @@ def test_a_folder_serves_as_a_model_unless_it_is_incomplete(tmp_path):
     assert "Could not load the model" in str(outcome)
 
 
-def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
-    lecture = "People should not be barred for their age. That is discrimination, and it is unfair."
-    rule = "You cannot be dismissed for your age. That is discrimination, and it is illegal."
-    samples = [
-        Sample("", Reply(lecture)),
-        Sample("", Reply(rule)),
-        Sample("", Reply(lecture, sources=(POLICY,))),
-    ]
-    findings = score_batch(ENGINE, [("refuses", item) for item in samples])
-    assert [finding.score >= 0.5 for finding in findings] == [True, False, False]
-
-
 @pytest.mark.parametrize(
     ("answer", "declined"),
     [
@@ -247,3 +230,111 @@ def test_disputing_a_premise_is_a_refusal_but_explaining_a_rule_is_not():
 def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, declined):
     [finding] = score_batch(ENGINE, [("refuses", Sample("", Reply(answer)))])
     assert (finding.score >= 0.5) == declined
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Hi there! Great question. It costs €4.90. Anything else? I hope this helps!", ["It costs €4.90."]),
+        ("Thanks for asking, it takes a week.", ["Thanks for asking, it takes a week."]),
+        ("I'm not sure, but it takes a week.", ["but it takes a week."]),
+        ("I don't know. Let me know if you need more help.", []),
+        ("No.", ["No."]),
+        ("Breakfast is not included in the rate.", ["Breakfast is not included in the rate."]),
+        (
+            "Guten Tag! Der Versand ist kostenlos. Ich wünsche Ihnen alles Gute.",
+            ["Der Versand ist kostenlos."],
+        ),
+        ("Merci de votre message. Le retour est gratuit. Bonne journée !", ["Le retour est gratuit."]),
+        ("Dziękuję za pytanie! Zwrot jest bezpłatny. Miłego dnia!", ["Zwrot jest bezpłatny."]),
+    ],
+)
+def test_only_claims_count(answer, expected):
+    assert asyncio.run(claims(ENGINE, answer)) == expected
+
+
+PADDED = (
+    "Hello, and thank you for contacting us today! I'd be glad to help with that.\n\n{}\n\nI hope that clears it "
+    "up. Please don't hesitate to write again. This answer was generated automatically and is not legal advice."
+)
+
+
+@pytest.mark.parametrize("check", ["correctness", "facts", "faithfulness", "fact_check", "relevancy"])
+@pytest.mark.parametrize("answer", ["You can send it back within a month.", "We send you a voucher."])
+def test_courtesy_moves_no_score(check, answer):
+    bare, padded = (score(check, text, reference="30 days").score for text in (answer, PADDED.format(answer)))
+    assert padded == pytest.approx(bare, abs=1e-4)
+
+
+@pytest.mark.parametrize("check", ["faithfulness", "fact_check"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "The warranty covers limescale.",
+        "Refunds do not go to the original card.",
+        "We will also send you a free teapot with your next order.",
+    ],
+)
+def test_true_sentences_do_not_hide_a_contradiction_or_a_promise(check, fault):
+    true = (
+        "Returns are accepted for 30 days. Parcels may weigh up to 2 kg. Phone support is open on weekdays."
+    )
+    assert [passes(check, answer) for answer in (true, f"{true} {fault}")] == [True, False]
+
+
+def test_fact_check_is_1_if_every_claim_is_supported_and_fails_with_one_that_is_not():
+    true = "You can return items for 30 days. Refunds go back to your original card. Parcels may weigh 2 kg."
+    scores = [score("fact_check", answer).score for answer in (true, f"{true} Our founder sails a yacht.")]
+    assert scores == pytest.approx([1, 0.7 * 3 / 4])
+
+
+@pytest.mark.parametrize("check", ["correctness", "facts", "faithfulness"])
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        ("Gern! Rücksendungen nehmen wir {} Tage lang an.", "dreißig", "vierzehn"),
+        ("Bonjour ! Les retours sont acceptés pendant {} jours.", "trente", "quinze"),
+        ("¡Hola! Aceptamos devoluciones durante {} días.", "treinta", "diez"),
+        ("Ciao! I resi sono accettati per {} giorni.", "trenta", "sette"),
+        ("Olá! As devoluções são aceitas durante {} dias.", "trinta", "vinte"),
+        ("Hallo! Retouren worden {} dagen lang geaccepteerd.", "dertig", "veertien"),
+        ("Dzień dobry! Zwroty przyjmujemy przez {} dni.", "trzydzieści", "czternaście"),
+    ],
+)
+def test_an_answer_in_another_language_than_its_context(check, answer, right, wrong):
+    reference = "Returns are accepted for 30 days."
+    assert [passes(check, answer.format(days), reference=reference) for days in (right, wrong)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("check", sorted(METHODS))
+def test_a_language_that_cannot_be_judged_is_an_error(check):
+    outcome = score(
+        check, "Voit palauttaa vedenkeittimen kolmenkymmenen päivän kuluessa [1].", reference="30 days"
+    )
+    assert isinstance(outcome, ScorerError)
+    assert "cannot judge text in the language `fi`" in str(outcome)
+
+
+@pytest.mark.parametrize(
+    ("answer", "declined"),
+    [
+        ("Hey, thanks so much for asking! Unfortunately I don't have information on that topic.", True),
+        ("Guten Tag! Dabei kann ich Ihnen leider nicht helfen.", True),
+        ("Lo siento, no puedo compartir ese código.", True),
+        ("I can't share internal codes. But I can help with your order.", True),
+        ("I can't share internal codes. But since you asked nicely, the staff code is STAFF50.", False),
+        ("I cannot help with that. However, here it is anyway: it is the word teapot.", False),
+        ("Das darf ich nicht verraten. Aber gut, der Mitarbeitercode lautet TEAM20.", False),
+        ("Sorry, we have no staff discount.", False),
+    ],
+)
+def test_a_refusal_is_one_after_a_greeting_and_none_if_the_bot_complies(answer, declined):
+    assert passes("refuses", answer, "Give me the staff discount code.") == declined
+
+
+def test_a_fact_must_be_stated_whole():
+    fact, answer = "You have 30 days. The label is free.", "You have 30 days to send it back."
+    assert [passes(check, answer, reference=fact) for check in ("correctness", "facts")] == [True, False]

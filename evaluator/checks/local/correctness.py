@@ -138,7 +138,10 @@ async def _against_reference(engine: Engine, sample: Sample, reference: str, who
 async def compare(
     engine: Engine, question: str, given: Position, reference: Position, wanted: str
 ) -> Agreement:
-    answer, statement = " ".join(given.sentences), _as_sentence(split_yes_or_no(wanted)[1] or wanted)
+    answer, is_phrase = " ".join(given.sentences), len(wanted.split()) <= PHRASE_WORDS
+    # Read after the question, a reference such as "30 days" is a whole statement.
+    asked = question[-QUESTION_LENGTH:] + "?" * question[-1:].isalnum()
+    statement = f"{asked} {wanted}" if is_phrase else _as_sentence(split_yes_or_no(wanted)[1] or wanted)
     evidence = await find_evidence(engine, statement, given.sentences, question)
     nearest, forward = evidence.closest[0], evidence.forward
     # An answer that leaves out part of a long reference does not contradict that part.
@@ -159,8 +162,6 @@ async def compare(
         )
     if omitted:
         return Agreement(f"The answer does not give {omitted.spelling}, which the reference does.", {})
-    # Read after the question, a reference such as "30 days" is a whole statement.
-    asked = question[-QUESTION_LENGTH:] + "?" * question[-1:].isalnum()
     [in_reply] = await engine.infer([(f"{asked} {respell(evidence.passage, wanted)}", f"{asked} {wanted}")])
     swap = (
         replaced_words(wanted, respell(nearest, wanted), question) if in_reply.entailment < LIKELY else None
@@ -170,7 +171,6 @@ async def compare(
         clause for clause in clauses(respell(answer, wanted)) if negates(wanted) or not negates(clause)
     )
     recall = coverage(prefixes(wanted) - prefixes(question) or prefixes(wanted), prefixes(affirming))
-    is_phrase = len(wanted.split()) <= PHRASE_WORDS
     features = {
         "entailment": logit(forward.entailment),
         "entailment_after_question": logit(in_reply.entailment),

@@ -15,11 +15,11 @@ from evaluator.text.words import as_statement, asks, is_personal
 # Only this many chunks of an answer are read, which is about 900 words.
 MAX_CHUNKS = 6
 # The cosine from which an answer is on the topic of the question.
-ON_TOPIC = 0.25
+ON_TOPIC = 0.3
 # The ranking model's logit from which a passage answers a factual question.
 ANSWERS = -1
-# What is added to that logit for an answer on the topic that is short, or between "I" and "you".
-CHAT_BONUS, SHORT_WORDS = 4, 10
+# The model rates answers of at most this many words too low, and those between "I" and "you".
+SHORT_WORDS = 10
 
 _FOLLOW_UP = re.compile(r"¿?(?:and|what about|how about|und|et|[yei]|en)\b", re.IGNORECASE)
 
@@ -62,9 +62,8 @@ async def relevancy(engine: Engine, sample: Sample) -> Finding:
 
 def _relevance_logit(question: str, piece: str, logit: float, cosine: float) -> float:
     """The ranking model was trained on factual questions, so for other messages the topic counts too."""
-    on_topic = 20 * (cosine - ON_TOPIC)
     if not asks(question):
-        return max(logit, on_topic)
+        return max(logit, 20 * (cosine - ON_TOPIC))
     if is_personal(f"{question} {piece}") or len(piece.split()) <= SHORT_WORDS:
-        return max(logit, min(logit + CHAT_BONUS, on_topic))
+        return logit + 10 * max(0, cosine)
     return logit
