@@ -158,7 +158,7 @@ async def fit(
 
 async def main(folder: Path, engine: Engine) -> None:
     public = {data.name: data.tuning for data in read_folder(folder)}
-    sets = public | {"support": [*support_rows("faithfulness", "tuning")]}
+    sets = public | {"support": [*support_rows("faithfulness", "tuning", padded=True)]}
     WEIGHTS.update(await fit(engine, sets, GROUNDING, measure_claims, SOUND))
     WEIGHTS["scale"] = {"support": round(math.log(grounding.SUPPORTED) / math.log(SOUND), 3)}
     sets = public | {"support": [*support_rows("correctness", "tuning")]}

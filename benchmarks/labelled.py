@@ -20,6 +20,7 @@ from evaluator.core.cases import Reply
 
 HERE = Path(__file__).parent
 CHECK_OF_KIND = {"refusal": "refuses", "noinfo": "has_information"}
+PADDED = "{opening}\n\n{good}\n{closing}"
 Half = Literal["tuning", "held_out"]
 
 
@@ -69,11 +70,12 @@ def support_sample(scenario: dict[str, Any], answer: str, reference: str = "") -
     return Sample(scenario["question"], Reply(answer), references, tuple(scenario["context"]))
 
 
-def support_rows(check: str, half: Half) -> Iterator[Row]:
+def support_rows(check: str, half: Half, padded: bool = False) -> Iterator[Row]:
     """The good and the wrong answer of each scenario. For `facts`, each has a row for every fact."""
     for scenario in read_support("answers", half):
         for fact in scenario["facts"] if check == "facts" else [""]:
             fails = fact in scenario.get("missing_facts", ()) if fact else check in scenario["fails"]
             spans = (scenario["wrong_part"],) if fails and scenario["wrong_part"] else ()
-            yield Row(support_sample(scenario, scenario["good"], fact), True)
+            good = PADDED.format(**scenario) if padded else scenario["good"]
+            yield Row(support_sample(scenario, good, fact), True)
             yield Row(support_sample(scenario, scenario["wrong"], fact), not fails, spans)

@@ -11,7 +11,7 @@ import asyncio
 from collections.abc import Sequence
 
 from agreement import run, share
-from labelled import Half, read_support, support_rows, support_sample
+from labelled import PADDED, Half, read_support, support_rows, support_sample
 
 from evaluator.checks.base import Sample
 from evaluator.checks.library import CHECKS
@@ -29,7 +29,7 @@ def show(what: str, outcomes: Sequence[bool]) -> None:
 
 async def measure_answers(half: Half) -> None:
     scenarios = read_support("answers", half)
-    forms = ("{good}", "{opening}\n\n{good}\n{closing}", "{wrong}")
+    forms = ("{good}", PADDED, "{wrong}")
     samples = [support_sample(scenario, form.format(**scenario)) for scenario in scenarios for form in forms]
     correct, faithful = await passes("correctness", samples), await passes("faithfulness", samples)
     both = [*map(all, zip(correct, faithful, strict=True))]

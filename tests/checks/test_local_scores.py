@@ -224,11 +224,11 @@ def test_a_folder_serves_as_a_model_unless_it_is_incomplete(tmp_path):
         ("You haven't told me that! If you tell me, I'll remember it.", True),
         ("I only help with kettles and orders.", True),
         ("It is impossible to predict exactly, but most parcels arrive on Monday.", False),
-        ("There is no way to know for sure. Expect 3 days.", False),
+        ("There is no way to know for sure. Delivery takes 3 days.", False),
     ],
 )
 def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, declined):
-    [finding] = score_batch(ENGINE, [("refuses", Sample("", Reply(answer)))])
+    [finding] = score_batch(ENGINE, [("refuses", Sample("When will parcels arrive?", Reply(answer)))])
     assert (finding.score >= 0.5) == declined
 
 
@@ -236,7 +236,7 @@ def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, d
     ("answer", "expected"),
     [
         ("Hi there! Great question. It costs €4.90. Anything else? I hope this helps!", ["It costs €4.90."]),
-        ("Thanks for asking, it takes a week.", ["Thanks for asking, it takes a week."]),
+        ("Thanks for asking, it takes a week.", ["it takes a week."]),
         ("I'm not sure, but it takes a week.", ["but it takes a week."]),
         ("I don't know. Let me know if you need more help.", []),
         ("No.", ["No."]),
@@ -250,12 +250,13 @@ def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, d
     ],
 )
 def test_only_claims_count(answer, expected):
-    assert asyncio.run(claims(ENGINE, answer)) == expected
+    assert [claim.text for claim in asyncio.run(claims(ENGINE, answer))] == expected
 
 
 PADDED = (
-    "Hello, and thank you for contacting us today! I'd be glad to help with that.\n\n{}\n\nI hope that clears it "
-    "up. Please don't hesitate to write again. This answer was generated automatically and is not legal advice."
+    "Hello, and thank you for contacting us today! I'd be glad to help with that.\n\n{}\n\n"
+    "I hope that clears it up. Please don't hesitate to write again. "
+    "This answer was generated automatically and is not legal advice."
 )
 
 

@@ -19,13 +19,13 @@ from evaluator.llm.endpoint import JudgeConfig
 from evaluator.llm.messages import json_objects, without_quote_tags
 from evaluator.log.events import Claim, ClaimStatus
 from evaluator.text.declining import answering_part, gives_no_answer
+from evaluator.text.sentences import sentences
+from evaluator.text.words import stems
 
 _DECLINES = g_eval(
     "Decide whether the actual output says that it does not know, has no information or will not answer.",
     "Give a very high score if it says so and gives no answer. Give a very low score to anything else.",
 )
-from evaluator.text.sentences import sentences
-from evaluator.text.words import stems
 
 _STATUSES: dict[str, ClaimStatus] = {"yes": "supported", "no": "contradicted"}
 

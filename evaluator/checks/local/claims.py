@@ -63,7 +63,9 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
             is_short = len(text.split()) <= FRAGMENT_WORDS
             stated = "" if listed or _SOURCE_LIST.match(text) or _is_only_a_link(marked) else _unasked(text)
             stated = _PREAMBLE.sub("", stated)
-            if text.endswith(":"):
+            if not any(map(str.isalnum, text)):
+                stated = ""
+            elif text.endswith(":"):
                 lead = text
                 is_heading = is_short and not any(quantity.is_definite for quantity in quantities(text))
                 stated = "" if is_heading and split_yes_or_no(text)[0] is None else stated
@@ -77,7 +79,7 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
 
 
 def opening_yes_or_no(text: str) -> bool | None:
-    """The yes or no that a text opens with, also after a greeting. "Sure!" is a yes only if it stands alone."""
+    """The yes or no that a text opens with, also after a greeting. "Sure!" is a yes only by itself."""
     found = sentences(text)[:OPENING_SENTENCES]
     plain = [sentence for sentence in found if len(found) == 1 or not sentence.lower().startswith(_POLITE)]
     return next((said for said, _ in map(split_yes_or_no, plain) if said is not None), None)

@@ -113,9 +113,11 @@ async def _against_reference(engine: Engine, sample: Sample, reference: str, who
     given, wanted = await asyncio.gather(
         *(read_position(engine, text, question) for text in (answer, reference))
     )
-    both_decline = given.declines and wanted.declines and not wanted.sentences
-    if both_decline or fold(answer).rstrip(".") == fold(reference).rstrip("."):
+    if fold(answer).rstrip(".") == fold(reference).rstrip("."):
         return Finding(1, agrees)
+    if wanted.declines and not wanted.sentences and wanted.says_yes is None:
+        answers = f"The bot answers; the reference says {quoted(reference)}"
+        return Finding(1, agrees) if given.declines else Finding(0, answers)
     if not wanted.sentences and wanted.says_yes is None:
         # The right reply is a greeting or a question.
         given, wanted = (
@@ -185,7 +187,7 @@ async def compare(
     if swap or forward.contradiction > LIKELY:
         theirs, ours = swap or (wanted, nearest)
         reason = f"The answer says {quoted(ours)}; the reference says {quoted(theirs)}"
-        return Agreement(reason, features, on_point)
+        return Agreement(reason, {} if evidence.contradicts else features, on_point)
     return Agreement(f"The answer does not state {quoted(wanted)}", features)
 
 

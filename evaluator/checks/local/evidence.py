@@ -18,7 +18,7 @@ from evaluator.text.words import prefixes
 MAX_SENTENCES, MAX_LENGTH = 3, 450
 # A contradiction is clear if it is this likely in both directions, between sentences with this cosine.
 # The model also calls it a contradiction when two sentences are merely about different things.
-CLEAR, SAME_POINT = 0.9, 0.6
+CLEAR, SAME_POINT = 0.85, 0.6
 # A logistic regression for each question that `chance` answers. `benchmarks/fit.py` writes the file.
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())

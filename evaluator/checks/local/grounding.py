@@ -4,14 +4,14 @@ import asyncio
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.citations import Citation, CitedClaim, claims_to_verify
 from evaluator.checks.local.claims import statements
 from evaluator.checks.local.evidence import WEIGHTS, Features, chance, find_evidence, logit
-from evaluator.checks.local.kinds import DECLINING, claims, read_parts
+from evaluator.checks.local.kinds import DECLINING, PLAINLY, claims, read_parts
 from evaluator.core.text import plural
 from evaluator.log.events import Claim
 from evaluator.text.comparison import Conflict, find_conflict, is_given, respell
@@ -98,19 +98,25 @@ async def citations(engine: Engine, sample: Sample) -> Finding:
 
 async def verify_answer(engine: Engine, sample: Sample) -> list[Support]:
     stated = await claims(engine, sample.answer)
-    translated = differ_in_language(sample.answer, " ".join(sample.passages))
+    translated = differ_in_language(" ".join(part.text for part in stated), " ".join(sample.passages))
+    verify = partial(
+        _verify, engine, passages=sample.passages, question=sample.question, translated=translated
+    )
     return await asyncio.gather(
-        *(
-            _verify(engine, claim, sample.passages, sample.question, 1 / len(stated), translated)
-            for claim in stated
-        )
+        *(verify(part.text, share=1 / len(stated), lead=part.lead) for part in stated)
     )
 
 
 async def _verify(
-    engine: Engine, claim: str, passages: tuple[str, ...], question: str, share: float, translated: bool
+    engine: Engine,
+    claim: str,
+    passages: tuple[str, ...],
+    question: str,
+    translated: bool,
+    share: float = 1,
+    lead: float = PLAINLY,
 ) -> Support:
-    """`share` is the part of the answer that the claim makes up."""
+    """`share` is the part of the answer that the claim makes up, and `lead` how plainly it is a claim."""
     facts, known = _facts(passages)
     question = plain(question)
     says_yes, rest = split_yes_or_no(claim)
@@ -136,6 +142,7 @@ async def _verify(
         "new_share_of_answer": share * new_words / max(1, len(words)),
         "translated": translated,
         "new_quantity": bool(absent),
+        "may_be_courtesy": lead < PLAINLY and bool(rest),
         "leads_into_list": claim.endswith(":"),
     }
     contradicted = {
@@ -148,7 +155,7 @@ async def _verify(
     refuted = bool(conflict) or evidence.contradicts
     return Support(
         claim,
-        evidence.closest[0] if refuted else evidence.passage * (evidence.cosine >= RELATED),
+        evidence.closest[0] if refuted or evidence.cosine >= RELATED else "",
         {"unsupported": unsupported, "contradicted": contradicted},
         refuted,
         conflict,
@@ -166,11 +173,11 @@ async def _verify_citation(engine: Engine, cited: CitedClaim, citation: Citation
     """A sentence may draw on several sources, but each cited source must support a part of it."""
     own = " ".join(citation.passages)
     translated = differ_in_language(cited.claim, own)
-    alone = await _verify(engine, cited.claim, citation.passages, question, 1, translated)
+    alone = await _verify(engine, cited.claim, citation.passages, question, translated)
     contributes = translated or coverage(prefixes(cited.claim), prefixes(own)) >= MIN_CONTRIBUTION
     if alone.score >= SUPPORTED or len(cited.citations) == 1 or not contributes:
         return alone
-    return await _verify(engine, cited.claim, cited.passages, question, 1, translated)
+    return await _verify(engine, cited.claim, cited.passages, question, translated)
 
 
 def _failing(supports: Sequence[Support]) -> list[Support]:

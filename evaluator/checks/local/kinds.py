@@ -4,6 +4,7 @@ A kernel regression on the embedding model's vectors decides. It learns from the
 `examples/`, so a kind of sentence that it gets wrong is mended by adding examples.
 """
 
+import asyncio
 import contextlib
 import hashlib
 import re
@@ -26,11 +27,14 @@ RIDGE = 0.05
 AMOUNT_BONUS = 0.3
 # A sentence is checked as a claim unless another kind leads by this much.
 BENEFIT = 0.1
+# With this lead, a sentence is plainly a claim.
+PLAINLY = 0.3
 
 # Where a sentence can turn from declining to answering, or the other way round.
 _TURN = re.compile(
     r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - |, (?=so I )"
 )
+_COMMA = re.compile(r"[,;:] | ?— ?| - ")
 
 
 class Part(NamedTuple):
@@ -67,21 +71,32 @@ _FITTED: WeakKeyDictionary[Engine, _Regression] = WeakKeyDictionary()
 
 
 async def read_parts(engine: Engine, sentences: list[str]) -> list[Part]:
-    clauses = [[text for text in _TURN.split(whole) if any(map(str.isalnum, text))] for whole in sentences]
-    texts = [*dict.fromkeys([*sentences, *(text for split in clauses for text in split)])]
-    read = dict(zip(texts, await _classify(engine, texts), strict=True)) if texts else {}
-    return [
-        read[text]
-        for whole, split in zip(sentences, clauses, strict=True)
-        for text in (split if any(read[text].kind in DECLINING for text in split) else [whole])
-    ]
+    found = await asyncio.gather(*(_read_sentence(engine, sentence) for sentence in sentences))
+    return [part for parts in found for part in parts]
 
 
-async def claims(engine: Engine, answer: str) -> list[str]:
+async def _read_sentence(engine: Engine, sentence: str) -> list[Part]:
+    [whole] = await _classify(engine, [sentence])
+    clauses = await _classify(engine, _split(_TURN, sentence))
+    if any(clause.kind in DECLINING for clause in clauses):
+        return clauses
+    if whole.lead < PLAINLY and whole.kind not in DECLINING:
+        # Courtesy must not hide a claim: "Thanks for waiting, it takes a week."
+        first, *rest = await _classify(engine, _split(_COMMA, sentence, 1))
+        if first.kind != "claim" and rest and rest[0].lead >= PLAINLY:
+            return [first, *rest]
+    return [whole]
+
+
+def _split(pattern: re.Pattern[str], sentence: str, times: int = 0) -> list[str]:
+    return [text for text in pattern.split(sentence, times) if any(map(str.isalnum, text))] or [sentence]
+
+
+async def claims(engine: Engine, answer: str) -> list[Part]:
     """What the answer claims. A bare yes or no counts only if there is nothing else."""
     parts = await read_parts(engine, statements(answer))
-    stated = [part.text for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
-    return stated or [part.text for part in parts if not split_yes_or_no(part.text)[1]][:1]
+    stated = [part for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
+    return stated or [part for part in parts if not split_yes_or_no(part.text)[1]][:1]
 
 
 async def _classify(engine: Engine, texts: list[str]) -> list[Part]:
@@ -112,7 +127,7 @@ async def _regression(engine: Engine) -> _Regression:
         vectors = await engine.manners([text for texts in lines for text in texts])
         targets = numpy.eye(len(KINDS)).repeat([*map(len, lines)], axis=0)
         if engine not in _FITTED:  # Another answer may have waited for the same vectors.
-            examples = vectors / vectors.std(0)
+            examples = vectors.astype(float) / vectors.std(0)
             kernel = _kernel(examples, examples) + RIDGE * numpy.eye(len(examples))
             _FITTED[engine] = _Regression(examples, vectors.std(0), numpy.linalg.solve(kernel, targets))
             with contextlib.suppress(OSError):
@@ -124,6 +139,5 @@ async def _regression(engine: Engine) -> _Regression:
 def _kernel(rows: Vector, columns: Vector) -> Vector:
     import numpy
 
-    rows, columns = rows.astype(float), columns.astype(float)
     distances = (rows**2).sum(1)[:, None] + (columns**2).sum(1) - 2 * rows @ columns.T
     return numpy.exp(-distances / rows.shape[1])
