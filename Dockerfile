@@ -39,6 +39,8 @@ COPY LICENSE entrypoint.py /opt/action/
 COPY suites /opt/action/suites
 COPY evaluator /opt/action/evaluator
 RUN python -m compileall -q /opt/action/evaluator
+# Fits the classifier of sentences, which every run would otherwise have to do.
+RUN [ "$SLIM" = true ] || (cd /opt/action && python -m evaluator.checks.local.kinds)
 
 # `localhost` in a spec may mean the runner. No bytecode is left beside users' steps.
 ENV CHATBOT_EVAL_GATEWAY=auto \

@@ -49,6 +49,8 @@ def load(model: Model) -> Any:
         raise ScorerError(
             f"The model {model.name} is of the wrong kind. Set `local.{model.role}` to {_WANTED[model.role]}."
         )
+    if model == EMBEDDING:
+        loaded.max_seq_length = 256  # Its own setting would cut off the end of a chunk.
     return loaded.eval()
 
 

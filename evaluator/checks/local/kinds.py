@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 from weakref import WeakKeyDictionary
 
-from evaluator.checks.inference.engine import Engine, Vector
+from evaluator.checks.inference.engine import Engine, LocalConfig, Vector
 from evaluator.checks.local.claims import statements
 from evaluator.text.quantities import quantities
 from evaluator.text.words import split_yes_or_no
@@ -32,7 +32,8 @@ PLAINLY = 0.3
 
 # Where a sentence can turn from declining to answering, or the other way round.
 _TURN = re.compile(
-    r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - |, (?=so I )"
+    r"[,;]? (?=(?:but|however|aber|doch|mais|pero|ma|mas|maar|ale)\b)|; | ?— ?| - "
+    r"|, (?=(?:so|daher|deshalb|donc|así que|por eso|quindi|por isso|dus|więc)\b)"
 )
 _COMMA = re.compile(r"[,;:] | ?— ?| - ")
 
@@ -141,3 +142,7 @@ def _kernel(rows: Vector, columns: Vector) -> Vector:
 
     distances = (rows**2).sum(1)[:, None] + (columns**2).sum(1) - 2 * rows @ columns.T
     return numpy.exp(-distances / rows.shape[1])
+
+
+if __name__ == "__main__":  # The image's build.
+    asyncio.run(_regression(Engine(LocalConfig())))
