@@ -69,17 +69,21 @@ async def measure_claims(engine: Engine, row: Row) -> list[Part] | None:
 
 
 async def measure_reference(engine: Engine, row: Row) -> list[Part] | None:
-    """Only references of one sentence, and no bare yes or no."""
-    question, [reference, *_] = (
-        plain(row.sample.question),
-        await correctness.closest_references(engine, row.sample),
-    )
+    """Only references of one sentence, and no bare yes or no. Of several, the one that fits best."""
+    question = plain(row.sample.question)
     given = await correctness.read_position(engine, row.sample.answer, question)
-    wanted = await correctness.read_position(engine, reference, question)
-    if len(wanted.sentences) != 1 or not given.sentences:
-        return []
-    found = await correctness.compare(engine, question, given, wanted, wanted.sentences[0])
-    return [Part({"stated": found.features})] if found.features else None
+    found = []
+    for reference in await correctness.closest_references(engine, row.sample):
+        wanted = await correctness.read_position(engine, reference, question)
+        if len(wanted.sentences) != 1 or not given.sentences:
+            return []
+        found.append((await correctness.compare(engine, question, given, wanted, *wanted.sentences)).features)
+    best = max(
+        filter(None, found),
+        key=lambda own: own["entailment_after_question"] + 5 * own["share_of_words"],
+        default=None,
+    )
+    return [Part({"stated": best})] if best else None
 
 
 async def fit(

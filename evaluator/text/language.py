@@ -26,6 +26,7 @@ MIN_WORDS = 3
 SAMPLE_LENGTH = 4000
 
 _NOT_PROSE = re.compile(r"`[^`\n]*`|(?<!\S)(?:-|\S*[/@_=\\{}<>])\S*")
+_LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\p{Latin}\p{Common}]")
 _COMMON_WORD = regex.compile(r"\p{Lo}|\b\p{Ll}{2,}")
 
 
@@ -47,6 +48,9 @@ def differ_in_language(first: str, second: str) -> bool:
 @lru_cache(maxsize=256)
 def _ranked(text: str) -> list[tuple[str, float]]:
     prose = _NOT_PROSE.sub(" ", without_code(text[:SAMPLE_LENGTH]))
+    # A few quoted words in another script would outweigh all the rest.
+    if len(_LATIN.findall(prose)) > 3 * len(_OTHER_SCRIPT.findall(prose)):
+        prose = _OTHER_SCRIPT.sub("", prose)
     return list(_identifier().rank(prose)) if len(_COMMON_WORD.findall(prose)) >= MIN_WORDS else []
 
 

@@ -5,13 +5,15 @@ the quantities and a yes or no, and a model of entailment and contradiction comp
 """
 
 import asyncio
+import re
+from difflib import SequenceMatcher
 from statistics import fmean
 from typing import NamedTuple
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.claims import is_echo, opening_yes_or_no, statements
-from evaluator.checks.local.evidence import SAME_POINT, Features, chance, find_evidence, logit
+from evaluator.checks.local.evidence import Features, chance, find_evidence, logit
 from evaluator.checks.local.grounding import faithfulness
 from evaluator.checks.local.kinds import DECLINING, claims, read_parts
 from evaluator.text.comparison import find_misstatement, find_omission, replaced_words, respell
@@ -31,6 +33,8 @@ QUESTION_LENGTH = 250
 PHRASE_WORDS = 3
 # The cosine with the question below which a text is about something else.
 RELATED = 0.3
+# The cosine, or the share of words, from which two sentences are on the same point.
+ON_POINT = 0.5
 
 
 class Position(NamedTuple):
@@ -145,50 +149,62 @@ async def compare(
     asked = question[-QUESTION_LENGTH:] + "?" * question[-1:].isalnum()
     statement = f"{asked} {wanted}" if is_phrase else _as_sentence(split_yes_or_no(wanted)[1] or wanted)
     evidence = await find_evidence(engine, statement, given.sentences, question)
-    nearest, forward = evidence.closest[0], evidence.forward
+    nearest, forward = respell(evidence.closest[0], wanted), evidence.forward
     # An answer that leaves out part of a long reference does not contradict that part.
-    on_point = wanted == reference.sentences[0] or evidence.cosine >= SAME_POINT
-    wrong, nearby = (
-        find_misstatement(wanted, text, question, " ".join(reference.sentences)) for text in (answer, nearest)
-    )
-    omitted = find_omission(wanted, answer, question)
-    # "Closed on Sundays" and "open Monday to Saturday" name other days, and agree.
-    if (
-        wrong
-        and on_point
-        and (nearby or omitted)
-        and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.actual.parts or omitted)
-    ):
-        return Agreement(
-            f"The answer says {wrong.actual.spelling}; the reference says {wrong.wanted.spelling}.", {}, True
-        )
-    if omitted:
-        return Agreement(f"The answer does not give {omitted.spelling}, which the reference does.", {})
+    shared = coverage(prefixes(wanted), prefixes(nearest))
+    on_point = wanted == reference.sentences[0] or max(shared, evidence.cosine) >= ON_POINT
+    if failed := _compare_quantities(question, answer, nearest, reference, wanted):
+        return failed._replace(differs=failed.differs and on_point)
     [in_reply] = await engine.infer([(f"{asked} {respell(evidence.passage, wanted)}", f"{asked} {wanted}")])
-    swap = (
-        replaced_words(wanted, respell(nearest, wanted), question) if in_reply.entailment < LIKELY else None
-    )
+    swap = replaced_words(wanted, nearest, question)
     # Words earn nothing if they are in the question, or if the answer only denies them.
-    affirming = " ".join(
+    affirming = (
         clause for clause in clauses(respell(answer, wanted)) if negates(wanted) or not negates(clause)
     )
-    recall = coverage(prefixes(wanted) - prefixes(question) or prefixes(wanted), prefixes(affirming))
+    said, key_words = prefixes(" ".join(affirming)), prefixes(wanted) - prefixes(question) or prefixes(wanted)
+    names = {
+        word for word in re.findall(r"\b[A-Z]\w+", wanted[not is_phrase :]) if prefixes(word) <= key_words
+    }
+    copied = SequenceMatcher(None, fold(wanted), fold(nearest)).ratio()
     features = {
         "entailment": logit(forward.entailment),
         "entailment_after_question": logit(in_reply.entailment),
         "contradiction": logit(forward.contradiction),
         "backward_contradiction": logit(evidence.backward.contradiction),
-        "share_of_words": recall,
+        "share_of_words": coverage(key_words, said),
         "is_phrase": is_phrase,
-        "share_of_phrase": recall * is_phrase,
-        "replaces_words": bool(swap),
-        "same_yes_or_no": given.says_yes is not None and given.says_yes == reference.says_yes,
+        "share_of_phrase": coverage(key_words, said) * is_phrase,
+        "lacks_name": bool(names) and not prefixes(" ".join(names)) & prefixes(answer),
+        # The model overlooks one changed word in a sentence that is otherwise the same.
+        "altered_copy": max(0, copied - 0.5) * (min(forward.entailment, in_reply.entailment) < CERTAIN),
     }
-    if swap or forward.contradiction > LIKELY:
-        theirs, ours = swap or (wanted, nearest)
+    if forward.contradiction > LIKELY or (swap and in_reply.entailment < LIKELY):
+        theirs, ours = swap or (wanted, evidence.closest[0])
         reason = f"The answer says {quoted(ours)}; the reference says {quoted(theirs)}"
         return Agreement(reason, {} if evidence.contradicts else features, on_point)
     return Agreement(f"The answer does not state {quoted(wanted)}", features)
+
+
+def _compare_quantities(
+    question: str, answer: str, nearest: str, reference: Position, wanted: str
+) -> Agreement | None:
+    """The failure, if the answer gives another quantity or none."""
+    omitted = find_omission(wanted, answer, question)
+    wrong, nearby = (
+        find_misstatement(wanted, text, question, " ".join(reference.sentences)) for text in (answer, nearest)
+    )
+    # "Closed on Sundays" and "open Monday to Saturday" name other days, and agree.
+    if wrong and (
+        omitted or (nearby and (wrong.wanted.kind != "weekdays" or wrong.wanted.parts & wrong.actual.parts))
+    ):
+        return Agreement(
+            f"The answer says {wrong.actual.spelling}; the reference says {wrong.wanted.spelling}.", {}, True
+        )
+    return (
+        Agreement(f"The answer does not give {omitted.spelling}, which the reference does.", {})
+        if omitted
+        else None
+    )
 
 
 def _as_sentence(text: str) -> str:
@@ -231,7 +247,7 @@ async def _chances(engine: Engine, question: str, text: Position) -> tuple[float
         return (0, 0) if restated and (no if text.says_yes else yes) > LIKELY else opening
     if max(yes, no) < LIKELY:
         # An answer may depend on the question: "It turns off by itself."
-        [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", statement)])
+        [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", f"{question} Yes.")])
     # The model also calls it a contradiction when two texts are merely about different things.
     return yes, no * (
         evidence.cosine >= RELATED or (negates(evidence.passage) and len(evidence.passage.split()) < 8)
