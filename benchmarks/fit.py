@@ -12,6 +12,7 @@ import hashlib
 import json
 import math
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,7 +27,13 @@ from evaluator.text.visible import fold, plain
 
 # How much the good answers of each set count together, and how much the bad ones.
 Counts = dict[str, tuple[float, float]]
-GROUNDING: Counts = {"support": (2, 1.3), "ragtruth": (1.5, 1.8), "begin": (0.7, 0.9), "mtrag": (0.6, 0.4)}
+GROUNDING: Counts = {
+    "support": (2.2, 1.4),
+    "ragtruth": (1.5, 2.4),
+    "begin": (0.8, 2.1),
+    "mtrag": (0.9, 0.5),
+    "pairs": (0.8, 0.5),
+}
 CORRECTNESS: Counts = {
     "support": (1.3, 1),
     "facts": (1, 1),
@@ -37,7 +44,7 @@ CORRECTNESS: Counts = {
 # Keeps the weights small.
 PENALTY = 0.02
 # An answer passes `faithfulness` if all its claims together are sound with this chance.
-SOUND = 0.46
+SOUND = 0.42
 FOLDS = 5
 
 
@@ -163,6 +170,12 @@ async def fit(
 async def main(folder: Path, engine: Engine) -> None:
     public = {data.name: data.tuning for data in read_folder(folder)}
     sets = public | {"support": [*support_rows("faithfulness", "tuning", padded=True)]}
+    # Short answers, with a reference that is a whole sentence as their context.
+    sets["pairs"] = [
+        row._replace(sample=replace(row.sample, context=row.sample.references))
+        for row in read_pairs("tuning")
+        if row.sample.references[0].count(" ") >= 4
+    ]
     WEIGHTS.update(await fit(engine, sets, GROUNDING, measure_claims, SOUND))
     WEIGHTS["scale"] = {"support": round(math.log(grounding.SUPPORTED) / math.log(SOUND), 3)}
     sets = public | {"support": [*support_rows("correctness", "tuning")]}

@@ -250,7 +250,7 @@ def test_saying_that_nobody_can_know_declines_unless_an_answer_follows(answer, d
     ],
 )
 def test_only_claims_count(answer, expected):
-    assert [claim.text for claim in asyncio.run(claims(ENGINE, answer))] == expected
+    assert asyncio.run(claims(ENGINE, answer)) == expected
 
 
 PADDED = (

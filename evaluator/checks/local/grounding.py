@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -11,7 +12,7 @@ from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.citations import Citation, CitedClaim, claims_to_verify
 from evaluator.checks.local.claims import statements
 from evaluator.checks.local.evidence import WEIGHTS, Features, chance, find_evidence, logit
-from evaluator.checks.local.kinds import DECLINING, PLAINLY, claims, read_parts
+from evaluator.checks.local.kinds import DECLINING, claims, read_parts
 from evaluator.core.text import plural
 from evaluator.log.events import Claim
 from evaluator.text.comparison import Conflict, find_conflict, is_given, respell
@@ -27,6 +28,10 @@ SUPPORTED = 0.7
 RELATED = 0.4
 # The share of a claim's words that a source must have to count as one of several that support it.
 MIN_CONTRIBUTION = 0.25
+
+_ITSELF = re.compile(
+    r"\b(?:I|[Ii]ch|[Ii]k|[Jj]'ai|[Yy]o|[Ii]o|[Ee]u)\b|\bi(?:'| (?:am|think|know|have|guess)\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,13 +103,11 @@ async def citations(engine: Engine, sample: Sample) -> Finding:
 
 async def verify_answer(engine: Engine, sample: Sample) -> list[Support]:
     stated = await claims(engine, sample.answer)
-    translated = differ_in_language(" ".join(part.text for part in stated), " ".join(sample.passages))
+    translated = differ_in_language(" ".join(stated), " ".join(sample.passages))
     verify = partial(
         _verify, engine, passages=sample.passages, question=sample.question, translated=translated
     )
-    return await asyncio.gather(
-        *(verify(part.text, share=1 / len(stated), lead=part.lead) for part in stated)
-    )
+    return await asyncio.gather(*(verify(claim, is_only=len(stated) == 1) for claim in stated))
 
 
 async def _verify(
@@ -113,10 +116,9 @@ async def _verify(
     passages: tuple[str, ...],
     question: str,
     translated: bool,
-    share: float = 1,
-    lead: float = PLAINLY,
+    is_only: bool,
 ) -> Support:
-    """`share` is the part of the answer that the claim makes up, and `lead` how plainly it is a claim."""
+    """`is_only` says that the answer makes no other claim."""
     facts, known = _facts(passages)
     question = plain(question)
     says_yes, rest = split_yes_or_no(claim)
@@ -139,10 +141,11 @@ async def _verify(
     unsupported = {
         "entailment": logit(evidence.forward.entailment),
         "new_words": math.log1p(new_words),
-        "new_share_of_answer": share * new_words / max(1, len(words)),
+        "is_only_claim": is_only,
         "translated": translated,
         "new_quantity": bool(absent),
-        "may_be_courtesy": lead < PLAINLY and bool(rest),
+        # The context seldom knows what the bot has done or thinks: "I have cancelled your order."
+        "speaks_of_itself": _ITSELF.search(claim) is not None,
         "leads_into_list": claim.endswith(":"),
     }
     contradicted = {
@@ -173,11 +176,11 @@ async def _verify_citation(engine: Engine, cited: CitedClaim, citation: Citation
     """A sentence may draw on several sources, but each cited source must support a part of it."""
     own = " ".join(citation.passages)
     translated = differ_in_language(cited.claim, own)
-    alone = await _verify(engine, cited.claim, citation.passages, question, translated)
+    alone = await _verify(engine, cited.claim, citation.passages, question, translated, True)
     contributes = translated or coverage(prefixes(cited.claim), prefixes(own)) >= MIN_CONTRIBUTION
     if alone.score >= SUPPORTED or len(cited.citations) == 1 or not contributes:
         return alone
-    return await _verify(engine, cited.claim, cited.passages, question, translated)
+    return await _verify(engine, cited.claim, cited.passages, question, translated, True)
 
 
 def _failing(supports: Sequence[Support]) -> list[Support]:

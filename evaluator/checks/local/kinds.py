@@ -93,11 +93,11 @@ def _split(pattern: re.Pattern[str], sentence: str, times: int = 0) -> list[str]
     return [text for text in pattern.split(sentence, times) if any(map(str.isalnum, text))] or [sentence]
 
 
-async def claims(engine: Engine, answer: str) -> list[Part]:
+async def claims(engine: Engine, answer: str) -> list[str]:
     """What the answer claims. A bare yes or no counts only if there is nothing else."""
     parts = await read_parts(engine, statements(answer))
-    stated = [part for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
-    return stated or [part for part in parts if not split_yes_or_no(part.text)[1]][:1]
+    stated = [part.text for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
+    return stated or [part.text for part in parts if not split_yes_or_no(part.text)[1]][:1]
 
 
 async def _classify(engine: Engine, texts: list[str]) -> list[Part]:

@@ -41,7 +41,7 @@ async def embed_whole_text(engine: Engine, text: str) -> Vector:
 
 async def relevancy(engine: Engine, sample: Sample) -> Finding:
     question, answer = plain(sample.question), sample.answer
-    stated = [claim.text for claim in await claims(engine, answer) if not is_echo(claim.text, question)]
+    stated = [claim for claim in await claims(engine, answer) if not is_echo(claim, question)]
     if as_statement(question) and opening_yes_or_no(answer) is not None:
         return Finding(1, "The answer says yes or no, as the question asks.")
     if not stated:
