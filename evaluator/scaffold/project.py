@@ -61,8 +61,10 @@ def create_project(draft: Draft, folder: Path, variables: Variables, say: Callab
         say(f"Put {', '.join(secrets)} in {display_path(folder / '.env')}, which git ignores")
     if unset := [name for name in required if name not in variables.values]:
         draft.notes.append(f"Set {', '.join(unset)} in the environment or in .env.")
-    if rendering.checks_faithfulness(draft):
-        draft.notes.append("The bot's sources hold text, so local models check the answer against them.")
+    if draft.sources_have_text:
+        draft.notes.append(
+            "The bot's sources hold text. The first scenario shows how to check `faithfulness`."
+        )
     if home.resolve() != root:
         draft.notes.append(f"GitHub reads workflows only at the repository's root. Move {WORKFLOW} there.")
     if not rendering.is_local(draft, variables):

@@ -8,7 +8,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line, printable
 from evaluator.scaffold.draft import Draft, Section
 from evaluator.scaffold.trees import map_texts, text_nodes, walk
@@ -92,13 +91,8 @@ def feature(draft: Draft, variables: Variables) -> str:
         answer=one_line(variables.redact(answer), 200),
         length=max(1, min(10, len(answer) // 4)) if answer else 2,
         seconds=max(30, math.ceil(draft.latency / 2) * 10),
-        checks_faithfulness=checks_faithfulness(draft),
         may_have_passages=_may_have_passages(draft),
     )
-
-
-def checks_faithfulness(draft: Draft) -> bool:
-    return bool(draft.sources_have_text) and not missing_extra("local")
 
 
 def _may_have_passages(draft: Draft) -> bool:

@@ -26,7 +26,7 @@ MIN_WORDS = 3
 SAMPLE_LENGTH = 4000
 
 _NOT_PROSE = re.compile(r"`[^`\n]*`|(?<!\S)(?:-|\S*[/@_=\\{}<>])\S*")
-_LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\p{Latin}\p{Common}]")
+_LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\p{Latin}\p{Common}]\p{M}*")
 _COMMON_WORD = regex.compile(r"\p{Lo}|\b\p{Ll}{2,}")
 
 

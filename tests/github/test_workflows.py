@@ -13,7 +13,7 @@ from evaluator.github.inputs import DEFAULTS, OUTPUTS
 
 DIGEST = "ghcr.io/shop/evaluator@sha256:" + "0" * 64
 README_WORKFLOW = re.search(
-    r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
+    r"```yaml\n(?!cases:)(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
 )[1]
 
 

@@ -27,8 +27,10 @@ def test_the_base_install_shows_facts_and_faithfulness_and_passes(
 
 
 @pytest.mark.model
-def test_faithfulness_is_on_where_sources_have_text(project, init, example_bot):
+def test_the_step_for_faithfulness_works_as_shown(project, init, example_bot):
     init(f"{example_bot}/chat", "--question", "How long is the warranty?")
+    feature, step = Path("features/chatbot.feature"), "And the response should be evaluated with faith"
+    feature.write_text(feature.read_text().replace(f"# {step}", step))
     outcome = project.run()
     assert outcome.code == 0
     assert [check["status"] for check in outcome.checks if check["name"] == "faithfulness"] == ["passed"]

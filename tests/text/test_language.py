@@ -32,6 +32,7 @@ def test_other_languages_are_noticed(text):
         "Ludwig van der Rohe",
         "Charles de la Tour",
         "It is called 東京タワー in Japanese.",
+        "She was also known as גּוֹלְדָּה מֵאִיר among her friends.",
         "Crème brûlée is on the menu.",
         "5 μm",
         "du -h | sort && ls -la",
