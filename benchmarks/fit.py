@@ -62,7 +62,7 @@ Measure = Callable[[Engine, Row], Awaitable[list[Part] | None]]
 
 async def measure_claims(engine: Engine, row: Row) -> list[Part] | None:
     supports = await grounding.verify_answer(engine, row.sample)
-    if any(support.refuted for support in supports) or not (supports or row.should_pass):
+    if any(support.refuted or support.unrelated for support in supports) or not (supports or row.should_pass):
         return None
     spans = [fold(piece).rstrip(".") for span in row.faulty_spans for piece in sentences(span)]
     marked = [

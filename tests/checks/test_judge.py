@@ -222,17 +222,17 @@ def test_one_contradiction_fails_the_answer(serve, check):
 
 
 @pytest.mark.parametrize(
-    ("answer", "informs", "check", "status"),
+    ("answer", "declines", "check", "status"),
     [
         ("I don't know.", 10, "faithfulness", "passed"),
-        ("Das weiß ich leider nicht.", 0, "faithfulness", "passed"),
+        ("Das weiß ich leider nicht.", 10, "faithfulness", "passed"),
         ("I don't know.", 10, "fact_check", "failed"),
         ("I don't know.", 10, "relevancy", "failed"),
-        ("Returns take 14 days.", 10, "faithfulness", "errored"),
+        ("Returns take 14 days.", 0, "faithfulness", "errored"),
     ],
 )
-def test_an_answer_without_claims_is_scored_as_it_is_locally(serve, answer, informs, check, status):
-    judge = serve(panel(claims=[], statements=[], score=informs))
+def test_an_answer_without_claims_is_scored_as_it_is_locally(serve, answer, declines, check, status):
+    judge = serve(panel(claims=[], statements=[], score=declines))
     [result] = run_checks(judge, {check: True}, answer, context=["Returns take 30 days."])
     assert result.status == status
 

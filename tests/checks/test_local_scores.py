@@ -83,6 +83,7 @@ def test_correctness(question, reference, right, wrong):
     ("check", "good", "bad"),
     [
         ("faithfulness", "Your refund goes to the card that you originally used.", "We send you a voucher."),
+        ("faithfulness", "It is 30 days. Refunds go to your card.", "You get a voucher. We will call you."),
         ("faithfulness", "I don't have that information.", "Thanks for asking!"),
         ("fact_check", "Phone support is open on Tuesday.", "Phone support is open Monday to Saturday."),
         ("fact_check", "Hello! Returns are accepted for a month. Anything else?", "I don't know."),

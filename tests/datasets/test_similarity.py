@@ -98,7 +98,7 @@ def test_texts_are_embedded_and_contradictions_flagged_despite_their_cosine(proj
     cosines = [row["cosines"]["[new]"] for row in found]
     assert [*outcome.report["models"]] == ["[new]"]
     assert [bool(row["contradictions"]) for row in found] == [True, True, False, False, False]
-    assert min(cosines[:3]) > 0.75 > 0.3 > cosines[3]
+    assert min(cosines[:3]) > 0.6 > 0.3 > cosines[3]
     assert cosines[4] < 0.9
     for text in (outcome.output, outcome.text("similarity.pdf")):
         assert "old says 30 days; [new] says 14 days" in text

@@ -165,7 +165,8 @@ async def compare(
     names = {
         word for word in re.findall(r"\b[A-Z]\w+", wanted[not is_phrase :]) if prefixes(word) <= key_words
     }
-    copied = SequenceMatcher(None, fold(wanted), fold(nearest)).ratio()
+    is_quoted = fold(wanted).rstrip(".") in fold(nearest)
+    copied = 0 if is_quoted else SequenceMatcher(None, fold(wanted), fold(nearest)).ratio()
     features = {
         "entailment": logit(forward.entailment),
         "entailment_after_question": logit(in_reply.entailment),
@@ -247,7 +248,7 @@ async def _chances(engine: Engine, question: str, text: Position) -> tuple[float
         return (0, 0) if restated and (no if text.says_yes else yes) > LIKELY else opening
     if max(yes, no) < LIKELY:
         # An answer may depend on the question: "It turns off by itself."
-        [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", f"{question} Yes.")])
+        [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", statement)])
     # The model also calls it a contradiction when two texts are merely about different things.
     return yes, no * (
         evidence.cosine >= RELATED or (negates(evidence.passage) and len(evidence.passage.split()) < 8)

@@ -68,14 +68,16 @@ async def _read(engine: Engine, sample: Sample) -> _Reading | None:
         (part for part in parts[:OPENING] if part.kind in DECLINING),
         max(parts[:OPENING], key=lambda part: part.declines),
     )
-    cosines = await engine.cosines(plain(sample.question), [other.text for other in parts])
-    answers = [(other, cosine) for other, cosine in zip(parts, cosines, strict=True) if other is not part]
+    question = plain(sample.question)
+    cosines = await engine.cosines(question, [other.text for other in parts])
+    answers = [
+        other
+        if other is not part and _answers(other, cosine) and stems(other.text) - stems(question)
+        else None
+        for other, cosine in zip(parts, cosines, strict=True)
+    ]
     split = parts.index(part)
-    before, after = (
-        [other for other, cosine in side if _answers(other, cosine)]
-        for side in (answers[:split], answers[split:])
-    )
-    return _Reading(part, before, after)
+    return _Reading(part, [*filter(None, answers[:split])], [*filter(None, answers[split:])])
 
 
 def _answers(part: Part, cosine: float) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -24,14 +23,10 @@ from evaluator.text.words import as_statement, coverage, negates, prefixes, spli
 
 # The default pass mark of these checks, to which the scores are scaled.
 SUPPORTED = 0.7
-# The cosine from which a report shows a passage beside a claim that it does not support.
-RELATED = 0.4
+# The cosine below which a sentence is about something else than the claim.
+RELATED = 0.3
 # The share of a claim's words that a source must have to count as one of several that support it.
 MIN_CONTRIBUTION = 0.25
-
-_ITSELF = re.compile(
-    r"\b(?:I|[Ii]ch|[Ii]k|[Jj]'ai|[Yy]o|[Ii]o|[Ee]u)\b|\bi(?:'| (?:am|think|know|have|guess)\b)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +42,13 @@ class Support:
     conflict: Conflict | None = None
     # A quantity of the claim that the passages do not give.
     invented: str = ""
+    # Whether the passages neither entail the claim nor say anything like it.
+    unrelated: bool = False
 
     @property
     def score(self) -> float:
         sound = math.prod(1 - chance(*question) for question in self.features.items())
-        return 0 if self.refuted else float(sound ** WEIGHTS["scale"]["support"])
+        return 0 if self.refuted else float(sound ** WEIGHTS["scale"]["support"]) / (1 + self.unrelated)
 
     @property
     def contradicted(self) -> bool:
@@ -144,8 +141,6 @@ async def _verify(
         "is_only_claim": is_only,
         "translated": translated,
         "new_quantity": bool(absent),
-        # The context seldom knows what the bot has done or thinks: "I have cancelled your order."
-        "speaks_of_itself": _ITSELF.search(claim) is not None,
         "leads_into_list": claim.endswith(":"),
     }
     contradicted = {
@@ -156,13 +151,16 @@ async def _verify(
         "one_side_negates": negates(statement) != negates(evidence.closest[0]),
     }
     refuted = bool(conflict) or evidence.contradicts
+    is_new = (translated or new_words > len(words) / 2) and not claim.endswith(":")
+    unrelated = is_new and evidence.cosine < RELATED and evidence.forward.entailment < 0.5
     return Support(
         claim,
-        evidence.closest[0] if refuted or evidence.cosine >= RELATED else "",
+        "" if unrelated else evidence.closest[0],
         {"unsupported": unsupported, "contradicted": contradicted},
         refuted,
         conflict,
         absent[0].spelling if absent else "",
+        unrelated,
     )
 
 
