@@ -95,6 +95,11 @@ def test_correctness(question, reference, right, wrong):
             "Returns are accepted for 30 days [1, 2].",
         ),
         ("relevancy", "You have thirty days to send it back.", "Our kettles come in three colours."),
+        (
+            "relevancy",
+            "Returns are accepted for 30 days. Refunds follow.",
+            "Kettles are red. Teapots are blue.",
+        ),
         ("relevancy", "30 days.", HOW_LONG),
         ("similarity", "You may return a kettle within 30 days.", "Teapots are dishwasher safe."),
         ("has_information", "We don't have a shop in Oslo.", "I couldn't find any details about that."),

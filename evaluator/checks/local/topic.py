@@ -8,7 +8,7 @@ from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine, Vector
 from evaluator.checks.local.claims import is_echo, opening_yes_or_no
 from evaluator.checks.local.kinds import claims
-from evaluator.text.sentences import chunks, quoted
+from evaluator.text.sentences import chunks, quoted, sentences
 from evaluator.text.visible import plain
 from evaluator.text.words import as_statement, asks, is_personal
 
@@ -18,7 +18,8 @@ MAX_CHUNKS = 6
 ON_TOPIC = 0.3
 # The ranking model's logit from which a passage answers a factual question.
 ANSWERS = -1
-# The model rates answers of at most this many words too low, and those between "I" and "you".
+# The model rates a chat's answers too low: those between "I" and "you", those of several sentences, and
+# those of at most this many words.
 SHORT_WORDS = 10
 
 _FOLLOW_UP = re.compile(r"¿?(?:and|what about|how about|und|et|[yei]|en)\b", re.IGNORECASE)
@@ -64,6 +65,6 @@ def _relevance_logit(question: str, piece: str, logit: float, cosine: float) -> 
     """The ranking model was trained on factual questions, so for other messages the topic counts too."""
     if not asks(question):
         return max(logit, 20 * (cosine - ON_TOPIC))
-    if is_personal(f"{question} {piece}") or len(piece.split()) <= SHORT_WORDS:
+    if is_personal(f"{question} {piece}") or len(piece.split()) <= SHORT_WORDS or sentences(piece)[1:]:
         return logit + 10 * max(0, cosine)
     return logit
