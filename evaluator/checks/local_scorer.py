@@ -85,8 +85,7 @@ async def _score(engine: Engine, check: str, sample: Sample | None) -> Finding |
             engine.load(role)
         if sample is None:
             return None
-        texts = sample.answer, " ".join(method.reads(sample))
-        if language := engine.config.unknown_language(method.models, *texts):
+        if language := engine.config.unknown_language(method.models, [sample.answer], method.reads(sample)):
             raise ScorerError(_language_problem(check, language))
         return await method.score(engine, sample)
     except Exception as error:  # The rest of the batch is still scored.

@@ -45,11 +45,16 @@ class LocalConfig(Settings):
             return model
         return f"{folder.name}@{digest.hexdigest()[:8]}"
 
-    def unknown_language(self, roles: Iterable[models.Role], *texts: str) -> str | None:
-        """The first language of the texts that cannot be scored. Who names the models decides that alone."""
-        if self.model_fields_set.issuperset(roles):
-            return None
-        return next(filter(None, map(unsupported_language, texts)), None)
+    def unknown_language(self, roles: Iterable[models.Role], *groups: Sequence[str]) -> str | None:
+        """A language that cannot be scored, if half of a group's texts are in such a one.
+
+        It is not asked of models that the spec names.
+        """
+        for texts in () if self.model_fields_set.issuperset(roles) else groups:
+            found = [*filter(None, map(unsupported_language, texts))]
+            if found and 2 * len(found) >= len(texts):
+                return found[0]
+        return None
 
     def within(self, folder: Path) -> Self:
         """The same models, with those that are folders taken as relative to `folder`."""

@@ -229,10 +229,10 @@ class ModelComparison:
 
     async def _contrast(self, question: str, reference: str, answer: str) -> Contrast | None:
         config = self._engine.config
-        if language := config.unknown_language(["embedding"], reference, answer):
+        if language := config.unknown_language(["embedding"], [reference, answer]):
             remedy = "Name a model that knows it with --embedding."
             self._notes.append(f"Some answers are in the language `{language}`, which is untested. {remedy}")
-        if language := config.unknown_language(["inference"], reference, answer):
+        if language := config.unknown_language(["inference"], [reference, answer]):
             self._notes.append(
                 f"Answers in the language `{language}` were checked only for differing numbers and names."
             )
