@@ -195,7 +195,7 @@ def _weakest_first(support: Support) -> tuple[bool, float]:
 def _finding(
     score: float, supports: Sequence[Support], failing: list[Support], source: str, noun: str = "claim"
 ) -> Finding:
-    """One clear contradiction makes the score 0, however many claims are true."""
+    """One contradiction makes the score 0, however many claims are true."""
     records = tuple(
         Claim(
             text=support.claim,
@@ -210,7 +210,7 @@ def _finding(
     )
     if not failing:
         return Finding(score, f"Every claim is supported by {source}.", records)
-    if failing[0].refuted:
+    if failing[0].contradicted:
         return Finding(0, failing[0].explain(source), records)
     tally = f"Supported: {len(supports) - len(failing)} of {plural(len(supports), noun)}."
     return Finding(score, f"{tally} {failing[0].explain(source)}", records)
