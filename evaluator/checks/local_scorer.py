@@ -21,7 +21,7 @@ METHODS = {
     name: check.local for name, check in CHECKS.items() if isinstance(check, ScoredCheck) and check.local
 }
 _OUT_OF_MEMORY = (
-    "It needs about 2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
+    "It needs about 3 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
 )
 
 # A check's name and its sample. Without a sample, the job only loads the check's models.
