@@ -128,12 +128,6 @@ def _is_whole(quantity: Quantity) -> bool:
     return quantity.end - quantity.start == len(quantity.spelling)
 
 
-def without_quantities(text: str) -> str:
-    for quantity in reversed(quantities(text)):
-        text = f"{text[: quantity.start]} {text[quantity.end :]}"
-    return text
-
-
 def replaced_words(statement: str, text: str, question: str) -> tuple[str, str] | None:
     """If the text is a near-copy of the statement: words that it replaces, and what it has instead."""
     ours, theirs = (re.findall(r"[^\W_]+", side) for side in (statement, text))

@@ -114,11 +114,11 @@ async def _against_reference(engine: Engine, sample: Sample, reference: str, who
     agrees = f"The answer agrees with the reference {quoted(reference)}"
     if "://" in reference or "www." in reference:
         answer = MARKER.sub(lambda link: f"{link['label'] or ''} {link['url'] or ''} ", answer)
+    if fold(answer).rstrip(".") == fold(reference).rstrip("."):
+        return Finding(1, agrees)
     given, wanted = await asyncio.gather(
         *(read_position(engine, text, question) for text in (answer, reference))
     )
-    if fold(answer).rstrip(".") == fold(reference).rstrip("."):
-        return Finding(1, agrees)
     if wanted.declines and not wanted.sentences and wanted.says_yes is None:
         answers = f"The bot answers; the reference says {quoted(reference)}"
         return Finding(1, agrees) if given.declines else Finding(0, answers)

@@ -13,7 +13,7 @@ from evaluator.checks.local.claims import statements
 from evaluator.checks.local.evidence import WEIGHTS, Features, chance, find_evidence, logit
 from evaluator.checks.local.kinds import DECLINING, claims, read_parts
 from evaluator.core.text import plural
-from evaluator.log.events import Claim
+from evaluator.log.events import Claim, ClaimStatus
 from evaluator.text.comparison import Conflict, find_conflict, is_given, respell
 from evaluator.text.language import differ_in_language
 from evaluator.text.quantities import quantities
@@ -53,6 +53,10 @@ class Support:
     @property
     def contradicted(self) -> bool:
         return self.refuted or chance("contradicted", self.features["contradicted"]) > 0.5
+
+    def as_claim(self, fails: bool) -> Claim:
+        fault: ClaimStatus = "contradicted" if fails and self.contradicted else "unsupported"
+        return Claim(text=self.claim, status=fault if fails else "supported", passage=self.passage)
 
     def explain(self, source: str) -> str:
         if self.conflict:
@@ -196,18 +200,7 @@ def _finding(
     score: float, supports: Sequence[Support], failing: list[Support], source: str, noun: str = "claim"
 ) -> Finding:
     """One contradiction makes the score 0, however many claims are true."""
-    records = tuple(
-        Claim(
-            text=support.claim,
-            status="supported"
-            if support not in failing
-            else "contradicted"
-            if support.contradicted
-            else "unsupported",
-            passage=support.passage,
-        )
-        for support in supports
-    )
+    records = tuple(support.as_claim(support in failing) for support in supports)
     if not failing:
         return Finding(score, f"Every claim is supported by {source}.", records)
     if failing[0].contradicted:

@@ -78,7 +78,8 @@ async def read_parts(engine: Engine, sentences: list[str]) -> list[Part]:
 
 async def _read_sentence(engine: Engine, sentence: str) -> list[Part]:
     [whole] = await _classify(engine, [sentence])
-    clauses = await _classify(engine, _split(_TURN, sentence))
+    pieces = _split(_TURN, sentence)
+    clauses = [whole] if pieces == [sentence] else await _classify(engine, pieces)
     if any(clause.kind in DECLINING for clause in clauses):
         return clauses
     if whole.lead < PLAINLY and whole.kind not in DECLINING:
