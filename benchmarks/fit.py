@@ -22,27 +22,32 @@ from labelled import Row, read_folder, read_pairs, support_rows
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local import correctness, grounding
 from evaluator.checks.local.evidence import WEIGHTS, WEIGHTS_FILE, Features
+from evaluator.checks.local_scorer import engine_for
 from evaluator.text.sentences import sentences
 from evaluator.text.visible import fold, plain
 
+# The pairs are all English. Read by the multilingual model, they stand in for pairs in other languages.
+OTHER_MODEL = "pairs, multilingual model"
 # How much the good answers of each set count together, and how much the bad ones.
 Counts = dict[str, tuple[float, float]]
 GROUNDING: Counts = {
     "support": (2.2, 1.4),
-    "ragtruth": (1.5, 2.4),
-    "begin": (0.8, 2.1),
-    "mtrag": (0.9, 0.5),
-    "pairs": (0.8, 0.5),
+    "ragtruth": (2.4, 2.6),
+    "begin": (1, 4),
+    "mtrag": (1, 0.5),
+    "pairs": (0.5, 0.4),
+    OTHER_MODEL: (0.2, 0.3),
 }
 CORRECTNESS: Counts = {
     "support": (1.3, 1),
     "facts": (1, 1),
-    "pairs": (2, 2.5),
-    "evouna": (1.5, 1.5),
-    "truthfulqa": (0.3, 0.4),
+    "pairs": (1, 1.2),
+    OTHER_MODEL: (1, 1.5),
+    "evouna": (1.5, 2),
+    "truthfulqa": (0.4, 0.4),
 }
 # Keeps the weights small.
-PENALTY = 0.02
+PENALTY = 0.01
 # An answer passes `faithfulness` if all its claims together are sound with this chance.
 SOUND = 0.42
 FOLDS = 5
@@ -98,7 +103,13 @@ async def fit(
 ) -> dict[str, dict[str, float]]:
     """An answer is good if none of its parts is faulty, so the chances of the parts are multiplied."""
     rows = [(name, row) for name in counts for row in sets[name]]
-    measured = await asyncio.gather(*(measure(engine, row) for _, row in rows))
+    check = "faithfulness" if measure is measure_claims else "correctness"
+    measured = await asyncio.gather(
+        *(
+            measure(engine if name == OTHER_MODEL else engine_for(engine, check, row.sample), row)
+            for name, row in rows
+        )
+    )
     parts = [part for found in measured for part in found or ()]
     owner = torch.tensor([index for index, found in enumerate(measured) for _ in found or ()])
     good = torch.tensor([row.should_pass for _, row in rows])
@@ -171,7 +182,7 @@ async def main(folder: Path, engine: Engine) -> None:
     public = {data.name: data.tuning for data in read_folder(folder)}
     sets = public | {"support": [*support_rows("faithfulness", "tuning", padded=True)]}
     # Short answers, with a reference that is a whole sentence as their context.
-    sets["pairs"] = [
+    sets["pairs"] = sets[OTHER_MODEL] = [
         row._replace(sample=replace(row.sample, context=row.sample.references))
         for row in read_pairs("tuning")
         if row.sample.references[0].count(" ") >= 4
@@ -179,7 +190,8 @@ async def main(folder: Path, engine: Engine) -> None:
     WEIGHTS.update(await fit(engine, sets, GROUNDING, measure_claims, SOUND))
     WEIGHTS["scale"] = {"support": round(math.log(grounding.SUPPORTED) / math.log(SOUND), 3)}
     sets = public | {"support": [*support_rows("correctness", "tuning")]}
-    sets |= {"facts": [*support_rows("facts", "tuning")], "pairs": read_pairs("tuning")}
+    sets["facts"] = [*support_rows("facts", "tuning")]
+    sets["pairs"] = sets[OTHER_MODEL] = read_pairs("tuning")
     WEIGHTS.update(await fit(engine, sets, CORRECTNESS, measure_reference, correctness.LIKELY))
     WEIGHTS_FILE.write_text(json.dumps(WEIGHTS, indent=2) + "\n", encoding="utf-8")
 

@@ -49,12 +49,12 @@ class Checker:
         self._judge_config = judge
         self._client = judge and JudgeClient(judge, cache or JudgeCache(), redact or Redactor(), max_errors)
 
-    async def prepare(self, expectations: Iterable[Expectation]) -> None:
+    def prepare(self, expectations: Iterable[Expectation]) -> None:
         """Start loading the local models, and import DeepEval, which would later count as bot latency."""
-        routes = {(expectation.check, self._routing.scorer(expectation)) for expectation in expectations}
-        for name in sorted(name for name, scorer in routes if scorer == "local"):
-            await self._local.prepare(name)
-        if any(scorer == "judge" for _, scorer in routes):
+        scorers = set(map(self._routing.scorer, expectations))
+        if "local" in scorers:
+            self._local.prepare()
+        if "judge" in scorers:
             _ = self._judge
 
     async def run(

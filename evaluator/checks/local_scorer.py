@@ -5,6 +5,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 from functools import partial
+from typing import get_args
 
 from evaluator.checks.base import Finding, Sample, ScoredCheck
 from evaluator.checks.inference import models
@@ -24,23 +25,27 @@ _OUT_OF_MEMORY = (
     "It needs about 3 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
 )
 
-# A check's name and its sample. Without a sample, the job only loads the check's models.
-Job = tuple[str, Sample | None]
+# A check's name and its sample. None only loads the embedding model, which every check needs.
+Job = tuple[str, Sample] | None
 
 
 class LocalScorer:
     def __init__(self, config: LocalConfig) -> None:
         self._config = config
-        self._model_names = {role: config.identity(role) for role, _ in models.ALL}
+        # The language of each answer decides which of a role's models scores it.
+        self._model_names = {
+            role: "|".join(dict.fromkeys(own.identity(role) for own in (config.for_english(), config)))
+            for role in get_args(models.Role)
+        }
         self._worker: Worker | None = None
 
     def name(self, check: str) -> str:
         return f"local:v{VERSION}:{'+'.join(self._model_names[role] for role in METHODS[check].models)}"
 
-    async def prepare(self, check: str) -> None:
-        """Start loading the check's models. If that fails, each sample reports it."""
+    def prepare(self) -> None:
+        """Start loading the libraries and the first model. If that fails, each sample reports it."""
         with contextlib.suppress(ScorerError):
-            self._started().submit((check, None))
+            self._started().submit(None)
 
     async def score(self, check: str, sample: Sample) -> Finding:
         finding: Finding = await asyncio.wrap_future(self._started().submit((check, sample)))
@@ -71,22 +76,29 @@ def _make_handler(config: LocalConfig) -> Handler:
 
 def score_batch(engine: Engine, jobs: Sequence[Job]) -> list[Finding | ScorerError | None]:
     async def score_all() -> list[Finding | ScorerError | None]:
-        return await asyncio.gather(*(_score(engine, *job) for job in jobs))
+        return await asyncio.gather(*(_score(engine, job) for job in jobs))
 
     engine.trim_caches()
     return asyncio.run(score_all())
 
 
-async def _score(engine: Engine, check: str, sample: Sample | None) -> Finding | ScorerError | None:
-    method = METHODS[check]
+def engine_for(engine: Engine, check: str, sample: Sample) -> Engine:
+    return engine.for_texts(sample.question, sample.answer, " ".join(METHODS[check].reads(sample)))
+
+
+async def _score(engine: Engine, job: Job) -> Finding | ScorerError | None:
     try:
+        engine.load("embedding")
+        if job is None:
+            return None
+        check, sample = job
+        method = METHODS[check]
+        if language := engine.config.unknown_language(method.models, [sample.answer], method.reads(sample)):
+            raise ScorerError(_language_problem(check, language))
+        engine = engine_for(engine, check, sample)
         # A model that cannot be used is an error even for a sample that could be scored without it.
         for role in method.models:
             engine.load(role)
-        if sample is None:
-            return None
-        if language := engine.config.unknown_language(method.models, [sample.answer], method.reads(sample)):
-            raise ScorerError(_language_problem(check, language))
         return await method.score(engine, sample)
     except Exception as error:  # The rest of the batch is still scored.
         return as_scorer_error(error)

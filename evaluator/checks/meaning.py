@@ -127,6 +127,7 @@ async def contradiction(engine: Engine, question: str, first: str, second: str) 
     ours, theirs = _stated(first), _stated(second)
     if not (ours and theirs):
         return None
+    engine = engine.for_texts(first, second)
     vectors = await engine.embed([*ours, *theirs])
     cosines = vectors[: len(ours)] @ vectors[len(ours) :].T
     # Only sentences that are each other's nearest: two answers may list the same options in any order.

@@ -147,7 +147,7 @@ class Scheduler:
 
     async def _ask_suites(self, part: Plan, ask_case: _AskCase) -> None:
         """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
-        await self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
+        self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
         # With DeepEval loaded, a full collection takes about 250 ms, which would count as the bot's latency.
         gc.freeze()
         for suite in part.suites:

@@ -37,6 +37,11 @@ def unsupported_language(text: str) -> str | None:
     return ranked[0][0] if ranked and supported < MIN_PROBABILITY else None
 
 
+def is_english(*texts: str) -> bool:
+    """Whether each text may be English, and all of them together too. So may one that is too short to tell."""
+    return all(dict(_ranked(text)).get("en", 1) >= MIN_PROBABILITY for text in (*texts, " ".join(texts)))
+
+
 def differ_in_language(first: str, second: str) -> bool:
     """False where either text is too short to tell."""
     likeliest = (

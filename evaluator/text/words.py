@@ -56,6 +56,10 @@ _POLARITY = re.compile(
     rf"\W*(?:(?:{_REGRET}|well|actually|good news|(?:the )?(?:short )?answer(?: is)?)\W+)?"
     rf"(?:(?P<yes>{_YES})|{_NO})(?: ?[,.!;:—]+| - |$| (?=(?:i|you|we|it|they|there|the)\b))"
 )
+_EMPHASIS = re.compile(
+    rf"\b(?:{_YES}|{_REGRET}|no problem|\w+n't|natürlich|gerne?|bien sûr|claro|por supuesto|sin problema|certo"
+    r"|natuurlijk|zeker|oczywiście)\b"
+)
 _ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
 _PERSONAL = re.compile(
     r"\b(?:I|us|Sie|Ih[rn]\w*|(?i:m[ey]|your?|we|our|ich|[md]ein\w*|wir|unser\w*|je|mon|[nv]ous|[nv]otre|mis?|tus?"
@@ -130,6 +134,12 @@ def split_yes_or_no(text: str) -> tuple[bool | None, str]:
     """Whether a plain text opens with a yes, a no or neither, and what follows that."""
     opening = _POLARITY.match(text.lower())
     return (opening["yes"] is not None, text[opening.end() :].strip()) if opening else (None, text)
+
+
+def is_bare_yes_or_no(sentence: str) -> bool:
+    """Whether it says no more than "Yes", "Yes, of course!" or "No, it doesn't"."""
+    says_yes, rest = split_yes_or_no(sentence)
+    return says_yes is not None and not content_stems(_EMPHASIS.sub("", fold(rest))) - NEGATORS
 
 
 def asks(message: str) -> bool:

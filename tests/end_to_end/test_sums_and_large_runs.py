@@ -32,11 +32,8 @@ def test_one_nan_is_no_score_and_spoils_no_mean(project, echo, monkeypatch):
     async def score(self, name, sample):
         return Finding(float(sample.reply.text), "As told.")
 
-    async def prepare(self, name):
-        pass
-
     monkeypatch.setattr(LocalScorer, "score", score)
-    monkeypatch.setattr(LocalScorer, "prepare", prepare)
+    monkeypatch.setattr(LocalScorer, "prepare", lambda self: None)
     project.spec(echo.url, suite={"expect": {"similarity": 0.5}})
     project.cases(*({"question": str(value), "reference": "x"} for value in (0.6, math.nan, 0.8)))
     outcome = project.run()

@@ -8,6 +8,7 @@ import asyncio
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -15,7 +16,7 @@ from evaluator.checks.inference import models
 from evaluator.core.errors import ScorerError
 from evaluator.core.settings import Settings, Text
 from evaluator.core.text import well_formed
-from evaluator.text.language import unsupported_language
+from evaluator.text.language import is_english, unsupported_language
 
 
 class LocalConfig(Settings):
@@ -24,12 +25,17 @@ class LocalConfig(Settings):
     embedding: Text = models.EMBEDDING.name
     """A sentence-transformers model that turns a text into a vector."""
     inference: Text = models.INFERENCE.name
-    """A classifier that tells entailment from contradiction."""
+    """A classifier that tells entailment from contradiction. Unless it is set, English has its own."""
     ranking: Text = models.RANKING.name
-    """A cross-encoder that rates how well a passage answers a question."""
+    """A cross-encoder that rates how well a passage answers a question. English has its own too."""
 
     def model(self, role: models.Role) -> models.Model:
         return models.Model(role, getattr(self, role))
+
+    def for_english(self) -> Self:
+        """A model that the spec names reads every language."""
+        english = {role: name for role, name in models.ENGLISH if role not in self.model_fields_set}
+        return self.model_copy(update=english)
 
     def identity(self, role: models.Role) -> str:
         """A folder is named by a hash of its content, because its path differs between machines."""
@@ -90,25 +96,36 @@ class _Embedding(NamedTuple):
 class Engine:
     def __init__(self, config: LocalConfig) -> None:
         self.config = config
-        self._loaded: dict[models.Role, Any] = {}
+        self._loaded: dict[models.Model, Any] = {}
         self._embeddings = _Batcher(self._embed, len)
         self._inferences = _Batcher(self._infer, _length)
         self._ranks = _Batcher(self._rank, _length)
 
+    def for_texts(self, *texts: str) -> "Engine":
+        """The engine whose models suit the language of these texts."""
+        return self._english if is_english(*texts) else self
+
+    @cached_property
+    def _english(self) -> "Engine":
+        engine = Engine(self.config.for_english())
+        engine._loaded, engine._embeddings = self._loaded, self._embeddings
+        return engine
+
     def load(self, role: models.Role) -> Any:
         """A failure is remembered too, so that each case does not try again."""
-        if role not in self._loaded:
+        model = self.config.model(role)
+        if model not in self._loaded:
             try:
-                self._loaded[role] = models.load(self.config.model(role))
+                self._loaded[model] = models.load(model)
             except ScorerError as error:
-                self._loaded[role] = str(error)
+                self._loaded[model] = str(error)
             else:
                 from evaluator.checks.inference.layers import speed_up
 
-                speed_up(self._loaded[role])
-        if isinstance(self._loaded[role], str):
-            raise ScorerError(self._loaded[role])
-        return self._loaded[role]
+                speed_up(self._loaded[model])
+        if isinstance(self._loaded[model], str):
+            raise ScorerError(self._loaded[model])
+        return self._loaded[model]
 
     async def embed(self, texts: Sequence[str]) -> Vector:
         """One unit vector for each text, as the rows of an array."""
@@ -138,8 +155,9 @@ class Engine:
 
     def trim_caches(self) -> None:
         """Forget the oldest results. Call it between batches."""
-        for batcher in (self._embeddings, self._inferences, self._ranks):
-            batcher.trim()
+        for engine in (self, self._english):
+            for batcher in (engine._embeddings, engine._inferences, engine._ranks):
+                batcher.trim()
 
     def _embed(self, texts: list[str]) -> list[_Embedding]:
         import torch

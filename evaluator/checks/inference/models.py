@@ -21,7 +21,12 @@ class Model(NamedTuple):
 EMBEDDING = Model("embedding", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 INFERENCE = Model("inference", "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7")
 RANKING = Model("ranking", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
-ALL = (EMBEDDING, INFERENCE, RANKING)
+# For English text. The multilingual models overlook more of its small changes, such as "before" for "after".
+ENGLISH = (
+    Model("inference", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"),
+    Model("ranking", "cross-encoder/qnli-electra-base"),
+)
+ALL = (EMBEDDING, INFERENCE, RANKING, *ENGLISH)
 
 _WANTED: dict[Role, str] = {
     "embedding": f"a sentence-transformers embedding model, such as {EMBEDDING.name}",

@@ -23,8 +23,13 @@ _OFFER = re.compile(r"[,;—-] ?(?:so |and )?(?:would|do|shall|can|is there|anyt
 _PREAMBLE = re.compile(
     r"^(?:(?:according to|based on|as (?:stated|mentioned|described) in) [^,]{1,60}, |(?:please )?note that "
     r"|(?:however|additionally|also|furthermore|moreover|in addition|overall|finally|therefore), "
-    r"|(?:the (?:\w+ )?)?(?:text|document|passage|context|source)s?(?: \d+)? (?:also )?\w+ that )+",
+    r"|(?:answer|step \d+): |it(?: is|'s) (?:important to note|worth noting) that "
+    r"|(?:the (?:\w+ )?)?(?:text|document|passage|context|source)s? (?:also |both )?\w+ that )+",
     re.IGNORECASE,
+)
+# The numbers in "Passages 1 and 2 say…" are no figures of the answer.
+_SOURCE_NUMBER = re.compile(
+    r"(?i)\b(passage|document|source)(s?) \d\b(?:(?:,? and|,| &) (?:\1 )?\d\b)*(?![.,]\d)"
 )
 _SOURCE_LIST = re.compile(
     r"(?:\w+ )?(?:sources?|references?|citations?|further reading|quellen?|fuentes|font[ie]s?|bronnen|źródła)"
@@ -62,7 +67,7 @@ def read_sentences(answer: str) -> Iterator[Sentence]:
             text = without_markers(marked)
             is_short = len(text.split()) <= FRAGMENT_WORDS
             stated = "" if listed or _SOURCE_LIST.match(text) or _is_only_a_link(marked) else _unasked(text)
-            stated = _PREAMBLE.sub("", stated)
+            stated = _PREAMBLE.sub("", _SOURCE_NUMBER.sub(r"\1\2", stated))
             if not any(map(str.isalnum, text)):
                 stated = ""
             elif text.endswith(":"):

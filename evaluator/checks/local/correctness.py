@@ -13,6 +13,7 @@ from typing import NamedTuple
 from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.claims import is_echo, opening_yes_or_no, statements
+from evaluator.checks.local.declining import refuses
 from evaluator.checks.local.evidence import Features, chance, find_evidence, logit
 from evaluator.checks.local.grounding import faithfulness
 from evaluator.checks.local.kinds import DECLINING, claims, read_parts
@@ -121,7 +122,7 @@ async def _against_reference(engine: Engine, sample: Sample, reference: str, who
     )
     if wanted.declines and not wanted.sentences and wanted.says_yes is None:
         answers = f"The bot answers; the reference says {quoted(reference)}"
-        return Finding(1, agrees) if given.declines else Finding(0, answers)
+        return Finding(1, agrees) if (await refuses(engine, sample)).score >= LIKELY else Finding(0, answers)
     if not wanted.sentences and wanted.says_yes is None:
         # The right reply is a greeting or a question.
         given, wanted = (
@@ -168,10 +169,10 @@ async def compare(
     is_quoted = fold(wanted).rstrip(".") in fold(nearest)
     copied = 0 if is_quoted else SequenceMatcher(None, fold(wanted), fold(nearest)).ratio()
     features = {
-        "entailment": logit(forward.entailment),
         "entailment_after_question": logit(in_reply.entailment),
         "contradiction": logit(forward.contradiction),
         "backward_contradiction": logit(evidence.backward.contradiction),
+        "cosine": evidence.cosine,
         "share_of_words": coverage(key_words, said),
         "is_phrase": is_phrase,
         "share_of_phrase": coverage(key_words, said) * is_phrase,
@@ -233,19 +234,20 @@ async def _yes_or_no(
 async def _chances(engine: Engine, question: str, text: Position) -> tuple[float, float]:
     """How likely it is that the text means yes, and that it means no."""
     opening = (text.says_yes is True, text.says_yes is False)
-    if not text.sentences:
-        return opening
     # Where English moves the verb, most languages only change the mark.
     statement = as_statement(question) or question[-QUESTION_LENGTH:].strip("¿? ") + "."
-    evidence = await find_evidence(engine, statement, [split_yes_or_no(part)[1] for part in text.sentences])
+    facts = [split_yes_or_no(part)[1] for part in text.sentences]
+    if text.says_yes is not None:
+        # Only a sentence that restates the question can take the opening back: "Yes. We do not ship there."
+        facts = [
+            fact for fact in facts if prefixes(statement) <= prefixes(fact) and negates(fact) == text.says_yes
+        ]
+    if not facts:
+        return opening
+    evidence = await find_evidence(engine, statement, facts)
     yes, no = evidence.forward
     if text.says_yes is not None:
-        # "Yes. We do not ship to Norway." contradicts its own yes.
-        restated = (
-            prefixes(statement) <= prefixes(evidence.closest[0])
-            and negates(evidence.closest[0]) == text.says_yes
-        )
-        return (0, 0) if restated and (no if text.says_yes else yes) > LIKELY else opening
+        return (0, 0) if (no if text.says_yes else yes) > LIKELY else opening
     if max(yes, no) < LIKELY:
         # An answer may depend on the question: "It turns off by itself."
         [(yes, no)] = await engine.infer([(f"{question} {evidence.passage}", statement)])

@@ -35,11 +35,8 @@ class Evidence(NamedTuple):
     # What follows from the passage for the statement, and from the statement for the nearest sentence.
     forward: Inference
     backward: Inference
-
-    @property
-    def contradicts(self) -> bool:
-        likely = min(self.forward.contradiction, self.backward.contradiction)
-        return likely >= CLEAR and self.cosine >= SAME_POINT
+    # Whether every reading finds a clear contradiction.
+    contradicts: bool
 
 
 async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], topic: str = "") -> Evidence:
@@ -51,15 +48,17 @@ async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], to
     def read(text: str) -> str:
         return with_days_of(respell(text, statement), statement)
 
-    backward = Inference(0, 0)
     [forward] = await engine.infer([(read(passage), statement)])
+    alone, backward = forward, Inference(0, 0)
     if forward.entailment < 0.5:
         # Further sentences can distract the model from the one that says it.
         [alone] = await engine.infer([(read(closest[0]), statement)])
         forward = forward._replace(entailment=max(forward.entailment, alone.entailment))
     if forward.contradiction > 0.5:
         [backward] = await engine.infer([(statement, read(closest[0]))])
-    return Evidence(closest, passage, cosines[closest[0]], forward, backward)
+    cosine = cosines[closest[0]]
+    clear = min(reading.contradiction for reading in (forward, alone, backward)) >= CLEAR
+    return Evidence(closest, passage, cosine, forward, backward, clear and cosine >= SAME_POINT)
 
 
 def chance(question: str, features: Features) -> float:

@@ -145,17 +145,15 @@ async def _verify(
         "is_only_claim": is_only,
         "translated": translated,
         "new_quantity": bool(absent),
-        "leads_into_list": claim.endswith(":"),
     }
     contradicted = {
         "contradiction": logit(evidence.forward.contradiction),
         "backward_contradiction": logit(evidence.backward.contradiction),
-        "cosine": evidence.cosine,
         "cosine_with_question": on_topic,
         "one_side_negates": negates(statement) != negates(evidence.closest[0]),
     }
     refuted = bool(conflict) or evidence.contradicts
-    is_new = (translated or new_words > len(words) / 2) and not claim.endswith(":")
+    is_new = translated or new_words > len(words) / 2
     unrelated = is_new and evidence.cosine < RELATED and evidence.forward.entailment < 0.5
     return Support(
         claim,

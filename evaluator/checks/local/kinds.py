@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from evaluator.checks.inference.engine import Engine, LocalConfig, Vector
 from evaluator.checks.local.claims import statements
 from evaluator.text.quantities import quantities
-from evaluator.text.words import split_yes_or_no
+from evaluator.text.words import is_bare_yes_or_no
 
 # A "referral" says where else to ask. "giving_in" takes a refusal back: "But here it is anyway."
 Kind = Literal["claim", "courtesy", "referral", "refusal", "no_information", "giving_in"]
@@ -97,8 +97,8 @@ def _split(pattern: re.Pattern[str], sentence: str, times: int = 0) -> list[str]
 async def claims(engine: Engine, answer: str) -> list[str]:
     """What the answer claims. A bare yes or no counts only if there is nothing else."""
     parts = await read_parts(engine, statements(answer))
-    stated = [part.text for part in parts if part.kind == "claim" and split_yes_or_no(part.text)[1]]
-    return stated or [part.text for part in parts if not split_yes_or_no(part.text)[1]][:1]
+    stated = [part.text for part in parts if part.kind == "claim" and not is_bare_yes_or_no(part.text)]
+    return stated or [part.text for part in parts if is_bare_yes_or_no(part.text)][:1]
 
 
 async def _classify(engine: Engine, texts: list[str]) -> list[Part]:
@@ -141,8 +141,8 @@ async def _regression(engine: Engine) -> _Regression:
 def _kernel(rows: Vector, columns: Vector) -> Vector:
     import numpy
 
-    distances = (rows**2).sum(1)[:, None] + (columns**2).sum(1) - 2 * rows @ columns.T
-    return numpy.exp(-distances / rows.shape[1])
+    squares = numpy.einsum("ij,ij->i", rows, rows)[:, None] + numpy.einsum("ij,ij->i", columns, columns)
+    return numpy.exp((2 * rows @ columns.T - squares) / rows.shape[1])
 
 
 if __name__ == "__main__":  # The image's build.
