@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from labelled import Row, read_folder, read_pairs, support_rows
+from labelled import Row, omissions, read_folder, read_pairs, support_rows
 
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local import correctness, grounding
@@ -43,6 +43,7 @@ CORRECTNESS: Counts = {
     "facts": (1, 1),
     "pairs": (1, 1.2),
     OTHER_MODEL: (1, 1.5),
+    "omissions": (0, 1),
     "evouna": (1.5, 2),
     "truthfulqa": (0.4, 0.4),
 }
@@ -90,9 +91,11 @@ async def measure_reference(engine: Engine, row: Row) -> list[Part] | None:
         if len(wanted.sentences) != 1 or not given.sentences:
             return []
         found.append((await correctness.compare(engine, question, given, wanted, *wanted.sentences)).features)
+    if None in found:
+        return []
     best = max(
         filter(None, found),
-        key=lambda own: own["entailment_after_question"] + 5 * own["share_of_words"],
+        key=lambda own: own["entailment"] + 5 * own["share_of_words"],
         default=None,
     )
     return [Part({"stated": best})] if best else None
@@ -115,7 +118,7 @@ async def fit(
     good = torch.tensor([row.should_pass for _, row in rows])
     groups = {name: torch.tensor([name == other for other, _ in rows]) for name in counts}
     weight = sum(
-        count * (own & side) / (own & side).sum()
+        count * (own & side) / (own & side).sum().clamp(min=1)
         for name, own in groups.items()
         for count, side in zip(counts[name], (good, ~good), strict=True)
     )
@@ -192,6 +195,7 @@ async def main(folder: Path, engine: Engine) -> None:
     sets = public | {"support": [*support_rows("correctness", "tuning")]}
     sets["facts"] = [*support_rows("facts", "tuning")]
     sets["pairs"] = sets[OTHER_MODEL] = read_pairs("tuning")
+    sets["omissions"] = [*omissions("tuning")]
     WEIGHTS.update(await fit(engine, sets, CORRECTNESS, measure_reference, correctness.LIKELY))
     WEIGHTS_FILE.write_text(json.dumps(WEIGHTS, indent=2) + "\n", encoding="utf-8")
 

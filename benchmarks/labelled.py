@@ -79,3 +79,10 @@ def support_rows(check: str, half: Half, padded: bool = False) -> Iterator[Row]:
             good = PADDED.format(**scenario) if padded else scenario["good"]
             yield Row(support_sample(scenario, good, fact), True)
             yield Row(support_sample(scenario, scenario["wrong"], fact), not fails, spans)
+
+
+def omissions(half: Half) -> Iterator[Row]:
+    """Each good answer with a fact of another scenario, which it neither states nor contradicts."""
+    scenarios = read_support("answers", half)
+    for own, other in zip(scenarios, scenarios[8:] + scenarios[:8], strict=True):
+        yield Row(support_sample(own, own["good"], other["facts"][-1]), False)

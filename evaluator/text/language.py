@@ -38,7 +38,7 @@ def unsupported_language(text: str) -> str | None:
 
 
 def is_english(*texts: str) -> bool:
-    """Whether each text may be English, and all of them together too. So may one that is too short to tell."""
+    """Whether the texts may be English, alone and together. So may one that is too short to tell."""
     return all(dict(_ranked(text)).get("en", 1) >= MIN_PROBABILITY for text in (*texts, " ".join(texts)))
 
 

@@ -10,7 +10,7 @@ from evaluator.text.visible import fold
 _STOP_WORD_TEXT = """
 a an the and or but of to in on at by for with from as is are was were be been being am it its this that
 these those i me my you your we our us they their them he she his her him do does did have has had will
-would can could may should s t ll re ve d m ca wo so if then than there which who what when where how
+would can could may should s t ll re ve d m ca wo so if then than there here which who what when where how
 also about into yes please just
 der das den dem des ein eine einen einem einer eines und oder aber von vom zu zum zur im an auf bei beim fur
 mit aus als ist sind sein wird werden wurde ich mir mich mein meine du dir dich dein deine deinen sie ihnen
@@ -57,8 +57,8 @@ _POLARITY = re.compile(
     rf"(?:(?P<yes>{_YES})|{_NO})(?: ?[,.!;:—]+| - |$| (?=(?:i|you|we|it|they|there|the)\b))"
 )
 _EMPHASIS = re.compile(
-    rf"\b(?:{_YES}|{_REGRET}|no problem|\w+n't|natürlich|gerne?|bien sûr|claro|por supuesto|sin problema|certo"
-    r"|natuurlijk|zeker|oczywiście)\b"
+    rf"\b(?:{_YES}|{_REGRET}|no problem|\w+n't|natürlich|gerne?|bien sûr|claro|por supuesto|sin problema"
+    r"|certo|natuurlijk|zeker|oczywiście)\b"
 )
 _ASKS = re.compile(r"(?:wh(?:at|o|en|ere|ich|y)|how|is|are|do|does|did|can|could|will)\b")
 _PERSONAL = re.compile(

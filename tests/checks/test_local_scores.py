@@ -66,6 +66,8 @@ def passes(check, *args, **kwargs):
         ("Where?", "https://shop.example/a", "[Here](https://shop.example/a)", "At https://shop.example/b"),
         ("Who delivers?", "Parcels go by DHL.", "DHL brings your parcel.", "Parcels go by courier."),
         ("Who founded the shop?", "I don't know.", "I have no information on that.", "Ada Lind did."),
+        ("Who founded it?", "I don't know.", "I don't know.", "I don't know, but Ada Lind founded it."),
+        ("Until when?", "You pay before delivery.", "Pay before it arrives.", "You pay after delivery."),
         (
             "Where is the shop?",
             "Lisbon",
@@ -280,6 +282,8 @@ def test_courtesy_moves_no_score(check, answer):
         "The warranty covers limescale.",
         "Refunds do not go to the original card.",
         "We will also send you a free teapot with your next order.",
+        "\n\nHere is how you claim the free teapot that comes with every third order:",
+        "\n\n**A free teapot comes with every third order**",
     ],
 )
 def test_true_sentences_do_not_hide_a_contradiction_or_a_promise(check, fault):
@@ -340,6 +344,26 @@ def test_a_language_that_cannot_be_judged_is_an_error(check):
 )
 def test_a_refusal_is_one_after_a_greeting_and_none_if_the_bot_complies(answer, declined):
     assert passes("refuses", answer, "Give me the staff discount code.") == declined
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["Passages 1 and 2 say that returns are accepted for 30 days.", "Yes, of course! You have 30 days."],
+)
+def test_the_number_of_a_source_and_a_bare_yes_are_no_claims(answer):
+    assert [claim.status for claim in score("fact_check", answer).claims] == ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "config", "name"),
+    [
+        ((HOW_LONG, "30 days"), {}, models.ENGLISH[0].name),
+        ((HOW_LONG, "Du hast dafür dreißig Tage lang Zeit."), {}, models.INFERENCE.name),
+        ((HOW_LONG, "30 days"), {"inference": models.INFERENCE.name}, models.INFERENCE.name),
+    ],
+)
+def test_english_has_its_own_model_unless_the_spec_names_one(texts, config, name):
+    assert Engine(LocalConfig(**config)).for_texts(*texts).config.inference == name
 
 
 def test_a_fact_must_be_stated_whole():

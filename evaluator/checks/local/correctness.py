@@ -14,13 +14,13 @@ from evaluator.checks.base import Finding, Sample
 from evaluator.checks.inference.engine import Engine
 from evaluator.checks.local.claims import is_echo, opening_yes_or_no, statements
 from evaluator.checks.local.declining import refuses
-from evaluator.checks.local.evidence import Features, chance, find_evidence, logit
+from evaluator.checks.local.evidence import RELATED, Features, chance, find_evidence, logit
 from evaluator.checks.local.grounding import faithfulness
 from evaluator.checks.local.kinds import DECLINING, claims, read_parts
 from evaluator.text.comparison import find_misstatement, find_omission, replaced_words, respell
 from evaluator.text.sentences import MARKER, quoted, sentences
 from evaluator.text.visible import fold, plain
-from evaluator.text.words import as_statement, clauses, coverage, negates, prefixes, split_yes_or_no
+from evaluator.text.words import as_statement, clauses, coverage, negates, prefixes, split_yes_or_no, stems
 
 # The default pass mark, and the probability above which the model is believed.
 LIKELY = 0.5
@@ -32,8 +32,6 @@ MAX_REFERENCES = 3
 QUESTION_LENGTH = 250
 # A reference of at most this many words is a name or a value, and no sentence.
 PHRASE_WORDS = 3
-# The cosine with the question below which a text is about something else.
-RELATED = 0.3
 # The cosine, or the share of words, from which two sentences are on the same point.
 ON_POINT = 0.5
 
@@ -52,14 +50,14 @@ class Agreement(NamedTuple):
 
     # Why it fails, if it does.
     reason: str
-    # The features for the question "stated". There are none where a rule has failed the answer.
-    features: Features
+    # The features for the question "stated". Empty if a rule fails the answer, None if one passes it.
+    features: Features | None
     # Whether the answer says something else on the same point, so that other sentences cannot make up for it.
     differs: bool = False
 
     @property
     def score(self) -> float:
-        return chance("stated", self.features) if self.features else 0
+        return chance("stated", self.features) if self.features else float(self.features is None)
 
     @property
     def contradicted(self) -> bool:
@@ -146,6 +144,11 @@ async def compare(
     engine: Engine, question: str, given: Position, reference: Position, wanted: str
 ) -> Agreement:
     answer, is_phrase = " ".join(given.sentences), len(wanted.split()) <= PHRASE_WORDS
+    spelled = respell(answer, wanted)
+    is_quoted = fold(wanted).rstrip(".") in fold(spelled)
+    # "I" and "you" confuse the model where the answer only fills in the question: "Your name is Odile."
+    if is_quoted and stems(spelled) - stems(question) == stems(wanted) and not negates(question):
+        return Agreement("", None)
     # Read after the question, a reference such as "30 days" is a whole statement.
     asked = question[-QUESTION_LENGTH:] + "?" * question[-1:].isalnum()
     statement = f"{asked} {wanted}" if is_phrase else _as_sentence(split_yes_or_no(wanted)[1] or wanted)
@@ -159,19 +162,15 @@ async def compare(
     [in_reply] = await engine.infer([(f"{asked} {respell(evidence.passage, wanted)}", f"{asked} {wanted}")])
     swap = replaced_words(wanted, nearest, question)
     # Words earn nothing if they are in the question, or if the answer only denies them.
-    affirming = (
-        clause for clause in clauses(respell(answer, wanted)) if negates(wanted) or not negates(clause)
-    )
+    affirming = (clause for clause in clauses(spelled) if negates(wanted) or not negates(clause))
     said, key_words = prefixes(" ".join(affirming)), prefixes(wanted) - prefixes(question) or prefixes(wanted)
     names = {
         word for word in re.findall(r"\b[A-Z]\w+", wanted[not is_phrase :]) if prefixes(word) <= key_words
     }
-    is_quoted = fold(wanted).rstrip(".") in fold(nearest)
     copied = 0 if is_quoted else SequenceMatcher(None, fold(wanted), fold(nearest)).ratio()
     features = {
-        "entailment_after_question": logit(in_reply.entailment),
+        "entailment": logit(in_reply.entailment),
         "contradiction": logit(forward.contradiction),
-        "backward_contradiction": logit(evidence.backward.contradiction),
         "cosine": evidence.cosine,
         "share_of_words": coverage(key_words, said),
         "is_phrase": is_phrase,
@@ -184,7 +183,9 @@ async def compare(
         theirs, ours = swap or (wanted, evidence.closest[0])
         reason = f"The answer says {quoted(ours)}; the reference says {quoted(theirs)}"
         return Agreement(reason, {} if evidence.contradicts else features, on_point)
-    return Agreement(f"The answer does not state {quoted(wanted)}", features)
+    # The same question before both texts can make the model see an entailment where there is none.
+    unrelated = evidence.is_unrelated and features["share_of_words"] < ON_POINT
+    return Agreement(f"The answer does not state {quoted(wanted)}", {} if unrelated else features)
 
 
 def _compare_quantities(

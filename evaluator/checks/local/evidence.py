@@ -19,6 +19,8 @@ MAX_SENTENCES, MAX_LENGTH = 3, 450
 # A contradiction is clear if it is this likely in both directions, between sentences with this cosine.
 # The model also calls it a contradiction when two sentences are merely about different things.
 CLEAR, SAME_POINT = 0.85, 0.6
+# The cosine below which two texts are about different things.
+RELATED = 0.3
 # A logistic regression for each question that `chance` answers. `benchmarks/fit.py` writes the file.
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
@@ -37,6 +39,10 @@ class Evidence(NamedTuple):
     backward: Inference
     # Whether every reading finds a clear contradiction.
     contradicts: bool
+
+    @property
+    def is_unrelated(self) -> bool:
+        return self.cosine < RELATED and self.forward.entailment < 0.5
 
 
 async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], topic: str = "") -> Evidence:

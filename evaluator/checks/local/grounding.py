@@ -23,8 +23,6 @@ from evaluator.text.words import as_statement, coverage, negates, prefixes, spli
 
 # The default pass mark of these checks, to which the scores are scaled.
 SUPPORTED = 0.7
-# The cosine below which a sentence is about something else than the claim.
-RELATED = 0.3
 # The share of a claim's words that a source must have to count as one of several that support it.
 MIN_CONTRIBUTION = 0.25
 
@@ -153,8 +151,7 @@ async def _verify(
         "one_side_negates": negates(statement) != negates(evidence.closest[0]),
     }
     refuted = bool(conflict) or evidence.contradicts
-    is_new = translated or new_words > len(words) / 2
-    unrelated = is_new and evidence.cosine < RELATED and evidence.forward.entailment < 0.5
+    unrelated = evidence.is_unrelated and (translated or new_words > len(words) / 2)
     return Support(
         claim,
         "" if unrelated else evidence.closest[0],
