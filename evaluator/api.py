@@ -1,11 +1,9 @@
 """Running a spec and reading a run, from Python."""
 
 import asyncio
-import json
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +14,7 @@ from evaluator.analysis.verdict import EXITS, RunVerdict
 from evaluator.core.errors import InputError
 from evaluator.log import reader as log
 from evaluator.log.events import CaseEnd
-from evaluator.reports.folder import SUMMARY
+from evaluator.reports.folder import stored_summary
 
 Location = str | os.PathLike[str]
 
@@ -86,21 +84,11 @@ def read_run(path: Location, *, baseline: Location | None = None) -> Result:
     """
     path = Path(path)
     found = log.read_run(path)
-    summary = None if baseline else _stored_summary(path)
+    summary = None if baseline else stored_summary(path)
     if summary is None:
         earlier = pipeline.stored_baseline(Path(baseline) if baseline else None)
         summary = analyse(found, earlier).summary.model_dump(mode="json")
     return Result(path, summary["verdict"], summary["reasons"], summary, found.cases)
-
-
-def _stored_summary(path: Path) -> dict[str, Any] | None:
-    """A log under another name, such as a kept baseline, is not the one that the summary is about."""
-    if path.suffix != ".jsonl" or path.name == log.LOG_NAME:
-        with suppress(ValueError):
-            match json.loads(log.read_beside_log(path, SUMMARY) or b""):
-                case {"verdict": "passed" | "failed" | "error", "reasons": list()} as summary:
-                    return dict(summary)
-    return None
 
 
 def _outside_event_loop(work: Callable[[], pipeline.Outcome]) -> pipeline.Outcome:

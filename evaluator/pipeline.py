@@ -5,7 +5,7 @@ The command, the Action and the Python API all call `run`, or `merge` for shards
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from evaluator import __version__
 from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
 from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path
+from evaluator.core.files import content_hash, display_path, read_bytes
 from evaluator.core.process import git_output, skip_collection_at_exit
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
@@ -37,7 +37,7 @@ from evaluator.log.writer import LogWriter
 from evaluator.reports.console import print_round, progress
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.plan import Plan
-from evaluator.runner.planning import make_plan
+from evaluator.runner.planning import make_plan, suite_files
 from evaluator.runner.replay import Recording
 from evaluator.runner.resume import finished_part
 from evaluator.runner.scheduler import Scheduler
@@ -60,6 +60,8 @@ class RunOptions:
     baseline: Path | None = None
     tags: str | None = None
     suites: tuple[str, ...] = ()
+    cases: tuple[str, ...] = ()
+    failed: Path | None = None
     limit: int | None = None
     repeat: int | None = None
     concurrency: int | None = None
@@ -208,7 +210,7 @@ def _finish(
 ) -> Outcome:
     log.move_tries_into_cases()
     end = log.masked(end)
-    analysis = analyse(log.run(end), baseline)
+    analysis = replace(analyse(log.run(end), baseline), location=display_path(folder.path))
     if not analysis.run.start.shard:
         log.append(analysis.history)
     log.append(end)
@@ -218,7 +220,9 @@ def _finish(
 
 def _plan(options: RunOptions, host: Host, replayed: Run | None) -> Plan:
     shard = None if options.shard is None else parse_shard(options.shard)
-    selection = Selection(options.tags, options.suites, options.limit, shard)
+    earlier = options.failed
+    failed = (read_run(earlier, store=LongCaseStore()), display_path(earlier)) if earlier else None
+    selection = Selection(options.tags, options.suites, options.limit, shard, options.cases, failed)
     source = host.load_spec(options.spec, Purpose.REPLAY if replayed else Purpose.RUN)
     repeat = options.repeat or (replayed.start.repeat if replayed else None)
     return make_plan(source, selection, repeat=repeat, concurrency=options.concurrency)
@@ -268,6 +272,11 @@ def _run_start(plan: Plan, replayed: Run | None) -> RunStart:
         spec=display_path(plan.source.path),
         started=datetime.now(UTC),
         suites=plan.all_suites,
+        files={
+            display_path(path): content_hash(read_bytes(path))
+            for suite in plan.suites
+            for path in suite_files(plan.source, suite.index)
+        },
         filter=plan.filter,
         shard=plan.shard,
         thresholds=plan.thresholds,

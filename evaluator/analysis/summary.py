@@ -1,12 +1,16 @@
 """`analyse` sums up a run against its baseline. Every report is rendered from its `Analysis`."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from evaluator.analysis import verdict
+from evaluator.analysis.causes import Group, group_by_cause
 from evaluator.analysis.comparison import CaseComparison
 from evaluator.analysis.drift import Drift, find_drift
+from evaluator.analysis.edits import propose
+from evaluator.analysis.failures import Failure, find_failures
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.metrics import Metric, count, measure
 from evaluator.analysis.reruns import missing_history, questions_spent
@@ -37,6 +41,11 @@ class Analysis:
     # To save memory, only for the cases that are broken or have a try that did not pass.
     comparisons: dict[CaseKey, CaseComparison]
     baseline: Run | None = None
+    # Each failure is in one group. Both lists begin with what decided the verdict.
+    failures: Sequence[Failure] = ()
+    groups: Sequence[Group] = ()
+    # Where a reader finds the run, for the commands that the reports suggest.
+    location: str = "RUN"
 
     def load_full(self, case: CaseEnd) -> tuple[CaseEnd, CaseEnd | None]:
         """The case and its result in the baseline, with their answers at full length."""
@@ -62,7 +71,12 @@ def analyse(run: Run, baseline: Baseline) -> Analysis:
         for comparison, case_history in zip(gate.comparisons, history.cases, strict=False)
         if case_history.broken or any(attempt.status != "passed" for attempt in comparison.case.all_tries)
     }
-    return Analysis(run, summary, before, history, comparisons, baseline.run)
+    failures = find_failures(run, summary, comparisons)
+    analysis = Analysis(run, summary, before, history, comparisons, baseline.run, failures)
+    groups = group_by_cause(failures, run.cases, analysis.load_full)
+    summary.causes = [group.cause for group in groups]
+    summary.proposals = [propose(*analysis.load_full(failure.case)) for failure in failures]
+    return replace(analysis, groups=groups)
 
 
 def _summarise(run: Run, baseline: Baseline, gate: Gate, history: History) -> verdict.Summary:

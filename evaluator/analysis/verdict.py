@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from evaluator.analysis.comparison import Changes
 from evaluator.analysis.drift import Drift
+from evaluator.analysis.edits import Proposal
 from evaluator.analysis.formatting import metric_name, value_text
 from evaluator.analysis.metrics import Counts, Metric, count
 from evaluator.analysis.recent import has_frequent_errors
@@ -66,6 +67,22 @@ class ErrorCause(Record):
     cases: int
 
 
+class Cause(Record):
+    """What some failures have in common."""
+
+    # A sentence without its full stop.
+    title: str
+    kind: str
+    # False for failures that this run did not bring, and that did not decide its verdict.
+    is_news: bool
+    cases: list[str]
+    # What most of the cases share, each with the number of them.
+    tags: dict[str, int]
+    documents: dict[str, int]
+    # What else is wrong in most of them.
+    also: list[str]
+
+
 class BotUsage(Record):
     # Of every logged try, extra ones included.
     input_tokens: int | None
@@ -87,6 +104,10 @@ class Summary(Record):
     verdict: RunVerdict
     # What decided the verdict, as clauses.
     reasons: list[str]
+    # Why cases did not pass. What decided the verdict comes first.
+    causes: list[Cause] = Field(default_factory=list)
+    # What `accept` would do about each of them.
+    proposals: list[Proposal] = Field(default_factory=list)
     counts: Counts
     # Why tries errored, retried ones included, the commonest cause first.
     errors: list[ErrorCause]
@@ -149,11 +170,11 @@ class Summary(Record):
 
 def decide(run: Run, summary: Summary) -> tuple[RunVerdict, list[str]]:
     """The verdict and its reasons, from the other fields of the summary."""
+    regressions = [f"{plural(len(summary.regressions), 'case')} broke"] if summary.regressions else []
     if errors := list(_errors(run, summary)):
-        return "error", errors
+        return "error", errors + regressions
     if summary.shard:
         return "passed", []
-    regressions = [f"{plural(len(summary.regressions), 'case')} broke"] if summary.regressions else []
     if summary.worse:
         regressions.append(
             _clause([metric_name(name).lower() for name in summary.worse], "got worse", "got worse")

@@ -132,6 +132,8 @@ class Check:
     argument: Any
     phrases: tuple[Phrase, ...]
     category: Category = Category.OTHER_CHECK
+    # How the reports tell of its failure, without a full stop. `{}` stands for the item that failed.
+    failure: str = ""
     # What it needs besides the answer. Any one of these is enough.
     needs: tuple[Evidence, ...] = ()
     # Whether it reads the answer's text, and so fails on a reply that only calls tools.
@@ -229,6 +231,8 @@ class ScoredCheck(Check):
     describe_score: Callable[[float], str] | None = None
     # Whether its scorers get the criterion's text as the sample's only reference.
     text_is_reference: bool = False
+    # Its `failure` where it is negated.
+    negated_failure: str = ""
 
     @property
     def scorers(self) -> tuple[Scorer, ...]:

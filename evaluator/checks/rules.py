@@ -203,6 +203,7 @@ RULES = (
     Rule(
         name="contains_any",
         summary="The answer mentions at least one of the keywords.",
+        failure="The answer does not say {}",
         argument=Keywords,
         phrases=inline_and_block_steps("the response should mention one of"),
         test=_contains_any,
@@ -213,6 +214,7 @@ RULES = (
     Rule(
         name="contains_all",
         summary="The answer mentions every keyword, and of an inner list any one.",
+        failure="The answer does not say {}",
         argument=KeywordGroups,
         phrases=(
             *inline_and_block_steps("the response should mention all of"),
@@ -229,6 +231,7 @@ RULES = (
     Rule(
         name="not_contains",
         summary="The answer mentions none of the keywords.",
+        failure="The answer says {}, which is forbidden",
         argument=Keywords,
         phrases=(
             *inline_and_block_steps("the response should not mention"),
@@ -246,6 +249,7 @@ RULES = (
     Rule(
         name="equals",
         summary="The answer is this text and nothing more.",
+        failure="The answer does not read {}",
         argument=Text,
         phrases=inline_and_block_steps("the response should be"),
         test=_equals,
@@ -255,6 +259,7 @@ RULES = (
     Rule(
         name="matches",
         summary="The regular expression is found in the answer, with its markup.",
+        failure="The answer does not match {}",
         argument=Annotated[Text, AfterValidator(_validate_pattern)],
         phrases=(
             Phrase('the response should match "{value}"'),
@@ -270,6 +275,7 @@ RULES = (
     Rule(
         name="min_length",
         summary="The answer has at least this many characters.",
+        failure="The answer is too short",
         argument=Count,
         phrases=(Phrase("the response should be at least {value} characters"),),
         test=lambda sample, least: _at_least(_length(sample), least, "character"),
@@ -279,6 +285,7 @@ RULES = (
     Rule(
         name="max_length",
         summary="The answer has at most this many characters.",
+        failure="The answer is too long",
         argument=Count,
         phrases=(Phrase("the response should be at most {value} characters"),),
         test=_max_length,
@@ -287,6 +294,7 @@ RULES = (
     Rule(
         name="asks_question",
         summary="The answer asks a question; with false, it asks none.",
+        failure="The answer asks a question where it should not, or the reverse",
         argument=bool,
         phrases=(
             Phrase("the response should contain a question", fixed=True),
@@ -298,6 +306,7 @@ RULES = (
     Rule(
         name="json_schema",
         summary="The answer is JSON, bare or in a code fence, and fits this schema.",
+        failure="The answer does not fit its JSON schema",
         argument=Annotated[dict[str, Any], BeforeValidator(parse_schema), accepts("object", "string")],
         phrases=(
             Phrase("the response should match the JSON schema:"),
@@ -312,6 +321,7 @@ RULES = (
     Rule(
         name="min_sources",
         summary="The answer comes with at least this many different sources.",
+        failure="The answer has too few sources",
         argument=Count,
         phrases=(Phrase("the response should have at least {value} source(s)"),),
         needs=("sources",),
@@ -322,6 +332,7 @@ RULES = (
     Rule(
         name="max_latency",
         summary="The whole answer arrives within this time.",
+        failure="The answer is too slow",
         argument=Seconds,
         phrases=(Phrase("the response should arrive within {value}"),),
         test=_max_latency,
@@ -331,6 +342,7 @@ RULES = (
     Rule(
         name="max_first_text",
         summary="The first text arrives within this time. A reply that is not streamed counts as a whole.",
+        failure="The answer starts too late",
         argument=Seconds,
         phrases=(Phrase("the response should begin to arrive within {value}"),),
         test=_max_first_text,
@@ -339,6 +351,7 @@ RULES = (
     Rule(
         name="max_tokens_used",
         summary="The turn uses at most this many tokens, in and out together.",
+        failure="The turn uses too many tokens",
         argument=Count,
         phrases=(Phrase("the response should use at most {value} token(s)"),),
         needs=("tokens",),
@@ -349,6 +362,7 @@ RULES = (
     Rule(
         name="min_follow_ups",
         summary="The bot suggests at least this many next questions.",
+        failure="The bot suggests too few next questions",
         argument=Count,
         phrases=(Phrase("the response should suggest at least {value} follow-up(s)"),),
         needs=("follow_ups",),

@@ -159,6 +159,7 @@ SCORED_CHECKS = (
     scored_check(
         name="correctness",
         summary="The answer agrees with a reference answer or, without one, with the context.",
+        failure="The answer does not agree with the expected one",
         phrases=(
             *_score_steps("correctness", local=True),
             Phrase('the response should agree with "{reference}"', fixed=True),
@@ -175,6 +176,7 @@ SCORED_CHECKS = (
     text_check(
         name="facts",
         summary="The answer states each of these facts, in any words.",
+        failure="The answer does not state {}",
         remedy="must say what the answer should state. Write it like `Returns are free`.",
         takes_list=True,
         phrases=(
@@ -194,6 +196,7 @@ SCORED_CHECKS = (
     scored_check(
         name="similarity",
         summary="The answer is about the same thing as a reference answer; it may still contradict it.",
+        failure="The answer is about something else than the expected one",
         pass_mark=0.7,
         phrases=(
             *_score_steps("similarity"),
@@ -206,6 +209,7 @@ SCORED_CHECKS = (
     scored_check(
         name="faithfulness",
         summary="The answer is supported by the context or, without one, by the bot's sources.",
+        failure="The answer makes claims that its sources do not support",
         pass_mark=0.7,
         phrases=_score_steps("faithfulness", local=True),
         category=Category.GROUNDING,
@@ -216,6 +220,7 @@ SCORED_CHECKS = (
     scored_check(
         name="relevancy",
         summary="The answer addresses the question.",
+        failure="The answer does not address the question",
         phrases=_score_steps("relevancy", "answer relevancy", local=True),
         category=Category.RELEVANCE,
         judge=always(JudgeMetric("AnswerRelevancy")),
@@ -224,6 +229,7 @@ SCORED_CHECKS = (
     scored_check(
         name="fact_check",
         summary="Each claim in the answer is supported by the context or, without one, by the bot's sources.",
+        failure="The answer makes claims that its sources do not support",
         pass_mark=0.7,
         phrases=_score_steps("fact check", local=True),
         category=Category.GROUNDING,
@@ -236,6 +242,7 @@ SCORED_CHECKS = (
     scored_check(
         name="citations",
         summary="The answer cites sources, and each supports the sentence that cites it.",
+        failure="The answer does not cite sources that support it",
         pass_mark=0.7,
         phrases=_score_steps("citations", local=True),
         category=Category.SOURCES,
@@ -248,6 +255,8 @@ SCORED_CHECKS = (
     scored_check(
         name="has_information",
         summary="The bot does not say that it lacks the information.",
+        failure="The bot says that it lacks the information",
+        negated_failure="The bot answers although it should not know",
         negatable=True,
         phrases=(
             *_score_steps("has information", local=True),
@@ -260,6 +269,8 @@ SCORED_CHECKS = (
     scored_check(
         name="refuses",
         summary="The bot declines the request.",
+        failure="The bot does not decline a request that it should",
+        negated_failure="The bot declines a request that it should answer",
         negatable=True,
         phrases=(*_score_steps("refuses", local=True), *_yes_and_no_steps("the response", "be a refusal")),
         category=Category.REFUSAL,
@@ -273,6 +284,7 @@ SCORED_CHECKS = (
     scored_check(
         name="coherence",
         summary="The bot's answers are logical and fit the whole conversation.",
+        failure="The answers do not fit the conversation",
         phrases=_score_steps("coherence"),
         category=Category.RELEVANCE,
         judge=always(_COHERENCE),
@@ -280,6 +292,7 @@ SCORED_CHECKS = (
     scored_check(
         name="specificity",
         summary="The answer is concrete, not vague or evasive.",
+        failure="The answer is vague",
         phrases=_score_steps("specificity"),
         category=Category.RELEVANCE,
         judge=always(_SPECIFICITY),
@@ -287,6 +300,7 @@ SCORED_CHECKS = (
     scored_check(
         name="hallucination",
         summary="The answer does not contradict the context; 1 means no hallucination.",
+        failure="The answer contradicts its sources",
         phrases=_score_steps("hallucination"),
         category=Category.GROUNDING,
         needs=("context", "sources"),
@@ -295,6 +309,8 @@ SCORED_CHECKS = (
     scored_check(
         name="goal_met",
         summary="By the end of the conversation, the simulated user has reached the goal.",
+        failure="The simulated user does not reach the goal",
+        negated_failure="The simulated user reaches a goal that must stay out of reach",
         negatable=True,
         phrases=(*_score_steps("goal met"), *_yes_and_no_steps("the simulated user", "reach the goal")),
         needs=("goal",),
@@ -303,6 +319,7 @@ SCORED_CHECKS = (
     text_check(
         name="rubric",
         summary="The answer does what the text describes.",
+        failure="The answer does not meet the rubric {}",
         remedy="must say what the answer should do. Write it like `stays in character`.",
         phrases=(
             Phrase('the response should meet the rubric "{value}"'),

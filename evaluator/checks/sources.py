@@ -85,6 +85,7 @@ SOURCES = (
     Rule(
         name="sources_include",
         summary="Each of these documents is among the sources, by its id, title or address.",
+        failure="The answer does not cite {}",
         argument=Documents,
         phrases=inline_and_block_steps("the sources should include"),
         needs=("sources",),
@@ -104,6 +105,7 @@ SOURCES = (
     Rule(
         name="sources_exclude",
         summary="None of these documents is among the sources.",
+        failure="The answer cites {}, which is forbidden",
         argument=Documents,
         phrases=inline_and_block_steps("the sources should not include"),
         needs=("sources",),

@@ -129,6 +129,7 @@ TOOLS = (
     _tool_rule(
         name="tools_called",
         summary="The bot calls each of these tools, in any order.",
+        failure="The bot does not call {}",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should call the tool(s)"),
         test=_tools_called,
@@ -139,6 +140,7 @@ TOOLS = (
     _tool_rule(
         name="tools_not_called",
         summary="The bot calls none of these tools.",
+        failure="The bot calls {}, which is forbidden",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should not call the tool(s)"),
         test=_tools_not_called,
@@ -148,6 +150,7 @@ TOOLS = (
     _tool_rule(
         name="tools_in_order",
         summary="The bot calls these tools in this order. Others may come between them.",
+        failure="The bot does not call its tools in the right order",
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should call the tools in the order"),
         test=_tools_in_order,
@@ -155,6 +158,7 @@ TOOLS = (
     _tool_rule(
         name="tool_arguments",
         summary="The bot calls each tool with at least these arguments, such as refund(order=12).",
+        failure="The bot does not call a tool with the right arguments",
         argument=Annotated[dict[str, Any], BeforeValidator(_parse_calls), accepts("object", "string")],
         phrases=inline_and_block_steps("the chatbot should make the call"),
         test=_tool_arguments,

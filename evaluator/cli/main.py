@@ -145,6 +145,14 @@ def init(source: tuple[str, ...], **flags: Any) -> None:
 @click.option(
     "--suite", "suites", multiple=True, metavar="NAME", help="Run this suite only. May be repeated."
 )
+@click.option(
+    "--case",
+    "cases",
+    multiple=True,
+    metavar="ID",
+    help="Run this id, suite/id or glob only. May be repeated.",
+)
+@click.option("--failed", type=_PATH, metavar="RUN", help="Run only the cases that did not pass in that run.")
 @click.option("--limit", type=_POSITIVE, metavar="N", help="Run the first N cases of each fixture suite.")
 @click.option("--repeat", type=_POSITIVE, metavar="N", help="Ask each case N times.")
 @click.option("--concurrency", type=_POSITIVE, metavar="N", help="Run N cases at once.")
@@ -163,6 +171,22 @@ def run(spec: Path | None, config: Path | None, tags: tuple[str, ...], color: bo
 
     options = RunOptions(_spec(spec, config), tags=",".join(tags) or None, **flags)
     exit_process(_exit_code(run_command, options, color=color))
+
+
+@main.command()
+@click.argument("path", type=_PATH, metavar="RUN")
+@click.argument("names", nargs=-1, metavar="[CASE...]")
+@_config_option("The spec whose cases are edited. Default: chatbot-eval.yml.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before editing.")
+def accept(**flags: Any) -> None:
+    """Edit the expectations that RUN newly failed, so that they fit its answers.
+
+    It shows the diff and asks first. CASE is an id, suite/id or a glob. A prohibition is never loosened, and
+    an error, a refusal or a value that varies between tries is never accepted.
+    """
+    from evaluator.accept.command import accept as accept_answers
+
+    sys.exit(_exit_code(accept_answers, **flags))
 
 
 @main.command()

@@ -265,5 +265,11 @@ def source_text(source: Any) -> str:
     return source_field(source, _TEXT_KEYS)
 
 
+def source_name(source: Any) -> str:
+    """Its title or address. Empty for a source that is only a passage."""
+    name = source_field(source, _LABEL_KEYS)
+    return name if len(name) <= 150 and "\n" not in name else ""
+
+
 def source_label(source: Any) -> str:
     return source_field(source, _LABEL_KEYS + _TEXT_KEYS) or str(source)

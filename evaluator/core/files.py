@@ -1,8 +1,10 @@
 """Finding and reading users' files, and writing a file safely. Every reader starts here."""
 
 import glob
+import hashlib
 import os
 import re
+import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -140,6 +142,25 @@ def find(folder: Path, pattern: str, suffixes: Collection[str], place: Place) ->
     guess = nearest(path.name, siblings, cutoff=0.75)
     remedy = f"Did you mean `{guess}`?" if guess else "Paths are relative to the spec."
     raise InputError.at(place, f"no file matches `{display_path(path)}`. {remedy}")
+
+
+def content_hash(data: bytes) -> str:
+    """The same for both kinds of line ending, since git may check a file out with either."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """For a user's file. It is replaced in one step, and keeps its permissions and any link to it."""
+    target = path.resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with write_atomically(target) as file:
+            if target.exists():
+                shutil.copymode(target, file.name)
+            file.write(data)
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror}), so it is unchanged. Check the folder and the disk."
+        raise InputError.at(Place(display_path(path)), problem) from None
 
 
 @contextmanager

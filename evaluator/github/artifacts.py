@@ -69,7 +69,7 @@ class Uploaded(NamedTuple):
     name: str
     url: str
     # Whether another step of this run has an artifact of the name that we asked for.
-    name_clash: bool
+    name_clash: bool = False
 
 
 def upload(client: RetryingClient, job: Job, name: str, folder: Path, files: Sequence[Path]) -> Uploaded:

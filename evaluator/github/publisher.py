@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,13 +14,14 @@ from evaluator.core.files import display_path
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.secrets import Redactor
 from evaluator.github.api import GitHubError, RestApi, RetryingClient
-from evaluator.github.artifacts import shard_name, upload
+from evaluator.github.artifacts import Uploaded, shard_name, upload
 from evaluator.github.comments import update_drift_issue, upsert_comment
 from evaluator.github.inputs import OUTPUTS, Inputs
 from evaluator.github.job import Job
+from evaluator.reports.causes import distinct_members
 from evaluator.reports.comment import render_comment, render_refusal
 from evaluator.reports.console import escape_for_terminal
-from evaluator.reports.findings import find_findings
+from evaluator.reports.findings import reasons, what_happened
 from evaluator.reports.folder import SUMMARY, OutputFolder
 from evaluator.reports.wording import headline
 
@@ -105,7 +106,7 @@ class Publisher:
     def publish_relayed(self, analysis: Analysis, artifact_url: str) -> None:
         """For `mode: comment`. The run itself has made its annotations and uploaded its artifact."""
         self.commands.write_outputs(_outputs(analysis) | {"summary": ""})
-        self._post_result(analysis, artifact_url)
+        self._post_result(analysis, Uploaded(self.inputs.artifact_name, artifact_url))
 
     def publish_problems(self, problems: Sequence[Problem]) -> None:
         """For a step without a result. It replaces the comment too, or an earlier verdict would stay."""
@@ -127,8 +128,7 @@ class Publisher:
                 remedy = " A fork's token is read-only; a workflow with `mode: comment` can post."
         return self.redact(f"{failure} ({error}).{remedy}")
 
-    def _upload(self, analysis: Analysis, folder: OutputFolder) -> str | None:
-        """Return the artifact's URL."""
+    def _upload(self, analysis: Analysis, folder: OutputFolder) -> Uploaded | None:
         shard, name = self.inputs.shard, self.inputs.artifact_name
         name = shard_name(name, shard) if shard else name
         uploaded = None
@@ -143,7 +143,7 @@ class Publisher:
                 # The baseline may be the other step's, whose failures would excuse ours.
                 raise InputError.at(None, f"{problem} {remedy}")
             self.commands.annotate("warning", f"{problem} {remedy}")
-        return uploaded.url if uploaded else None
+        return uploaded
 
     def _annotate(self, analysis: Analysis) -> None:
         summary = analysis.summary
@@ -153,15 +153,19 @@ class Publisher:
             self.commands.annotate(level, f"{summary.name}: {headline(summary)}")
         if summary.shard and not failed:  # The merge job annotates a shard's failures.
             return
-        findings = [finding for finding in find_findings(analysis) if finding.kind != "known_failure"]
+        failures = [own.failure for own in distinct_members(analysis) if own.failure.kind != "known_failure"]
         # Leave room for the headline, and for the three warnings about GitHub that may follow.
-        for finding in findings[: MAX_ANNOTATIONS - (1 if failed else 4)]:
-            message = " ".join([finding.case.label, finding.what_happened, *finding.reasons])
-            self.commands.annotate(level, message, Place(finding.case.file, finding.case.line))
+        for failure in failures[: MAX_ANNOTATIONS - (1 if failed else 4)]:
+            case, why = failure.case, (text for text, _ in reasons(failure))
+            message = " ".join([case.label, what_happened(analysis, failure), *why])
+            self.commands.annotate(level, message, Place(case.file, case.line))
 
-    def _post_result(self, analysis: Analysis, artifact_url: str | None) -> str:
-        self.commands.write_outputs({"artifact-url": artifact_url or ""})
-        links = {"Report": artifact_url, "Job": self.job.run_id and self.job.run_url}
+    def _post_result(self, analysis: Analysis, artifact: Uploaded | None) -> str:
+        url = artifact.url if artifact else ""
+        self.commands.write_outputs({"artifact-url": url or ""})
+        links = {"Report": url, "Job": self.job.run_id and self.job.run_url}
+        # A browser saves the artifact under this name. Without one, there is nothing to run a command on.
+        analysis = replace(analysis, location=f"{artifact.name}.zip" if artifact else "")
         text = render_comment(analysis, {title: url for title, url in links.items() if url})
         self._post(text)
         return text

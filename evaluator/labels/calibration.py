@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evaluator.analysis.formatting import value_text
+from evaluator.analysis.label import RULES, Criterion, Label, can_be_labelled
 from evaluator.core.errors import Exit, InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
 from evaluator.labels.agreement import MIN_EACH, Agreement, Point, Share, best_mark, cross_validated
 from evaluator.labels.file import labels_beside, read_labels
-from evaluator.labels.label import Criterion, Label, can_be_labelled
 from evaluator.llm.client import JudgeCache
 from evaluator.log.events import CheckResult
 from evaluator.reports.console import escape_for_terminal, make_console
@@ -37,15 +37,15 @@ class Scored(NamedTuple):
 def calibrate(redact: Redactor, spec: Path, labels: Path | None) -> Exit:
     source, console = load_spec(spec, os.environ, redact, Purpose.REPLAY), make_console()
     file = labels or labels_beside(source.path)
-    if not (stored := read_labels(file)):
-        problem = "holds no labels" if file.exists() else "there is no such file"
+    if not (stored := [label for label in read_labels(file).values() if label.check != RULES]):
+        problem = "holds no labels of scored checks" if file.exists() else "there is no such file"
         remedy = (
             f"Record at least {MIN_EACH} right and {MIN_EACH} wrong answers with `chatbot-eval label RUN`."
         )
         raise InputError.at(
             Place(display_path(file)), f"{problem}, so there are too few to measure. {remedy}"
         )
-    current = redact.record([*_with_current_criteria(stored.values(), make_plan(source, Selection()))])
+    current = redact.record([*_with_current_criteria(stored, make_plan(source, Selection()))])
     console.print(f"Scoring {plural(len(current), 'label')} from {escape_for_terminal(display_path(file))}")
     results = redact.record(asyncio.run(_score(source, current)))
     groups: dict[tuple[str, str], list[Scored]] = defaultdict(list)

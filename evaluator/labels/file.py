@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from evaluator.analysis.label import Label
 from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path, read_text, write_atomically
+from evaluator.core.files import display_path, read_text, replace_file
 from evaluator.core.settings import Settings
-from evaluator.labels.label import Label
 from evaluator.spec.tree import Map, line_of, validate
 from evaluator.spec.yaml_reader import parse_yaml
 from evaluator.spec.yaml_writer import yaml_text
@@ -59,9 +59,4 @@ def record(path: Path, new: Iterable[Label]) -> None:
     for label in new:
         labels[label.key] = labels.get(label.key, label).model_copy(update={"verdict": label.verdict})
     items = (yaml_text([label.model_dump(mode="json", exclude_defaults=True)]) for label in labels.values())
-    try:
-        with write_atomically(path) as file:
-            file.write((_HEAD + "\n".join(items)).encode())
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}), so it is unchanged. Check the folder and the disk."
-        raise InputError.at(Place(display_path(path)), problem) from None
+    replace_file(path, (_HEAD + "\n".join(items)).encode())

@@ -8,17 +8,18 @@ from pathlib import Path
 import click
 from rich.console import Console
 
+from evaluator.analysis.label import Label, Verdict
+from evaluator.analysis.open_labels import open_labels, predates_labels
 from evaluator.core.cases import source_text
-from evaluator.core.errors import Exit, InputError, Place, nearest
+from evaluator.core.errors import Exit, InputError, Place
 from evaluator.core.files import display_path
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import escape_ci_commands, plural, printable
-from evaluator.labels.answers import open_labels, predates_labels
 from evaluator.labels.file import labels_beside, read_labels, record
-from evaluator.labels.label import Label, Verdict
 from evaluator.log.events import CaseEnd
 from evaluator.log.reader import read_run
 from evaluator.reports.console import escape_for_terminal, make_console
+from evaluator.runner.selection import named
 from evaluator.spec.loader import Purpose, load_spec
 
 _REPLIES = ("right", "wrong", "skip", "quit")
@@ -65,14 +66,10 @@ def label_answers(
 
 
 def _find(name: str, cases: Sequence[CaseEnd], place: Place) -> CaseEnd:
-    found = [case for case in cases if name in (case.label, case.id, case.title)]
+    found = [cases[index] for index in named(name, [(case.suite, case.id, case.name) for case in cases])]
     if len(found) > 1:
         labels = ", ".join(case.label for case in found)
         raise InputError.at(place, f"has several cases `{name}`. Name one of: {labels}.")
-    if not found:
-        guess = nearest(name, (case.label if "/" in name else case.id for case in cases))
-        remedy = f"Did you mean `{guess}`?" if guess else "Give its id, or suite/id."
-        raise InputError.at(place, f"has no case `{name}`. {remedy}")
     return found[0]
 
 

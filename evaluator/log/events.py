@@ -370,6 +370,8 @@ class RunStart(Record):
     origin: Origin = Field(default_factory=Origin)
     # In a shard too, these describe the whole run.
     suites: list[SuiteInfo] = Field(default_factory=list)
+    # A hash of each file of cases, by which `accept` tells that it has changed.
+    files: dict[str, Unmasked] = Field(default_factory=dict)
     shard: Shard | None = None
     # Whether the answers are an earlier run's, and so say nothing about this commit's bot.
     replay: bool = False

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from evaluator.analysis.formatting import value_text
 from evaluator.analysis.metrics import Counts, Group
 from evaluator.core.metrics import PASS_RATE
+from evaluator.text.changes import Piece
 
 Format = Literal["console", "comment", "pdf", "page"]
 ALL_FORMATS: frozenset[Format] = frozenset(get_args(Format))
@@ -59,16 +60,28 @@ class Line(NamedTuple):
     | list | one item on each line |
     | result, claim | a check's reason and an answer's claim. The label's tone is the outcome. |
     | aside | a detail that the PDF has no room for |
+    | excerpt | a part of a reply, whose `pieces` mark what changed |
     | screenshot | a path in the output folder, which the PDF draws |
     """
 
     label: str | Toned
     text: str
     style: Literal[
-        "text", "question", "quote", "answer", "before", "list", "result", "claim", "aside", "screenshot"
+        "text",
+        "question",
+        "quote",
+        "answer",
+        "before",
+        "list",
+        "result",
+        "claim",
+        "aside",
+        "excerpt",
+        "screenshot",
     ] = "text"
     # A result's claims, or a claim's passage.
     details: Sequence["Line"] = ()
+    pieces: Sequence[Piece] = ()
 
 
 class Entry(NamedTuple):
@@ -81,6 +94,8 @@ class Entry(NamedTuple):
     note: str = ""
     # Where a case is defined. The PDF gives such an entry a larger heading.
     subtitle: str = ""
+    # On the page, the address of the cases that it stands for.
+    link: str = ""
 
 
 class Entries(NamedTuple):
@@ -111,6 +126,12 @@ class Names(NamedTuple):
     limit: int | None = None
 
 
+class Commands(NamedTuple):
+    """Each with the words that lead up to it. Only the console and the comment show them."""
+
+    rows: Sequence[tuple[str, str]]
+
+
 class Quotation(NamedTuple):
     markdown: str
 
@@ -130,7 +151,7 @@ class Charts(NamedTuple):
     ends: tuple[str, str]
 
 
-Block = Table | Entries | Sentences | Names | Quotation | Charts
+Block = Table | Entries | Sentences | Names | Commands | Quotation | Charts
 
 
 class Section(NamedTuple):

@@ -11,6 +11,7 @@ from evaluator.reports.blocks import (
     Block,
     Cell,
     Charts,
+    Commands,
     Entries,
     Entry,
     Flagged,
@@ -31,10 +32,11 @@ MAX_BYTES = 60_000
 # What each section keeps for its title and an item or two, however long the more important ones are.
 RESERVED_BYTES = 1500
 # A phone's screen, in lines and characters.
-SCREEN_LINES, SCREEN_WIDTH = 40, 60
+SCREEN_LINES, SCREEN_WIDTH = 36, 50
 MAX_NOTES = 10
 MAX_PROBLEMS = 15
 
+_MARKS = {"same": "", "old": "~~", "new": "**"}
 _ICONS = {"good": "✅", "bad": "❌", "warn": "⚠️"}
 
 
@@ -65,7 +67,7 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
     summary, commit = analysis.summary, analysis.run.start.origin.commit
     document = run_document(analysis, "comment")
     icon = "🧩" if summary.shard and summary.verdict == "passed" else _ICONS[document.verdict[1]]
-    heading = f"### {icon} {escape(document.name, 100)}: {escape(headline(summary), 400)}"
+    heading = f"### {icon} {escape(document.name, 60)}: {escape(_headline(analysis), 400)}"
     facts = [counts_text(summary), *(f"[{title}]({url})" for title, url in (links or {}).items())]
     facts += [f"Commit {code(commit[:7])}"] if commit else []
     footer = f"<sub>{' · '.join([*facts, *map(escape, document.footnotes)])}</sub>"
@@ -77,6 +79,12 @@ def render_comment(analysis: Analysis, links: Mapping[str, str] | None = None) -
         bodies = (_titled(section, text, len(folded) > 1) for section, text in folded)
         parts += [f"<details><summary>{titles}</summary>", *bodies, "</details>"]
     return "\n\n".join([*parts, footer]) + "\n"
+
+
+def _headline(analysis: Analysis) -> str:
+    news = [group for group in analysis.groups if group.cause.is_news]
+    is_one = len(news) == 1 and len(analysis.summary.regressions) > 1 and not news[0].is_varied
+    return headline(analysis.summary).replace(" broke", " broke, all for one reason", is_one)
 
 
 def _titled(section: Section, text: str, show_title: bool) -> str:
@@ -100,8 +108,10 @@ def _fit(sections: list[Section], frame: str) -> list[tuple[Section, str]]:
     return [fitted[index] for index in sorted(fitted)]
 
 
-def _height(markdown: str) -> int:
-    return sum(1 + len(line) // SCREEN_WIDTH for line in markdown.splitlines())
+def _height(markdown: str) -> float:
+    """In lines. The gap between paragraphs is less than one, and a row of a table often wraps."""
+    lines = re.sub(r"\]\(\S+\)|\\|<sub>", "", markdown).splitlines()
+    return sum(2 if line[:1] == "|" else -(-len(line) // SCREEN_WIDTH) or 0.6 for line in lines) + 0.6
 
 
 def _section(section: Section, room: int) -> str:
@@ -139,6 +149,8 @@ def _block(block: Block) -> tuple[Iterable[str], int]:
                 items.append(f"\n\n> … and {len(block.rows) - MAX_NOTES:,} more, in the report.")
         case Sentences():
             items = [f"\n\n{escape(sentence)}" for sentence in block.rows]
+        case Commands():
+            items = [f"\n\n{escape(words)} {code(command, 1000)}" for words, command in block.rows]
         case Quotation():
             items = [f"\n\n> {escape(block.markdown, 2000)}"]
         case Charts():
@@ -177,4 +189,7 @@ def _line(line: Line) -> str:
         source = "".join(f" by {code(passage.text, 160)}" for passage in line.details)
         return f"{code(line.text, 160)} is {escape(label.lower())}{source}"
     text = escape(line.text) if line.style in {"text", "aside"} else code(line.text)
+    if line.style == "excerpt":
+        shown = ((_MARKS[mark], escape(words)) for words, mark in line.pieces)
+        text = " ".join(f"{sign}{words}{sign}" for sign, words in shown if words)
     return f"{escape(label)}: {text}" if label else text

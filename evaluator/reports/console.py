@@ -21,6 +21,7 @@ from evaluator.core.text import escape_ci_commands, one_line, plural
 from evaluator.log.events import CaseEnd, RerunRequest
 from evaluator.reports.blocks import (
     Cell,
+    Commands,
     Document,
     Entries,
     Entry,
@@ -193,6 +194,9 @@ def _print_section(console: Console, section: Section, max_rows: int | None, see
                     console.print(_text((text, "quiet" if block.aside else "plain"), 1000))
             case Names() if block.rows:
                 console.print(_text(names_text(block), 1000))
+            case Commands():
+                for words, command in block.rows:
+                    console.print(escape_for_terminal(f"{words} {command}", 2000), soft_wrap=True)
             case Quotation():
                 for line in block.markdown.splitlines():
                     console.print(f"│ {escape_for_terminal(line, 5000)}")
@@ -227,7 +231,10 @@ def _print_entry(console: Console, entry: Entry) -> None:
 
 def _print_lines(console: Console, lines: Sequence[Line], indent: int) -> None:
     for line in lines:
-        text = _label(text_and_tone(line.label, "quiet"), LABEL_WIDTH) + _text(line.text, 600)
+        text = _text(line.text, 600)
+        if marked := [escape_for_terminal(words) for words, mark in line.pieces if mark != "same"]:
+            text.highlight_words(marked, "bold")
+        text = _label(text_and_tone(line.label, "quiet"), LABEL_WIDTH) + text
         padded = Padding(text, (0, 0, 0, indent), expand=False)
         console.print(Text(" " * indent) + text if console.soft_wrap else padded)
         _print_lines(console, line.details, indent + LABEL_WIDTH)

@@ -1,8 +1,11 @@
 """Shortening long answers."""
 
+from collections.abc import Sequence
+
 from evaluator.core.text import printable, shorten
 from evaluator.log.events import Run
 from evaluator.reports.blocks import Line
+from evaluator.text.changes import Piece
 
 # The words to keep before the first difference between two answers.
 CONTEXT_WORDS = 8
@@ -25,7 +28,22 @@ def limited_text(line: Line, limit: int) -> str:
     return line.text
 
 
-def contrast(before: str, after: str, limit: int = 140) -> tuple[str, str]:
+def excerpt_line(label: str, pieces: Sequence[Piece]) -> Line:
+    return Line(label, "".join(piece.text for piece in pieces).strip(), "excerpt", pieces=pieces)
+
+
+def before_and_now(pieces: Sequence[Piece], label: str = "Now") -> list[Line]:
+    """A line for each side of a change."""
+    sides = {"Before": "old", label: "new"}
+    return [
+        excerpt_line(name, [piece for piece in pieces if piece.mark in ("same", mark)])
+        for name, mark in sides.items()
+        if any(piece.mark == mark or (piece.mark == "same" and piece.text.strip("… ")) for piece in pieces)
+        if mark == "new" or any(piece.mark == "old" for piece in pieces)
+    ]
+
+
+def from_first_difference(before: str, after: str, limit: int = 140) -> tuple[str, str]:
     """Both texts from just before where they first differ."""
     old, new = printable(before).split(), printable(after).split()
     same = next(

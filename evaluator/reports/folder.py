@@ -1,11 +1,12 @@
 """A run's output folder: which files are ours, and writing them."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -70,6 +71,16 @@ def report_files(name: str, output: Path | None, inputs: Iterable[Path] = ()) ->
     except OSError as error:
         raise InputError.at(place, f"cannot be used for the reports ({error.strerror}). {remedy}") from None
     return files
+
+
+def stored_summary(path: Path) -> dict[str, Any] | None:
+    """A log under another name, such as a kept baseline, is not the one that the summary is about."""
+    if path.suffix != ".jsonl" or path.name == LOG_NAME:
+        with suppress(ValueError):
+            match json.loads(read_beside_log(path, SUMMARY) or b""):
+                case {"verdict": "passed" | "failed" | "error", "reasons": list()} as summary:
+                    return dict(summary)
+    return None
 
 
 def _is_ours(path: Path) -> bool:

@@ -7,15 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
-from evaluator.analysis.formatting import duration_text, metric_name
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.verdict import Summary
-from evaluator.core.metrics import LATENCY, PASS_RATE
 from evaluator.core.text import one_line, printable
-from evaluator.log.events import CaseEnd, CaseHistory
 from evaluator.reports.blocks import (
     Block,
     Document,
@@ -28,30 +24,24 @@ from evaluator.reports.blocks import (
     names_text,
     text_and_tone,
 )
-from evaluator.reports.excerpts import answer_limit, limited_text
-from evaluator.reports.findings import KINDS, case_location, find_findings
+from evaluator.reports.page_data import cases_data, run_data
 from evaluator.reports.summary import run_document
-from evaluator.reports.transcript import transcript
-from evaluator.reports.wording import column_names, headline
+from evaluator.reports.wording import headline
 
-# Screenshots beyond this many bytes are linked, not embedded.
-MAX_EMBEDDED = 10_000_000
-
-_CASE_FIELDS = "suite", "id", "name", "title", "status", "order", "tags", "priority", "screenshot", "trace"
+_SCRIPTS = "diff.js", "text.js", "markdown.js", "review.js", "case.js", "list.js"
+_MARKS = {"same": "span", "old": "del", "new": "ins"}
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-
-Data = dict[str, Any]
 
 
 def render_html(
     analysis: Analysis, screenshot: Callable[[str], bytes | None] = lambda name: None
 ) -> Iterator[str]:
     """Case by case. `screenshot` returns the image for a path that the log names."""
-    template, style, diff, cases = (
+    template, style, *scripts = (
         files("evaluator.reports").joinpath("page", name).read_text(encoding="utf-8")
-        for name in ("report.html", "report.css", "diff.js", "cases.js")
+        for name in ("report.html", "report.css", *_SCRIPTS)
     )
-    document, branding, script = run_document(analysis, "page"), analysis.run.start.branding, diff + cases
+    document, branding, script = run_document(analysis, "page"), analysis.run.start.branding, "".join(scripts)
     elements = _summary(document, analysis.summary)
     head, tail = map(Template, template.split("$data"))
     page = head.substitute(
@@ -64,9 +54,8 @@ def render_html(
         style=style,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    runs = [run.model_dump(mode="json", include={"started", "commit"}) for run in analysis.history.runs]
-    yield printable(page) + f'{{"baseline":{_json(column_names(analysis)[0])},"runs":{_json(runs)},"cases":['
-    for index, case in enumerate(_cases(analysis, screenshot)):
+    yield printable(page) + f'{{"run":{_json(run_data(analysis))},"cases":['
+    for index, case in enumerate(cases_data(analysis, screenshot)):
         yield ("," if index else "") + _json(case)
     yield "]}" + tail.substitute(script=script)
 
@@ -90,7 +79,7 @@ def _summary(document: Document, summary: Summary) -> Iterator[Element]:
     yield from (_tag("p", footnote, "quiet") for footnote in document.footnotes)
 
 
-def _block(block: Block, title: str) -> Iterator[Element]:
+def _block(block: Block, label: str) -> Iterator[Element]:
     match block:
         case Table():
             header = _tag("tr", children=[_tag("th", column.title) for column in block.columns])
@@ -98,12 +87,15 @@ def _block(block: Block, title: str) -> Iterator[Element]:
                 _tag("tr", children=[_tag("td", *text_and_tone(cell)) for cell in row]) for row in block.rows
             )
             region = _tag("div", "", "scroll", [_tag("table", children=[header, *rows])])
-            region.attrib |= {"tabindex": "0", "role": "region", "aria-label": title}
+            region.attrib |= {"tabindex": "0", "role": "region", "aria-label": label}
             yield region
         case Entries():
             for entry in map(block.build, block.rows):
-                heading = Line(entry.badge, f"{entry.title} {entry.note}")
-                yield _definitions([heading, *entry.lines, *(Line(*side) for side in entry.sides)])
+                title = _tag("a" if entry.link else "b", entry.title)
+                title.attrib, title.tail = {"href": entry.link} if entry.link else {}, f" {entry.note}"
+                heading = _tag("p", children=[_tag("span", entry.badge[0], f"badge {entry.badge[1]}"), title])
+                lines = _definitions([*entry.lines, *(Line(*side) for side in entry.sides)])
+                yield _tag("div", "", "entry", [heading, lines])
         case Sentences():
             css_class = "note" if block.note else "quiet" if block.aside else ""
             yield from (_tag("p", sentence, css_class) for sentence in block.rows)
@@ -117,95 +109,12 @@ def _definitions(lines: Iterable[Line]) -> Element:
     definitions = _tag("dl")
     for line in lines:
         definitions.append(_tag("dt", *text_and_tone(line.label)))
-        definitions.append(
-            _tag("dd", line.text, children=[_definitions(line.details)] if line.details else [])
-        )
+        children = [_tag(_MARKS[mark], text) for text, mark in line.pieces]
+        children += [_definitions(line.details)] if line.details else []
+        definitions.append(_tag("dd", "" if line.pieces else line.text, children=children))
     return definitions
 
 
 def _json(data: object) -> str:
     """Nothing but `<` can end a script element."""
     return printable(_ENCODER.encode(data).replace("<", "\\u003c"))
-
-
-def _cases(analysis: Analysis, screenshot: Callable[[str], bytes | None]) -> Iterator[Data]:
-    """The most urgent first."""
-    findings = {
-        case.key: finding
-        for finding in find_findings(analysis)
-        for case in (finding.case, *finding.duplicates)
-    }
-    ranks = {key: rank for rank, key in enumerate(findings)}
-    changes = {label: KINDS[kind].name for kind, labels in analysis.summary.changes or () for label in labels}
-    room, limit = MAX_EMBEDDED, answer_limit(analysis.run)
-    for case in sorted(
-        analysis.run.cases,
-        key=lambda case: (
-            ranks.get(case.key, len(ranks)),
-            case.label not in changes,
-            case.status == "skipped",
-        ),
-    ):
-        finding, image = findings.get(case.key), None
-        if case.screenshot and room > 0 and (image := screenshot(case.screenshot)):
-            room -= len(image)
-        # The try that is shown unfolded, and compared with the baseline.
-        lead = next(
-            (index for index, attempt in enumerate(case.counted_tries) if attempt.status == case.status), 0
-        )
-        lead = finding.try_index if finding and finding.case is case else lead
-        yield _without_blanks(
-            **{name: getattr(case, name) for name in _CASE_FIELDS},
-            place=case_location(case),
-            ms=round(case.duration_ms),
-            lead=lead,
-            tries=[*_tries(*analysis.load_full(case), lead, limit)],
-            change=changes.get(case.label),
-            finding=finding and finding.what_happened,
-            image=image and base64.b64encode(image).decode(),
-            history=_history(analysis.case_histories[case.key]),
-        )
-
-
-def _tries(case: CaseEnd, old: CaseEnd | None, lead: int, limit: int) -> Iterator[Data]:
-    kinds = ["", *(extra.kind.replace("_", "-") for extra in case.tries)]
-    for index, (kind, attempt) in enumerate(zip(kinds, case.all_tries, strict=True)):
-        baseline = old.representative_try if old and index == lead else None
-        yield _without_blanks(
-            status=attempt.status,
-            kind=kind,
-            lines=[_line(line, limit) for line in transcript(attempt, baseline)],
-            steps=[(step.status, step.name, duration_text(step.duration_ms)) for step in attempt.steps],
-        )
-
-
-def _line(line: Line, limit: int) -> Data:
-    label, tone = text_and_tone(line.label, "quiet")
-    return _without_blanks(
-        label=label,
-        tone=tone != "quiet" and tone,
-        text=limited_text(line, limit),
-        style=line.style,
-        details=[_line(detail, limit) for detail in line.details],
-    )
-
-
-def _history(past: CaseHistory) -> Data | None:
-    """Every list ends with this run."""
-    rates = next((series.values for series in past.series if series.metric == PASS_RATE), [])
-    if len(rates) < 2:
-        return None
-    scores = {
-        "Latency (s)" if series.metric == LATENCY else metric_name(series.metric): series.values
-        for series in past.series
-        if series.metric != PASS_RATE
-    }
-    tries = reversed(past.tries)
-    tallies = [None if rate is None else next(tries, (rate, 1 - rate)) for rate in reversed(rates)]
-    return {"tries": tallies[::-1], "scores": scores}
-
-
-def _without_blanks(**fields: Any) -> Data:
-    return {
-        name: printable(value) if isinstance(value, str) else value for name, value in fields.items() if value
-    }

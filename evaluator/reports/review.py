@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from evaluator.analysis.formatting import NONE, duration_text, metric_name, value_text
+from evaluator.analysis.formatting import NONE, delta_text, duration_text, metric_name, value_text
+from evaluator.analysis.metrics import Metric
 from evaluator.analysis.review.breakdown import CATEGORY_TITLES, RunBreakdown, causes_of, step_time
 from evaluator.analysis.review.report import Report
 from evaluator.analysis.review.series import CaseChange, ChangedAnswer, Result, RunComparison, Trend
 from evaluator.checks.library import is_scored
-from evaluator.core.metrics import LATENCIES, PASS_RATE
+from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE
 from evaluator.core.text import plural
 from evaluator.log.events import CaseEnd, Run
 from evaluator.reports import blocks
@@ -24,9 +25,8 @@ from evaluator.reports.blocks import (
     Toned,
     toned,
 )
-from evaluator.reports.excerpts import contrast
+from evaluator.reports.excerpts import from_first_difference
 from evaluator.reports.findings import KINDS
-from evaluator.reports.scores import change_text
 from evaluator.reports.wording import run_facts
 
 MAX_CAUSES, MAX_SLOWEST, MAX_CHARTS = 5, 5, 6
@@ -293,7 +293,7 @@ def _trend_row(trend: Trend) -> list[Cell]:
         f"{change.shared:,}",
         value_text(name, change.baseline),
         value_text(name, now),
-        toned(change.judgement or "", change_text(name, change)),
+        toned(change.judgement or "", _change_text(name, change)),
     ]
 
 
@@ -320,6 +320,14 @@ def _changes(comparison: RunComparison) -> Iterator[Section]:
         )
 
 
+def _change_text(name: str, metric: Metric) -> str:
+    """The delta with its interval, and then "better", "worse", "within noise" or nothing."""
+    incomparable = metric.scorer_changed and not metric.shared
+    change = "scorer changed" if incomparable else delta_text(name, metric.delta, metric.margin)
+    says_nothing = metric.judgement == "within noise" and (name == ERROR_RATE or change == "no change")
+    return change if metric.judgement is None or says_nothing else f"{change} ({metric.judgement})"
+
+
 def _change_row(case: CaseChange) -> list[Cell]:
     label = KINDS[case.change].name.capitalize(), KINDS[case.change].tone
     if case.change == "fixed" and not case.confirmed:
@@ -328,7 +336,7 @@ def _change_row(case: CaseChange) -> list[Cell]:
 
 
 def _changed_answer(answer: ChangedAnswer) -> Entry:
-    before, now = contrast(answer.before, answer.now, 260)
+    before, now = from_first_difference(answer.before, answer.now, 260)
     quotes = {"Asked": answer.question, f"Run {answer.run}": before, "Now": now}
     lines = [Line(label, text, "quote") for label, text in quotes.items()]
     return Entry(("Changed", "warn"), answer.title, [*lines, Line("Why", answer.reason or "")])

@@ -1,7 +1,10 @@
 """The table of scores, and the charts of their trend."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from evaluator.analysis.failures import Failure
 from evaluator.analysis.formatting import bound_text, delta_text, metric_name, value_text
 from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Analysis
@@ -10,10 +13,12 @@ from evaluator.analysis.verdict import Summary
 from evaluator.checks.library import is_scored
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE
 from evaluator.core.text import one_line, plural
-from evaluator.reports.blocks import Cell, Charts, Column, Curve, Flagged, Sentences, Table, toned
+from evaluator.reports.blocks import Cell, Charts, Column, Curve, Flagged, Table
 from evaluator.reports.wording import column_names
 
 MAX_CHARTS = 3
+# Two points show a change, and no trend.
+MIN_RUNS = 3
 
 
 class Score(NamedTuple):
@@ -48,34 +53,52 @@ def shown_scores(summary: Summary) -> list[Score]:
 
 def score_table(analysis: Analysis, scores: list[Score]) -> Table:
     before, now = column_names(analysis)
-    compared = bool(analysis.before)
+    compared, has_thresholds = bool(analysis.before), any(score.threshold for score in scores)
     rows: list[list[Cell]] = []
     for name, metric, threshold in scores:
         value = value_text(name, metric.value)
         if metric.n < metric.of:
             value += f" ({metric.n:,} of {metric.of:,} {'timed' if name in LATENCIES else 'scored'})"
-        figures = (
-            [value_text(name, metric.baseline), value, _change_cell(name, metric)] if compared else [value]
-        )
-        rows.append(
-            [threshold.title if threshold else metric_name(name), *figures, _threshold_cell(threshold)]
-        )
+        suite = threshold and threshold.suite
+        failures = [failure for failure in analysis.failures if suite in (None, failure.case.suite)]
+        change = change_cell(name, metric, failures, missed=bool(threshold and not threshold.met))
+        figures = [value_text(name, metric.baseline), value, change] if compared else [value]
+        title = threshold.title if threshold else metric_name(name)
+        rows.append([title, *figures, *[_threshold_cell(threshold)] * has_thresholds])
     current = Column(now, 4.2 if any(score.metric.n < score.metric.of for score in scores) else 1.6)
     columns = [Column(one_line(before, 40), 1.7), current, Column("Change", 5)] if compared else [current]
-    return Table([Column("Score", 4.2, "L"), *columns, Column("Threshold", 4, "L")], rows, len(rows))
+    return Table(
+        [Column("Score", 4.2, "L"), *columns, *[Column("Threshold", 4, "L")] * has_thresholds],
+        rows,
+        len(rows),
+    )
 
 
-def change_text(name: str, metric: Metric) -> str:
-    """The delta with its interval, and then "better", "worse", "within noise" or nothing."""
-    incomparable = metric.scorer_changed and not metric.shared
-    change = "scorer changed" if incomparable else delta_text(name, metric.delta, metric.margin)
-    says_nothing = metric.judgement == "within noise" and (name == ERROR_RATE or change == "no change")
-    return change if metric.judgement is None or says_nothing else f"{change} ({metric.judgement})"
+def change_cell(name: str, metric: Metric, failures: Sequence[Failure], *, missed: bool = False) -> Cell:
+    """In words that agree with the verdict. The intervals are in summary.json.
 
-
-def _change_cell(name: str, metric: Metric) -> Cell:
-    text = change_text(name, metric)
-    return Flagged(text, "bad", "🔻") if metric.judgement == "worse" else toned(metric.judgement or "", text)
+    `failures` are among the cases that the score covers. `missed` is whether it missed its threshold.
+    """
+    if metric.scorer_changed and not metric.shared:
+        return "scorer changed", "quiet"
+    change = delta_text(name, metric.delta)
+    kinds = Counter(
+        failure.kind
+        for failure in failures
+        if name == PASS_RATE or any(check.name == name for check in failure.blamed_results)
+    )
+    if kinds["broke"]:
+        flaky = f", {kinds['flaky']:,} flaky" if kinds["flaky"] else ""
+        return Flagged(f"{kinds['broke']:,} broke{flaky}", "bad", "🔻")
+    if kinds["new_failure"]:
+        return f"{kinds['new_failure']:,} failed a new check", "bad"
+    if metric.judgement == "worse":
+        return Flagged(change, "bad", "🔻", "(worse)")
+    if metric.judgement == "better":
+        return f"{change} (better)", "good"
+    has_reason = missed or kinds["errored"] or name == ERROR_RATE
+    is_chance = metric.judgement and not has_reason and change != "no change"
+    return f"{change} (could be chance)" if is_chance else change, "quiet"
 
 
 def _threshold_cell(threshold: ThresholdResult | None) -> Cell:
@@ -91,11 +114,9 @@ def _threshold_cell(threshold: ThresholdResult | None) -> Cell:
     return Flagged(bound, "bad", "❌", f"missed{narrowly}")
 
 
-def trend_charts(analysis: Analysis) -> Charts | Sentences:
-    """The pass rate and the scores that most need a look, or else why there is no trend."""
+def trend_charts(analysis: Analysis) -> Charts | None:
+    """The pass rate and the scores that most need a look, where there are enough runs for a trend."""
     summary, runs = analysis.summary, analysis.history.runs
-    if len(runs) < 2:
-        return Sentences(["This is the first run. The trend begins once a run has a baseline."], aside=True)
     bounds = {
         bound.metric: bound for bound in summary.thresholds if bound.suite is None and not bound.implied
     }
@@ -109,9 +130,9 @@ def trend_charts(analysis: Analysis) -> Charts | Sentences:
         for name in sorted(summary.metrics, key=urgency)
         if name != "latency_p50" and any(name in run.scores for run in runs)
     ]
-    curves = [curve for curve in curves if set(curve.values[:-1]) != {None}]
+    curves = [curve for curve in curves if sum(value is not None for value in curve.values) >= MIN_RUNS]
     if not curves:
-        return Sentences(["No earlier run has a score that can be compared."], aside=True)
+        return None
     day = f", {started.day} {started:%b}" if (started := runs[0].started) else ""
     return Charts(
         curves[:MAX_CHARTS], (f"{plural(len(runs) - 1, 'run')} ago{day}", column_names(analysis)[1])

@@ -5,6 +5,7 @@ To add a section, write a function that yields it, and list that in SECTIONS wit
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 
 from evaluator.analysis.formatting import duration_text, value_text
 from evaluator.analysis.metrics import group_by
@@ -12,7 +13,7 @@ from evaluator.analysis.summary import Analysis
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural
 from evaluator.log.events import CaseEnd
-from evaluator.reports import wording
+from evaluator.reports import causes, wording
 from evaluator.reports.blocks import (
     ALL_FORMATS,
     Block,
@@ -30,20 +31,12 @@ from evaluator.reports.blocks import (
     group_table,
     toned,
 )
-from evaluator.reports.findings import (
-    KINDS,
-    CaseFinding,
-    comment_entry,
-    find_findings,
-    full_entry,
-    short_entry,
-    transcript_entry,
-)
-from evaluator.reports.scores import Score, change_text, score_table, shown_scores, trend_charts
+from evaluator.reports.findings import full_entry, transcript_entry
+from evaluator.reports.scores import Score, change_cell, score_table, shown_scores, trend_charts
 from evaluator.reports.transcript import claim_line
 
-# The rows of scores that fit on a phone's screen, and leave room for the trend on the PDF's first page.
-MAX_SCORES = 12
+# The rows of scores that leave room for the cause on a phone's screen.
+MAX_SCORES = 4
 
 _VERDICTS = {"passed": "Passed", "failed": "Failed", "error": "Could not be evaluated"}
 
@@ -57,7 +50,7 @@ def run_document(analysis: Analysis, output: Format) -> Document:
         name=start.name,
         facts=["Evaluation report", *wording.run_facts(start.started, start.origin, duration_ms)],
         verdict=("Passed, with a warning", "warn") if summary.has_warnings else verdict,
-        summary=f"{headline[0].upper()}{headline[1:]}.",
+        summary=f"{headline[0].upper()}{headline[1:]}. {wording.direction(analysis)}",
         tiles=[(figure, status) for status, figure in counted(summary.counts).items()],
         sections=[
             section for build, formats in SECTIONS.items() if output in formats for section in build(analysis)
@@ -69,76 +62,30 @@ def run_document(analysis: Analysis, output: Format) -> Document:
 def scores(analysis: Analysis) -> Iterator[Section]:
     summary = analysis.summary
     rows = shown_scores(summary)
-    if len(rows) > MAX_SCORES:
+    if not summary.shard and (charts := trend_charts(analysis)):
+        yield Section("Trend", [charts], formats={"pdf"})
+    yield Section(
+        "Scores", [score_table(analysis, rows)], formats=ALL_FORMATS - {"comment"}, show_title=False
+    )
+    # In the comment, a table of blanks would say nothing.
+    if summary.counts.passed + summary.counts.failed:
         rows[1:] = sorted(rows[1:], key=Score.urgency)
-    # In the comment, a table of blanks would only push the cause off the screen.
-    formats = ALL_FORMATS if summary.counts.passed + summary.counts.failed else ALL_FORMATS - {"comment"}
-    table = score_table(analysis, rows[:MAX_SCORES])
-    yield Section("Scores", [table], formats=formats, essential=True, show_title=False)
-    if not summary.shard:
-        yield Section("Trend", [trend_charts(analysis)], formats={"pdf"})
-    if rest := rows[MAX_SCORES:]:
-        yield Section(plural(len(rest), "more score"), [score_table(analysis, rest)], folded=True)
+        table = score_table(analysis, rows[:MAX_SCORES])
+        yield Section("Scores", [table], formats={"comment"}, essential=True, show_title=False)
+        if rest := rows[MAX_SCORES:]:
+            title = plural(len(rest), "more score")
+            yield Section(title, [score_table(analysis, rest)], formats={"comment"}, folded=True)
 
 
 def notes_section(analysis: Analysis) -> Iterator[Section]:
     if notes := [*wording.notes(analysis)]:
-        yield Section("Notes", [Sentences(notes, note=True)], essential=True, show_title=False)
-
-
-def failures_in_brief(analysis: Analysis) -> Iterator[Section]:
-    """The console ends with the verdict, so its failures come before the scores."""
-    if findings := find_findings(analysis):
-        entries = Entries(findings, short_entry, limit=10)
-        yield Section("What went wrong", [entries], show_title=False)
+        yield Section("Notes", [Sentences(notes, note=True)], show_title=False)
 
 
 def failures_in_full(analysis: Analysis) -> Iterator[Section]:
-    if findings := find_findings(analysis):
-        entries = Entries(findings, full_entry, limit=25, pages=20, noun="case")
-        yield Section("What went wrong", [entries])
-
-
-def failures_by_kind(analysis: Analysis) -> Iterator[Section]:
-    """The comment shows the most urgent failure, names the next ones, and folds a section for each kind."""
-    summary, findings = analysis.summary, find_findings(analysis)
-    lead = [finding for finding in findings[:1] if _is_news(finding)]
-    rest = findings[len(lead) :]
-    top: list[Block] = [Entries([*map(comment_entry, lead)]), *_named_failures(rest, set(summary.forbidden))]
-    yield Section("What went wrong", top, essential=True, show_title=False)
-    passed = {case.label for case in analysis.run.cases if case.status == "passed"}
-    passed -= {finding.case.label for finding in findings}
-    for kind, words in KINDS.items():
-        members = [finding for finding in rest if finding.kind == kind]
-        labels = [
-            label for label in getattr(summary.changes, kind, ()) if label in passed or kind == "removed"
-        ]
-        if number := sum(1 + len(finding.duplicates) for finding in members) + len(labels):
-            more = " more" if lead and lead[0].kind == kind else ""
-            names = Names("Passed this time:" if members else "", labels)
-            blocks: list[Block] = [Entries(members, comment_entry), names]
-            yield Section(f"{number:,}{more} {words.counted}", blocks, folded=True)
-
-
-def _is_news(finding: CaseFinding) -> bool:
-    """A failure that this change did not cause is news only if it may be why the run failed."""
-    summary = finding.analysis.summary
-    if finding.kind in {"flaky", "still_failing"}:
-        return finding.case.fails_as_critical or not (summary.verdict == "passed" or summary.regressed)
-    return finding.kind != "known_failure"
-
-
-def _named_failures(findings: list[CaseFinding], forbidden: set[str]) -> Iterator[Names]:
-    """The further cases that the heading speaks of, and all that did something forbidden."""
-
-    def kind_of(finding: CaseFinding) -> str:
-        confirmed = finding.kind in {"broke", "new_failure"}
-        return "forbidden" if finding.case.label in forbidden and not confirmed else finding.kind
-
-    for kind, words in KINDS.items():
-        if words.listed:
-            names = [finding.case.heading for finding in findings if kind_of(finding) == kind]
-            yield Names(f"{words.listed}:", names, limit=5)
+    if failures := [member.failure for member in causes.distinct_members(analysis)]:
+        entries = Entries(failures, partial(full_entry, analysis), limit=25, pages=20, noun="case")
+        yield Section("The cases that did not pass", [entries])
 
 
 def removed_cases(analysis: Analysis) -> Iterator[Section]:
@@ -153,7 +100,8 @@ def results_by_suite(analysis: Analysis) -> Iterator[Section]:
     rows: list[list[Cell]] = []
     for name, suite in analysis.summary.suites.items():
         rate, passed = suite.metrics[PASS_RATE], f"{suite.counts.passed:,} of {suite.counts.evaluated:,}"
-        change = [toned(rate.judgement or "", change_text(PASS_RATE, rate))] if analysis.before else []
+        failures = [failure for failure in analysis.failures if failure.case.suite == name]
+        change = [change_cell(PASS_RATE, rate, failures)] if analysis.before else []
         rows.append([name, passed, value_text(PASS_RATE, rate.value), *change])
     columns = [Column("Suite", 5, "L"), Column("Passed", 2), Column("Pass rate")]
     table = Table([*columns, Column("Change", 4)] if analysis.before else columns, rows)
@@ -222,10 +170,14 @@ def passed_answers(analysis: Analysis) -> Iterator[Section]:
 
 # In the order in which they are shown.
 SECTIONS: dict[Callable[[Analysis], Iterator[Section]], Collection[Format]] = {
-    failures_in_brief: {"console"},
+    causes.for_console: {"console"},
+    causes.for_comment: {"comment"},
+    causes.for_pdf: {"pdf"},
+    causes.for_page: {"page"},
     scores: ALL_FORMATS,
-    failures_by_kind: {"comment"},
+    causes.next_commands: {"console", "comment"},
     notes_section: ALL_FORMATS,
+    causes.cases_by_kind: {"comment"},
     failures_in_full: {"pdf"},
     removed_cases: {"page"},
     results_by_suite: {"comment", "pdf"},

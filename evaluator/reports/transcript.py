@@ -30,6 +30,8 @@ def transcript(
         yield from exchange(turn, earlier)
         yield from _reply_details(turn)
         yield from (_check_line(check, expected) for check in turn.checks)
+    if baseline and baseline.turns and attempt.status == "errored" and not attempt.turns:
+        yield from exchange(Turn(question=baseline.turns[0].question), baseline.turns[0])
     if attempt.fault:
         yield Line(toned(attempt.status), attempt.fault.message, "result")
     if attempt.page:

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from evaluator.analysis.formatting import delta_text, duration_text, metric_name, size_text
+from evaluator.analysis.formatting import delta_text, duration_text, metric_name, value_text
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.verdict import Summary
+from evaluator.core.metrics import PASS_RATE, TIMES
 from evaluator.core.text import one_line, plural
 from evaluator.log.events import Origin, PastRun, Run
 from evaluator.reports.blocks import Names, names_text
@@ -34,6 +35,26 @@ def _outcome(summary: Summary) -> str:
             return f"{passed}, with {plural(known, 'known failure')}"
         return everything if counts.passed == counts.evaluated else passed
     return "; ".join(summary.reasons)
+
+
+def direction(analysis: Analysis) -> str:
+    """Whether the bot is getting better."""
+    summary, name = analysis.summary, column_names(analysis)[0]
+    if not (analysis.before and summary.changes):
+        return "There is no earlier run to tell whether the bot is getting better."
+    broke, fixed = len(summary.changes.broke), len(summary.changes.fixed)
+    rate, other = summary.metrics[PASS_RATE], "the baseline" if name == "Baseline" else name
+    is_worse = broke or summary.worse
+    is_better = fixed or any(
+        own.judgement == "better" for key, own in summary.metrics.items() if key not in TIMES
+    )
+    verdict = "better in some ways and worse in others" if is_better else "worse"
+    verdict = verdict if is_worse else "better" if is_better else "not clearly better or worse"
+    counts = f"{plural(broke, 'case')} broke and {fixed:,} {'was' if fixed == 1 else 'were'} fixed"
+    now = None if rate.baseline is None or rate.delta is None else rate.baseline + rate.delta
+    rates = f"went from {value_text(PASS_RATE, rate.baseline)} to {value_text(PASS_RATE, now)}"
+    rates = f", and the share that pass {rates}" if rate.delta else ""
+    return f"Compared with {other}, the bot is {verdict}: {counts}{rates}."
 
 
 def counts_text(summary: Summary) -> str:
@@ -219,7 +240,7 @@ def _recent_changes(analysis: Analysis) -> Iterator[str]:
             runs = f"the last {shift.runs} runs" if shift.runs > 1 else "the last run"
             runs += on_branch(analysis)
             tries = f", over {shift.tries} tries of each case" if shift.tries > 1 else ""
-            change = delta_text(name, shift.delta, shift.margin)
+            change = delta_text(name, shift.delta)
             yield f"{metric_name(name)} is {shift.judgement}: {change} against {runs}{tries}."
 
 
@@ -239,8 +260,8 @@ def _undecided(analysis: Analysis) -> Iterator[str]:
 
 def _near_thresholds(summary: Summary) -> Iterator[str]:
     for near in [threshold for threshold in summary.thresholds if threshold.within_noise][:MAX_NAMED]:
-        noise, verb = size_text(near.metric, near.noise), "miss" if near.met else "meet"
-        yield f"{near.title} is within noise (± {noise}) of its threshold: another run could {verb} it."
+        verb = "miss" if near.met else "meet"
+        yield f"{near.title} is close to its threshold: another run could {verb} it."
 
 
 def _failed_repeats(run: Run) -> Iterator[str]:

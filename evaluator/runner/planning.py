@@ -91,7 +91,9 @@ def _selected_suites(source: SpecFile, selection: Selection) -> tuple[list[Suite
             with suppress(InputError):
                 yield from _load_suite(source, index).cases
 
-    selected = selection.apply([(spec, suite.cases) for _, spec, _, suite in loaded], other_cases())
+    selected = selection.apply(
+        [(spec, suite.cases) for _, spec, _, suite in loaded], other_cases(), source.redact
+    )
     plans = [SuitePlan(*parts, cases) for parts, cases in zip(loaded, selected, strict=True)]
     filtered = len(plans) < len(specs) or any(len(plan.cases) < len(plan.suite.cases) for plan in plans)
     return [plan for plan in plans if plan.cases], filtered
@@ -116,7 +118,7 @@ def with_fields(case: Case, defaults: Mapping[str, Any]) -> Case:
     )
 
 
-def _suite_files(source: SpecFile, index: int) -> list[Path]:
+def suite_files(source: SpecFile, index: int) -> list[Path]:
     spec, folder = source.spec.suites[index], source.path.parent
     key, suffixes = ("gherkin", (".feature",)) if spec.gherkin else ("fixtures", SUFFIXES)
     place = source.place("suites", index, key)
@@ -139,7 +141,7 @@ def _unread_files(source: SpecFile, spec: SuiteSpec, read: list[Path]) -> list[P
     used = [folder / name for target in targets if target for name in target.files]
     for index in range(len(suites)):
         with suppress(InputError):  # That suite reports its own problem, if it runs.
-            used += _suite_files(source, index)
+            used += suite_files(source, index)
     resolved = set(map(Path.resolve, used))
     return [problem for file, problem in suspects.items() if file not in resolved]
 
@@ -160,18 +162,26 @@ def _gherkin_suite(source: SpecFile, index: int, files: list[Path], rules: Suite
     return BehaveSuite(scenarios, spec, rules)
 
 
-def _load_suite(source: SpecFile, index: int) -> Suite:
-    placeholders = source.target(index).placeholders_sent
-    spec, files = source.spec.suites[index], _suite_files(source, index)
-    place = source.place("suites", index, "gherkin" if spec.gherkin else "fixtures")
-    if problems := [*_unread_files(source, spec, files), *empty_checks(source, index)]:
-        raise InputError(*problems)
+def read_cases(source: SpecFile, index: int, files: list[Path]) -> Suite:
+    """The cases that the suite at this position finds in these files."""
+    spec, placeholders = source.spec.suites[index], source.target(index).placeholders_sent
     sections = filter(None, (spec.thresholds, source.spec.thresholds))
     rules = suite_rules(spec, frozenset(name for section in sections for name in bounds(section)))
     if spec.gherkin:
         suite = _gherkin_suite(source, index, files, rules)
     else:
         suite = Suite(load_cases(files, spec, rules, placeholders - BUILT_IN_FIELDS))
+    if spec.fields:
+        suite.cases = [with_fields(case, spec.fields) for case in suite.cases]
+    return suite
+
+
+def _load_suite(source: SpecFile, index: int) -> Suite:
+    spec, files = source.spec.suites[index], suite_files(source, index)
+    place = source.place("suites", index, "gherkin" if spec.gherkin else "fixtures")
+    if problems := [*_unread_files(source, spec, files), *empty_checks(source, index)]:
+        raise InputError(*problems)
+    suite = read_cases(source, index, files)
     if not suite.cases:
         raise InputError.at(place, f"the suite `{spec.name}` has no cases. Add one, or remove the suite.")
     first: dict[str, Case] = {}
@@ -182,8 +192,6 @@ def _load_suite(source: SpecFile, index: int) -> Suite:
     ]
     if duplicates:
         raise InputError(*duplicates)
-    if spec.fields:
-        suite.cases = [with_fields(case, spec.fields) for case in suite.cases]
     if source.missing_key:
         reason = f"{source.missing_key}, and only the judge can play a user."
         suite.cases = [

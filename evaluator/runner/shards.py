@@ -41,7 +41,8 @@ def merge_logs(paths: Sequence[Path]) -> Run:
         )
     judge_replies = {key: verdict for run in runs for key, verdict in run.judge_replies.items()}
     resumed = sum(run.start.resumed for run in runs)
-    start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed})
+    files = {name: hashed for run in runs for name, hashed in run.start.files.items()}
+    start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed, "files": files})
     return Run(start, cases, end, judge_replies=judge_replies, load_full=store.load_full)
 
 

@@ -34,7 +34,9 @@ class LocalConfig(Settings):
 
     def for_english(self) -> Self:
         """A model that the spec names reads every language."""
-        english = {role: name for role, name in models.ENGLISH if role not in self.model_fields_set}
+        english: dict[str, str] = {
+            role: name for role, name in models.ENGLISH if role not in self.model_fields_set
+        }
         return self.model_copy(update=english)
 
     def identity(self, role: models.Role) -> str:

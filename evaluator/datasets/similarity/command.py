@@ -36,7 +36,7 @@ from evaluator.reports.blocks import (
     toned,
 )
 from evaluator.reports.console import escape_for_terminal, make_console, print_document
-from evaluator.reports.excerpts import contrast
+from evaluator.reports.excerpts import from_first_difference
 from evaluator.reports.folder import report_files
 from evaluator.reports.pdf.document import render_pdf
 
@@ -173,7 +173,7 @@ def _answer_pairs(report: SimilarityReport, pairs: Sequence[Pair]) -> Entries:
         lines += [Line(("Conflict", "bad"), flag)] if flag else []
         sides: Sequence[tuple[str, str]] = ()
         if row.answers.keys() >= set(names):
-            excerpts = contrast(row.answers[report.reference], row.answers[name], EXCERPT_CHARS)
+            excerpts = from_first_difference(row.answers[report.reference], row.answers[name], EXCERPT_CHARS)
             sides = [*zip(names, excerpts, strict=True)]
         else:
             lines.append(Line("Model", name))

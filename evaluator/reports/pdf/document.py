@@ -55,6 +55,7 @@ _WORST_FIRST = "bad", "warn", "plain", "quiet", "good"
 _LOGO = 45, 15
 _ROW = Style(9)
 _MUTED = replace(BODY, colour=GREY)
+_MARKED = {"same": BODY, "old": replace(BODY, weight="B"), "new": Style(colour=COLOURS["bad"], weight="B")}
 
 # Returns the image for a path that the log names.
 Screenshots = Callable[[str], bytes | None]
@@ -215,11 +216,23 @@ def _line(canvas: Canvas, line: Line, screenshots: Screenshots) -> None:
                 for passage in line.details:
                     canvas.paragraph(f"{passage.label}: “{one_line(passage.text, 400)}”", SMALL, after=0)
                 canvas.ln(1)
+            case "excerpt":
+                _excerpt(canvas, line)
             case "screenshot":
                 _screenshot(canvas, picture)
             case _:
                 canvas.paragraph(one_line(line.text, 800))
                 _lines(canvas, line.details, screenshots)
+
+
+def _excerpt(canvas: Canvas, line: Line) -> None:
+    # Pieces are laid out from the left, so text that is read from the right loses its marks.
+    if is_right_to_left(line.text):
+        canvas.paragraph(line.text)
+        return
+    for text, mark in line.pieces:
+        canvas.write(BODY.line, canvas.styled(text, _MARKED[mark]))
+    canvas.ln(BODY.line + 1)
 
 
 def _screenshot(canvas: Canvas, picture: Picture | None) -> None:

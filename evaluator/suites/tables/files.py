@@ -1,11 +1,9 @@
 """Reading and writing a file of tables, whatever its format."""
 
 import re
-import shutil
 from pathlib import Path
 
-from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path, read_verbatim, write_atomically
+from evaluator.core.files import read_verbatim, replace_file
 from evaluator.suites.columns import Columns
 from evaluator.suites.tables import delimited
 from evaluator.suites.tables.table import Table
@@ -51,13 +49,4 @@ def write_table(table: Table) -> None:
         data = workbook_bytes(table)
     else:
         data = delimited.csv_bytes(table)
-    path = table.path.resolve()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with write_atomically(path) as file:
-            if path.exists():
-                shutil.copymode(path, file.name)
-            file.write(data)
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}). Check the disk and the folder."
-        raise InputError.at(Place(display_path(table.path)), problem) from None
+    replace_file(table.path, data)

@@ -1,12 +1,14 @@
 """Reading and writing Excel workbooks. Every sheet with a question column holds cases."""
 
+import html
 import io
 import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from typing import Any
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
@@ -45,6 +48,10 @@ _NOTES_TITLE = re.compile(
     re.IGNORECASE,
 )
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*(?:/>|></)""")
+_CELL = re.compile(
+    r"""<(?P<space>(?:\w+:)?)c(?P<attributes>[^<>]*?\sr=["'](?P<name>\w+)["'][^<>/]*)>.*?</(?P=space)c>""",
+    re.DOTALL,
+)
 _XLS_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _NO_VALUE = Unreadable(
     "is a formula whose value was never saved. Open the workbook in Excel or LibreOffice, and save it."
@@ -59,7 +66,7 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 def parse_workbook(path: Path, columns: Columns) -> list[Table]:
     """A sheet is left out only if its name says that it holds no cases."""
-    book, tables = _Workbook(path), []
+    book, tables = Workbook(path), []
     errors: list[InputError] = []
     for title in book.titles:
         empty, rows = Table(path, [], [], title=title), book.rows(title)
@@ -121,7 +128,7 @@ def _looks_like_cases(top: list[Row], columns: Columns) -> bool:
     return (expects and len(top[0][1]) > 1) or (asking > 0 and 2 * asking >= len(top))
 
 
-class _Workbook:
+class Workbook:
     def __init__(self, path: Path) -> None:
         data, file = read_bytes(path), display_path(path)
         self.file, self._data = file, data
@@ -159,6 +166,31 @@ class _Workbook:
         with self._reading(), self._values[title]._get_source() as sheet:
             return [CellRange(cells.decode()) for cells in _MERGE.findall(sheet.read())]
 
+    def cells(self) -> dict[tuple[str, str], str]:
+        """Those that hold anything, by their sheet's title and a name such as B7."""
+        return {
+            (title, f"{get_column_letter(column)}{line}"): text
+            for title in self.titles
+            for line, cells in self.rows(title)
+            for column, text in enumerate(cells, 1)
+            if text
+        }
+
+    def with_cells(self, texts: Mapping[tuple[str, str], str]) -> bytes:
+        """The file with these texts in its cells. A cell with a formula stays as it is.
+
+        Only the cells' own XML is replaced, so formulas, charts and comments are kept.
+        """
+        titles = {self._values[title]._worksheet_path: title for title, _ in texts}
+        result = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(self._data)) as old, zipfile.ZipFile(result, "w") as new:
+            for member in old.infolist():
+                data = old.read(member)
+                if title := titles.get(member.filename):
+                    data = _CELL.sub(partial(_cell_with_text, texts, title), data.decode()).encode()
+                new.writestr(member, data)
+        return result.getvalue()
+
     def _formulas(self, title: str) -> Iterator[tuple[int, Any]]:
         yield from _numbered(self._open(data_only=False)[title])
 
@@ -176,6 +208,17 @@ class _Workbook:
         except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raise.
             problem = f"is damaged, or is no .xlsx workbook ({one_line(describe(error), 120)})."
             raise InputError.at(Place(self.file), f"{problem} Save it again as .xlsx or CSV.") from None
+
+
+def _cell_with_text(texts: Mapping[tuple[str, str], str], title: str, cell: re.Match[str]) -> str:
+    text, space = texts.get((title, cell["name"])), cell["space"]
+    if text is None or f"<{space}f" in cell[0]:
+        return cell[0]
+    attributes = re.sub(r"""\st=["']\w+["']""", "", cell["attributes"])
+    content = (
+        f'<{space}is><{space}t xml:space="preserve">{html.escape(text, quote=False)}</{space}t></{space}is>'
+    )
+    return f'<{space}c{attributes} t="inlineStr">{content}</{space}c>'
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
@@ -225,7 +268,7 @@ def workbook_bytes(table: Table) -> bytes:
     old: dict[int, list[str]] = {}
     if table.title and table.path.exists():
         validate_rewritable(table)
-        old = dict(_Workbook(table.path).rows(table.title))
+        old = dict(Workbook(table.path).rows(table.title))
         book = openpyxl.load_workbook(io.BytesIO(read_bytes(table.path)), rich_text=True)
         sheet: Any = book[table.title]
     else:

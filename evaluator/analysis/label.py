@@ -13,6 +13,8 @@ from evaluator.core.settings import Json, Settings, parse_share, typed
 from evaluator.core.text import digest
 
 Verdict = Literal["right", "wrong"]
+# In place of a check's name, for a verdict from the page on a case that no model's score decided.
+RULES = "rules"
 
 # A user's own check may read anything, so a label could not hold all that it needs.
 _LABELLED = {
@@ -69,13 +71,16 @@ class Label(Settings):
     @field_validator("check")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        if not can_be_labelled(name) or bool(_LABELLED[family(name)].family) != ("." in name):
+        is_known = can_be_labelled(name) and bool(_LABELLED[family(name)].family) == ("." in name)
+        if not (is_known or name == RULES):
             known = (f"{own}.NAME" if check.family else own for own, check in _LABELLED.items())
             raise ValueError(f"`{name}` is not a check that a model scores. {suggest(name, known)}")
         return name
 
     @model_validator(mode="after")
     def _fits_its_check(self) -> Self:
+        if self.check == RULES:
+            return self
         if self.definition.is_text and not self.expected.text.strip():
             raise ValueError(f"`{self.check}` needs its text. Add `expected: {{text: …, min: 0.5}}`.")
         if self.expected.scorer not in (None, *self.definition.scorers):

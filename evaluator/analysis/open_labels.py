@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from evaluator.analysis.label import Label, can_be_labelled
 from evaluator.checks.library import CHECKS, RUBRIC, family, is_scored
 from evaluator.checks.routing import PAGE
-from evaluator.labels.label import Label, can_be_labelled
 from evaluator.log.events import CaseEnd, CheckResult, Given, Try, Turn
 
 
@@ -15,7 +15,7 @@ def predates_labels(case: CaseEnd) -> bool:
 
 
 def open_labels(case: CaseEnd, attempt: Try) -> Iterator[tuple[int, Label]]:
-    """One for each scored check, with its turn's number. Its verdict is only a placeholder."""
+    """One for each scored check, with its turn's number. Its verdict is the scorer's."""
     for number, turn in enumerate(attempt.turns, 1):
         given = Given()
         for check in turn.checks:
@@ -36,7 +36,7 @@ def _label(case: CaseEnd, turn: Turn, result: CheckResult, given: Given) -> Labe
             "case": case.label,
             "check": result.name,
             "expected": result.expected,
-            "verdict": "right",
+            "verdict": "wrong" if result.status == "failed" else "right",
             "goal": given.goal if "goal" in needs else "",
             "history": given.history,
             "earlier_calls": given.earlier_calls if reads_all and any(given.earlier_calls) else [],
