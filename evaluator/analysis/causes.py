@@ -11,11 +11,13 @@ from evaluator.core.cases import source_name
 from evaluator.log.events import CaseEnd
 
 # With more causes of one sort than this, the small ones are told as one.
-MAX_ALIKE = 3
+MAX_ALIKE = 5
+# The share of their cases from which a cause is not small.
+LARGE = 1 / 3
 # The share of a cause's cases that must have a tag, a document or a further symptom for it to be named.
 MOST = 2 / 3
 # The characters of the subjects that one title lists.
-SUBJECTS_LENGTH = 90
+SUBJECTS_LENGTH = 60
 
 
 class Member(NamedTuple):
@@ -88,8 +90,8 @@ def _merged(groups: Iterable[list[Member]]) -> Iterator[list[Member]]:
         alike[group[0].symptom.kind, group[0].symptom.title].append(group)
     for own in alike.values():
         size = sum(map(len, own))
-        small = [group for group in own if len(group) <= size / MAX_ALIKE] if len(own) > MAX_ALIKE else []
-        yield from (group for group in own if not small or len(group) > size / MAX_ALIKE)
+        small = [group for group in own if len(group) <= LARGE * size] if len(own) > MAX_ALIKE else []
+        yield from (group for group in own if not small or len(group) > LARGE * size)
         if small:
             yield [member for group in small for member in group]
 
@@ -135,7 +137,7 @@ def _further(members: list[Member], needed: float) -> list[Symptom]:
 
 def _listed(subjects: list[str]) -> str:
     shown = subjects[:1]
-    for subject in subjects[1:MAX_ALIKE]:
+    for subject in subjects[1:3]:
         shown += [subject] if sum(map(len, [*shown, subject])) <= SUBJECTS_LENGTH else []
     rest = len(subjects) - len(shown)
     return ", ".join(shown) + (f" or {rest:,} other{'s' * (rest > 1)}" if rest else "")

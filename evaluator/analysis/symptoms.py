@@ -16,7 +16,7 @@ from evaluator.log.events import ASSERTION, CheckResult, Try, Turn
 from evaluator.text.visible import fold, plain
 
 Kind = Literal[
-    "error", "forbidden", "changed", "source", "refusal", "cut_off", "same_answer", "missing", "check"
+    "error", "forbidden", "changed", "source", "refusal", "cut_off", "missing", "same_answer", "check"
 ]
 # "none" is for a fault that no excerpt would show, such as a slow answer.
 Part = Literal["answer", "sources", "tools", "none"]

@@ -17,6 +17,7 @@ from evaluator.reports.blocks import (
     Names,
     Section,
     Sentences,
+    names_text,
     toned,
 )
 from evaluator.reports.excerpts import before_and_now, excerpt_line
@@ -31,6 +32,8 @@ MAX_SHOWN = 3
 MAX_NAMED = 5
 # The sources or tool calls in one excerpt.
 MAX_ITEMS = 3
+# An answer of up to this many characters is quoted from its start, where nothing in it stands out.
+SHORT = 200
 
 
 def for_console(analysis: Analysis) -> Iterator[Section]:
@@ -65,7 +68,10 @@ def for_comment(analysis: Analysis) -> Iterator[Section]:
     if news := [group for group in analysis.groups if group.cause.is_news]:
         first = news[0].members[0]
         example = Line("For example" if news[0].members[1:] else "", _case_sentence(analysis, first))
-        entries = [_entry(news[0], "", [example, *_case_lines(analysis, first, 1)])]
+        lines = [example, *_case_lines(analysis, first, 1)]
+        if news[0].cause.kind == "forbidden" and (others := [*map(_name, news[0].members[1:])]):
+            lines.append(Line("Also in", names_text(Names("", [one_line(name, 40) for name in others], 2))))
+        entries = [_entry(news[0], "", lines)]
         entries += [_entry(group, "", []) for group in news[1:MAX_SHOWN]]
         blocks: list[Block] = [Entries(entries), *_further_causes(news)]
         yield Section("What went wrong", blocks, essential=True, show_title=False)
@@ -130,10 +136,12 @@ def for_page(analysis: Analysis) -> Iterator[Section]:
         return _entry(group, name, lines if number < MAX_SHOWN else [])._replace(link=f"#cause={number + 1}")
 
     numbers = range(len(analysis.groups))
-    if numbers:
-        yield Section("What went wrong", [Entries(numbers[:MAX_NAMED], entry)], show_title=False)
-    if rest := numbers[MAX_NAMED:]:
-        yield Section(plural(len(rest), "more cause"), [Entries(rest, entry)], folded=True)
+    shown = min(MAX_NAMED, sum(group.cause.is_news for group in analysis.groups))
+    if shown:
+        yield Section("What went wrong", [Entries(numbers[:shown], entry)], show_title=False)
+    if rest := numbers[shown:]:
+        title = plural(len(rest), "more cause") if shown else "Why the other cases fail"
+        yield Section(title, [Entries(rest, entry)], folded=True)
 
 
 def next_commands(analysis: Analysis) -> Iterator[Section]:
@@ -246,7 +254,8 @@ def _evidence(analysis: Analysis, member: Member) -> tuple[list[Line], str, list
     pieces = pieces or around(turn.answer, symptom.words[1:] if symptom.kind == "changed" else ())
     label = "Now" if any(piece.mark == "old" for piece in pieces) else "Answer"
     topic = " ".join([*symptom.words, turn.question])
-    return question, label, pieces or [Piece(one_line(on_topic(readable_sentences(turn.answer), topic), 140))]
+    shown = turn.answer if len(turn.answer) <= SHORT else on_topic(readable_sentences(turn.answer), topic)
+    return question, label, pieces or [Piece(one_line(shown, 140))]
 
 
 def _items(turn: Turn, part: str) -> list[str]:

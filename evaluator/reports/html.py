@@ -109,7 +109,9 @@ def _definitions(lines: Iterable[Line]) -> Element:
     definitions = _tag("dl")
     for line in lines:
         definitions.append(_tag("dt", *text_and_tone(line.label)))
-        children = [_tag(_MARKS[mark], text) for text, mark in line.pieces]
+        children = [_tag(_MARKS[mark], text.rstrip()) for text, mark in line.pieces]
+        for child, (text, _) in zip(children, line.pieces, strict=True):
+            child.tail = text[len(text.rstrip()) :]
         children += [_definitions(line.details)] if line.details else []
         definitions.append(_tag("dd", "" if line.pieces else line.text, children=children))
     return definitions

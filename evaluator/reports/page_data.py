@@ -105,10 +105,8 @@ def _failure(analysis: Analysis, member: Member) -> Data:
         "finding": what_happened(analysis, failure),
         "reason": one_line(next((text for text, _ in reasons(failure)), ""), 200),
         "turn": member.symptom.turn,
-        # What to mark in the answer.
-        "words": member.symptom.words
-        if member.symptom.part == "answer" and member.symptom.kind != "missing"
-        else (),
+        # What to mark in the answers.
+        "words": member.symptom.words if member.symptom.part == "answer" else (),
     }
 
 

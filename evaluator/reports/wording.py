@@ -50,11 +50,11 @@ def direction(analysis: Analysis) -> str:
     )
     verdict = "better in some ways and worse in others" if is_better else "worse"
     verdict = verdict if is_worse else "better" if is_better else "not clearly better or worse"
-    counts = f"{plural(broke, 'case')} broke and {fixed:,} {'was' if fixed == 1 else 'were'} fixed"
-    now = None if rate.baseline is None or rate.delta is None else rate.baseline + rate.delta
-    rates = f"went from {value_text(PASS_RATE, rate.baseline)} to {value_text(PASS_RATE, now)}"
-    rates = f", and the share that pass {rates}" if rate.delta else ""
-    return f"Compared with {other}, the bot is {verdict}: {counts}{rates}."
+    sentences = [f"Compared with {other}, the bot is {verdict}."]
+    if rate.baseline is not None and rate.delta:
+        then, now = (value_text(PASS_RATE, value) for value in (rate.baseline, rate.baseline + rate.delta))
+        sentences.append(f"The share of cases that pass went from {then} to {now}.")
+    return " ".join(sentences + [f"It now passes {plural(fixed, 'case')} that used to fail."] * bool(fixed))
 
 
 def counts_text(summary: Summary) -> str:

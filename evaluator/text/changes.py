@@ -138,10 +138,11 @@ def only_change(before: str, now: str) -> Change:
 def _new_figure(figure: Quantity, text: str, known: str) -> str:
     """The one figure of the text that could stand in this one's place."""
     is_bare = figure.kind == "number"
+    old = [own for own in quantities(known) if own.is_definite]
     found = {
         re.sub(r"^\D+|\D+$", "", other.spelling) if is_bare else other.spelling
         for other in quantities(text)
-        if other.is_definite and not is_given(other, quantities(known))
+        if other.is_definite and not is_given(other, old)
         if (other.number is not None if is_bare else figure.is_comparable(other))
     }
     return found.pop() if len(found) == 1 else ""

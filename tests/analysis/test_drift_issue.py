@@ -25,7 +25,7 @@ def test_the_issue_is_opened_once_updated_and_closed_on_recovery(project, shop, 
     assert step.code == 0
     assert ours["title"].startswith("Shop bot: ")
     assert "1 case broke" in ours["body"]
-    assert "`14 days`" in ours["body"]
+    assert "The answer says “14 days” instead of “30 days”" in ours["body"]
 
     copies = [{"user": {"login": "visitor"}}, {"pull_request": {}}]
     github.issues[:0] = [ours | {"number": number} | change for number, change in enumerate(copies)]

@@ -94,7 +94,7 @@ def test_each_single_forbidden_answer_is_on_the_first_screen(repo):
     assert outcome(analysis) == "passed, flaky"
     assert shown.startswith("### ⚠️")
     assert "1 of 20 tries" in shown
-    assert "`fact secret`" in shown
+    assert "fact **secret**" in shown
     assert "s / c1" in shown
 
 
@@ -102,7 +102,7 @@ def test_a_forbidden_answer_in_a_warm_up_is_shown_although_its_case_passed(repo)
     repo.cases["a"].says = in_turn("fact", "fact", "fact secret", "fact")
     analysis = repo.push()
     assert analysis.summary.forbidden == ["s/a"]
-    assert "`fact secret`" in first_screen(analysis)
+    assert "fact **secret**" in first_screen(analysis)
 
 
 @pytest.mark.parametrize(

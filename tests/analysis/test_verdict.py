@@ -37,7 +37,7 @@ def test_a_critical_case_must_pass_in_every_repeat(project, shop):
     outcome = project.run("--repeat", 5)
     assert outcome.code == 1
     assert outcome.summary["reasons"] == ["1 critical case did not pass"]
-    assert "`14 days`" in outcome.text("comment.md").partition("<details>")[0]
+    assert "“14 days”" in outcome.text("comment.md").partition("<details>")[0]
     assert "14 days" in outcome.text("report.pdf")
 
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import pytest
 from support.project import FILES, ROOT, Outcome
+from support.servers import Response
 
 COMMAND = [sys.executable, "-m", "evaluator", "run", "-o", "out"]
 
@@ -190,3 +191,32 @@ def test_a_filter_does_not_hide_a_slip(project, shop, tagged):
     assert "Did you mean `billing`?" in project.refusal("-m", "legal,biling")
     project.spec(shop.url, thresholds={"correctness": 0.8})
     assert "no case runs that check" in project.refusal("--limit", 1)
+
+
+@pytest.mark.parametrize(
+    ("names", "selected"),
+    [
+        (["returns"], ["returns"]),
+        (["main/hours", "w*"], ["warranty", "hours"]),
+        (["main/*s"], ["returns", "hours"]),
+    ],
+)
+def test_cases_are_selected_by_id_or_glob(project, shop, names, selected):
+    outcome = project.run(*(f"--case={name}" for name in names))
+    assert [*outcome.cases] == selected
+    assert f"Only part of the cases ran: --case {names[0]}" in outcome.output
+
+
+def test_an_unknown_case_is_refused_also_beside_a_known_one(project, shop):
+    assert "Did you mean `returns`?" in project.refusal("--case", "hours", "--case", "retruns")
+
+
+def test_only_the_cases_that_did_not_pass_run_again(project, shop):
+    project.run(into="green")
+    assert "every case passed" in project.refusal("--failed", "green")
+    shop.answers |= {"returns": "14 days", "hours": Response("down", 500)}
+    project.run(into="red")
+    assert [*project.run("--failed", "red").cases] == ["returns", "hours"]
+    start, *events = (project.folder / "green/results.jsonl").read_text().splitlines(keepends=True)
+    project.write("cut.jsonl", start + events[0])
+    assert len(project.run("--failed", "cut.jsonl").cases) == 3

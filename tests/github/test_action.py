@@ -1,8 +1,11 @@
 """entrypoint.py as a subprocess, against the stand-in for GitHub."""
 
 import os
+import re
+import shlex
 import signal
 import threading
+import zipfile
 
 import pytest
 from support.github import FORK_ID, TOKEN, refuse
@@ -41,8 +44,8 @@ def test_a_pull_request_that_breaks_a_case_gets_a_comment_and_fails(project, sho
         "❌ Shop bot: 1 case broke",
         "| main | This PR |",
         "| 100% | 75% |",
-        "`30 days`",
-        "`14 days`",
+        "~~30~~ **14** days",
+        "`chatbot-eval run --failed chatbot-eval.zip`",
         shop.url.removeprefix("http://"),
         step.outputs["artifact-url"],
         run["head_sha"][:7],
@@ -50,6 +53,16 @@ def test_a_pull_request_that_breaks_a_case_gets_a_comment_and_fails(project, sho
         assert expected in comment
     assert step.job_summary.strip() in comment
     assert step.commands[1].startswith("::error file=cases.yml,line=2::main/returns passed 10 of 10")
+
+    # The commands work as pasted, on the artifact as a browser saves it.
+    with zipfile.ZipFile("chatbot-eval.zip", "w") as download:
+        for name, content in github.files(artifact).items():
+            download.writestr(name, content)
+    again, accept = (shlex.split(command) for command in re.findall(r"`chatbot-eval (.*?)`", comment))
+    assert "0 passed, 1 failed" in project.cli(*again).output
+    assert project.cli(*accept, "--yes").code == 0
+    assert project.cli(*again).code == 0
+    project.cases(*shop.cases)
 
     shop.answers["returns"] = "30 days"
     assert runner.pull_request().code == 0

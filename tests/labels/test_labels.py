@@ -75,7 +75,7 @@ def test_a_new_verdict_replaces_the_old_one_and_keeps_its_note(project, rated):
 @pytest.mark.parametrize(
     ("arguments", "problem"),
     [
-        (["c9", "--right"], "has no case `c9`"),
+        (["c9", "--right"], "There is no case `c9`"),
         (["c0", "--wrong"], '--check "It is free", --check "It is fast"'),
         (["c0", "--right", "--check", "relevancy"], "has no such check"),
         (["--right"], "need a CASE"),

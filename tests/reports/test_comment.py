@@ -38,12 +38,9 @@ def test_a_note_cannot_become_a_list_or_a_rule(answered, monkeypatch, text):
     assert f"<p>{text}</p>" in GITHUB.render(render_comment(answered("yes")))
 
 
-def test_reasons_from_several_turns_name_their_turns(answered):
-    assert re.findall(r"- ❌ (.*)contains", render_comment(answered("no", turns=2))) == [
-        "Turn 1, ",
-        "Turn 2, ",
-    ]
-    assert re.findall(r"- ❌ (.*)contains", render_comment(answered("no"))) == [""]
+def test_the_example_names_its_turn(answered):
+    assert "- Turn 1: `Q1`" in render_comment(answered("no", turns=2))
+    assert "- Asked: `Q1`" in render_comment(answered("no"))
 
 
 @pytest.mark.parametrize(

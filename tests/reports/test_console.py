@@ -13,7 +13,11 @@ def test_the_summary(pull_request, snapshot):
     assert printed(pull_request) == snapshot
 
 
-def test_only_ten_failures_are_shown_and_the_rest_counted(answered):
+def test_a_cause_is_told_once_and_its_further_cases_are_counted(answered):
     output = printed(answered(*["no"] * 13))
-    assert output.count("✗") == 10
-    assert "and 3 more" in output
+    assert output.count("✗") == output.count("does not mention") == 1
+    assert "and 7 more" in output
+
+
+def test_reasons_from_several_turns_name_their_turns(answered):
+    assert "Turn 2, contains_all" in printed(answered("no", turns=2))

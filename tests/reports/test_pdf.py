@@ -29,7 +29,21 @@ def test_the_text_of_each_page(pull_request, snapshot):
 
 
 def test_a_first_run_says_why_it_has_no_trend(answered):
-    assert "first run" in text_of(answered("yes"))
+    assert "no earlier run" in text_of(answered("yes"))
+
+
+def test_page_one_tells_the_cause_its_questions_and_the_direction(project, shop):
+    shop.cases[0]["Notes"] = "Agreed with the legal team"
+    project.cases(*shop.cases)
+    project.run(into="first")
+    assert "Trend" not in project.run("--baseline", "first", into="second").text("report.pdf")
+    shop.answers["returns"] = "14 days"
+    outcome = project.run("--baseline", "second")
+    first = " ".join(pypdf.PdfReader(outcome.folder / "report.pdf").pages[0].extract_text().split())
+    for words in ("says “14 days” instead of “30 days”", "Asked returns", "the bot is worse", "Trend"):
+        assert words in first
+    for text in (outcome.output, outcome.text("report.pdf"), outcome.text("report.html")):
+        assert "Agreed with the legal team" in text
 
 
 def test_title_logo_colour_and_font_are_the_users(project, shop):
@@ -68,7 +82,7 @@ def test_a_fifty_page_answer_is_cut_and_says_so(answered):
 
 
 def test_a_long_conversation_shows_the_turn_that_failed_and_counts_the_rest(answered):
-    text = text_of(answered("no", turns=9))
+    text = text_of(answered("no", turns=9)).partition("The cases that did not pass")[2]
     assert re.findall(r"Asked (Q\d)", text) == ["Q1", "Q2", "Q3", "Q4", "Q5", "Q6"]
     assert "3 later turns" in text
 

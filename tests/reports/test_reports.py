@@ -70,9 +70,9 @@ def test_awkward_text_stays_text(project, shop):
 def test_many_failures_fit_in_a_comment_and_a_short_pdf(answered, tmp_path):
     outcome = written(answered(*["長い答え é " * 60] * 400), tmp_path)
     comment = outcome.text("comment.md")
-    left_out = int(re.search(r"… and (\d+) more, left out", comment)[1])
     assert len(comment.encode()) < 65_000
-    assert comment.count("- Asked:") + left_out == 400
+    assert comment.count("- Asked:") == 1
+    assert comment.count("faq / c") == 400
     assert comment.count("<details>") == comment.count("</details>")
     assert len(pypdf.PdfReader(outcome.folder / "report.pdf").pages) < 50
     assert outcome.text("junit.xml").count("<failure") == 400

@@ -1,5 +1,8 @@
 // One case, drawn when it is opened. `hits` are the patterns of the search.
 
+// The share of two answers from which marking every change would hide the one that matters.
+const REWORDED = 0.3;
+
 const textsOf = (lines = []) => lines.map(line => [line.text, textsOf(line.details)]);
 const textOfTry = ({ lines, steps = [] }) => [textsOf(lines), steps.map(([, name]) => name)];
 const holds = (texts, hits) => hits.some(hit => hit.test(plain(texts.flat(Infinity).join("\n"))));
@@ -17,8 +20,15 @@ function changedAnswers(lines = []) {
   return lines.flatMap((line, index) => (line.style === "before" && lines[index + 1].style === "answer" ? [index] : []));
 }
 
-function markChanges(before, now) {
-  differences(before.textContent, now.textContent).forEach((parts, side) => {
+// Where the bot has reworded much else, only the words that the failure is about are marked.
+function markChanges(before, now, words) {
+  const sides = differences(before.textContent, now.textContent);
+  const changed = sides.flat().reduce((sum, [text, isChanged]) => sum + isChanged * text.length, 0);
+  if (changed > REWORDED * (before.textContent + now.textContent).length && holds([before.textContent, now.textContent], words)) {
+    highlight(before, words, "del");
+    return;
+  }
+  sides.forEach((parts, side) => {
     const ranges = [];
     let at = 0;
     for (const [text, changed] of parts) {
@@ -33,7 +43,7 @@ function markChanges(before, now) {
 function drawLines(lines = [], hits, words = []) {
   const isAnswer = line => line.style === "answer" || line.style === "before";
   const contents = lines.map(line => (isAnswer(line) ? markdown(line.text) : make("span", {}, line.text)));
-  for (const index of changedAnswers(lines)) markChanges(contents[index], contents[index + 1]);
+  for (const index of changedAnswers(lines)) markChanges(contents[index], contents[index + 1], words);
   return make("dl", {}, lines.map(({ label, tone = "", style, details }, index) => {
     const content = contents[index];
     if (style === "answer" && !content.querySelector("ins")) highlight(content, words, "ins");

@@ -180,7 +180,8 @@ def _entry(canvas: Canvas, entry: Entry, screenshots: Screenshots) -> None:
         with canvas.hanging(entry.badge):
             canvas.paragraph(one_line(entry.title, 800), replace(BODY, weight="B"))
     if entry.note:
-        canvas.paragraph(entry.note, after=1.5)
+        with canvas.indented(0 if entry.subtitle else LABEL_WIDTH):
+            canvas.paragraph(entry.note, after=1.5)
     _lines(canvas, entry.lines, screenshots)
     if entry.sides:
         _sides(canvas, entry.sides, width, height)
