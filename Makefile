@@ -4,6 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := .venv/tools
 LLAMA := .venv/llama
+GECKO := .venv/gecko
 FRAMEWORKS := .venv/ui
 LOWEST := .venv/lowest
 ORACLES := tests/oracles/node_modules/.package-lock.json
@@ -26,7 +27,7 @@ export HF_HUB_DISABLE_TELEMETRY := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 # The tests start many interpreters, each of which would compile our source again.
 unexport PYTHONDONTWRITEBYTECODE
-export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin
+export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin:$(CURDIR)/$(LLAMA)/bin:$(CURDIR)/$(GECKO)/bin
 
 # `make run SPEC=mine.yml ARGS="-m smoke"`. Without a spec of yours, the example bot is started and asked.
 SPEC ?= $(wildcard chatbot-eval.yml)
@@ -35,7 +36,7 @@ ASK = $(if $(SPEC),$(BIN)/chatbot-eval,$(BIN)/python examples/with_bot.py) $(1) 
 RUNS ?= $(shell ls -d reports/[0-9]* 2>/dev/null | tail -n 2)
 RUN ?= $(lastword $(RUNS))
 
-.PHONY: run headed chat analyze compare demo docs test test-fast test-lowest test-ui image-test llama-test lint setup tools lock
+.PHONY: run headed chat analyze compare demo docs test test-fast test-lowest test-ui firefox-test image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
@@ -74,6 +75,10 @@ test-ui: setup $(FRAMEWORKS)/installed $(DEEP_CHAT)
 image-test: $(INSTALLED) $(ORACLES)
 	sh scripts/build_test_images.sh
 	unshare --net --mount $(BIN)/pytest tests/image
+
+firefox-test: $(INSTALLED)
+	sh scripts/ensure_tools.sh $(GECKO) geckodriver geckodriver
+	$(BIN)/pytest tests/firefox
 
 llama-test: $(INSTALLED)
 	sh scripts/ensure_tools.sh $(LLAMA) llama-server 'llama.cpp=*=cpu*'

@@ -22,7 +22,7 @@ code { background: #eff1f3; border-radius: 6px; padding: 2px 5px; font-size: 85%
 
 async def draw() -> None:
     comment = (ROOT / "reports/demo/mistaken/comment.md").read_text(encoding="utf-8")
-    html = MarkdownIt().enable("table").render(comment)
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(comment)
     playwright = await start_driver()
     browser = await launch(playwright, headed=False)
     page = await browser.new_page(device_scale_factor=1.5)

@@ -30,7 +30,7 @@ SAME_POINT, NEAR_COPY = 0.5, 0.8
 # The most sentences of an answer that are compared with the other's.
 MAX_SENTENCES = 100
 # The cosine from which two sentences are on one point. In other pairs, the model finds false conflicts.
-SAME_POINT_COSINE = 0.7
+SAME_POINT_COSINE = 0.6
 # The most pairs of sentences that go to the model, the nearest first.
 MAX_PAIRS = 4
 # The probability of a contradiction that the model must give, in both directions.

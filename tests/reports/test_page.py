@@ -131,12 +131,12 @@ def test_ten_thousand_cases_by_keyboard(visit, answered, tmp_path):
     path = saved(answered(*(f"a{number}z" for number in range(10_000)), keyword="z"), tmp_path)
 
     async def steps(page):
-        await expect(page.locator(".case")).to_have_count(200)
+        await expect(page.locator(".case")).to_have_count(100)
         for key in ("j", "j", "j", "k", "Enter"):
             await page.keyboard.press(key)
         await expect(page.locator(".case[open] :is(.question, .answer)")).to_have_text(["Q1", "a1z"])
         await page.get_by_role("button", name="Show more").press("Enter")
-        await expect(page.locator(":focus bdi")).to_have_text("c200")
+        await expect(page.locator(":focus bdi")).to_have_text("c100")
         await page.keyboard.press("/")
         await page.keyboard.type("a9999z\n")
         await expect(page.locator(":focus bdi")).to_have_text("c9999")

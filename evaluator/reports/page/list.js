@@ -1,7 +1,7 @@
 // The list of cases: its filters, its order and its open cases, all of which the address holds.
 
 // How many cases are drawn at a time.
-const PAGE = 200;
+const PAGE = 100;
 const ANSWER_CHANGED = "answer changed";
 const STATUSES = ["failed", "errored", "passed", "skipped"];
 // What a case has for each of the filters.

@@ -23,7 +23,7 @@ function patternFor(words) {
 
 // Where the patterns are found in a text, as sorted [start, end] pairs.
 function rangesOf(text, patterns) {
-  if (!patterns.length) return [];
+  if (!patterns.some(pattern => pattern.test(plain(text)))) return [];
   const folded = Array.from(text, plain), places = [];
   let at = 0;
   Array.from(text).forEach((character, index) => {
