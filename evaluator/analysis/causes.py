@@ -77,8 +77,8 @@ def _grouped(members: list[Member]) -> Iterator[list[Member]]:
     taken: set[int] = set()
     for key in sorted(having, key=lambda key: (-len(having[key]), get_args(Kind).index(key[0]))):
         free = {index: symptom for index, symptom in having[key].items() if index not in taken}
-        questions = {members[index].failure.case.asks or index for index in free}
-        if len(questions) > 1 or not all(symptom.needs_company for symptom in free.values()):
+        distinct = {own.before or members[index].failure.case.asks or index for index, own in free.items()}
+        if len(distinct) > 1 or not all(symptom.needs_company for symptom in free.values()):
             taken.update(free)
             yield [members[index]._replace(symptom=symptom) for index, symptom in free.items()]
 
@@ -129,8 +129,9 @@ def _further(members: list[Member], needed: float) -> list[Symptom]:
     others = (
         symptom
         for symptom in first.symptoms
-        if counts[symptom.key] >= needed and symptom.key != first.symptom.key and symptom.kind != "check"
-        if {symptom.kind, first.symptom.kind} not in ({"changed", "missing"}, {"refusal", "same_answer"})
+        if counts[symptom.key] >= needed and symptom.key != first.symptom.key
+        if symptom.kind not in {"check", "same_answer"}
+        if {symptom.kind, first.symptom.kind} != {"changed", "missing"}
     )
     return sorted(others, key=lambda symptom: get_args(Kind).index(symptom.kind))[:1]
 

@@ -43,6 +43,8 @@ class Symptom:
     words: tuple[str, ...] = ()
     # Whether it may be chance in a single case.
     needs_company: bool = False
+    # The baseline's answer, where cases that had the same one are no company for each other.
+    before: str = ""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -118,7 +120,13 @@ def _of_reply(turn: Turn, earlier: Turn | None) -> Iterator[Symptom]:
         yield Symptom("cut_off", "The answer stops in mid-sentence", words=(ending,), needs_company=True)
     if turn.answer and turn.answer != before:
         title = "The bot gives one and the same answer to different questions"
-        yield Symptom("same_answer", title, shared=digest(turn.answer), needs_company=True)
+        yield Symptom(
+            "same_answer",
+            title,
+            shared=digest(turn.answer),
+            needs_company=True,
+            before=before and digest(before),
+        )
     if earlier and earlier.tool_calls and not turn.tool_calls:
         yield Symptom("missing", "The bot no longer calls any tool", part="tools", needs_company=True)
     if earlier and earlier.sources and not turn.sources:

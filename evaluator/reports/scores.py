@@ -89,7 +89,8 @@ def change_cell(name: str, metric: Metric, failures: Sequence[Failure], *, misse
     )
     if kinds["broke"]:
         flaky = f", {kinds['flaky']:,} flaky" if kinds["flaky"] else ""
-        return Flagged(f"{kinds['broke']:,} broke{flaky}", "bad", "🔻")
+        size = f"{change}, " if name != PASS_RATE and change != "no change" else ""
+        return Flagged(f"{size}{kinds['broke']:,} broke{flaky}", "bad", "🔻")
     if kinds["new_failure"]:
         return f"{kinds['new_failure']:,} failed a new check", "bad"
     if metric.judgement == "worse":
