@@ -22,7 +22,8 @@ import os
 
 def answer(message):
     days = os.environ["DAYS"] if int(message.split()[-1]) % 20 == 0 else 30
-    steps = "".join(f"{step}. Do step {step} of the return, as the help centre describes.\\n" for step in range(1, 9))
+    step = "{0}. Do step {0} of the return, as the help centre describes.\\n"
+    steps = "".join(map(step.format, range(1, 9)))
     return f"Thank you for asking about {message}. You have **{days} days**.\\n\\n{steps}\\nHave a nice day!"
 """
 SPEC = "target: {python: 'bot.py:answer'}\nsuites: [{name: faq, fixtures: cases.jsonl}]\nregression: 'off'\n"

@@ -18,6 +18,7 @@ from evaluator.checks.library import is_prohibition, reads_reference
 from evaluator.core.cases import Ask, Case, PageStep, Verify
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path
+from evaluator.text.changes import only_change
 
 # The most drafts that are read in search of the occurrences. A marker can make a draft invalid.
 MAX_DRAFTS = 60
@@ -87,9 +88,10 @@ class Editor:
 
         A case gets all of its edits or none.
         """
+        wanted = {case: [*map(_narrowed, edits)] for case, edits in wanted.items()}
         words = {edit.old for edits in wanted.values() for edit in edits}
         found = self._find([own for text in sorted(words) for own in self._occurrences(text)])
-        wanted, problems = dict(wanted), dict[int, str]()
+        problems: dict[int, str] = {}
         while True:
             chosen = {
                 own: text for own, slots in found.items() if (text := self._new_text(own, slots, wanted))
@@ -120,7 +122,9 @@ class Editor:
             escape = re.escape(json.dumps(mark)[1:-1])
             return _ESCAPED.get(mark) or (re.escape(mark) if mark.isascii() else f"(?:{mark}|(?i:{escape}))")
 
-        pattern = re.compile(whole_words("".join(map(written, " ".join(words.split()))), words))
+        # The number 4.5 may be written as 4.50.
+        zeros = "0*" if re.fullmatch(r"\d+\.\d+", words) else ""
+        pattern = re.compile(whole_words("".join(map(written, " ".join(words.split()))) + zeros, words))
         for index, text in enumerate(self._file.texts):
             yield from (_Occurrence(index, *found.span(), words) for found in pattern.finditer(text))
 
@@ -184,11 +188,9 @@ class Editor:
             places = [slots for own, slots in found.items() if own.words == edit.old]
             shared = [slot for slots in places if any((case, at) in slots for at in aimed) for slot in slots]
             if not shared:
-                return f"does not have “{edit.old}” in its own file. Look in the spec, and edit it there."
+                return f"gets “{edit.text}” from elsewhere, such as the spec. Edit it there."
             if other := next((self._cases[own].id for own, _ in shared if own != case), None):
-                return (
-                    f"shares “{edit.old}” with other cases, such as {other}. Accept all, or edit it yourself."
-                )
+                return f"shares “{edit.text}” with other cases, such as {other}. Accept all, or edit it yourself."
             return f"cannot take “{edit.new}” without changing something else. Edit it yourself."
         return ""
 
@@ -220,6 +222,12 @@ class Editor:
         finally:
             draft.unlink(missing_ok=True)
         return values if [*map(len, values)] == [*map(len, self._values)] else None
+
+
+def _narrowed(edit: Edit) -> Edit:
+    """For "30 days", only the "30". It may stand by itself, in the Examples of an outline."""
+    narrow = edit.model_copy(update=only_change(edit.old, edit.new)._asdict())
+    return narrow if narrow.applied(edit.text) == edit.applied(edit.text) else edit
 
 
 def _aimed_at(value: Value, edits: Sequence[Edit]) -> list[Edit]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import starmap
 from typing import Any
 
 from pydantic import Field
@@ -11,16 +12,33 @@ from evaluator.checks.base import Category, PassCriterion, Rule, Sample
 from evaluator.checks.library import FACTS, is_prohibition, lookup, reads_reference
 from evaluator.core.cases import Record, source_name
 from evaluator.log.events import CaseEnd, CheckResult, Try, Turn
-from evaluator.text.changes import Change, counterpart, only_change, readable_sentences, replacements
+from evaluator.text.changes import (
+    MAX_READ,
+    MAX_SENTENCES,
+    Change,
+    counterpart,
+    is_one_word,
+    only_change,
+    readable_sentences,
+    replacements,
+)
 from evaluator.text.comparison import missing_quantities
 from evaluator.text.declining import gives_no_answer
 from evaluator.text.keywords import mentioned
 from evaluator.text.quantities import quantities
-from evaluator.text.visible import visible_text
+from evaluator.text.sentences import CHUNK
+from evaluator.text.visible import visible_text, without_emphasis
+from evaluator.text.words import negates, split_yes_or_no
 
 REFERENCE = "reference"
-# An expected text of at most this many words can be replaced by a wholly different one.
+# The most words of a reference or a fact that one edit replaces.
 FEW_WORDS = 3
+
+# What a bot sends with status 200 when it has broken down, and a template's unfilled variable.
+_ERROR_TEXT = re.compile(
+    r"(?i:\b(?:erro(?:re?)?|erreur|fehler|fout|błąd|exception|traceback|unavailable|timed out|timeout"
+    r"|rate limit|try again|undefined|null)\b)|\b(?:NaN|None\Z)|\w+Error\b|\{\{? ?\w+ ?\}\}?"
+)
 
 
 class Edit(Record):
@@ -52,7 +70,7 @@ def whole_words(pattern: str, words: str) -> str:
 
 
 def declining_sentence(answer: str) -> str:
-    return next(filter(gives_no_answer, readable_sentences(answer)), "")
+    return next(filter(gives_no_answer, readable_sentences(answer)[:MAX_SENTENCES]), "")
 
 
 def propose(case: CaseEnd, previous: CaseEnd | None) -> Proposal:
@@ -63,8 +81,7 @@ def propose(case: CaseEnd, previous: CaseEnd | None) -> Proposal:
     first, edits, stuck = next(attempt for attempt in tries if attempt.status == "failed"), [], []
     for number, (turn, earlier) in enumerate(zip(first.turns, first.counterparts(baseline), strict=True)):
         for check in (check for check in turn.checks if check.status == "failed"):
-            found = edits_for(number, check, turn, earlier)
-            if not (found and _fits(found, check, turn)):
+            if not (found := edits_for(number, check, turn, earlier)):
                 stuck.append(f"`{check.name}`")
             elif all(
                 attempt.turns[number:] and _fits(found, check, attempt.turns[number]) for attempt in tries
@@ -86,12 +103,17 @@ def _obstacle(case: CaseEnd, baseline: Try | None) -> str | None:
         return f"had an error, which is no answer: {errors[0]}"
     if forbidden := next((check for check in failed if is_prohibition(check.name)), None):
         return f"did something forbidden, and a prohibition is never loosened: {forbidden.reason}"
-    declined = (
-        turn
+    turns = [
+        (turn, earlier)
         for attempt in tries
         for turn, earlier in zip(attempt.turns, attempt.counterparts(baseline), strict=True)
         if any(check.status == "failed" for check in turn.checks)
-        if declining_sentence(turn.answer) not in ("", declining_sentence(earlier.answer if earlier else ""))
+    ]
+    if words := next(filter(None, starmap(_error_text, turns)), None):
+        return f"has “{words}” in its answer, which looks like an error."
+    declined = (
+        declining_sentence(turn.answer) not in ("", declining_sentence(earlier.answer if earlier else ""))
+        for turn, earlier in turns
     )
     kinds = {definition.category for check in failed if (definition := lookup(check.name))}
     if Category.NO_INFORMATION in kinds or any(declined):
@@ -111,24 +133,36 @@ def edits_for(number: int, check: CheckResult, turn: Turn, earlier: Turn | None)
         for text, (old, new) in _changes(check, turn, earlier or Turn(question=""))
     )
     # The stars stand for a secret.
-    return [edit for edit in found if edit.old and edit.new not in ("", edit.old) and "***" not in edit.new]
+    edits = [edit for edit in found if edit.old and edit.new not in ("", edit.old) and "***" not in edit.new]
+    reverses = any(_polarity(edit.old) != _polarity(edit.new) for edit in edits)
+    # Two keywords that become one would check less.
+    items = _texts(check.expected) if check.name == "contains_all" else []
+    merges = len({edited_text(item, edits) for item in items}) < len(set(items))
+    is_sound = not (reverses or merges or _error_text(turn, earlier))
+    return edits if edits and is_sound and _fits(edits, check, turn) else []
+
+
+def _polarity(text: str) -> bool:
+    return negates(text) or split_yes_or_no(text)[0] is False
+
+
+def _error_text(turn: Turn, earlier: Turn | None) -> str:
+    """Words of the answer that only a fault would bring."""
+    known = f"{turn.question} {earlier.answer if earlier else ''}".lower()
+    found = {match[0] for match in _ERROR_TEXT.finditer(turn.answer[:MAX_READ])}
+    return min((words for words in found if words.lower() not in known), default="")
 
 
 def _changes(check: CheckResult, turn: Turn, earlier: Turn) -> Iterator[tuple[str, Change]]:
     match check.name:
         case "contains_all" | "contains_any":
-            known = " ".join([turn.question, *_texts(check.expected)])
             for keyword in _texts(check.failed_items or check.expected):
-                yield from (
-                    (keyword, own) for own in replacements(keyword, earlier.answer, turn.answer, known)
-                )
+                found = replacements(keyword, earlier.answer, turn.answer, turn.question)
+                yield from ((keyword, own) for own in found)
         case "equals":
-            expected, answer = check.expected, " ".join(visible_text(turn.answer).split())
-            is_short = max(len(expected.split()), len(answer.split())) <= FEW_WORDS
-            if is_short or counterpart(expected, [answer]):
+            expected, answer = check.expected, " ".join(without_emphasis(visible_text(turn.answer)).split())
+            if all(map(is_one_word, (expected, answer))) or counterpart(expected[:CHUNK], [answer[:CHUNK]]):
                 yield expected, only_change(expected, answer)
-        case "matches":
-            yield from _in_statement(check.expected, turn, earlier)
         case "sources_include":
             yield from _swapped(check, *([*map(source_name, own.sources)] for own in (turn, earlier)))
         case "tools_called":

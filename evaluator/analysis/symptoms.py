@@ -62,7 +62,7 @@ def _no_longer(found: re.Match[str]) -> str:
 def symptoms_of(failure: Failure, attempt: Try, baseline: Try | None) -> list[Symptom]:
     """`attempt` is the failure's try at full length. An error or something forbidden is told by itself."""
     last = failure.turn_index
-    if failure.kind == "errored" or not failure.blamed:
+    if (failure.case.status == "errored" and attempt.errors) or not failure.blamed:
         message = next(iter(attempt.errors), attempt.fault.message if attempt.fault else "The case failed")
         is_step = not attempt.errors and (not attempt.fault or attempt.fault.kind == ASSERTION)
         shared = _REQUEST_ID.sub("", message)

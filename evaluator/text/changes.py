@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import regex
@@ -14,12 +16,14 @@ from evaluator.text.keywords import mentioned
 from evaluator.text.quantities import Quantity, quantities
 from evaluator.text.sentences import sentences
 from evaluator.text.visible import plain, visible_text
-from evaluator.text.words import content_stems
+from evaluator.text.words import content_stems, negates
 
 # The share of their words from which two sentences are versions of one.
 SIMILAR = 0.5
 # The most changed sentences of an answer that are compared with each of the other's.
 MAX_SENTENCES = 30
+# The characters that are read at each end of an answer.
+MAX_READ = 20_000
 # The characters that an excerpt shows before its change, and from its change on.
 BEFORE, AFTER = 45, 95
 
@@ -39,8 +43,11 @@ class Change(NamedTuple):
     new: str
 
 
+@lru_cache(maxsize=16)
 def readable_sentences(answer: str) -> list[str]:
-    return sentences(visible_text(answer)) if answer.strip() else []
+    """Of a very long answer, those at its start and at its end."""
+    text = answer if len(answer) <= 2 * MAX_READ else f"{answer[:MAX_READ]}\n\n{answer[-MAX_READ:]}"
+    return sentences(visible_text(text)) if text.strip() else []
 
 
 def around(answer: str, words: Iterable[str]) -> list[Piece]:
@@ -104,25 +111,40 @@ def word_changes(before: str, now: str) -> list[Piece]:
     return pieces
 
 
-def replacements(words: str, before: str, now: str, known: str = "") -> list[Change]:
+def replacements(words: str, before: str, now: str, question: str = "") -> list[Change]:
     """What `now` has in place of the words, or of their figures. Nothing if that is not clear.
 
-    `before` is a text that had the words, if there is one. The figures in `known` are not new.
+    `before` is a text that had the words, if there is one. A sentence that has become a denial gives nothing.
     """
-    new = readable_sentences(now)
-    old = next(
-        (sentence for sentence in readable_sentences(before) if mentioned([words], Reply(sentence))), ""
-    )
-    version = counterpart(old, new) if old else ""
-    for text, earlier in ((version, old), (" ".join(new), plain(before) if old else "")):
-        missing = [figure for figure in missing_quantities(words, text) if figure.is_definite]
-        found = [_new_figure(figure, text, f"{known} {words} {earlier}") for figure in missing]
-        if found and all(found):
-            return [
-                *dict.fromkeys(Change(own.spelling, other) for own, other in zip(missing, found, strict=True))
-            ]
+    earlier = readable_sentences(before)
+    old = next((sentence for sentence in earlier if mentioned([words], Reply(sentence))), "")
+    added = _without(readable_sentences(now), earlier if old else [])
+    version = counterpart(old, added[:MAX_SENTENCES]) if old else ""
+    # In other words, a sentence must still be on the same subject, or say no more than the figure.
+    topic = _subject(f"{old} {words} {question}")
+    related = (sentence for sentence in added if topic & _subject(sentence) or not _subject(sentence))
+    had = plain(before) if old else ""
+    fresh = (own for own in related if any(figure.spelling not in had for figure in quantities(own)))
+    text = version or " ".join(islice(fresh, MAX_SENTENCES))
+    if negates(version or text) != negates(old or words) and (version or len(added) == 1):
+        return []
+    known = f"{words} {old} {'' if version else question}"
+    missing = [figure for figure in missing_quantities(words, text) if figure.is_definite]
+    found = [Change(figure.spelling, _new_figure(figure, text, known)) for figure in missing]
+    if found and all(change.new for change in found):
+        return [*dict.fromkeys(found)]
     instead = _aligned(words, old, version) if version else ""
     return [Change(words, instead)] if instead else []
+
+
+def _subject(text: str) -> frozenset[str]:
+    """Its words, apart from its figures."""
+    figures = " ".join(figure.spelling for figure in quantities(text))
+    return frozenset(stem[:5] for stem in content_stems(text) - content_stems(figures))
+
+
+def is_one_word(text: str) -> bool:
+    return _WORD.fullmatch(text) is not None
 
 
 def only_change(before: str, now: str) -> Change:
@@ -161,7 +183,9 @@ def _aligned(words: str, old: str, new: str) -> str:
     if first is None or last is None or last - first - 1 > len(wanted) + 2:
         return ""
     instead = "".join(_WORD.findall(new)[first + 1 : last]).strip(_PUNCTUATION)
-    return instead if content_stems(instead) - content_stems(old) else ""
+    # "Visa and more" has put no other name in the place of "PayPal".
+    is_alike = instead[:1].isupper() or not words[0].isupper()
+    return instead if is_alike and content_stems(instead) - content_stems(old) else ""
 
 
 def _without(own: list[str], others: list[str]) -> list[str]:

@@ -44,7 +44,7 @@ def accept(project, *arguments):
 FILES = {
     "a.yml": "# 30 days\ncases:\n  - question: Is it 30 days?  # why\n    notes: '30 days'\n"
     '    contains_all: ["@ days", Refunds]\n',
-    "folded.yml": "- question: Returns?\n  contains_any:\n    - >-\n      have @ days\n      to return\n",
+    "folded.yml": "- question: Returns?\n  contains_any:\n    - >-\n      have @\n      days to return\n",
     "anchor.yml": "x-days: &days '@ days'\ncases:\n- {question: A?, contains_all: *days}\n"
     "- {question: B?, contains_all: *days}\n",
     "a.json": '{"cases":[{"question":"30 days?","expect":{"contains_all":["@ days"]},"comment":"30 days"}]}',
@@ -52,7 +52,9 @@ FILES = {
     '{"question": "30 days?", "contains_all": "5 days"}\r\n',
     "a.csv": "\ufeffOur FAQ;;\r\nQuestion;Must contain;Notes\r\n"
     '"Grüße, 30 days?";"@ days|Refunds";30 days\r\n',
-    "a.tsv": "question\tmatches\nReturns?\t\\*\\*@ days\\b\n",
+    "a.tsv": "question\tcontains_all\nReturns?\t@ days\n",
+    "part.feature": 'Feature: F\n  Scenario Outline: O\n    When I ask "A?"\n'
+    '    Then the response should mention "<n> days"\n    Examples:\n      | n |\n      | @ |\n',
     "a.feature": 'Feature: 30 days\n  # 30 days\n  Scenario: 30 days\n    When I ask "30 days?"\n'
     '    Then the response should mention "@ days"\n',
     "outline.feature": 'Feature: F\n  Scenario Outline: O\n    When I ask "<q>"\n'
@@ -193,7 +195,12 @@ def test_each_kind_of_value_is_written_as_its_file_needs(project, bot, name, tex
         (in_turn(NEW, NEW, NEW.replace("14", "21")), "only some tries give “14 days”"),
         (in_turn(NEW, OLD), "vary between tries"),
         ("Refunds take 5 days.", "no small edit"),
-        ("You have 14 days, or 21 days as a member.", "no small edit"),
+        ("Your money arrives in 3 days.", "no small edit"),
+        ("Dazu kann ich nichts sagen. Unser Team antwortet in 2 Tagen.", "no small edit"),
+        ("You do not have **14 days** to return it. Refunds take 5 days.", "no small edit"),
+        ("The service is unavailable. Please return in 5 minutes.", "looks like an error"),
+        (NEW.replace("14", "{{days}}"), "looks like an error"),
+        ("Members can return things for 21 days, and others for 14 days.", "no small edit"),
     ],
 )
 def test_what_is_never_accepted_is_explained(project, bot, new, why):
@@ -217,9 +224,10 @@ def test_a_forged_summary_cannot_loosen_a_prohibition(project, bot):
     assert "14 days" in Path("cases.yml").read_text()
 
 
-def test_a_formula_from_the_bot_is_not_written(project, bot):
+@pytest.mark.parametrize("new", ["=1+1", "No", "None", "Je l'ignore."])
+def test_a_formula_a_reversal_or_no_answer_does_not_replace_a_word(project, bot, new):
     path = project.write("a.csv", "question,equals\nA?,Yes\n")
-    bot.change("Yes", "=1+1", fixtures="a.csv")
+    bot.change("Yes", new, fixtures="a.csv")
     assert (accept(project).code, path.read_text()) == (1, "question,equals\nA?,Yes\n")
 
 
@@ -230,7 +238,7 @@ def test_a_value_that_is_shared_or_in_the_spec_is_left(project, bot):
     assert path.read_text() == text
     project.cases({"question": "A?", "min_length": 1})
     bot.change(expect={"contains_all": "30 days"})
-    assert "Look in the spec" in accept(project).output
+    assert "such as the spec" in accept(project).output
 
 
 def test_it_shows_the_diff_and_asks(project, shop):

@@ -114,3 +114,12 @@ def test_many_different_keywords_are_one_cause(project, echo):
     project.cases(*({"question": f"Is it {word}?", "contains_all": word * 3} for word in "abcdefgh"))
     [cause] = project.run().summary["causes"]
     assert cause["title"] == "The answer does not say “aaa”, “bbb”, “ccc” or 5 others"
+
+
+def test_an_error_after_a_broken_turn_is_told_with_it(project, shop):
+    project.cases({"turns": [{"question": "returns", "contains_all": "30 days"}, "hours"]})
+    project.run(into="main")
+    shop.answers |= {"returns": "14 days", "hours": Response("db down", 500)}
+    first_screen = project.run("--baseline", "main").text("comment.md").partition("<details>")[0]
+    assert "db down" in first_screen
+    assert "30 days" in first_screen

@@ -10,8 +10,10 @@ from evaluator.text.changes import AFTER, BEFORE, around, contrast, replacements
 @pytest.mark.parametrize(
     ("words", "before", "now", "expected"),
     [
-        ("within 30 days", "", "Send it back within two weeks.", [("30 days", "two weeks")]),
-        ("30 days", "", "You have 14 days. Refunds take 5 days.", []),
+        ("within 30 days", "", "You can return it within two weeks.", [("30 days", "two weeks")]),
+        ("30 days", "", "You have 14 days. Returns take 5 days.", []),
+        ("2 years", "The warranty lasts 2 years.", "Our shop was founded 12 years ago.", []),
+        ("PayPal", "We take Visa, Amex and PayPal.", "We take Visa, Amex and more.", []),
         (
             "30 days",
             "You have 30 days. Refunds take 14 days.",
@@ -19,7 +21,12 @@ from evaluator.text.changes import AFTER, BEFORE, around, contrast, replacements
             [("30 days", "14 days")],
         ),
         ("30 days", "You have 30 days. Refunds take 5 days.", "Refunds take 5 days.", []),
-        ("30 Tage", "Sie haben 30 Tage Zeit.", "Gern! Ihnen bleiben **14 Tage**.", [("30 Tage", "14 Tage")]),
+        (
+            "30 Tage",
+            "Sie haben 30 Tage Zeit.",
+            "Gern! Ihnen bleiben **14 Tage** Zeit.",
+            [("30 Tage", "14 Tage")],
+        ),
         (
             "by post",
             "We send the card by post to you.",
@@ -30,7 +37,7 @@ from evaluator.text.changes import AFTER, BEFORE, around, contrast, replacements
     ],
 )
 def test_replacements(words, before, now, expected):
-    assert replacements(words, before, now) == expected
+    assert replacements(words, before, now, "Can I return it?") == expected
 
 
 def test_a_change_in_a_script_without_spaces():
