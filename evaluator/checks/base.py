@@ -72,7 +72,6 @@ class Finding:
     score: float
     reason: str
     claims: tuple[Claim, ...] = ()
-    warning: str | None = None
     # The items of the check's list that failed. The gate keeps a history for each item.
     failed_items: Sequence[Any] = ()
 

@@ -169,7 +169,6 @@ def _record(
     result.status = "passed" if (score >= criterion.min) != criterion.negated else "failed"
     result.score = round(1 - score, 4) if criterion.negated else score
     result.reason, result.claims = reason, list(finding.claims)
-    result.warning = finding.warning or result.warning
     result.failed_items = list(finding.failed_items)
 
 
