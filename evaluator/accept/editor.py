@@ -190,7 +190,8 @@ class Editor:
             if not shared:
                 return f"gets “{edit.text}” from elsewhere, such as the spec. Edit it there."
             if other := next((self._cases[own].id for own, _ in shared if own != case), None):
-                return f"shares “{edit.text}” with other cases, such as {other}. Accept all, or edit it yourself."
+                remedy = "Accept them all, or edit it yourself."
+                return f"shares “{edit.text}” with other cases, such as {other}. {remedy}"
             return f"cannot take “{edit.new}” without changing something else. Edit it yourself."
         return ""
 
