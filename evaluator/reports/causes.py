@@ -81,6 +81,9 @@ def cases_by_kind(analysis: Analysis) -> Iterator[Section]:
     """A folded section of the comment for each thing that happened to cases."""
     news = [group for group in analysis.groups if group.cause.is_news]
     shown = news[0].members[0] if news else None
+    # The first screen has no room for the example's further checks, or for its claims.
+    if shown and (reasons(shown.failure)[1:] or any(own.claims for own in shown.failure.blamed_results)):
+        shown = None
     # A case whose cause says all, and has an example, needs only its name.
     told = {id(member) for group in analysis.groups if not group.is_varied for member in group.members[1:]}
     members = [member for group in analysis.groups for member in group.members if member is not shown]

@@ -58,8 +58,8 @@ def test_long_answers_stay_on_disk_and_the_reports_still_show_where_they_differ(
     case = outcome.cases["returns"]
     assert {attempt["turns"][0]["answer"] for attempt in (case, *case["tries"])} == {shop.answers["returns"]}
     assert outcome.summary["regressions"] == ["main/returns"]
-    for name in ("comment.md", "report.pdf"):
-        assert "You have 30 days." in outcome.text(name) and "You have 14 days." in outcome.text(name)
+    assert "You have ~~30~~ **14** days." in outcome.text("comment.md")
+    assert "Before You have 30 days. Now You have 14 days." in outcome.text("report.pdf")
     transcript = ElementTree.parse(outcome.folder / "junit.xml").findtext(".//system-out")
     assert f"[{len(shop.answers['returns']) - 2000:,} more characters are in results.jsonl]" in transcript
     assert len(outcome.text("report.html")) < len(lead)

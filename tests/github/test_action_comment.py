@@ -61,7 +61,7 @@ def test_a_forks_run_is_commented_on_by_the_second_workflow(project, shop, githu
     assert len(github.artifacts) == 2
     for expected in (
         "1 case broke",
-        "`30 days`",
+        "instead of “30 days”",
         f"/runs/{fork['id']}/artifacts/{github.artifacts[1]['id']}",
     ):
         assert expected in comment["body"]

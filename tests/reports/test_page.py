@@ -61,8 +61,8 @@ def test_the_text_with_every_case_open(visit, report, snapshot):
         await page.evaluate(
             "document.querySelectorAll('.case').forEach(row => (row.open = true, row.fill()))"
         )
-        # How a browser writes a time depends on its version.
-        await page.evaluate("document.querySelectorAll('.case table').forEach(table => table.remove())")
+        # The command names the page's folder.
+        await page.evaluate("document.querySelector('.controls code').remove()")
         return await page.inner_text("body")
 
     assert visit(report, steps) == snapshot
