@@ -41,7 +41,9 @@ def accept(redact: Redactor, path: Path, names: Sequence[str], spec: Path | None
     run = read_run(path, store=LongCaseStore())
     proposals = _chosen(run, _summary(path, run), names)
     if not proposals:
-        console.print("There is nothing to accept: no case newly failed in that run.")
+        console.print(
+            "There is nothing to accept. Name a case that failed before too, or whose check is new."
+        )
         return Exit.PASSED
     problems = {label: own.problem for label, own in proposals.items() if own.problem}
     with source.plugins.active():
@@ -75,14 +77,12 @@ def _summary(path: Path, run: Run) -> Summary:
 
 
 def _chosen(run: Run, summary: Summary, names: Sequence[str]) -> dict[str, Proposal]:
-    """Without names, not the cases that fail whatever this change does: nobody intended those answers."""
     proposals = {proposal.case: proposal for proposal in summary.proposals}
     if names:
         cases = [(case.suite, case.id, case.name) for case in run.cases]
         wanted = {run.cases[index].label for name in names for index in named(name, cases)}
     else:
-        wanted = {label for cause in summary.causes if cause.is_news for label in cause.cases}
-        wanted -= set(summary.changes.still_failing if summary.changes else ())
+        wanted = summary.maybe_intended
     return {label: proposal for label, proposal in proposals.items() if label in wanted}
 
 

@@ -164,6 +164,15 @@ class Summary(Record):
         )
 
     @property
+    def maybe_intended(self) -> set[str]:
+        """The failures that a change of the bot may have brought on purpose.
+
+        Not those of the baseline, nor those of a check that this change wrote: accepting would undo that.
+        """
+        others = {*self.new_failures, *(self.changes.still_failing if self.changes else ())}
+        return {label for cause in self.causes if cause.is_news for label in cause.cases} - others
+
+    @property
     def exit_code(self) -> Exit:
         return EXITS[self.verdict]
 

@@ -151,7 +151,7 @@ def next_commands(analysis: Analysis) -> Iterator[Section]:
     news = [failure for failure in analysis.failures if failure.is_news]
     if not (news and analysis.location) or analysis.summary.shard:
         return
-    run, labels = command_arguments(analysis), {failure.case.label for failure in news}
+    run, labels = command_arguments(analysis), analysis.summary.maybe_intended
     again = f"Run {'them' if news[1:] else 'it'} again"
     again = (
         f"Download the report's zip into your checkout. {again}"

@@ -277,6 +277,14 @@ def test_a_case_that_failed_before_is_accepted_only_by_name(project, shop):
     assert "Edited 1 case" in accept(project, "returns").output
 
 
+def test_an_expectation_that_the_change_wrote_is_not_undone(project, shop):
+    project.run(into="main")
+    shop.cases[0]["expect"] = {"contains_all": ["14 days"]}
+    project.cases(*shop.cases)
+    assert "accept" not in project.run("--baseline", "main").text("comment.md")
+    assert "nothing to accept" in accept(project).output
+
+
 def test_a_failed_write_leaves_the_file_whole(project, shop, monkeypatch):
     def full_disk(*arguments):
         raise OSError(28, "No space left on device")
