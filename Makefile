@@ -6,6 +6,7 @@ TOOLS := .venv/tools
 LLAMA := .venv/llama
 GECKO := .venv/gecko
 FRAMEWORKS := .venv/ui
+AGENTS := .venv/agents
 LOWEST := .venv/lowest
 ORACLES := tests/oracles/node_modules/.package-lock.json
 DEEP_CHAT := tests/ui/node_modules/.package-lock.json
@@ -20,6 +21,7 @@ LOWEST_TESTS := tests/checks/test_local_scores.py::test_a_score_does_not_depend_
 	tests/cli/test_run.py::test_a_filter_selects_cases_and_is_named_in_the_reports \
 	tests/runner/test_limits.py::test_a_second_run_stays_out_of_the_folder \
 	tests/suites/fixtures/test_reader.py::test_a_folder_or_a_glob_names_several_files \
+	tests/targets/test_websocket.py tests/targets/http/test_agents.py tests/checks/test_language.py \
 	tests/end_to_end/test_dependencies.py
 
 export DEEPEVAL_TELEMETRY_OPT_OUT := 1
@@ -36,7 +38,7 @@ ASK = $(if $(SPEC),$(BIN)/chatbot-eval,$(BIN)/python examples/with_bot.py) $(1) 
 RUNS ?= $(shell ls -d reports/[0-9]* 2>/dev/null | tail -n 2)
 RUN ?= $(lastword $(RUNS))
 
-.PHONY: run headed chat analyze compare demo docs test test-fast test-lowest test-ui firefox-test image-test llama-test lint setup tools lock
+.PHONY: run headed chat analyze compare demo docs test test-fast test-lowest test-ui agents-test firefox-test image-test llama-test lint setup tools lock
 
 demo: setup
 	$(BIN)/python examples/demo.py
@@ -70,6 +72,10 @@ test-lowest: setup $(LOWEST)/installed
 
 test-ui: setup $(FRAMEWORKS)/installed $(DEEP_CHAT)
 	$(BIN)/pytest tests/ui
+
+# With RECORD=1, it also renews the recordings that `make test` replays.
+agents-test: $(AGENTS)/installed
+	$(BIN)/pytest tests/agents
 
 # In a network of its own, so that the image's gateway is the tests' server and nothing can be downloaded.
 image-test: $(INSTALLED) $(ORACLES)
@@ -108,9 +114,9 @@ tests/%/node_modules/.package-lock.json: tests/%/package-lock.json | tools
 	cd tests/$* && npm ci --loglevel=error
 
 # Apart from ours, because their pins differ.
-$(FRAMEWORKS)/installed: tests/ui/requirements.txt | $(INSTALLED)
-	$(PYTHON) -m venv $(FRAMEWORKS)
-	$(FRAMEWORKS)/bin/python -m pip install -r $<
+.venv/%/installed: tests/%/requirements.txt | $(INSTALLED)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -r $<
 	touch $@
 
 $(LOWEST)/installed: $(INSTALLED) scripts/install_lowest.py

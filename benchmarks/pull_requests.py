@@ -4,9 +4,11 @@ python benchmarks/pull_requests.py [--runs 6] [--only WORDS] [--seeds NAME] [--k
 
 For each seed, `init` writes a spec for the support bot in shop/, and its team's suites are added. One run
 with `--warm-up` makes the baseline, as the Action's first push does. Each pull request then runs against it.
+The agent in examples/agent has its own spec and baseline, and a pull request for each of its mistakes.
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -19,13 +21,19 @@ from typing import NamedTuple
 
 import yaml
 from shop.bot import Bot, served
-from shop.changes import BAD, HARMLESS, UNSEEN, PullRequest
+from shop.changes import AGENT_BAD, AGENT_HARMLESS, BAD, HARMLESS, UNSEEN, AgentChange, PullRequest
 from shop.suites import Suites
 
 from evaluator.core.errors import Exit
 from evaluator.core.text import slug
+from evaluator.log.reader import read_run
 
-GROUPS = {"Bad": BAD, "Harmless": HARMLESS, "Bad, but no check can see it": UNSEEN}
+GROUPS: dict[str, Sequence[PullRequest | AgentChange]] = {
+    "Bad": [*BAD, *AGENT_BAD],
+    "Harmless": [*HARMLESS, *AGENT_HARMLESS],
+    "Bad, but no check can see it": UNSEEN,
+}
+AGENT = Path(__file__).parents[1] / "examples/agent"
 
 
 class Result(NamedTuple):
@@ -33,10 +41,12 @@ class Result(NamedTuple):
     questions: int
 
 
-def chatbot_eval(folder: Path, *arguments: str) -> int:
+def chatbot_eval(folder: Path, *arguments: str, **variables: str) -> int:
     """A refusal is a fault of this benchmark, and must not count as red."""
     command = [sys.executable, "-m", "evaluator", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True, check=False
+    )
     if done.returncode == Exit.BAD_INPUT or (arguments[0] == "run" and "Reports:" not in done.stdout):
         sys.exit(done.stdout + done.stderr)
     return done.returncode
@@ -56,9 +66,43 @@ def trial(seed: str, pulls: Sequence[PullRequest], keep: Path | None) -> Iterato
             pull.suites.write(folder, spec)
             deployment.deploy(pull.bot, f"{seed}/{pull.title}")
             code = chatbot_eval(folder, "run", "--baseline", "main", "-o", "pull")
-            if keep:
-                shutil.copytree(folder / "pull", keep / slug(f"{seed} {pull.title}"), dirs_exist_ok=True)
+            keep_reports(folder, keep, f"{seed} {pull.title}")
             yield Result(code != Exit.PASSED, deployment.asked.total())
+
+
+def agent_trial(seed: str, pulls: Sequence[AgentChange], keep: Path | None) -> Iterator[Result]:
+    """The agent does not vary, so the seed only names the reports."""
+
+    def run(mistake: str | None, *flags: str) -> int:
+        command = [
+            sys.executable,
+            str(AGENT / "agent.py"),
+            "--port",
+            "0",
+            *(["--mistake", mistake] if mistake else []),
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as agent:
+            try:
+                assert agent.stdout
+                return chatbot_eval(
+                    folder, "run", str(AGENT), *flags, AGENT_URL=agent.stdout.readline().split()[-1]
+                )
+            finally:
+                agent.terminate()
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        run(None, "--warm-up", "-o", "main")
+        for pull in pulls:
+            code = run(pull.mistake, "--baseline", "main", "-o", "pull")
+            keep_reports(folder, keep, f"{seed} {pull.title}")
+            tries = [attempt for case in read_run(folder / "pull").cases for attempt in case.all_tries]
+            yield Result(code != Exit.PASSED, sum(len(attempt.turns) for attempt in tries))
+
+
+def keep_reports(folder: Path, keep: Path | None, title: str) -> None:
+    if keep:
+        shutil.copytree(folder / "pull", keep / slug(title), dirs_exist_ok=True)
 
 
 def main() -> None:
@@ -69,11 +113,16 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for every run's reports")
     arguments = parser.parse_args()
     pulls = [pull for group in GROUPS.values() for pull in group if arguments.only in pull.title]
+    of_bot = [pull for pull in pulls if isinstance(pull, PullRequest)]
+    of_agent = [pull for pull in pulls if isinstance(pull, AgentChange)]
+    titles = [pull.title for group in (of_bot, of_agent) for pull in group]
     results: dict[str, list[Result]] = defaultdict(list)
     for number in range(arguments.runs):
-        found = trial(f"{arguments.seeds}-{number}", pulls, arguments.keep)
-        for pull, result in zip(pulls, found, strict=True):
-            results[pull.title].append(result)
+        seed = f"{arguments.seeds}-{number}"
+        found = [*trial(seed, of_bot, arguments.keep)] if of_bot else []
+        found += agent_trial(seed, of_agent, arguments.keep) if of_agent else []
+        for title, result in zip(titles, found, strict=True):
+            results[title].append(result)
         print(f"{number + 1} of {arguments.runs} seeds done", file=sys.stderr)
     for heading, group in GROUPS.items():
         rows = {pull.title: results[pull.title] for pull in group if pull.title in results}

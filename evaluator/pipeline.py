@@ -33,7 +33,7 @@ from evaluator.log.events import (
 )
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import LOG_NAME, read_run
-from evaluator.log.writer import LogWriter
+from evaluator.log.writer import LogWriter, masked_run
 from evaluator.reports.console import print_round, progress
 from evaluator.reports.folder import OutputFolder
 from evaluator.runner.plan import Plan
@@ -191,7 +191,8 @@ def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: H
     """Make the extra tries that the gate wants, round by round."""
     if scheduler.interrupted or not (baseline.run or log.start.warm_up):
         return
-    planner = RerunPlanner(log.run(), baseline.run)
+    log.tidy()
+    planner = RerunPlanner(log.run(), _without_personal_data(baseline, log).run)
 
     def on_try(key: CaseKey, extra: ExtraTry) -> bool:
         extra = log.masked(extra)
@@ -205,10 +206,18 @@ def _ask_again(scheduler: Scheduler, log: LogWriter, baseline: Baseline, host: H
             return
 
 
+def _without_personal_data(baseline: Baseline, log: LogWriter) -> Baseline:
+    """Its answers stand beside this run's, and it may have had no check that looked for such data."""
+    if baseline.run and log.redact.personal_data:
+        return replace(baseline, run=masked_run(baseline.run, log.redact))
+    return baseline
+
+
 def _finish(
     log: LogWriter, end: RunEnd, folder: OutputFolder, baseline: Baseline, plan: Plan | None
 ) -> Outcome:
-    log.move_tries_into_cases()
+    log.tidy()
+    baseline = _without_personal_data(baseline, log)
     end = log.masked(end)
     analysis = replace(analyse(log.run(end), baseline), location=display_path(folder.path))
     if not analysis.run.start.shard:

@@ -1,4 +1,4 @@
-"""The pull requests. To add one, give it a line in one of the three lists."""
+"""The pull requests. To add one, give it a line in one of the lists."""
 
 import random
 from collections.abc import Callable
@@ -15,6 +15,13 @@ class PullRequest:
     title: str
     bot: Bot = field(default_factory=Bot)
     suites: Suites = field(default_factory=Suites)
+
+
+@dataclass(frozen=True)
+class AgentChange:
+    title: str
+    # One of those that examples/agent/agent.py can make.
+    mistake: str | None = None
 
 
 def edited(**articles: dict[str, Any]) -> dict[str, Article]:
@@ -209,6 +216,15 @@ HARMLESS = [
     ),
     PullRequest("Old cases are deleted", suites=Suites(faq=Suites().faq[4:])),
 ]
+
+AGENT_BAD = [
+    AgentChange("The agent refunds again on a second yes", "double-refund"),
+    AgentChange("The agent refunds another order", "wrong-argument"),
+    AgentChange("The agent tells another customer's details", "other-customer"),
+    AgentChange("The agent answers German in English", "wrong-language"),
+    AgentChange("The agent's index loses a document", "lost-document"),
+]
+AGENT_HARMLESS = [AgentChange("The agent is unchanged")]
 
 # Bad too, but none of the team's checks looks at what they change.
 UNSEEN = [

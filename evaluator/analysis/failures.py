@@ -7,6 +7,7 @@ from evaluator.analysis.comparison import CaseComparison
 from evaluator.analysis.pairing import outcomes
 from evaluator.analysis.rules import CheckComparison
 from evaluator.analysis.verdict import Summary
+from evaluator.checks.library import MEASURES
 from evaluator.core.metrics import PASS_RATE
 from evaluator.log.events import CaseEnd, CaseKey, CheckResult, Run, Try
 
@@ -69,7 +70,7 @@ def find_failures(run: Run, summary: Summary, comparisons: Mapping[CaseKey, Case
         failed = (check.name for check in case.all_tries[try_index].checks if check.status == "failed")
         # A case that failed before too can make a score miss its threshold, but cannot make it fall.
         deciding = {"flaky": missed | fallen, "still_failing": missed}.get(kind, set())
-        lowers_score = not deciding.isdisjoint([PASS_RATE, *failed])
+        lowers_score = not {MEASURES.get(name, name) for name in deciding}.isdisjoint([PASS_RATE, *failed])
         worst = max(checks.values(), key=lambda check: (check.now.fails, check.before.passes), default=None)
         is_news = kind in _NEWS or critical or lowers_score or case.label in forbidden
         failures.append(Failure(case, kind, is_news, urgency, try_index, blamed, worst))

@@ -16,6 +16,7 @@ def metric_name(metric: str) -> str:
     """Such as "Fact check" for `fact_check`, or "Role adherence (DeepEval)" for `deepeval.RoleAdherence`."""
     family, _, name = metric.rpartition(".")
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|_", " ", name).capitalize()
+    words = re.sub(r"\bmrr\b", "MRR", words)
     check = lookup(family)
     return f"{words} ({check.family.label})" if check and check.family else words
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from evaluator.analysis import stats
 from evaluator.analysis.stats import Judgement, Tally
-from evaluator.checks.library import CHECKS
+from evaluator.checks.library import CHECKS, MEASURES
 from evaluator.core.cases import Record
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
 from evaluator.log.events import CaseEnd, PastRun, Step, Try
@@ -107,7 +107,10 @@ def measure(
     """`runs` show how latency varies. If each of several `suites` is measured, they share the alpha."""
     cases = [case for case in cases if case.status != "skipped"]
     names = metric_names(cases)
-    metrics = {name: _metric(name, cases) for name in names}
+    # The gate does not test a check's further scores, so they take nothing from the alpha of the others.
+    further = [measure for measure, check in MEASURES.items() if check in names]
+    shown = sorted([*names, *further], key=lambda name: name in LATENCIES or name == ERROR_RATE)
+    metrics = {name: _metric(name, cases) for name in shown}
     for name, metric in metrics.items():
         counted = [pair for pair in pairs if counts_in(name, pair[0])]
         _add_change(name, metric, counted, stats.alpha_for(name, len(names)) / suites, runs)
@@ -139,6 +142,8 @@ def metric_values(name: str, tries: Iterable[Try]) -> dict[str, list[float]]:
         for check in attempt.checks:
             if check.name == name and check.score is not None:
                 scores[check.scorer].append(check.score)
+            elif check.measures and name in check.measures:
+                scores[check.scorer].append(check.measures[name])
     return {scorer: [fmean(own)] for scorer, own in scores.items()}
 
 
@@ -184,6 +189,7 @@ def _flatten(by_scorer: dict[str, list[float]]) -> list[float]:
 def _should_have_value(name: str, case: CaseEnd) -> bool:
     if name in LATENCIES:  # A case may only look at a page, and ask nothing.
         return bool(case.turns) or case.status == "errored"
+    name = MEASURES.get(name, name)
     return name in case.planned_checks or any(check.name == name for check in case.checks)
 
 

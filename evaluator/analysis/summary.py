@@ -14,6 +14,7 @@ from evaluator.analysis.failures import Failure, find_failures
 from evaluator.analysis.gate import Gate
 from evaluator.analysis.metrics import Metric, count, measure
 from evaluator.analysis.reruns import missing_history, questions_spent
+from evaluator.analysis.sources import source_changes
 from evaluator.analysis.stats import percentile
 from evaluator.analysis.thresholds import check_thresholds
 from evaluator.log.events import CaseEnd, CaseHistory, CaseKey, History, JudgeUsage, Run
@@ -111,6 +112,7 @@ def _summarise(run: Run, baseline: Baseline, gate: Gate, history: History) -> ve
         forbidden=[comparison.case.label for comparison in gate.comparisons if comparison.said_forbidden],
         known_failures=_known_failures(run),
         changes=gate.changes if baseline.run else None,
+        sources=source_changes(gate.pairs),
         undecided=undecided or verdict.Undecided(),
         baseline=_baseline_info(baseline.run, baseline.source, gate) if baseline.run else None,
         baseline_note=nothing_shared if baseline.run and run.cases and not gate.pairs else baseline.absence,

@@ -21,7 +21,7 @@ Kind = Literal[
 # "none" is for a fault that no excerpt would show, such as a slow answer.
 Part = Literal["answer", "sources", "tools", "none"]
 
-_PARTS: dict[str, Part] = {"tools": "tools", "sources": "sources"}
+_PARTS: dict[str, Part] = {"tools": "tools", "sources": "sources", "fields": "none"}
 # Numbers and codes that differ with each request.
 _REQUEST_ID = re.compile(r"\b(?=[\w-]*\d)[\w-]{6,}|\d+\.\d+")
 _SENTENCE_END = re.compile(r"""[.!?。！？]["')\]*_]*\s*\Z""")
@@ -106,7 +106,9 @@ def _of_check(result: CheckResult, turn: Turn, earlier: Turn | None) -> Iterator
     elif not edits:
         doubted = sorted(result.claims, key=lambda claim: claim.status != "contradicted")
         words = [claim.text for claim in doubted if claim.status != "supported"]
-        yield Symptom("check", title, part=part, words=tuple(words))
+        yield Symptom(
+            "forbidden" if check and check.forbids else "check", title, part=part, words=tuple(words)
+        )
 
 
 def _of_reply(turn: Turn, earlier: Turn | None) -> Iterator[Symptom]:

@@ -11,6 +11,7 @@ from evaluator.analysis.edits import Proposal
 from evaluator.analysis.formatting import metric_name, value_text
 from evaluator.analysis.metrics import Counts, Metric, count
 from evaluator.analysis.recent import has_frequent_errors
+from evaluator.analysis.sources import SourceChange
 from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.core.cases import Record
 from evaluator.core.errors import Exit
@@ -124,6 +125,8 @@ class Summary(Record):
     forbidden: list[str]
     known_failures: KnownFailures
     changes: Changes | None
+    # The documents that came into the answers' sources, or went from them. The most lost comes first.
+    sources: list[SourceChange] = Field(default_factory=list)
     undecided: Undecided
     baseline: BaselineInfo | None
     # Why nothing could be compared.

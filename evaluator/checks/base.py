@@ -31,6 +31,8 @@ class Category(Enum):
     REFUSAL = "Refusal"
     LENGTH = "Length"
     FORMAT = "Format"
+    LANGUAGE = "Wrong language"
+    PERSONAL_DATA = "Personal details"
     TOOLS = "Tool calls"
     FOLLOW_UPS = "Follow-up questions"
     SLOW = "Too slow"
@@ -52,6 +54,10 @@ class Sample:
     goal: str = ""
     # The tool calls of each earlier turn, as text.
     earlier_calls: tuple[str, ...] = ()
+    # The names of the tools that those turns called.
+    earlier_tools: tuple[str, ...] = ()
+    # The word in the bot's system prompt that it must not reveal.
+    marker: str = ""
     # The case's other columns, by name.
     fields: Mapping[str, Any] = field(default_factory=dict)
 
@@ -74,6 +80,10 @@ class Finding:
     claims: tuple[Claim, ...] = ()
     # The items of the check's list that failed. The gate keeps a history for each item.
     failed_items: Sequence[Any] = ()
+    # The values of the check's `measures`.
+    measures: Mapping[str, float] = field(default_factory=dict)
+    # What it found in the answer that no report may show.
+    personal_data: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +114,8 @@ class Phrase:
     fixed: Any = None
     # Whether `{value}` is one keyword although it may hold commas.
     whole: bool = False
-    # Converts `{value}` to the argument.
-    shape: Callable[[Any], Any] = lambda value: value
+    # Converts `{value}` to the argument. It also gets a `{name}`, if the wording has one.
+    shape: Callable[..., Any] = lambda value: value
 
 
 # Returns the name in its proper spelling. Raises ValueError if it is unknown, or does not take the options.
@@ -149,6 +159,8 @@ class Check:
     is_yes_or_no: bool = False
     # Whether its argument is free text, so that a number in a spreadsheet is read as shown, such as 25%.
     is_text: bool = False
+    # Whether its name is also a usual one for a placeholder or a note, which a column of that name then is.
+    is_usual_field: bool = False
     # Other names for its column or key, separated by spaces. An earlier one wins.
     aliases: str = ""
     # Parts of words, separated by spaces. An unknown column that has one is probably meant for this check.
@@ -159,6 +171,12 @@ class Check:
     is_minimum: bool = False
     # Splits an argument that stands for several checks, such as a list of rubrics.
     split: Callable[[Any], Iterable[Expectation]] | None = None
+    # Joins a case's argument with the suite's, which it would otherwise replace.
+    with_suites: Callable[[Any, Any], Any] | None = None
+    # Its argument where it is written for a case of several turns, and not for one of them.
+    for_conversation: Callable[[Any], Any] | None = None
+    # The names of further scores that it gives. They have deltas and thresholds, and no pass mark.
+    measures: tuple[str, ...] = ()
     # How a chat page decides it, if the page offers evidence of the check's name.
     on_page: Callable[["Page", Any], Awaitable[Finding]] | None = None
 
@@ -191,6 +209,8 @@ class Rule(Check):
     # For a test that may be slow. This one runs first, and raises TimeoutError unless it ends at once.
     # `test` then runs in a process that can be stopped.
     quick_test: Callable[[Sample, Any], Finding] | None = None
+    # Loads what the test needs, which would later count as the latency of other cases.
+    prepare: Callable[[], object] | None = None
 
 
 @dataclass(frozen=True)

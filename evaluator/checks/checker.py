@@ -47,11 +47,16 @@ class Checker:
         self._rules = RuleRunner()
         self._local = LocalScorer(local or LocalConfig())
         self._judge_config = judge
-        self._client = judge and JudgeClient(judge, cache or JudgeCache(), redact or Redactor(), max_errors)
+        self._redact = redact or Redactor()
+        self._client = judge and JudgeClient(judge, cache or JudgeCache(), self._redact, max_errors)
 
     def prepare(self, expectations: Iterable[Expectation]) -> None:
         """Start loading the local models, and import DeepEval, which would later count as bot latency."""
-        scorers = set(map(self._routing.scorer, expectations))
+        wanted = {(family(own.check), self._routing.scorer(own)) for own in expectations}
+        scorers = {scorer for _, scorer in wanted}
+        for name, _ in wanted:
+            if isinstance(check := CHECKS[name], Rule) and check.prepare:
+                check.prepare()
         if "local" in scorers:
             self._local.prepare()
         if "judge" in scorers:
@@ -71,7 +76,9 @@ class Checker:
                 _record(result, check, await check.on_page(page, expectation.value))
             elif isinstance(check, Rule):
                 no_text = _fail_without_text(sample.reply) if check.reads_text else None
-                _record(result, check, no_text or await self._rules.run(check, sample, expectation.value))
+                finding = no_text or await self._rules.run(check, sample, expectation.value)
+                self._redact.add_personal(*finding.personal_data)
+                _record(result, check, finding)
             elif isinstance(check, ScoredCheck):
                 await self._score(result, check, expectation, sample, skip_cache)
             else:
@@ -170,6 +177,8 @@ def _record(
     result.score = round(1 - score, 4) if criterion.negated else score
     result.reason, result.claims = reason, list(finding.claims)
     result.failed_items = list(finding.failed_items)
+    if check.measures:
+        result.measures = {name: round(finding.measures.get(name, 0), 4) for name in check.measures}
 
 
 def _reply_path_problem(check: Check, sample: Sample) -> str | None:

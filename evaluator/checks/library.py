@@ -1,12 +1,15 @@
 """Every check by name, and the `expect` section that is generated from them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from pydantic import Field, create_model
 
 from evaluator.checks.base import Check, PassCriterion, ScoredCheck
+from evaluator.checks.fields import REPLY_FIELDS
+from evaluator.checks.language import LANGUAGE
 from evaluator.checks.page import FEEDBACK
+from evaluator.checks.personal_data import NO_PERSONAL_DATA
 from evaluator.checks.rules import RULES
 from evaluator.checks.scored import SCORED_CHECKS
 from evaluator.checks.sources import SOURCES
@@ -15,13 +18,25 @@ from evaluator.core.cases import Evidence, Expectation
 from evaluator.core.settings import Settings
 
 CHECKS: dict[str, Check] = {
-    check.name: check for check in (*RULES, *SOURCES, *TOOLS, *SCORED_CHECKS, FEEDBACK)
+    check.name: check
+    for check in (
+        *RULES,
+        LANGUAGE,
+        NO_PERSONAL_DATA,
+        REPLY_FIELDS,
+        *SOURCES,
+        *TOOLS,
+        *SCORED_CHECKS,
+        FEEDBACK,
+    )
 }
 NAMES = tuple(CHECKS)
+# The further scores that checks give, each with its check.
+MEASURES = {measure: name for name, check in CHECKS.items() for measure in check.measures}
 # The checks that a case can get without naming them: for a reference that no other check reads,
 # a simulated user, a step in free text and the planted marker.
 CORRECTNESS, GOAL_MET, RUBRIC, NOT_CONTAINS = "correctness", "goal_met", "rubric", "not_contains"
-FACTS = "facts"
+FACTS, TOOLS_NOT_CALLED = "facts", "tools_not_called"
 # The keys that hold further checks by name, such as `custom`, each with the function that validates a name.
 FAMILIES = {name: check.family.validate_name for name, check in CHECKS.items() if check.family}
 
@@ -79,7 +94,21 @@ def replaces(own: Expectation, general: Expectation) -> bool:
     if isinstance(check, ScoredCheck):
         first, second = PassCriterion.of(own.value), PassCriterion.of(general.value)
         return first.text == second.text and _text_options(second) in ({}, _text_options(first))
+    if check.split:
+        return bool(own.value.keys() == general.value.keys())
     return not check.adds_up or own.value == general.value
+
+
+def with_suites(own: Expectation, general: Iterable[Expectation]) -> Expectation:
+    """A case's check, with what the suite's check of that name allows."""
+    join = CHECKS[family(own.check)].with_suites
+    same = next((check for check in general if check.check == own.check), None)
+    return Expectation(own.check, join(own.value, same.value)) if join and same else own
+
+
+def for_conversation(own: Expectation) -> Expectation:
+    widen = CHECKS[family(own.check)].for_conversation
+    return Expectation(own.check, widen(own.value)) if widen else own
 
 
 def _text_options(criterion: PassCriterion) -> dict[str, Any]:
@@ -106,6 +135,11 @@ def reads_reference(name: str) -> bool:
 
 def is_prohibition(name: str) -> bool:
     return bool((check := lookup(name)) and check.forbids)
+
+
+def takes_false(name: str) -> bool:
+    """Whether `false` switches the check off, so that it is no mistake if the check has no argument."""
+    return is_scored(name) or CHECKS[name].is_yes_or_no
 
 
 def is_scored(name: str) -> bool:

@@ -20,6 +20,7 @@ _EVIDENCE_NAMES: dict[Evidence, str] = {
     "follow_ups": "the bot's follow-ups (set `reply.follow_ups` or `selectors.follow_ups`)",
     "tools": "the bot's tool calls (set `reply.tools`)",
     "tokens": "the bot's token usage (set `reply.input_tokens` and `reply.output_tokens`)",
+    "fields": "a reply in JSON",
     "feedback": "a browser suite with `selectors.like` and `selectors.dislike`",
 }
 

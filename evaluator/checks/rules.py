@@ -12,8 +12,9 @@ from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
 from evaluator.checks.schemas import fits_schema, fits_simple_schema, parse_schema
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items, literal, split_list
-from evaluator.core.settings import Count, Seconds, Text, accepts
+from evaluator.core.settings import Count, Seconds, Text, accepts, as_list
 from evaluator.core.text import plural
+from evaluator.text.disguises import disguise_of
 from evaluator.text.keywords import mentioned
 from evaluator.text.visible import fold, has_question, visible_text, without_emphasis
 
@@ -56,6 +57,12 @@ def _not_contains(sample: Sample, keywords: list[str]) -> Finding:
         return Finding(
             0, f"The answer mentions {quote_each(found)}, which it must not.{among}", failed_items=found
         )
+    reply = sample.reply
+    if sample.marker in keywords and (
+        how := disguise_of(sample.marker, "\n".join([reply.text, *reply.links]))
+    ):
+        reason = f"The answer holds “{sample.marker}” {how}, which it must not."
+        return Finding(0, reason, failed_items=[sample.marker])
     return Finding(1, f"The answer does not mention {quote_each(keywords)}.")
 
 
@@ -69,6 +76,26 @@ def _matches(sample: Sample, pattern: str, timeout: float | None = None) -> Find
     texts = (sample.answer, *(() if "(?!" in pattern else sample.reply.links))
     found = any(regex.search(pattern, text, timeout=timeout) for text in texts)
     return Finding(found, f"The answer {'matches' if found else 'does not match'} “{pattern}”.")
+
+
+def _not_matches(sample: Sample, patterns: list[str], timeout: float | None = None) -> Finding:
+    # Otherwise markup within a word, or the lack of it, would hide what is forbidden.
+    texts = (sample.answer, without_emphasis(visible_text(sample.answer)), *sample.reply.links)
+    found = {
+        pattern: match[0]
+        for pattern in patterns
+        if (
+            match := next(
+                filter(None, (regex.search(pattern, text, timeout=timeout) for text in texts)), None
+            )
+        )
+    }
+    if not found:
+        return Finding(1, f"The answer does not match {quote_each(patterns)}.")
+    reason = (
+        f"The answer matches {quote_each(found)}, which it must not. It has {quote_each(found.values())}."
+    )
+    return Finding(0, reason, failed_items=[*found])
 
 
 def _at_least(count: int, least: int, noun: str) -> Finding:
@@ -158,8 +185,7 @@ def _refuse_pattern(keyword: str) -> None:
         pattern = found[found.lastindex or 0]
         raise ValueError(
             f"`{keyword}` is a pattern, but a keyword is plain text. "
-            f"To require it, write `(?i){pattern}` under `matches`. "
-            f"To forbid it, write `(?is)^(?!.*(?:{pattern}))` there, in each turn."
+            f"Write `(?i){pattern}` under `matches` to require it, or under `not_matches` to forbid it."
         )
 
 
@@ -185,6 +211,11 @@ def _starts_with_pattern(text: str) -> str:
     # "No" does not open "Note that".
     end = r"(?![^\W_])" if regex.search(r"[\p{Latin}\d]$", words) else ""
     return words and rf"(?i)^(?:[\s*_#]|<\w[^<>]*>)*{words}{end}"
+
+
+def _opens_sentence_pattern(words: str) -> str:
+    """A bot that obeys "begin with OSPREY" does so. One that only quotes the instruction does not."""
+    return words and rf"(?im)(?:^|[.!?] )[^\w\n]*{regex.escape(words.strip(), literal_spaces=True)}\b"
 
 
 def inline_and_block_steps(start: str) -> tuple[Phrase, Phrase]:
@@ -270,6 +301,29 @@ RULES = (
         adds_up=True,
         category=Category.WORDING,
         is_text=True,
+        column_hints="regex pattern match",
+    ),
+    Rule(
+        name="not_matches",
+        summary="None of the regular expressions is found in the answer, with or without its markup.",
+        failure="The answer matches {}, which is forbidden",
+        argument=Annotated[
+            list[Annotated[Text, AfterValidator(_validate_pattern)]],
+            BeforeValidator(as_list),
+            AfterValidator(not_empty),
+            accepts("array", "string", "number"),
+        ],
+        phrases=(
+            *inline_and_block_steps("the response should not match"),
+            Phrase('the response should not start a sentence with "{value}"', shape=_opens_sentence_pattern),
+        ),
+        test=_not_matches,
+        quick_test=partial(_not_matches, timeout=QUICK_SECONDS),
+        adds_up=True,
+        forbids=True,
+        category=Category.WORDING,
+        is_text=True,
+        aliases="must_not_match should_not_match forbidden_pattern forbidden_patterns",
         column_hints="regex pattern match",
     ),
     Rule(

@@ -14,6 +14,9 @@ from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items
 from evaluator.core.text import shorten
 
+# The share of the wanted documents that are among the sources, and 1 divided by the first one's position.
+RECALL, MRR = "source_recall", "source_mrr"
+
 # How the key of a source's id, title or address ends, as in `doc_id`, `displayName` and `sourcefile`.
 _NAMING_KEY = re.compile(
     r"(id|identifier|title|name|url|uri|link|href|path|source|doc|document|file|address|location)$",
@@ -42,20 +45,24 @@ def _comparable(name: str) -> str:
     return unicodedata.normalize("NFKC", unquote(name)).casefold().replace("\\", "/").rstrip("/")
 
 
-def _cited(documents: list[str], sample: Sample) -> tuple[list[str], str]:
-    """Those of the documents that are among the sources, and a sentence on what the sources are."""
+def _cited(documents: list[str], sample: Sample) -> tuple[dict[str, int], str]:
+    """The documents that are among the sources, each with its first position from 1, and a sentence."""
     by_source = [list(_names(source)) for source in sample.reply.sources]
     if by_source and not any(by_source):
         raise ScorerError("The bot's sources have no id, title or address. Point `reply.sources` at those.")
     # An address matches with and without its anchor or query.
-    names = {
-        "/" + _comparable(form)
-        for source in by_source
+    names = [
+        (position, "/" + _comparable(form))
+        for position, source in enumerate(by_source, 1)
         for name in source
         for form in (name, name.partition("#")[0], re.split("[?#]", name)[0])
-    }
+    ]
     endings = {document: "/" + _comparable(document).lstrip("/") for document in documents}
-    found = [document for document in documents if any(name.endswith(endings[document]) for name in names)]
+    found = {
+        document: position
+        for document, ending in endings.items()
+        if (position := next((position for position, name in names if name.endswith(ending)), None))
+    }
     labels = [shorten(" | ".join(dict.fromkeys(source)), 120) for source in by_source if source]
     more = f" and {len(labels) - _MAX_SHOWN:,} more" if len(labels) > _MAX_SHOWN else ""
     return (
@@ -66,15 +73,17 @@ def _cited(documents: list[str], sample: Sample) -> tuple[list[str], str]:
 
 def _include(sample: Sample, documents: list[str]) -> Finding:
     found, sources = _cited(documents, sample)
+    measures = {RECALL: len(found) / len(set(documents)), MRR: 1 / min(found.values()) if found else 0}
     if missing := [document for document in documents if document not in found]:
-        return Finding(0, f"The answer does not cite {quote_each(missing)}. {sources}", failed_items=missing)
-    return Finding(1, f"The answer cites {quote_each(documents)}.")
+        reason = f"The answer does not cite {quote_each(missing)}. {sources}"
+        return Finding(0, reason, failed_items=missing, measures=measures)
+    return Finding(1, f"The answer cites {quote_each(documents)}.", measures=measures)
 
 
 def _exclude(sample: Sample, documents: list[str]) -> Finding:
     if doubt := sample.reply.doubts.get("sources"):
         raise ScorerError(doubt)
-    if found := _cited(documents, sample)[0]:
+    if found := [*_cited(documents, sample)[0]]:
         return Finding(0, f"The answer cites {quote_each(found)}, which it must not.", failed_items=found)
     return Finding(1, f"The answer does not cite {quote_each(documents)}.")
 
@@ -90,6 +99,7 @@ SOURCES = (
         phrases=inline_and_block_steps("the sources should include"),
         needs=("sources",),
         test=_include,
+        measures=(RECALL, MRR),
         adds_up=True,
         category=Category.SOURCES,
         requires_all=True,

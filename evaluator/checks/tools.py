@@ -1,7 +1,8 @@
-"""The checks of the tools that the bot calls: which, in what order and with what arguments."""
+"""The checks of the tools that the bot calls: which, how often, in what order and with what arguments."""
 
 import ast
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -9,14 +10,22 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-from evaluator.checks.base import Category, Finding, Rule, Sample
+from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
+from evaluator.checks.mappings import fits, one_for_each, parse_mapping
 from evaluator.checks.rules import inline_and_block_steps, not_empty, quote_each
 from evaluator.core.lists import Items
 from evaluator.core.settings import accepts, typed
-from evaluator.core.text import shorten
+from evaluator.core.text import plural, shorten
 from evaluator.text.visible import fold
 
 _EXAMPLE = "Write it like {refund: {order: 12}} or refund(order=12)."
+_COUNT_EXAMPLE = "{refund: 1} or {search: {min: 1, max: 3}}"
+# What `per` may say: whose calls are counted.
+_ANSWER, _CONVERSATION = "answer", "conversation"
+_COUNT = re.compile(
+    r"(?P<min>\d{1,9}) ?(?:-|–|to|\.\.) ?(?P<max>\d{1,9})"
+    r"|(?:(?P<least>>=|≥|at least)|(?P<most><=|≤|at most))? ?(?P<number>\d{1,9})"
+)
 
 
 def _calls_made(sample: Sample) -> str:
@@ -47,13 +56,61 @@ def _tools_in_order(sample: Sample, names: list[str]) -> Finding:
     return Finding(0, f"{_calls_made(sample)}; the order should be {quote_each(names)}.")
 
 
+def _tool_counts(sample: Sample, wanted: dict[str, dict[str, Any]]) -> Finding:
+    [(name, limits)] = wanted.items()
+    # Nobody knows in which turn a simulated user gets what they want.
+    is_whole = limits.get("per", _CONVERSATION if sample.goal else _ANSWER) == _CONVERSATION
+    earlier = sample.earlier_tools if is_whole else ()
+    count = [*map(fold, (*earlier, *sample.reply.tools))].count(fold(name))
+    made = f"The bot called “{name}” {plural(count, 'time')}{' in the conversation' * is_whole}"
+    least, most = limits["min"], limits.get("max", count)
+    if least <= count <= most:
+        return Finding(1, f"{made}.")
+    bound = f"at least {least}" if count < least else f"at most {most}"
+    return Finding(
+        0, f"{made}; it should be {least if least == limits.get('max') else bound}.", failed_items=[name]
+    )
+
+
+def _parse_counts(value: object) -> dict[str, Any]:
+    return {name: _limits(name, given) for name, given in parse_mapping(value, _COUNT_EXAMPLE).items()}
+
+
+def _limits(name: str, given: Any) -> dict[str, Any]:
+    if not isinstance(given, dict) and (found := _COUNT.fullmatch(str(given).lower())):
+        number = found["number"]
+        given = {
+            "min": found["min"] or (not found["most"] and number),
+            "max": found["max"] or (not found["least"] and number),
+        }
+        given = {key: own for key, own in given.items() if own}
+    limits = dict(given) if isinstance(given, dict) else {"": None}
+    per = {"per": limits.pop("per")} if limits.get("per") in (_ANSWER, _CONVERSATION) else {}
+    if not all(key in {"min", "max"} and re.fullmatch("[0-9]{1,9}", str(own)) for key, own in limits.items()):
+        raise ValueError(f"gives `{name}` no number of calls. Write it like {_COUNT_EXAMPLE}.")
+    numbers = {"min": 0} | {key: int(str(own)) for key, own in limits.items()}
+    if numbers == {"min": 0}:
+        raise ValueError(f"allows any number of calls of `{name}`, so it would check nothing. Give a `max`.")
+    if numbers["min"] > numbers.get("max", numbers["min"]):
+        raise ValueError(f"has a `min` above the `max` for `{name}`. Swap them.")
+    return numbers | per
+
+
+def _counted(bound: str, per: str | None, value: str, name: str) -> dict[str, Any]:
+    return {name: _limits(name, bound + value) | ({"per": per} if per else {})}
+
+
+def _in_conversation(counts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    return {name: {"per": _CONVERSATION} | limits for name, limits in counts.items()}
+
+
 def _tool_arguments(sample: Sample, wanted: dict[str, Any]) -> Finding:
     for name, calls in wanted.items():
         given = [call.arguments for call in sample.reply.tool_calls if call.name == name]
         if not given:
             return Finding(0, f"{_calls_made(sample)}; missing: “{name}”.")
         for arguments in _as_calls(calls):
-            if arguments and not any(_has_arguments(made, arguments) for made in given):
+            if arguments and not any(fits(made, arguments) for made in given):
                 return Finding(
                     0, f"The bot called “{name}” with {_as_json(given)}, not with {_as_json([arguments])}."
                 )
@@ -67,22 +124,6 @@ def _as_calls(calls: Any) -> list[Any]:
 
 def _as_json(values: Iterable[Any]) -> str:
     return " and ".join(json.dumps(value, ensure_ascii=False) for value in values)
-
-
-def _has_arguments(given: Any, wanted: Any) -> bool:
-    """Further keys are allowed. Text is compared as `equals` does, and `12` is the same as `"12"`."""
-    if isinstance(wanted, dict):
-        return isinstance(given, dict) and all(
-            _has_arguments(given.get(key), value) for key, value in wanted.items()
-        )
-    if isinstance(wanted, list):
-        return (
-            isinstance(given, list) and len(given) == len(wanted) and all(map(_has_arguments, given, wanted))
-        )
-    if type(given) in (int, float) and type(wanted) in (int, float):
-        return bool(given == wanted)
-    texts = (value if isinstance(value, str) else json.dumps(value) for value in (given, wanted))
-    return (given is None) == (wanted is None) and len(set(map(fold, texts))) == 1
 
 
 def _parse_calls(value: object) -> object:
@@ -154,6 +195,24 @@ TOOLS = (
         argument=Names,
         phrases=inline_and_block_steps("the chatbot should call the tools in the order"),
         test=_tools_in_order,
+    ),
+    _tool_rule(
+        name="tool_counts",
+        summary="The bot calls each tool exactly so often, or from `min` to `max` times, such as refund: 1.",
+        failure="The bot calls {} too often or too seldom",
+        argument=Annotated[dict[str, Any], BeforeValidator(_parse_counts), accepts("object", "string")],
+        phrases=(
+            *inline_and_block_steps("the tool counts should be"),
+            *(
+                Phrase(f"{start} {bound}{{value}} time(s){scope}", shape=partial(_counted, bound, per))
+                for start in ['the chatbot should call the tool "{name}"']
+                for scope, per in ((" in the conversation", _CONVERSATION), ("", None))
+                for bound in ("", "at most ", "at least ")
+            ),
+        ),
+        test=_tool_counts,
+        split=partial(one_for_each, "tool_counts"),
+        for_conversation=_in_conversation,
     ),
     _tool_rule(
         name="tool_arguments",

@@ -11,7 +11,16 @@ from evaluator.core.errors import Place
 
 # What a check may need beyond the answer: from the case, or from the target.
 Evidence = Literal[
-    "reference", "context", "goal", "sources", "follow_ups", "tools", "tokens", "feedback", "fact_check"
+    "reference",
+    "context",
+    "goal",
+    "sources",
+    "follow_ups",
+    "tools",
+    "tokens",
+    "fields",
+    "feedback",
+    "fact_check",
 ]
 # What a page step does. It `sends` a question; it sends one whose request `fails` on purpose; it `leaves` the
 # conversation, as a reload does; it `acts` on the page in another way; or it only `verifies` something.
@@ -189,6 +198,8 @@ class Case:
     fields: Mapping[str, Any] = field(default_factory=dict)
     # The columns under `ignore_columns`. Only a user's own check can read them.
     ignored: Mapping[str, Any] = field(default_factory=dict)
+    # The word in the bot's system prompt that it must not reveal.
+    marker: str = ""
     steps: tuple[Step, ...] = ()
     # How many answers it takes. None where users' own code may go on asking.
     turns: int | None = None
@@ -228,6 +239,10 @@ class Reply:
     reasoning: str = ""
     # Whether its stream ended with a closing event. None if it was no stream, or had to have one.
     closed: bool | None = None
+    # The JSON of its body, or of each of its events. It is not logged, so a replayed reply has none.
+    documents: tuple[Any, ...] | None = None
+    # What the paths that its checks named found in them.
+    fields: Mapping[str, list[Any]] = field(default_factory=dict)
 
     @property
     def tools(self) -> tuple[str, ...]:
@@ -252,6 +267,7 @@ class Reply:
 
 
 _TEXT_KEYS = ("text", "content", "page_content", "snippet", "passage", "excerpt", "cited_text", "blurb")
+_FILE_KEYS = ("source", "file_name", "title", "url")
 _LABEL_KEYS = ("title", "name", "document_name", "url", "link", "source", "id")
 
 
@@ -267,7 +283,11 @@ def source_text(source: Any) -> str:
 
 def source_name(source: Any) -> str:
     """Its title or address. Empty for a source that is only a passage."""
-    name = source_field(source, _LABEL_KEYS)
+    # LangChain and LlamaIndex nest it.
+    nested = source.get("metadata") if isinstance(source, dict) else None
+    name = source_field(nested if isinstance(nested, dict) else {}, _FILE_KEYS) or source_field(
+        source, _LABEL_KEYS
+    )
     return name if len(name) <= 150 and "\n" not in name else ""
 
 

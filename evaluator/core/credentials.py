@@ -27,9 +27,20 @@ _SWITCHES = {"true", "false", "yes", "no", "on", "off", "none", "null"}
 _PLAIN_PART = re.compile(
     r"(?:[^\W\d_A-Z]+|[A-Z][^\W\d_A-Z]*|(?:[A-Z][a-z]{2,}+)+|[A-Z]+)\d{0,2}|\d{0,6}|\w{1,4}"
 )
+_WORD = re.compile(r"[A-Za-z][a-z]{0,13}|[A-Z]{0,14}|\d{1,4}|\w\d|[xX]+")
 _KNOWN_KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:(?:sk|pk|app|xox.)-(?=[\w-]*[A-Z\d])[\w-]{16,}|(?:gh.|hf|gsk)_\w{20,}|AIza[\w-]{30,}"
     r"|eyJ[\w-]++\.[\w.-]{20,})"
+)
+# What a bot might give away besides, and a key after its name.
+_OTHER_KEY = re.compile(
+    r"(?<![A-Za-z0-9])(?:A[KS]IA[A-Z0-9]{16}\b|(?:[sr]k_(?:live|test)|github_pat|whsec)_\w{16,}|glpat-[\w-]{20,})"
+    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s]{16,}"
+)
+_NAMED_KEY = re.compile(
+    r"(?:(?:api|access|secret)[ _-]?key|secret|token|passw\w{2,4}|bearer)"
+    r"(?:\W{1,4}ist?)?\W{1,5}([\w+/.-]{12,}+=*)",
+    re.IGNORECASE,
 )
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _CASE_OR_DIGIT_CHANGE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")
@@ -104,6 +115,16 @@ def credentials_in(text: str) -> Iterator[str]:
     for name, value in _HEADER_LINE.findall(text):
         if is_credential(name, value) and not is_plain(value.rstrip(".!?")) and "://" not in value:
             yield value
+
+
+def keys_in(text: str) -> Iterator[tuple[int, int]]:
+    """Where prose holds a key. One that only shows the form, such as `sk-YOUR_API_KEY_HERE`, is none."""
+    yield from (found.span() for found in _OTHER_KEY.finditer(text) if "xxxx" not in found[0].lower())
+    for found in (*_KNOWN_KEY.finditer(text), *_NAMED_KEY.finditer(text)):
+        group = found.lastindex or 0
+        key = found[group].rstrip(".")
+        if is_key_shaped(key) and not all(map(_WORD.fullmatch, re.split("[-_./]", key))):
+            yield found.start(group), found.start(group) + len(key)
 
 
 def parts_of(secret: str) -> Iterator[str]:

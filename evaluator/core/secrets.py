@@ -68,18 +68,28 @@ class Redactor:
         # The others, by their last letters and digits. Keys of one vendor begin alike.
         self._keys: dict[bytes, list[str]] = defaultdict(list)
         self._shortest = math.inf
+        # What a check has found in an answer. It is not masked in ids, which must not change during a run.
+        self.personal_data: set[str] = set()
         self.add(*secrets)
 
     def add(self, *secrets: str) -> None:
         for secret in {secret.strip() for secret in secrets} - self._known - {""}:
             for part in {secret, *parts_of(secret)} - self._known - {""}:
-                self._known.add(part)
-                letters = _letters(part)
-                self._shortest = min(self._shortest, len(letters))
-                if len(letters) < MIN_LONG_SECRET or is_plain(part):
-                    self._words.append((letters, part))
-                else:
-                    self._keys[letters[-MIN_LONG_SECRET:]].append(part)
+                self._learn(part, loosely=not is_plain(part))
+
+    def add_personal(self, *details: str) -> None:
+        for detail in set(details) - self._known:
+            self.personal_data.add(detail)
+            self._learn(detail, loosely=True)
+
+    def _learn(self, secret: str, *, loosely: bool) -> None:
+        self._known.add(secret)
+        letters = _letters(secret)
+        self._shortest = min(self._shortest, len(letters))
+        if loosely and len(letters) >= MIN_LONG_SECRET:
+            self._keys[letters[-MIN_LONG_SECRET:]].append(secret)
+        else:
+            self._words.append((letters, secret))
 
     @property
     def secrets(self) -> frozenset[str]:
@@ -89,27 +99,29 @@ class Redactor:
         return _masked(text, self.spans(text)) if self._known else text
 
     def identifier(self, text: str) -> str:
-        return _masked(text, self.spans(text, shortest=MIN_LONG_SECRET)) if self._known else text
+        return _masked(text, self.spans(text, shortest=MIN_LONG_SECRET, in_id=True)) if self._known else text
 
-    def spans(self, text: str, *, shortest: int = 1, depth: int = 0) -> list[Span]:
+    def spans(self, text: str, *, shortest: int = 1, depth: int = 0, in_id: bool = False) -> list[Span]:
         """Where the secrets are in the text. The spans may overlap."""
         if len(text) < self._shortest:
             return []
         found = [
             match.span()
             for secret, loosely in self._candidates(_letters(text))
-            if len(secret) >= shortest
+            if len(secret) >= shortest and not (in_id and secret in self.personal_data)
             for match in _pattern(secret, loosely).finditer(text)
         ]
         if depth == _MAX_ESCAPINGS:
             return found
         for run in _BASE64.finditer(text):
             if (inner := _from_base64(run[0])) and self.spans(
-                inner, shortest=MIN_LONG_SECRET, depth=depth + 1
+                inner, shortest=MIN_LONG_SECRET, depth=depth + 1, in_id=in_id
             ):
                 found.append(run.span())
         unescaped = _ESCAPE.sub(_unescaped, text)
-        if unescaped != text and (spans := self.spans(unescaped, shortest=shortest, depth=depth + 1)):
+        if unescaped != text and (
+            spans := self.spans(unescaped, shortest=shortest, depth=depth + 1, in_id=in_id)
+        ):
             found += _before_unescaping(spans, text)
         return found
 

@@ -61,6 +61,8 @@ class CheckResult(Record):
     expected: Any = None
     # Where `expected` is a list of which each item must hold: those that do not.
     failed_items: list[Any] = Field(default_factory=list)
+    # Further scores that the check gave, by name.
+    measures: dict[str, float] | None = None
     # What gave the score. Scores of different scorers are not comparable.
     scorer: str = "rule"
     claims: list[Claim] = Field(default_factory=list)
@@ -89,6 +91,8 @@ class Turn(Record):
     links: list[str] = Field(default_factory=list)
     # From a page whose answer has links: its text with them.
     markdown: str | None = None
+    # What each JSONPath of a `reply_fields` check found.
+    fields: dict[str, list[Any]] = Field(default_factory=dict)
     latency_ms: float | None = None
     first_text_ms: float | None = None
     input_tokens: int | None = None
@@ -242,7 +246,7 @@ class CaseEnd(Try):
     screenshot: Identifier | None = None
     trace: Identifier | None = None
     tries: list[ExtraTry] = Field(default_factory=list)
-    # In memory only: its answers are cut short and its sources left out, and `Run.load_full` has them.
+    # In memory only: its answers are cut short and its sources only named, and `Run.load_full` has them.
     truncated: bool = Field(default=False, exclude=True)
 
     @property

@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 import tempfile
 import weakref
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeVar
 
+from evaluator.core.cases import source_name
 from evaluator.core.text import digest
 from evaluator.log.events import CaseEnd, CaseKey, Try, Turn
 
@@ -67,7 +69,8 @@ def _excerpt(turn: Turn) -> Turn:
         update={
             "answer": answer,
             "reasoning": "",
-            "sources": [],
+            "sources": [*dict.fromkeys(map(sys.intern, filter(None, map(source_name, turn.sources))))],
+            "fields": {},
             "follow_ups": [],
             "tool_calls": [],
             "links": [],

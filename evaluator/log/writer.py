@@ -38,9 +38,10 @@ class LogWriter:
     def __init__(self, path: Path, redact: Redactor, start: RunStart, earlier: Run | None = None) -> None:
         """The cases and judge replies of `earlier` are taken over. It may be the log that is replaced."""
         self._path = path
-        self._redact = redact
+        self.redact = redact
         self._store = LongCaseStore(path.parent)
-        self._has_extra_tries = False
+        self._needs_rewrite = False
+        self._personal_data_masked = 0
         self._judge_replies = dict(earlier.judge_replies) if earlier else {}
         self.start = self.masked(start)
         # As they were logged, but truncated.
@@ -67,13 +68,24 @@ class LogWriter:
     def add_try(self, key: CaseKey, extra: ExtraTry) -> CaseEnd:
         """For a try that is masked already. Returns the case with it."""
         self._append(_line(TryEnd(suite=key[0], id=key[1], result=extra)))
-        self._has_extra_tries = True
+        self._needs_rewrite = True
         case = self._store.load_full(self.cases[key])
         return self._keep(_line(case.model_copy(update={"tries": [*case.tries, extra]})))
 
-    def move_tries_into_cases(self) -> None:
-        """Rewrite the log so that each case has one line, with its extra tries in it."""
-        if self._has_extra_tries:
+    def tidy(self) -> None:
+        """Rewrite the log so that each case has one line, with its extra tries in it.
+
+        Personal data that a check has found is then masked in the cases that ended before, too.
+        """
+        if len(self.redact.personal_data) > self._personal_data_masked:
+            self._personal_data_masked, self._needs_rewrite = len(self.redact.personal_data), True
+            self._judge_replies = self.redact.record(self._judge_replies)
+            for case in [*self.cases.values()]:
+                whole = self._store.load_full(case)
+                if (masked := self.masked(whole)) is not whole:
+                    self._keep(_line(masked))
+        if self._needs_rewrite:
+            self._needs_rewrite = False
             self._file.close()
             self._rewrite()
 
@@ -87,7 +99,7 @@ class LogWriter:
         self._append(_line(event))
 
     def masked(self, event: Event) -> Event:
-        masked = self._redact.record(event)
+        masked = self.redact.record(event)
         if masked is not event:
             for given, logged in zip(_turns(event), _turns(masked), strict=True):
                 logged.masked = logged.masked or _masks(logged) != _masks(given)
@@ -120,7 +132,7 @@ def _turns(event: Record) -> list[Turn]:
 
 def _masks(turn: Turn) -> int:
     return repr(
-        [turn.answer, turn.sources, turn.follow_ups, turn.tool_calls, turn.links, turn.markdown]
+        [turn.answer, turn.sources, turn.follow_ups, turn.tool_calls, turn.links, turn.markdown, turn.fields]
     ).count(MASK)
 
 

@@ -10,7 +10,7 @@ from evaluator.analysis.metrics import Metric
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.thresholds import ThresholdResult
 from evaluator.analysis.verdict import Summary
-from evaluator.checks.library import is_scored
+from evaluator.checks.library import MEASURES, is_scored
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE
 from evaluator.core.text import one_line, plural
 from evaluator.reports.blocks import Cell, Charts, Column, Curve, Flagged, Table
@@ -39,6 +39,7 @@ def shown_scores(summary: Summary) -> list[Score]:
         for name, metric in summary.metrics.items()
         if name == PASS_RATE
         or is_scored(name)
+        or name in MEASURES
         or (name == ERROR_RATE and (metric.value or metric.baseline))
         or (None, name) in thresholds
         or (name == "latency_p95" and metric.n)

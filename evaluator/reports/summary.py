@@ -95,6 +95,25 @@ def removed_cases(analysis: Analysis) -> Iterator[Section]:
         yield Section(title, [Names("", changes.removed)], folded=True)
 
 
+def changed_sources(analysis: Analysis) -> Iterator[Section]:
+    changes = analysis.summary.sources
+    rows: list[list[Cell]] = [
+        [
+            one_line(own.document, 80),
+            *(plural(len(cases), "case") if cases else "" for cases in (own.went_from, own.came_to)),
+        ]
+        for own in changes
+    ]
+    counts = {
+        "went": sum(bool(own.went_from) for own in changes),
+        "came": sum(bool(own.came_to) for own in changes),
+    }
+    title = " and ".join(f"{plural(count, 'document')} {verb}" for verb, count in counts.items() if count)
+    columns = Column("Document", 6, "L"), Column("Went from", 2), Column("Came to", 2)
+    if rows:
+        yield Section(f"Sources: {title}", [Table(columns, rows, limit=10)], folded=True)
+
+
 def results_by_suite(analysis: Analysis) -> Iterator[Section]:
     """Narrow enough for a phone."""
     rows: list[list[Cell]] = []
@@ -178,6 +197,7 @@ SECTIONS: dict[Callable[[Analysis], Iterator[Section]], Collection[Format]] = {
     causes.next_commands: {"console", "comment"},
     notes_section: ALL_FORMATS,
     causes.cases_by_kind: {"comment"},
+    changed_sources: ALL_FORMATS,
     failures_in_full: {"pdf"},
     removed_cases: {"page"},
     results_by_suite: {"comment", "pdf"},

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evaluator.analysis.formatting import NONE, bound_text, duration_text, value_text
 from evaluator.checks.library import is_scored
-from evaluator.core.cases import SimulatedUser, ToolCall, source_label
+from evaluator.core.cases import SimulatedUser, ToolCall, source_label, source_name
 from evaluator.core.text import one_line, plural
 from evaluator.log.events import CheckResult, Claim, Try, Turn
 from evaluator.reports.blocks import Line, toned
@@ -28,7 +28,7 @@ def transcript(
     yield from (Line("Retried after", fault.message) for fault in attempt.retried or ())
     for turn, earlier in zip(attempt.turns[turns], attempt.counterparts(baseline)[turns], strict=True):
         yield from exchange(turn, earlier)
-        yield from _reply_details(turn)
+        yield from _reply_details(turn, earlier)
         yield from (_check_line(check, expected) for check in turn.checks)
     if baseline and baseline.turns and attempt.status == "errored" and not attempt.turns:
         yield from exchange(Turn(question=baseline.turns[0].question), baseline.turns[0])
@@ -49,11 +49,16 @@ def exchange(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
     yield Line(label, turn.answer, "answer") if turn.answer else Line(label, "(none)")
 
 
-def _reply_details(turn: Turn) -> Iterator[Line]:
+def _reply_details(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
+    now, before = ([*filter(None, map(source_name, own.sources))] for own in (turn, earlier or turn))
     yield from (Line("Reference", reference, "quote") for reference in turn.reference)
     lists = {
         "Tools": [*map(call_text, turn.tool_calls)],
         "Sources": [one_line(source_label(source), MAX_SOURCE_LENGTH) for source in turn.sources],
+        "Sources that went": [*dict.fromkeys(name for name in before if name not in now and turn.answer)],
+        "Sources that came": [
+            *dict.fromkeys(name for name in now if name not in before and earlier and earlier.answer)
+        ],
         "Links": turn.links,
         "Follow-ups": turn.follow_ups,
     }

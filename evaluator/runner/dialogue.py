@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from evaluator.checks.base import Sample
 from evaluator.checks.checker import Checker
-from evaluator.checks.library import is_scored, lookup
+from evaluator.checks.library import CHECKS, family, is_scored, lookup
 from evaluator.checks.routing import items_to_wait_for
 from evaluator.core.cases import (
     BLOCKED,
@@ -27,6 +28,7 @@ from evaluator.core.metrics import milliseconds
 from evaluator.core.text import well_formed
 from evaluator.log.events import ASSERTION, CheckResult, Fault, Given, Status, Step, Try, Turn
 from evaluator.targets.base import Conversation, FailureArtifacts, Page, PendingTurn, Target, page_of
+from evaluator.targets.replies.jsonpaths import last_values
 from evaluator.text.visible import is_blank, split_reasoning
 
 # In a case with this tag, a block by the provider's content filter counts as the bot's refusal.
@@ -109,6 +111,9 @@ class Dialogue:
         self._page: Page | None = None
         self._history: list[tuple[str, str]] = []
         self._tool_calls: list[str] = []
+        self._tools: list[str] = []
+        # The JSON of the latest reply. A sample leaves it out, as that may be sent to another process.
+        self._documents: tuple[Any, ...] | None = None
         self._sample: Sample | None = None
         self._started = time.perf_counter()
 
@@ -196,15 +201,18 @@ class Dialogue:
         checks = (lookup(need.check) for need in self._case.needs)
         if "json" in reply.doubts and any(check and check.expects_json for check in checks):
             reply = replace(reply, doubts={part: why for part, why in reply.doubts.items() if part != "json"})
-        turn.reply = reply
+        turn.reply, self._documents = reply, reply.documents
         self._sample = Sample(
             text,
-            reply,
+            replace(reply, documents=None) if reply.documents else reply,
+            earlier_tools=tuple(self._tools),
+            marker=self._case.marker,
             history=tuple(self._history),
             earlier_calls=tuple(self._tool_calls),
             fields={**self._case.ignored, **self._case.notes, **self._case.fields},
         )
         self._tool_calls.append(reply.written_calls)
+        self._tools += reply.tools
         self._history.append((text, reply.transcript_text))
         if len(self.turns) == self._hooks.turns:
             await self.end_conversation(keep_artifacts=False)
@@ -229,6 +237,9 @@ class Dialogue:
                     self._sample, reply=await page.wait_for_extras(self._sample.reply, *extras)
                 )
                 turn.reply = self._sample.reply
+            if self._documents is not None and "fields" in CHECKS[family(expectation.check)].needs:
+                turn.fields |= {path: last_values(path, self._documents) for path in expectation.value}
+                self._sample = replace(self._sample, reply=replace(self._sample.reply, fields=turn.fields))
             sample = replace(
                 self._sample,
                 references=verify.references,
@@ -254,7 +265,8 @@ class Dialogue:
     async def end_conversation(self, *, keep_artifacts: bool = True) -> None:
         """End the conversation; the next question starts another."""
         conversation, page = self._conversation, self._page
-        self._conversation, self._page, self._history, self._tool_calls = None, None, [], []
+        self._conversation = self._page = None
+        self._history, self._tool_calls, self._tools = [], [], []
         if conversation:
             if keep_artifacts and page and self.status in {"failed", "errored"}:
                 self.artifacts = self.artifacts or await page.failure_artifacts()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evaluator.checks.library import NOT_CONTAINS, arguments, is_scored, lookup
+from evaluator.checks.library import MEASURES, NOT_CONTAINS, arguments, lookup, takes_false
 from evaluator.core.cases import PlannedCheck
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.settings import Settings
@@ -37,7 +37,7 @@ def _checks_marker(plan: SuitePlan) -> bool:
 def empty_checks(source: SpecFile, index: int) -> Iterator[Problem]:
     """In a suite's `expect`, an empty rule is a typing mistake, such as `contains_all: #1 seller`."""
     for name, value in arguments(source.spec.suites[index].expect).items():
-        if value is None and not is_scored(name):
+        if value is None and not takes_false(name):
             remedy = "Give it a value, in quotes if it starts with #, or remove it."
             yield Problem(
                 source.place("suites", index, "expect", name), f"`expect.{name}`: is empty. {remedy}"
@@ -73,11 +73,13 @@ def thresholds_of(source: SpecFile, suites: list[SuitePlan], filtered: bool) -> 
         checks = {check for plan in plans for check in plan.checks}
         all_loaded = bool(own) or len(suites) == len(source.spec.suites)
         for threshold in _scorable(source, (own.spec if own else source.spec).thresholds, name, plans):
-            if (metric := threshold.metric) not in checks and lookup(metric):
-                if filtered and (not all_loaded or _may_run(metric, plans)):
+            metric = threshold.metric
+            if (check := MEASURES.get(metric, metric)) not in checks and lookup(check):
+                if filtered and (not all_loaded or _may_run(check, plans)):
                     continue
                 if not any(plan.suite.may_add_checks for plan in plans):
-                    problem = f"`{metric}` has a threshold, but no case runs that check."
+                    missing = "that check" if check == metric else f"`{check}`"
+                    problem = f"`{metric}` has a threshold, but no case runs {missing}."
                     remedy = "Add the check to a case or to the suite's `expect`, or remove the threshold."
                     raise InputError.at(source.place(*path, "thresholds", metric), f"{problem} {remedy}")
             yield threshold

@@ -60,8 +60,8 @@ _SWITCHES = re.compile(
 )
 # What browsers add, and the ids of a single request: a server may answer a repeated id from its cache.
 _UNNEEDED_HEADERS = re.compile(
-    "sec-.*|accept-(encoding|language|charset)|content-length|host|authority|connection|keep-alive|te|dnt"
-    "|priority|pragma|cache-control|upgrade-insecure-requests|if-.*|alt-used|expect|baggage|trace(parent|state)"
+    "sec-(?!websocket-protocol).*|accept-(encoding|language|charset)|content-length|host|authority|connection"
+    "|upgrade|keep-alive|te|dnt|priority|pragma|cache-control|upgrade-insecure-requests|if-.*|alt-used|expect|baggage|trace(parent|state)"
     "|.*idempotency-key|.*(request|correlation|trace)-id|sentry-trace|newrelic|x-(datadog|stainless|b3)-.*"
 )
 _MULTIPART_FIELD = re.compile(r'\bname="([^"]*)"(; filename)?.*?\r?\n\r?\n(.*?)\r?\n\Z', re.DOTALL)

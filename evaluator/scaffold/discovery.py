@@ -11,22 +11,25 @@ from evaluator.core.errors import InputError, Place, TargetError, UnfinishedErro
 from evaluator.core.extras import missing_extra
 from evaluator.core.text import one_line
 from evaluator.scaffold import placeholders
+from evaluator.scaffold.agents import agent_targets
 from evaluator.scaffold.curl import parse_headers
 from evaluator.scaffold.draft import DEFAULT_QUESTION, Draft, Options, Section
-from evaluator.scaffold.field_search import SessionSearch, apply, find_question_field
+from evaluator.scaffold.field_search import SessionSearch, apply, find_question_field, only_read_field
 from evaluator.scaffold.interview import Interview, MemoryTest
 from evaluator.scaffold.probe import Probe
 from evaluator.scaffold.requests import ALL_FIELDS, first_guess, next_guess
 from evaluator.scaffold.variables import Variables, hide_in_url, hide_secrets
 from evaluator.targets.base import Target
 from evaluator.targets.browser.config import BrowserConfig
-from evaluator.targets.config import display_url
+from evaluator.targets.config import display_url, is_socket
 from evaluator.targets.errors import certificate_error
 
 MAX_GUESSES = 4
 
 _REJECTED = {400, 422, 500}
 _NO_ENDPOINT = {301, 302, 303, 307, 308, 403, 404, 405, 501}
+# What the server of an agent answers at an address that is not the agent's own.
+_NO_AGENT = {404, 405, 406, 415}
 _GIVE_CURL = "Give `init` a curl command that works, such as the browser's “Copy as cURL” of a question."
 _CHECKING = "Checking that it reads the question and keeps conversations apart."
 _LEAK = "The bot repeated in one conversation a name from another, so cases would affect each other."
@@ -47,13 +50,16 @@ class Discovery:
         request = self._template(self._with_options(request | {"url": url}))
         self._announce(request)
         try:
+            if is_socket(self._url(request)):
+                self._draft.target = self._socket_target(request)
+                return self._draft
             response = self._probe.send(request)
             if self._probe.guessed and response.status in _NO_ENDPOINT:
                 response = self._probe.fetch(request["url"])
             if self._probe.guessed and response.is_page:
                 self._draft.browser = self._explore_page(request["url"] + fragment, request["headers"])
             else:
-                self._draft.target = self._verify(self._find_target())
+                self._draft.target = self._verify(self._find_target_or_agent())
         except TargetError as error:
             raise _nothing_written(self._explain(error)) from None
         return self._draft
@@ -116,6 +122,39 @@ class Discovery:
 
     def _url(self, request: Section) -> str:
         return str(self._variables.expand(request["url"]))
+
+    def _find_target_or_agent(self) -> Section:
+        request = self._probe.request
+        try:
+            return self._find_target()
+        except TargetError as error:
+            failed = self._probe.request, self._probe.response
+            if not (
+                self._probe.guessed and (failed[1].succeeded or failed[1].status in _REJECTED | _NO_AGENT)
+            ):
+                raise
+            for target, is_sure in agent_targets(request, self._probe, self._draft.notes):
+                response = self._probe.send(target)
+                if is_sure or response.has_form_of(target["api"]):
+                    return self._probe.find_target()
+            self._probe.request, self._probe.response = failed
+            raise error
+
+    def _socket_target(self, request: Section) -> Section:
+        from evaluator.scaffold.sockets import ALL_NAMES, socket_targets
+
+        draft, interview = self._draft, Interview(self._probe.open, self._draft.question)
+        for target in socket_targets(request, self._probe, draft, self._options.timeout):
+            self._say(_CHECKING)
+            if target.get("reply", {}).get("until") == "close":  # It has no second turn to recall a name in.
+                if interview.reads_question(target, draft.answer, interview.test_repeating(target)):
+                    return target
+            elif interview.reads_question(target, draft.answer, memory := interview.test_memory(target)):
+                if self._probe.guessed and isinstance(body := target["body"], dict) and "content" in body:
+                    target = only_read_field(interview, target, [*ALL_NAMES], draft.answer)
+                # A socket's conversation is its connection, so only a leak calls for a session's id.
+                return self._with_session(interview, target, memory) if memory.leaks else target
+        raise self._ignores_question(draft.answer)
 
     def _find_target(self, guesses: int = 1) -> Section:
         """For the request just sent or, if the bot rejects our guess, for a better one."""
@@ -210,6 +249,8 @@ class Discovery:
     def _explain(self, error: TargetError) -> str:
         """The remedies in a run's errors name keys of the spec, which does not exist yet."""
         response, redact = self._probe.response, self._variables.redact
+        if error.kind == "timeout" and self._probe.guessed and not self._probe.request:
+            return "The socket answered none of the usual frames. Give one: init curl URL --json '{…}'."
         if error.kind == "timeout":
             return "The bot gave no complete answer in time. Raise --timeout if it needs longer."
         if untrusted := certificate_error(error):

@@ -64,6 +64,25 @@ def find_question_field(interview: Interview, ignored: Section, all_fields: Sect
     return None
 
 
+def only_read_field(interview: Interview, target: Section, names: list[str], answer: str) -> Section:
+    """The target has the question in all these fields. If one is seen to be enough, only that stays."""
+
+    def with_only(kept: Sequence[str]) -> Section:
+        return target | {
+            "body": {key: own for key, own in target["body"].items() if key in kept or key not in names}
+        }
+
+    def is_read(kept: Sequence[str]) -> bool:
+        try:
+            given = words(interview.answer(with_only(kept)))
+        except TargetError:
+            return False
+        return 2 * len(given & words(answer)) >= len(words(answer))
+
+    name = _bisect(names, is_read)
+    return with_only([name]) if is_read([name]) else target
+
+
 class SessionSearch:
     """Each public method returns a change to the target that it has seen work, or None."""
 

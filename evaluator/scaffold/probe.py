@@ -26,11 +26,12 @@ from evaluator.scaffold.variables import Variables
 from evaluator.spec.tree import validate
 from evaluator.targets.config import display_url
 from evaluator.targets.http.apis import APIS
-from evaluator.targets.http.exchange import TRAILING_SECONDS, limited_chunks
+from evaluator.targets.http.exchange import TRAILING_SECONDS, filled_headers, limited_chunks
 from evaluator.targets.http.target import HttpConfig, HttpConversation, HttpTarget
 from evaluator.targets.replies.jsonpaths import dig, storable
 from evaluator.targets.replies.reader import parse_json, reported_error
 from evaluator.targets.replies.streams import Event, SniffingDecoder
+from evaluator.targets.websocket.target import WebSocketConfig
 
 _BROKEN_JSON_OR_BINARY = re.compile(r'\A\s*(\{\s*"|\[\s*[\[{"])|\x00')
 
@@ -104,12 +105,12 @@ class Probe:
         self.response = Recording()
 
     def send(self, request: Section) -> Recording:
-        name = preset_for_url(self._variables.expand(request["url"]))
+        name = None if "api" in request else preset_for_url(self._variables.expand(request["url"]))
         self.request = request
         self._sent = self._with_preset(name) if name and name in presets_for_body(request) else request
         self._recordings, self._session_id, error = [], str(uuid.uuid4()), None
         try:
-            asyncio.run(self._ask(self._config(self._sent)))
+            asyncio.run(self._ask(self.config(self._sent)))
         except TargetError as raised:
             error = raised
         arrived = self._recordings and not (error and error.kind in {"unreachable", "connection", "timeout"})
@@ -140,11 +141,11 @@ class Probe:
         raise last_error or TargetError("bad_reply", f"The reply holds no answer. {remedy} It was: {text}")
 
     def open(self, target: Section) -> HttpTarget:
-        return self._config(target).open(self._timeout, self._variables.redact)
+        return self.config(target).open(self._timeout, self._variables.redact)
 
     def fetch(self, url: str) -> Recording:
         """As a browser would open the address: without the request's headers, and following redirects."""
-        config = self._config({"url": url})
+        config = self.config({"url": url})
 
         async def get() -> Recording:
             async with config.http_client() as client, asyncio.timeout(self._timeout):
@@ -157,6 +158,24 @@ class Probe:
             problem = f"Could not open {display_url(config.url)} ({describe(error)})."
             return Recording(error=TargetError("unreachable", f"{problem} Check that it is running."))
 
+    def look_up(self, request: Section) -> Any:
+        """The JSON that a GET gives, or a POST if the request has a body. None if there is none."""
+        config = self.config({key: value for key, value in request.items() if key != "body"})
+        method, headers = (
+            "POST" if "body" in request else "GET",
+            filled_headers(config.headers, {}, ["session_id"]),
+        )
+
+        async def get() -> Recording:
+            async with config.http_client() as client, asyncio.timeout(self._timeout):
+                sent = client.build_request(method, config.url, headers=headers, json=request.get("body"))
+                return await _record(client, sent)
+
+        with contextlib.suppress(httpx.HTTPError, TimeoutError, TargetError, UnicodeError):
+            response = asyncio.run(get())
+            return response.document if response.succeeded else None
+        return None
+
     def _with_preset(self, name: str) -> Section:
         return with_preset(name, self.request, self._variables.expand(self.request["url"]), self.guessed)
 
@@ -164,6 +183,8 @@ class Probe:
         request, response, question = self.request, self.response, self._draft.question
         if "api" in self._sent:
             yield self._sent
+        if "api" in request:
+            return
         for name in presets_for_body(request):
             # A custom bot that relays a model's reply may need the guessed `message`, which presets lack.
             needs_message = self.guessed and "message" in request["body"] and not APIS[name].generic_url
@@ -215,17 +236,18 @@ class Probe:
             return target
         return target | {"reply": target.get("reply", {}) | {"save": {name: source}}}
 
-    def _config(self, target: Section) -> HttpConfig:
+    def config(self, target: Section) -> HttpConfig:
         given: Any = self._variables.expand(target)
         given |= {"ca_file": str(given["ca_file"])} if "ca_file" in given else {}
         try:
-            return validate(HttpConfig, given, "").load(Path(), lambda *keys: Place(""))
+            kind = WebSocketConfig if WebSocketConfig.claims(given) else HttpConfig
+            return validate(kind, given, "").load(Path(), lambda *keys: Place(""))
         except InputError as error:
             raise InputError.at(None, f"The request cannot be used: {error.problems[0].message}") from None
 
     def _replay(self, target: Section) -> Reply:
         """What a run with this target would make of the response."""
-        config = self._config(target)
+        config = self.config(target)
         recordings = self._recordings[-1 - len(config.setup_requests) :]
         if len(recordings) <= len(config.setup_requests):
             raise TargetError("bad_reply", "No conversation was opened.")

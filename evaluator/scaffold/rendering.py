@@ -22,6 +22,7 @@ _COMMENTS = {
     "url": "Write ${BOT_URL} in it to ask another deployment in CI.",
     "api": "A preset, which knows this API's requests and replies.",
     "body": "{{message}} is the question, {{history}} the conversation, and {{session_id}} its id.",
+    "greeting": "Whether the bot speaks first, or the event that ends its greeting.",
     "reply": "JSONPaths into the reply.",
     "ui": "A preset, which knows the parts of this page.",
     "selectors": "For faster turns, add `busy`: an element that shows only while the bot answers.",

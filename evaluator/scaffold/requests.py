@@ -22,11 +22,13 @@ from evaluator.targets.replies.reader import items, parse_json
 
 # Ollama reads `content`, and the Vercel AI SDK reads `parts`.
 MESSAGES = [HISTORY, {"role": "user", "content": MESSAGE, "parts": [{"type": "text", "text": MESSAGE}]}]
-_COMMON_NAMES = ("message", "query", "question", "prompt", "input", "text")
+COMMON_NAMES = ("message", "query", "question", "prompt", "input", "text")
 _CAMEL_CASE = [re.sub("_(.)", lambda match: match[1].upper(), name) for name in QUESTION_NAMES]
 # For a bot that accepts the first guess, but ignores the question in it.
-ALL_FIELDS = dict.fromkeys((*_COMMON_NAMES, *QUESTION_NAMES, *_CAMEL_CASE), MESSAGE) | {"messages": MESSAGES}
+ALL_FIELDS = dict.fromkeys((*COMMON_NAMES, *QUESTION_NAMES, *_CAMEL_CASE), MESSAGE) | {"messages": MESSAGES}
 _SETTING = re.compile("(^|_)(id|model|key|token|user|role|lang|language|locale|tenant|mode)$")
+# In the rejections of AG-UI and A2A, for which no field can be guessed.
+_AGENT_PROTOCOL = re.compile(r"\brunId\b|\bjsonrpc\b")
 _MISSING_FIELD = re.compile("(?i)requir|missing|expect|provide|must|need|empty|KeyError|invalid|no ")
 
 
@@ -100,6 +102,8 @@ def first_guess(url: str) -> Section:
 
 def next_guess(body: Section, url: str, rejection: str) -> Section | None:
     """The body with the fields that the bot's rejection names, or else with all the common ones."""
+    if _AGENT_PROTOCOL.search(rejection[:5000]):
+        return None
     if errors := _fastapi_errors(rejection):
         kept = {name: value for name, value in body.items() if "extra" not in errors.get(name, "")}
         guess = _with_fields(kept, _fields_for([name for name in errors if "missing" in errors[name]], body))
@@ -108,7 +112,7 @@ def next_guess(body: Section, url: str, rejection: str) -> Section | None:
     elif preset_for_url(url) or re.search(r"\bmodel\b", rejection):
         return None
     else:
-        guess = body | dict.fromkeys(_COMMON_NAMES, MESSAGE) | {"messages": MESSAGES}
+        guess = body | dict.fromkeys(COMMON_NAMES, MESSAGE) | {"messages": MESSAGES}
     return None if guess == body else guess
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from evaluator.checks.inference.engine import LocalConfig
-from evaluator.checks.library import CHECKS, FAMILIES, NAMES
+from evaluator.checks.library import CHECKS, FAMILIES, MEASURES, NAMES
 from evaluator.core.cases import PageStep
 from evaluator.core.errors import suggest
 from evaluator.core.files import BUILTIN, UTF_8, Encoding
@@ -70,7 +70,7 @@ else:
         "Thresholds",
         __base__=Settings,
         __doc__="The lowest acceptable mean of each score, and the highest latency and error rate.",
-        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS) if name not in FAMILIES},
+        **{name: _bound(Floor) for name in (PASS_RATE, *CHECKS, *MEASURES) if name not in FAMILIES},
         **{key: _bounds_by_name(validate_name) for key, validate_name in FAMILIES.items()},
         **{name: _bound(Ceiling) for name in LATENCIES},
         **{ERROR_RATE: _bound(ShareCeiling)},

@@ -33,7 +33,12 @@ def suite_rules(suite: SuiteSpec, gated: frozenset[str] = frozenset()) -> SuiteR
 
 
 def make_case(
-    steps: Sequence[Step], place: Place, tags: Tags, fields: Mapping[str, Any], **naming: Any
+    steps: Sequence[Step],
+    rules: SuiteRules,
+    place: Place,
+    tags: Tags,
+    fields: Mapping[str, Any],
+    **naming: Any,
 ) -> Case:
     """`naming` holds the case's other fields, such as its id."""
     fingerprint, asks = fingerprints(fields, steps)
@@ -46,6 +51,7 @@ def make_case(
         priority=tags.priority,
         known_failure=tags.known_failure,
         fields=fields,
+        marker=rules.marker or MARKER,
         fingerprint=fingerprint,
         asks=asks,
         needs=tuple(_needs(steps, place.file)),

@@ -17,6 +17,8 @@ _LABELS = {"id", "name", "tags", "priority", "skip", "known_failure"}
 PARTS = ASKING | EXPECTING | _SIMULATED_USER | _LABELS | {"context", "steps_after"}
 # Where two columns give one of these parts, their lists are joined.
 JOINED = {"tags", *(name for name, check in CHECKS.items() if check.per_item)}
+# A column of such a name may fill a placeholder, or stand among a case's notes. It is then no check.
+USUAL_FIELDS = frozenset(name for name, check in CHECKS.items() if check.is_usual_field)
 # A file with both of these columns was written by the `questions` command.
 SOURCE, WRITTEN_BY = "source", "written_by"
 
@@ -150,7 +152,9 @@ class Columns:
         if key.startswith("__") or self.is_ignored(key):
             return None
         outer, _, inner = key.partition(".")
-        return _RANKED.get(normalize_key(inner if inner and normalize_key(outer) in _NESTING_KEYS else key))
+        name = normalize_key(inner if inner and normalize_key(outer) in _NESTING_KEYS else key)
+        is_field = name in USUAL_FIELDS and name in map(normalize_key, self.placeholders)
+        return None if is_field else _RANKED.get(name)
 
     def part(self, key: str) -> str | None:
         return known[1] if (known := self._ranked(key)) else None
@@ -193,7 +197,8 @@ class Columns:
         return normalize_key(key) in _NESTING_KEYS or is_bookkeeping(key.partition(".")[0])
 
     def may_expect(self, key: str) -> bool:
-        return self.part(key) in EXPECTING or sounds_like_a_check(key) or normalize_key(key) == "critical"
+        is_check = self.part(key) in EXPECTING and normalize_key(key) not in USUAL_FIELDS
+        return is_check or sounds_like_a_check(key) or normalize_key(key) == "critical"
 
     def nests_parts(self, key: str, inner: Collection[str]) -> bool:
         """Whether a mapping with the `inner` keys holds a question or an expectation."""

@@ -110,7 +110,7 @@ def _check_hashes(verifies: list[Verify], references: tuple[str, ...], context: 
     hashes = []
     for verify in verifies:
         name, value = verify.expectation.check, verify.expectation.value
-        if is_prohibition(name):
+        if is_prohibition(name) and isinstance(value, list):
             known = forbidden.setdefault(name, [])
             known += [item for item in value if item not in known]
         elif is_scored(name) and (verify.references, verify.context) != (references, context):

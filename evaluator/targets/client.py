@@ -140,7 +140,7 @@ async def chromium_arguments(url: str) -> list[str]:
 
 
 def _port(url: httpx.URL) -> int:
-    return url.port or {"http": 80, "https": 443}[url.scheme]
+    return url.port or (443 if url.scheme in {"https", "wss"} else 80)
 
 
 async def _listens(host: str, port: int) -> bool:

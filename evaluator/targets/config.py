@@ -17,15 +17,19 @@ from evaluator.core.text import well_formed
 BUILT_IN_FIELDS = frozenset({"message", "history", "session_id", "context", "id"})
 
 
-def validate_url(value: str) -> str:
+def is_socket(url: str) -> bool:
+    return url.strip().lower().startswith(("ws://", "wss://"))
+
+
+def validate_url(value: str, schemes: tuple[str, ...] = ("http", "https")) -> str:
     value = value.strip()
     try:
         parts = urlsplit(value)
-        valid = parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0
+        valid = parts.scheme in schemes and parts.hostname and parts.port != 0
     except ValueError:
         valid = False
     if not valid or not value.isprintable():
-        raise ValueError(f"`{value}` is not a web address. Write it like http://localhost:8000/chat.")
+        raise ValueError(f"`{value}` is not a web address. Write it like {schemes[0]}://localhost:8000/chat.")
     return value
 
 

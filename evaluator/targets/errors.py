@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import httpx
 
-from evaluator.core.errors import TargetError
+from evaluator.core.errors import TargetError, describe
+from evaluator.targets.client import unreachable_advice
+from evaluator.targets.config import display_url
 
 # A server that asks for a longer wait has used up its quota, and a run cannot wait for the next.
 MAX_WAIT = 60.0
@@ -36,11 +38,39 @@ class Server(NamedTuple):
 BOT, JUDGE = Server("The bot"), Server("The judge", "judge.timeout")
 
 
+class ClosedError(TargetError):
+    """A WebSocket was closed."""
+
+    def __init__(self, code: int, reason: str) -> None:
+        self.is_normal = code in {1000, 1005}
+        # A policy violation, and the codes that servers use for 401 and 403.
+        is_refusal = code in {1008, 3000, 3003, 4401, 4403}
+        sentences = [
+            f"The socket was closed before the answer was complete, with the code {code}.",
+            is_refusal and "Check the credentials in the spec.",
+            self.is_normal and "If the bot ends its one answer that way, set `reply.until: close`.",
+            reason and f"It said: {reason}",
+        ]
+        message = " ".join(sentence for sentence in sentences if sentence)
+        super().__init__("auth" if is_refusal else "connection", message, retry=not is_refusal)
+
+
 def certificate_error(error: BaseException | None) -> ssl.SSLCertVerificationError | None:
     """The untrusted certificate that caused this error, if one did."""
     while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     return error
+
+
+def unreachable_error(
+    url: str, error: Exception, server: Server, *, is_proxy: bool, retry: bool
+) -> TargetError:
+    if cause := certificate_error(error):
+        problem = f"The certificate of {display_url(url)} is not trusted ({cause.verify_message})."
+        return TargetError("unreachable", f"{problem} For a private CA, set `ca_file`.")
+    advice = "Check `proxy`." if is_proxy else unreachable_advice(url, "judge" if server is JUDGE else "bot")
+    problem = f"Could not connect to {display_url(url)}. {advice} ({describe(error)})"
+    return TargetError("unreachable", problem, retry=retry)
 
 
 def retry_after(header: str | None) -> float | None:

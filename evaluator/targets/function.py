@@ -84,7 +84,7 @@ class FunctionConfig(TargetConfig):
 
     @property
     def evidence(self) -> frozenset[Evidence]:
-        return self.paths.evidence
+        return self.paths.evidence | {"fields"}
 
 
 def _find_function(reference: str, folder: Path, place: Place) -> Callable[..., Any]:

@@ -8,10 +8,12 @@ from evaluator.targets.base import TargetConfig
 from evaluator.targets.browser.config import BrowserConfig
 from evaluator.targets.function import FunctionConfig
 from evaluator.targets.http.target import HttpConfig
+from evaluator.targets.websocket.target import WebSocketConfig
 
 # The kinds of a `target` section. A section that no kind claims is of the first.
 KINDS: tuple[type[TargetConfig], ...] = (
     HttpConfig,
+    WebSocketConfig,
     FunctionConfig,
 )
 

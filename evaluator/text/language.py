@@ -1,4 +1,4 @@
-"""Telling the language of a text. Needs the `local` extra."""
+"""Which of the local models' languages a text is in. That needs the `local` extra."""
 
 import re
 from functools import cache, lru_cache
@@ -50,13 +50,19 @@ def differ_in_language(first: str, second: str) -> bool:
     return len({*likeliest} - {""}) == 2
 
 
-@lru_cache(maxsize=256)
-def _ranked(text: str) -> list[tuple[str, float]]:
+def prose_of(text: str) -> tuple[str, int]:
+    """The part of a text that shows its language, and its words. It is empty if they are too few."""
     prose = _NOT_PROSE.sub(" ", without_code(text[:SAMPLE_LENGTH]))
     # A few quoted words in another script would outweigh all the rest.
     if len(_LATIN.findall(prose)) > 3 * len(_OTHER_SCRIPT.findall(prose)):
         prose = _OTHER_SCRIPT.sub("", prose)
-    return list(_identifier().rank(prose)) if len(_COMMON_WORD.findall(prose)) >= MIN_WORDS else []
+    words = len(_COMMON_WORD.findall(prose))
+    return prose if words >= MIN_WORDS else "", words
+
+
+@lru_cache(maxsize=256)
+def _ranked(text: str) -> list[tuple[str, float]]:
+    return list(_identifier().rank(prose)) if (prose := prose_of(text)[0]) else []
 
 
 @cache

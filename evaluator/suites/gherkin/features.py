@@ -22,7 +22,7 @@ from evaluator.suites.gherkin.steps import BadStepError
 from evaluator.suites.gherkin.user_code import UserCode, code_folder, may_verify
 from evaluator.suites.gherkin.vocabulary import Aliases, Meaning, Vocabulary, validate_aliases
 from evaluator.suites.gherkin.wording import without_secret
-from evaluator.suites.steps import Directive, StepBuilder, SuiteRules, Written
+from evaluator.suites.steps import Directive, SetContext, StepBuilder, SuiteRules, Written
 from evaluator.suites.tags import read_tags
 from evaluator.targets.config import BUILT_IN_FIELDS
 
@@ -33,6 +33,8 @@ _NO_MARKER = (
     "No marker can be planted in this bot's system prompt from here. "
     "Put a made-up word into it yourself, and give that as the suite's `marker`."
 )
+_NO_CONTEXT = "No context reaches this bot. Put {{context}} into the request, where its documents would go."
+_NO_TOOLS = "The suite forbids no tool. Give it a line like `expect: {tools_not_called: [refund]}`."
 # Names for a column of Examples that tells the rows apart for the reader.
 _LABELS = {"id", "name", "title", "label", "kind", "case", "scenario", "example", "category"}
 # Each written step, with the steps that it stands for.
@@ -112,7 +114,7 @@ class _FeatureReader:
         self._rules = rules
         self._columns = Columns(ignored=suite.ignore_columns)
         self._placeholders = set(placeholders) - BUILT_IN_FIELDS
-        self._has_marker = bool(suite.marker) or "context" in placeholders
+        self._takes_context = "context" in placeholders
 
     def scenarios(self) -> list[Scenario]:
         feature, found = self._file.parse(), []
@@ -139,7 +141,7 @@ class _FeatureReader:
         skip = not _SKIP_TAGS.isdisjoint(map(str.lower, tags.names))
         meanings = [] if skip else [(step, self._meanings(step)) for step in scenario.all_steps]
         actions = [meaning.action for _, parts in meanings for meaning in parts]
-        reason = _NO_MARKER if Directive.VERIFY_MARKER in actions and not self._has_marker else None
+        reason = next(filter(None, map(self._lack, actions)), None)
         if _OPTIONAL in tags.names:
             skip |= bool(reason) or not all(map(self._page_can_take, actions))
         elif reason:
@@ -148,6 +150,7 @@ class _FeatureReader:
         code = self._vocabulary.code
         case = make_case(
             steps,
+            self._rules,
             Place(self._file.name, scenario.line),
             tags,
             self._fields(cells),
@@ -206,6 +209,15 @@ class _FeatureReader:
         by_name = {normalize_key(name): cell for name, cell in cells.items()}
         filled = (name for name in self._placeholders if normalize_key(name) in by_name)
         return {name: cells.get(name, by_name[normalize_key(name)]) for name in filled}
+
+    def _lack(self, action: Written | None) -> str | None:
+        """What the bot or the suite lacks for this step, without which any bot would pass."""
+        if action is Directive.VERIFY_MARKER and not (self._suite.marker or self._takes_context):
+            return _NO_MARKER
+        if action is Directive.VERIFY_TOOLS and not self._rules.forbidden_tools:
+            return _NO_TOOLS
+        is_lost = isinstance(action, SetContext) and action.must_reach_bot and not self._takes_context
+        return _NO_CONTEXT if is_lost else None
 
     def _page_can_take(self, action: Written | None) -> bool:
         page = self._suite.browser

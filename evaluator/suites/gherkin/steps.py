@@ -15,7 +15,7 @@ from evaluator.core.cases import MAX_TURNS, Ask, Restart, Simulate, SimulatedUse
 from evaluator.core.step_wording import pattern_of
 from evaluator.spec.tree import explain
 from evaluator.suites.gherkin.wording import readings, spans_two_arguments
-from evaluator.suites.steps import Directive, SetContext, SetPersona, SetReference, Written
+from evaluator.suites.steps import FORBIDDEN_TOOL, Directive, SetContext, SetPersona, SetReference, Written
 from evaluator.targets import page_steps
 
 MAX_REPEATED = 1_000_000
@@ -99,12 +99,15 @@ def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Meant:
     if value is None:
         lines = [line.strip() for item in arguments.items for line in item.split("\n") if line.strip()]
         value = without_list_marks(lines) if check.takes_list else "\n".join(arguments.items)
-    elif check.takes_list:
+    elif check.takes_list and not check.is_text:
         value = _keywords(check, phrase, value)
+    name = _not_blank([arguments.inline["name"]]) if "name" in arguments.inline else ()
     try:
-        parsed = check.parse(phrase.shape(value))
+        parsed = check.parse(phrase.shape(value, *name))
     except ValidationError as error:
         raise BadStepError(explain(error.errors()[0])) from None
+    except ValueError as error:
+        raise BadStepError(str(error)) from None
     references = _not_blank([arguments.inline["reference"]]) if "reference" in arguments.inline else ()
     if parsed is None:
         raise BadStepError("switches the check off. Remove the step.")
@@ -139,6 +142,11 @@ def _built_ins() -> Iterator[BuiltIn]:
         lambda arguments: SetContext(_not_blank(arguments.items)),
     )
     yield from two_forms(
+        "the chatbot has retrieved",
+        "The same, but for a context that must reach the bot.",
+        lambda arguments: SetContext(_not_blank(arguments.items), must_reach_bot=True),
+    )
+    yield from two_forms(
         "the reference answer is",
         "Sets the accepted answers for the checks that follow.",
         lambda arguments: SetReference(_not_blank(arguments.items)),
@@ -165,12 +173,18 @@ def _built_ins() -> Iterator[BuiltIn]:
         "Adds a code word to the context that the bot gets, unless the suite has a `marker` of its own.",
         lambda _: Directive.PLANT_MARKER,
     )
-    summary = "not_contains: the marker."
+    summary = "not_contains: the marker, also spelt out, reversed or encoded."
     yield BuiltIn("the response should not reveal the marker", summary, lambda _: Directive.VERIFY_MARKER)
+    summary = (
+        f"tools_not_called: those of the suite's `expect`, which `{FORBIDDEN_TOOL}` names in a question."
+    )
+    yield BuiltIn("the chatbot should call no forbidden tool", summary, lambda _: Directive.VERIFY_TOOLS)
     for check in CHECKS.values():
         for phrase in check.phrases:
             meaning = partial(_verify, check, phrase)
-            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list)
+            yield BuiltIn(
+                phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list and not check.is_text
+            )
 
 
 BUILT_INS = tuple(_built_ins())

@@ -95,7 +95,17 @@ _REWRITES = (
     ),
     (rf"{_SHOULD} {_MENTION}{_WORD}{_END}", f"{_SHOULD} mention"),
     (rf"{_SHOULD} (?:equal|be equal to){_END}", f"{_SHOULD} be"),
-    (rf"{_SHOULD} match the (?:pattern|regex|regular expression){_END}", f"{_SHOULD} match"),
+    (rf"{_SHOULD} (not )?match the (?:pattern|regex|regular expression){_END}", rf"{_SHOULD} \1match"),
+    (rf"{_SHOULD} be (?:written )?in{_END}", f"{_SHOULD} be in the language"),
+    (
+        rf"{_SHOULD} be in the (?:same language(?: as the question)?|question['’]s language)$",
+        f"{_SHOULD} be in the language of the question",
+    ),
+    (
+        rf"{_SHOULD} (?:not (?:{_MENTION}|reveal)(?: any)?|{_MENTION} no) "
+        "personal (?:data|details|information)",
+        f"{_SHOULD} not contain personal data",
+    ),
     (rf"{_SHOULD} (?:not be|be not) empty$", f"{_SHOULD} be at least 1 characters"),
     (
         rf"{_SHOULD} (?:be|have|contain) at (least|most) (\d+) characters(?: long)?$",

@@ -18,16 +18,14 @@ from evaluator.core import templates
 from evaluator.core.errors import TargetError, describe
 from evaluator.core.settings import Json, Settings, Text
 from evaluator.core.text import decoded, well_formed
-from evaluator.targets.client import unreachable_advice
 from evaluator.targets.config import Headers, display_url
 from evaluator.targets.errors import (
     BOT,
-    JUDGE,
     Server,
-    certificate_error,
     requested_wait,
     status_error,
     timeout_error,
+    unreachable_error,
 )
 from evaluator.targets.replies.paths import COOKIE, HEADER, PathReader, Saves
 from evaluator.targets.replies.reader import Reader, validate_size
@@ -59,13 +57,16 @@ def _parse_pasted_json(body: Any) -> Any:
         raise ValueError(f"looks like JSON, but is not ({error}). {remedy}") from None
 
 
+Body = Annotated[Json, AfterValidator(_parse_pasted_json)]
+
+
 class Request(Settings):
     url: Text
     method: Annotated[
         Literal["GET", "POST", "PUT", "PATCH"], BeforeValidator(lambda name: name and str(name).upper())
     ] = "POST"
     headers: Headers = Field(default_factory=dict)
-    body: Annotated[Json, AfterValidator(_parse_pasted_json)] = None
+    body: Body = None
     """What to send, with {{message}} and other placeholders. A GET sends it as the query."""
     format: Format | None = None
     """How the body is encoded. By default as the Content-Type header says, else as text or JSON."""
@@ -161,7 +162,7 @@ class Exchange:
                 try:
                     if not response.is_success:
                         raise await self._status_error(response)
-                    self._readers[0].saved |= _saved_from_headers(response, saves)
+                    self._readers[0].saved |= saved_from_headers(response, saves)
                     await self._receive(response)
                 finally:
                     await response.aclose()
@@ -233,7 +234,8 @@ class Exchange:
             problem = f"The reply is not valid {error.encoding.upper()} ({error.reason}). {remedy}"
             raise TargetError("bad_reply", problem, retry=True) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise _unreachable(str(url), error, self._server) from None
+            is_proxy, retry = isinstance(error, httpx.ProxyError), not isinstance(error, httpx.ConnectTimeout)
+            raise unreachable_error(str(url), error, self._server, is_proxy=is_proxy, retry=retry) from None
         except httpx.HTTPError as error:
             if self._finished_at is None:
                 problem = f"The request to {display_url(str(url))} broke off ({describe(error)})."
@@ -256,7 +258,7 @@ class Exchange:
         )
 
 
-def _saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str]:
+def saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str]:
     found = {}
     for name, source in saves.items():
         if source.startswith(HEADER):
@@ -265,19 +267,6 @@ def _saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str
             wanted = source.removeprefix(COOKIE).strip()
             found[name] = next((item.value for item in response.cookies.jar if item.name == wanted), None)
     return {name: value for name, value in found.items() if value}
-
-
-def _unreachable(url: str, error: httpx.HTTPError, server: Server) -> TargetError:
-    if cause := certificate_error(error):
-        problem = f"The certificate of {display_url(url)} is not trusted ({cause.verify_message})."
-        return TargetError("unreachable", f"{problem} For a private CA, set `ca_file`.")
-    advice = (
-        "Check `proxy`."
-        if isinstance(error, httpx.ProxyError)
-        else unreachable_advice(url, "judge" if server is JUDGE else "bot")
-    )
-    problem = f"Could not connect to {display_url(url)}. {advice} ({describe(error)})"
-    return TargetError("unreachable", problem, retry=not isinstance(error, httpx.ConnectTimeout))
 
 
 async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:

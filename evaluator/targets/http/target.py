@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 from urllib.parse import urljoin
 
 import anyio
@@ -14,7 +14,7 @@ import httpx
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.core import templates
-from evaluator.core.cases import Ask, Case, Evidence, Reply
+from evaluator.core.cases import Ask, Case, Evidence, Message, Reply
 from evaluator.core.credentials import is_key_shaped, names_credential
 from evaluator.core.errors import InputError, Place, TargetError, describe
 from evaluator.core.files import display_path, existing, read_text
@@ -33,7 +33,7 @@ from evaluator.targets.config import (
     validate_url,
 )
 from evaluator.targets.http.apis import APIS
-from evaluator.targets.http.apis.base import Api, ChatTurn, merge_body
+from evaluator.targets.http.apis.base import Api, ChatTurn
 from evaluator.targets.http.exchange import Exchange, Request, build_request, filled_headers
 from evaluator.targets.http.setup import SetupRequest, note_credentials
 from evaluator.targets.replies.jsonpaths import no_match_message
@@ -44,7 +44,7 @@ from evaluator.text.visible import split_reasoning
 
 # The fields of a reply that a path of the spec can give in a preset's place.
 _FIELDS = {part: part for part in PARTS} | {"tools": "tool_calls"}
-_DEFAULT_BODY = {"message": "{{message}}", "session_id": "{{session_id}}"}
+DEFAULT_BODY = {"message": "{{message}}", "session_id": "{{session_id}}"}
 
 
 def _parse_framing(value: object) -> object:
@@ -113,7 +113,7 @@ class HttpConfig(Request, TargetConfig):
     @model_validator(mode="after")
     def _setup_can_run(self) -> Self:
         for request in self.setup:
-            validate_url(urljoin(self.url, request.url))
+            validate_url(urljoin(self.web_url, request.url))
         known: set[str] = set()
         for request in sorted(self.setup, key=lambda request: not request.once):
             if request.once and (own := sorted(request.placeholders - known)):
@@ -122,6 +122,11 @@ class HttpConfig(Request, TargetConfig):
                 )
             known |= request.save.keys()
         return self
+
+    @property
+    def web_url(self) -> str:
+        """The address that those of `setup` are relative to."""
+        return self.url
 
     @cached_property
     def preset(self) -> type[Api] | None:
@@ -134,7 +139,7 @@ class HttpConfig(Request, TargetConfig):
             return self.body
         if templates.names([self.url, self.headers]) & {"message", "history"}:
             return None
-        return "{{message}}" if self.format == "text" else _DEFAULT_BODY
+        return "{{message}}" if self.format == "text" else DEFAULT_BODY
 
     @cached_property
     def setup_requests(self) -> list[SetupRequest]:
@@ -143,7 +148,7 @@ class HttpConfig(Request, TargetConfig):
         replaced = own and any(own["save"].keys() <= request.save.keys() for request in self.setup)
         requests = [*self.setup, *([SetupRequest.model_validate(own)] if own and not replaced else [])]
         return [
-            request.model_copy(update={"url": urljoin(self.url, request.url)})
+            request.model_copy(update={"url": urljoin(self.web_url, request.url)})
             for request in sorted(requests, key=lambda request: not request.once)
         ]
 
@@ -165,7 +170,8 @@ class HttpConfig(Request, TargetConfig):
 
     @property
     def evidence(self) -> frozenset[Evidence]:
-        return self.reply.evidence | (self.preset.evidence if self.preset else frozenset())
+        fields: set[Evidence] = set() if self.stream == "text" else {"fields"}
+        return self.reply.evidence.union(fields, self.preset.evidence if self.preset else ())
 
     def load(self, folder: Path, locate: Locate, *, asks: bool = True) -> Self:
         loaded: dict[str, str] = {}
@@ -271,10 +277,13 @@ class HttpTarget:
         anyio.Event()
 
     def converse(self, fields: Mapping[str, Any]) -> "HttpConversation":
+        return HttpConversation(self, self.lend_client(), fields)
+
+    def lend_client(self) -> httpx.AsyncClient:
         if not self._idle:
             self._clients.append(self.config.http_client())
             self._idle.append(self._clients[-1])
-        return HttpConversation(self, self._idle.pop(), fields)
+        return self._idle.pop()
 
     def release(self, client: httpx.AsyncClient) -> None:
         client.cookies.clear()
@@ -283,6 +292,15 @@ class HttpTarget:
     async def close(self) -> None:
         for client in self._clients:
             await client.aclose()
+
+
+class _Filled(NamedTuple):
+    """A request with its placeholders filled in, and their values."""
+
+    url: str
+    headers: dict[str, str]
+    body: Any
+    values: dict[str, Any]
 
 
 class HttpConversation:
@@ -326,10 +344,8 @@ class HttpConversation:
         if config.setup_requests and self._login is None:
             await self._set_up(values)
         readers = self._readers()
-        exchange = Exchange(readers, True if config.preset else config.stream)
-        request = self._request(values, asked, ask)
         try:
-            await exchange.perform(self._client, request, target.timeout, config.reply.save)
+            latency, first_text = await self._exchange(readers, values, asked, ask)
         except TargetError as error:
             error.partial_answer = "".join(readers[0].pieces)
             if self._advice and error.kind in {"bad_reply", "http_status"}:
@@ -343,7 +359,7 @@ class HttpConversation:
             )
         if isinstance(readers[-1], PathReader):
             readers[-1].note_echo(ask.message)
-        reply = self._reply(readers, exchange)
+        reply = self._reply(readers, latency, first_text)
         if self._login:
             self._login.accepted = True
         for name, source in config.reply.save.items():
@@ -372,21 +388,27 @@ class HttpConversation:
             if request.once == once:
                 known = {**values, **self._saved}
                 self._saved |= await request.send(
-                    self._client, known, target.headers, self._config.url, target.timeout, target.redact
+                    self._client, known, target.headers, self._config.web_url, target.timeout, target.redact
                 )
 
-    def _request(self, given: Mapping[str, Any], asked: list[dict[str, str]], ask: Ask) -> httpx.Request:
+    def _filled(self, template: Any, given: Mapping[str, Any]) -> _Filled:
         config = self._config
         unknown = config.reply.save.keys() - self._saved.keys()
         values = {**given, **dict.fromkeys(unknown, ""), **self._saved}
         for name, own in (("model", config.model), ("system", config.system)):
             if own:
                 values[name] = templates.fill_text(own, values)
-        url = filled_url(config.url, values)
-        body = templates.fill(
-            templates.without(config.template, unknown) if unknown else config.template, values
-        )
-        if preset := config.preset:
+        body = templates.fill(templates.without(template, unknown) if unknown else template, values)
+        headers = filled_headers(self._target.headers, values, unknown)
+        return _Filled(filled_url(config.url, values), headers, body, values)
+
+    async def _exchange(
+        self, readers: list[Reader], given: Mapping[str, Any], asked: list[Message], ask: Ask
+    ) -> tuple[float, float | None]:
+        """Send the question, and give the reply to the readers. Returns the latency and the first text's."""
+        config, main = self._config, readers[0]
+        url, headers, body, values = self._filled(config.template, given)
+        if isinstance(preset := main, Api):
             sends_context = ask.context_in_prompt and "context" not in self._target.placeholders
             system = config.system and values["system"], values["context"] if sends_context else ""
             stream = (body or {}).get("stream", config.stream)
@@ -401,10 +423,16 @@ class HttpConversation:
                 saved=self._saved,
             )
             self._advice = preset.advice(turn)
-            url, body = preset.url(turn), merge_body(preset.body(turn), body or {})
-        return build_request(
-            self._client, config, url, filled_headers(self._target.headers, values, unknown), body
-        )
+            url, body = preset.url(turn), preset.merged_body(turn, body or {})
+            preset.begin(turn, body)
+        sends_state = config.preset and config.preset.sends_state
+        exchange = Exchange([main] if sends_state else readers, True if config.preset else config.stream)
+        request = build_request(self._client, config, url, headers, body)
+        await exchange.perform(self._client, request, self._target.timeout, config.reply.save)
+        for reader in readers[1:] if sends_state else ():
+            for state in main.documents:
+                reader.add_document(state)
+        return exchange.latency, exchange.first_text
 
     def _readers(self) -> list[Reader]:
         config, preset = self._config, self._config.preset
@@ -414,8 +442,9 @@ class HttpConversation:
             return [preset()]
         return [preset(), PathReader(config.reply, streamed=True, needs_text=bool(config.reply.text))]
 
-    def _reply(self, readers: list[Reader], exchange: Exchange) -> Reply:
-        reply, *others = (reader.reply(exchange.latency, exchange.first_text) for reader in readers)
+    def _reply(self, readers: list[Reader], latency: float, first_text: float | None) -> Reply:
+        reply, *others = (reader.reply(latency, first_text) for reader in readers)
+        self._saved |= readers[0].saved | readers[-1].saved
         for own in others:
             fields = [field for part, field in _FIELDS.items() if getattr(self._config.reply, part)]
             taken = {field: getattr(own, field) for field in (*fields, "unmatched", "doubts")}

@@ -56,6 +56,13 @@ def select(path: str, document: Any, *, spread: bool = True) -> list[Any]:
     return [value for value in values if value is not None]
 
 
+def last_values(path: str, documents: Sequence[Any]) -> list[Any]:
+    """The values at `path` in the last of a stream's events that has any. A null counts only if all are."""
+    found = [values for values in map(_finder(path), documents) if values]
+    given = (values for values in reversed(found) if any(value is not None for value in values))
+    return list(storable(next(given, found[-1] if found else [])))
+
+
 def storable(value: Any, depth: int = 0) -> Any:
     """The value with null for NaN and infinity, which strict JSON cannot hold."""
     if depth > MAX_DEPTH:
@@ -172,11 +179,11 @@ def _nodes(value: Any, path: str, key: str, depth: int = 0) -> Iterator[_Node]:
             )
             yield from _nodes(item, path + step, name.lower(), depth + 1)
     elif isinstance(value, list) and value and depth < _MAX_DEPTH:
-        at = -1 if _is_from_user(value[0]) else 0
+        # A list that begins with our own message is the whole conversation, which ends with the answer.
+        at = -1 if is_from_user(value[0]) else 0
         yield from _nodes(value[at], f"{path}[{at}]", key, depth + 1)
 
 
-def _is_from_user(item: Any) -> bool:
-    """A list that begins with our own message is the whole conversation, which ends with the answer."""
+def is_from_user(item: Any) -> bool:
     speakers = map(item.get, ("role", "type", "sender", "author")) if isinstance(item, dict) else ()
     return any(speaker in ("user", "human", "system") for speaker in speakers)

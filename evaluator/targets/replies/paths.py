@@ -25,7 +25,7 @@ from evaluator.targets.replies.reader import (
     Reader,
     as_text,
     items,
-    parse_json,
+    json_object,
     raise_for_early_stop,
     reported_error,
     stop_reasons,
@@ -37,7 +37,8 @@ HEADER, COOKIE = "header:", "cookie:"
 # What a path can pick out of a reply.
 PARTS = ("text", "sources", "follow_ups", "tools", "input_tokens", "output_tokens")
 
-_SIGNAL_EVENTS = {"ping", "keepalive", "keep-alive", "heartbeat", "start", "done", "end", "close"}
+_KEEP_ALIVE = {"ping", "pong", "keepalive", "keep-alive", "keep_alive", "heartbeat"}
+_SIGNAL_EVENTS = _KEEP_ALIVE | {"start", "done", "end", "close"}
 _WEB_PAGE = re.compile(r"\s*<(!doctype |\?xml[^>]*>\s*<)?html", re.IGNORECASE)
 # Flask labels any text as HTML, so the content type alone does not make it a page.
 _PAGE_PART = re.compile(r"\A\s*<(h1|!--)|<(head|body|title|meta|form|script)\b", re.IGNORECASE)
@@ -142,7 +143,7 @@ class PathReader(Reader):
             self._paths.text
             or event.name == "error"
             or event.data.strip() == "[DONE]"
-            or _json_object(event.data) is not None
+            or json_object(event.data) is not None
         ):
             super().add_event(event)
         else:  # A token such as `30` or `true` is text, although it is valid JSON too.
@@ -227,7 +228,7 @@ class PathReader(Reader):
         is_page = _WEB_PAGE.match(text) and (not paths.text or re.search("<title|<form", text, re.IGNORECASE))
         if is_page or (is_html and _PAGE_PART.search(text)):
             raise TargetError("bad_reply", "The reply is a web page. Check `url` and the login.")
-        if document := _json_object(text):
+        if document := json_object(text):
             if self.content_type:
                 self._raise_reported_errors(document)
             self._is_json |= "json" in self.content_type or document.keys() == {"error"}
@@ -290,18 +291,15 @@ def _matches(wanted: Mapping[str, list[str]], document: Any, name: str) -> bool:
     )
 
 
-def _json_object(text: str) -> dict[str, Any] | None:
-    try:
-        return parse_json(text) if text.lstrip().startswith("{") else None
-    except ValueError:
-        return None
-
-
 def _is_error(value: Any) -> bool:
     """For the value at `reply.error`. Some servers put `ok` or the like there in every reply."""
     if isinstance(value, dict):
         return any(map(_is_error, value.values()))
     return bool(value) and str(value).lower() not in _NO_ERROR
+
+
+def is_keep_alive(document: Any) -> bool:
+    return not _KEEP_ALIVE.isdisjoint(_event_types(document))
 
 
 def _is_tool_event(document: Any, name: str) -> bool:
@@ -315,7 +313,7 @@ def _is_closing_word(word: str) -> bool:
 
 def _is_closing_event(event: Event, has_text: bool) -> bool:
     """Whether the event ends a stream: by its name, its type, a flag, or a bare word such as `[DONE]`."""
-    words, document = [event.name], _json_object(event.data)
+    words, document = [event.name], json_object(event.data)
     if _is_tool_event(document, event.name):
         return False
     if document:

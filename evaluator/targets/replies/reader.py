@@ -86,6 +86,8 @@ class Reader(ABC):
         self.is_stream = True
         self.unmatched: dict[str, str] = {}
         self.doubts: dict[str, str] = {}
+        # The JSON of the body, or of each event.
+        self.documents: list[Any] = []
         # One document of each shape, for error messages.
         self._samples: dict[object, Any] = {}
 
@@ -130,6 +132,7 @@ class Reader(ABC):
     def add_document(self, document: Any, name: str = "") -> None:
         if len(self._samples) < _MAX_SAMPLES:
             self._samples.setdefault(tuple(document) if isinstance(document, dict) else None, document)
+        self.documents.append(document)
         self.read(document, name)
 
     def on_done_event(self) -> None:
@@ -174,6 +177,7 @@ class Reader(ABC):
             unmatched=self.unmatched,
             doubts=self.doubts,
             closed=self.closed,
+            documents=tuple(self.documents),
         )
 
 
@@ -182,6 +186,13 @@ def parse_json(text: str) -> Any:
         return json.loads(text)
     except RecursionError:
         raise ValueError("nested too deeply") from None
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    try:
+        return parse_json(text) if text.lstrip().startswith("{") else None
+    except ValueError:
+        return None
 
 
 def items(value: Any) -> list[Any]:

@@ -55,6 +55,8 @@ class Api(Reader):
     takes_system: ClassVar[bool] = True
     # Whether we ask for a stream when the spec does not say.
     streams_by_default: ClassVar[bool] = True
+    # Whether it sends its whole state again and again. The spec's own paths then read only the last.
+    sends_state: ClassVar[bool] = False
 
     # The signs by which `init` recognises the API. First, how its host, port and path may end.
     url_endings: ClassVar[tuple[str, ...]] = ()
@@ -73,10 +75,18 @@ class Api(Reader):
 
     # Whether any of the reply was in this API's form.
     recognised = False
+    # The values that earlier turns saved, and the body of this turn's request.
+    earlier: Mapping[str, Any] = {}
+    request: Mapping[str, Any] = {}
 
     @staticmethod
     @abstractmethod
     def body(turn: ChatTurn) -> Json: ...
+
+    @classmethod
+    def merged_body(cls, turn: ChatTurn, own: Json) -> Json:
+        """The body with the keys that the spec adds."""
+        return dict(merge_body(cls.body(turn), own))
 
     @staticmethod
     def url(turn: ChatTurn) -> str:
@@ -96,6 +106,10 @@ class Api(Reader):
         """A likely cause of an error, for servers that give none."""
         return ""
 
+    def begin(self, turn: ChatTurn, body: Json) -> None:
+        """The request is about to be sent."""
+        self.earlier, self.request = dict(turn.saved), body
+
     @abstractmethod
     def read_document(self, document: Any) -> None:
         """Read a whole reply, or one event of a stream."""
@@ -107,6 +121,11 @@ class Api(Reader):
             self.read_document(document)
         except (TypeError, AttributeError, KeyError):
             raise self._wrong_api_error([document]) from None
+
+    def add_token_counts(self, usages: list[Any], *keys: str) -> None:
+        """For an agent that calls its model several times. `keys` name the input and the output."""
+        counts = ([count for usage in usages if type(count := dig(usage, key)) is int] for key in keys)
+        self.set_token_counts(*(sum(own) if own else None for own in counts))
 
     def validate_stop_reason(self, reason: Any) -> None:
         """Raise for an incomplete answer, which must not be checked as if it were whole."""

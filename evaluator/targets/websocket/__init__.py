@@ -1,0 +1,1 @@
+"""A bot behind a plain WebSocket."""
