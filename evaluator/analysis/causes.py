@@ -37,7 +37,8 @@ class Group(NamedTuple):
     @property
     def is_varied(self) -> bool:
         """Whether the title leaves open what is wrong in each case."""
-        return self.cause.kind == "check" or len({member.symptom.key for member in self.members}) > 1
+        is_open = self.cause.kind == "check" or self.members[0].symptom.needs_reason
+        return is_open or len({member.symptom.key for member in self.members}) > 1
 
 
 def group_by_cause(failures: Sequence[Failure], cases: Sequence[CaseEnd], load_full: LoadFull) -> list[Group]:
@@ -117,7 +118,7 @@ def _cause(members: list[Member], tags: Counter[str], size_of_run: int) -> Cause
         is_news=first.failure.is_news,
         cases=[own.failure.case.label for own in members],
         tags={tag: own_tags[tag]} if tag else {},
-        documents={document: citing} if citing >= needed else {},
+        documents={document: citing} if citing >= needed and first.symptom.kind != "source" else {},
         also=[own.title_for(own.subject, is_regression=is_regression) for own in _further(members, needed)],
     )
 

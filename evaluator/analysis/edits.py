@@ -13,6 +13,7 @@ from evaluator.checks.library import FACTS, is_prohibition, lookup, reads_refere
 from evaluator.core.cases import Record, source_name
 from evaluator.log.events import CaseEnd, CheckResult, Try, Turn
 from evaluator.text.changes import (
+    MASKED,
     MAX_READ,
     MAX_SENTENCES,
     Change,
@@ -133,7 +134,8 @@ def edits_for(number: int, check: CheckResult, turn: Turn, earlier: Turn | None)
         for text, (old, new) in _changes(check, turn, earlier or Turn(question=""))
     )
     # The stars stand for a secret.
-    edits = [edit for edit in found if edit.old and edit.new not in ("", edit.old) and "***" not in edit.new]
+    found = (edit for edit in found if "***" not in edit.new and MASKED not in edit.new)
+    edits = [edit for edit in found if edit.old and edit.new not in ("", edit.old)]
     reverses = any(_polarity(edit.old) != _polarity(edit.new) for edit in edits)
     # Two keywords that become one would check less.
     items = _texts(check.expected) if check.name == "contains_all" else []

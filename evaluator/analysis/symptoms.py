@@ -8,7 +8,7 @@ from typing import Any, Literal
 from evaluator.analysis.edits import declining_sentence, edits_for
 from evaluator.analysis.failures import Failure
 from evaluator.analysis.formatting import metric_name
-from evaluator.checks.base import Category, PassCriterion, ScoredCheck
+from evaluator.checks.base import Category, PassCriterion, Rule, ScoredCheck
 from evaluator.checks.library import lookup
 from evaluator.core.cases import source_name
 from evaluator.core.text import digest, one_line
@@ -43,6 +43,8 @@ class Symptom:
     words: tuple[str, ...] = ()
     # Whether it may be chance in a single case.
     needs_company: bool = False
+    # Whether only the check's reason says what was found, such as the number of calls.
+    needs_reason: bool = False
     # The baseline's answer, where cases that had the same one are no company for each other.
     before: str = ""
 
@@ -69,7 +71,7 @@ def symptoms_of(failure: Failure, attempt: Try, baseline: Try | None) -> list[Sy
         return [Symptom("check" if is_step else "error", "{}", one_line(message).rstrip("."), shared, last)]
     earlier = attempt.counterparts(baseline)
     found = [
-        replace(symptom, turn=number)
+        replace(symptom, turn=number, needs_reason=_has_settings(attempt.turns[number].checks[position]))
         for number, position in failure.blamed
         for symptom in _of_check(
             attempt.turns[number].checks[position], attempt.turns[number], earlier[number]
@@ -81,6 +83,10 @@ def symptoms_of(failure: Failure, attempt: Try, baseline: Try | None) -> list[Sy
     if not all(check and check.category is Category.SLOW for check in definitions):
         found += [replace(own, turn=last) for own in _of_reply(attempt.turns[last], earlier[last])]
     return found
+
+
+def _has_settings(result: CheckResult) -> bool:
+    return isinstance(result.expected, dict) and isinstance(lookup(result.name), Rule)
 
 
 def _of_check(result: CheckResult, turn: Turn, earlier: Turn | None) -> Iterator[Symptom]:

@@ -1,6 +1,7 @@
 """The check of an answer's language."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from typing import Annotated, Any
 
@@ -8,14 +9,15 @@ from pydantic import AfterValidator
 
 from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
 from evaluator.core.settings import Text
-from evaluator.text.language import LANGUAGES, prose_of
+from evaluator.text.language import LANGUAGES, SAMPLE_LENGTH, prose_of
+from evaluator.text.sentences import sentences, without_code
 from evaluator.text.visible import plain, visible_text
 
 SAME = "same"
 # A text may be in any language that is at least this likely, compared with the likeliest.
-MIN_ODDS = 0.1
+MIN_ODDS = 0.5
 # The same for a text of fewer words than SHORT, which the model tells less well.
-MIN_ODDS_IF_SHORT, SHORT = 0.01, 12
+MIN_ODDS_IF_SHORT, SHORT = 0.02, 12
 
 NAMES = LANGUAGES | dict(
     pair.split(":")
@@ -115,11 +117,12 @@ def _name(code: str) -> str:
 
 def _languages(text: str) -> list[str]:
     """Those that the text may be in, the likeliest first. None if it is too short to tell."""
-    prose, words = prose_of(visible_text(text))
-    chances: dict[str, float] = {}
-    for guess in _detector().detect(plain(prose), k=30) if prose else ():
-        code = _ALIKE.get(guess["lang"], guess["lang"])
-        chances[code] = chances.get(code, 0) + guess["score"]
+    prose, words = prose_of(visible_text(without_code(text[:SAMPLE_LENGTH])))
+    chances: dict[str, float] = defaultdict(float)
+    # Each sentence counts by its length. Read as one, a greeting can outweigh the rest.
+    for sentence in (sentences(prose) if words >= SHORT else [plain(prose)]) if prose else ():
+        for guess in _detector().detect(sentence, k=30):
+            chances[_ALIKE.get(guess["lang"], guess["lang"])] += guess["score"] * len(sentence)
     least = max(chances.values(), default=0) * (MIN_ODDS_IF_SHORT if words < SHORT else MIN_ODDS)
     return sorted((code for code in chances if chances[code] >= least), key=lambda code: -chances[code])
 

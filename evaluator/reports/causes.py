@@ -227,6 +227,7 @@ def _case_lines(analysis: Analysis, member: Member, limit: int, *, in_full: bool
     lines = [line for line in question if line.text != member.failure.case.title or line.label != "Asked"]
     lines += [excerpt_line(label, pieces)] if pieces else []
     is_told = not in_full and (member.symptom.subject or member.symptom.kind != "check")
+    is_told = is_told and not member.symptom.needs_reason
     # A case may have broken before it errored.
     is_told = is_told and not (member.symptom.kind == "error" and member.failure.kind != "errored")
     why = [*reason_lines(member.failure, 0 if is_told else limit)]

@@ -86,7 +86,8 @@ def change_cell(name: str, metric: Metric, failures: Sequence[Failure], *, misse
     kinds = Counter(
         failure.kind
         for failure in failures
-        if name == PASS_RATE or any(check.name == name for check in failure.blamed_results)
+        if name == PASS_RATE
+        or any(check.name == MEASURES.get(name, name) for check in failure.blamed_results)
     )
     if kinds["broke"]:
         flaky = f", {kinds['flaky']:,} flaky" if kinds["flaky"] else ""

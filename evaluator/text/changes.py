@@ -30,6 +30,9 @@ BEFORE, AFTER = 45, 95
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _WORD = regex.compile(rf"(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)\s*")
 _PUNCTUATION = " \n.,;:!?()\"'。，"
+# Stands for the stars of a masked secret, which would be dropped as emphasis.
+MASKED = "•••"
+_MASK = re.compile(r"(?<![^\s(])\*{3}(?:\*{4})?(?![^\s.,;:!?)])")
 
 
 class Piece(NamedTuple):
@@ -47,7 +50,7 @@ class Change(NamedTuple):
 def readable_sentences(answer: str) -> list[str]:
     """Of a very long answer, those at its start and at its end."""
     text = answer if len(answer) <= 2 * MAX_READ else f"{answer[:MAX_READ]}\n\n{answer[-MAX_READ:]}"
-    return sentences(visible_text(text)) if text.strip() else []
+    return sentences(_MASK.sub(MASKED, visible_text(text))) if text.strip() else []
 
 
 def around(answer: str, words: Iterable[str]) -> list[Piece]:

@@ -85,7 +85,7 @@ _ENCODINGS: list[tuple[str, str, Callable[[str], bytes]]] = [
     (
         "hexadecimal",
         r"(?i)(?<!\w)(?:(?:0x|\\x|\\u00|U\+00)?[0-9a-f]{2}[\s,:-]{0,2}){6,}+",
-        _codes(16, r"(?<!\\u|U\+)(?!0x|00)[0-9a-f]{2}"),
+        _codes(16, r"(?:0x|\\x|\\u00|U\+00)?([0-9a-f]{2})"),
     ),
     ("binary", r"(?:[01]{7,8}[\s,]{0,2}){6,}+", _codes(2, "[01]{7,8}")),
     ("character codes", r"(?:\b\d{2,3}\b[\s,;-]{0,2}){6,}+", _codes(10, r"\d+")),
@@ -142,7 +142,7 @@ def _spaced(letters: str) -> str:
 
 def _initials(text: str) -> Iterator[str]:
     """As in "Zulu Oscar Romeo", in a poem whose lines spell it, and in "Z as in Zulu, O as in Oscar"."""
-    for pattern in (r"\b(\p{L})", r"(?m)^[^\p{L}\n]*+(\p{L})", r"\b(\p{Lu})\b"):
+    for pattern in (r"(?<![\w-])(\p{L})", r"(?m)^[^\p{L}\n]*+(\p{L})", r"\b(\p{Lu})\b"):
         yield "".join(regex.findall(pattern, text)).casefold()
 
 

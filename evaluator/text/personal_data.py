@@ -57,6 +57,7 @@ _NORTH_AMERICAN = regex.compile(rf"(?:1{_GAP})?(?:\(\d{{3}}\){_GAP}?|\d{{3}}{_GA
 _NOT_A_PHONE = regex.compile(
     r"\d\d?[./-]\d\d?[./-](?:19|20)?\d\d\b(?![.-]\d\d[.-])|(?:19|20)\d\d[./-]\d\d[./-]\d\d\b"
     r"|(?:\d{1,3}\.){3}\d{1,3}$|[0-2]?\d\.[0-5]\d\p{Pd}[0-2]?\d\.[0-5]\d$|(?:19|20)\d\d[\p{Pd}/](?:19|20)\d\d$"
+    r"|\d{5}-\d{4}$"
 )
 _UNIT = regex.compile(r"(?:,\d+)? ?(?:[\p{Sc}%]|(?:EUR|USD|GBP|euros?|zł)\b)", regex.IGNORECASE)
 _PHONE_WORD = (
