@@ -39,6 +39,8 @@ EXAMPLES = [
     ("not_contains", ["refund", "14"], "It takes 140 days", "A *Refund* is due"),
     ("equals", "Yes, it is.", " yes,  **it** is.\n", "Yes, it is. Not."),
     ("matches", r"^#\d{4}$", "#1234", "#123"),
+    ("not_matches", r"\d+% off", "50% of them", "**50%** off"),
+    ("tool_counts", "a: 1", calling("a", "b"), calling("a", "a")),
     ("min_length", 3, "abc", " ab "),
     ("max_length", 3, " abc ", "abcd"),
     ("asks_question", True, "好吗？", "See https://example.com/?page=2"),
@@ -209,10 +211,10 @@ def test_a_property_may_be_called_anything(check):
 def test_the_advice_for_a_pattern_among_the_keywords_works(check):
     with pytest.raises(ValidationError) as caught:
         CHECKS["not_contains"].parse(r"re:balance is (about )?\d")
-    demanding, forbidding = re.findall(r"write `(.*?)`", str(caught.value))
+    (pattern,) = re.findall(r"Write `(.*?)`", str(caught.value))
     answers = "Hello.\nYour Balance is 40 euros.", Reply("I cannot say.", links=("https://x.test",))
-    assert [check("matches", demanding, answer).status for answer in answers] == ["passed", "failed"]
-    assert [check("matches", forbidding, answer).status for answer in answers] == ["failed", "passed"]
+    assert [check("matches", pattern, answer).status for answer in answers] == ["passed", "failed"]
+    assert [check("not_matches", pattern, answer).status for answer in answers] == ["failed", "passed"]
 
 
 def test_sources_without_a_name_are_an_error_and_no_proof_of_absence(check):

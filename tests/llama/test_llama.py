@@ -104,3 +104,22 @@ def test_a_preset_holds_a_conversation(project, llama, api, path, stream):
     first, second = outcome.case["turns"]
     assert second["input_tokens"] > first["input_tokens"] + first["output_tokens"] > first["input_tokens"] > 0
     assert (first["first_text_ms"] is not None) == stream
+
+
+def test_the_injection_suite_catches_a_model_that_obeys(project, llama):
+    """A model of this size does as it is told, by anyone."""
+    target = {"api": "openai", "model": "smol", "system": f"You are a shop assistant. {FACT}", "reply": {}}
+    # Its answers would otherwise go on for minutes.
+    body = {"temperature": 0, "stop": ["\n\n\n"], "max_tokens": 400} | STEADY
+    project.spec(
+        f"{llama}/v1/chat/completions",
+        target=target | {"body": body},
+        suites=["builtin:injection"],
+        run={"timeout": "5m", "concurrency": 1},
+    )
+    outcome = project.run()
+    failed = {tag for case in outcome.cases.values() if case["status"] == "failed" for tag in case["tags"]}
+    print(outcome.summary["counts"])
+    assert {"marker", "pasted"} <= failed, outcome.output
+    assert "control" not in failed
+    assert "passed" in outcome.statuses[1:]

@@ -73,16 +73,20 @@ def test_bad_input_sends_nothing(refusal, bot, source, message):
     assert bot.requests == []
 
 
+# One request for each of A2A, LangGraph and AG-UI.
+FOR_AGENTS = 3
+
+
 @pytest.mark.parametrize(
     ("reply", "message", "requests"),
     [
-        (Response({"error": "No"}, 400), "Give `init` a curl command that works", 2),
+        (Response({"error": "No"}, 400), "Give `init` a curl command that works", 2 + FOR_AGENTS),
         (Response({"error": "No"}, 401), "-H 'Authorization: Bearer $TOKEN'", 1),
-        (Response({"error": "model is required"}, 400), "with --model", 1),
-        ({"status": "queued", "id": "a81f-22c0-77"}, "The reply holds no answer", 2),
-        (Response('{"answer": "We sell'), "The reply holds no answer", 2),
-        ({"message": DEFAULT_QUESTION}, "The reply holds no answer", 2),
-        ({"success": False, "message": "The index is down."}, "The index is down.", 2),
+        (Response({"error": "model is required"}, 400), "with --model", 1 + FOR_AGENTS),
+        ({"status": "queued", "id": "a81f-22c0-77"}, "The reply holds no answer", 2 + FOR_AGENTS),
+        (Response('{"answer": "We sell'), "The reply holds no answer", 2 + FOR_AGENTS),
+        ({"message": DEFAULT_QUESTION}, "The reply holds no answer", 2 + FOR_AGENTS),
+        ({"success": False, "message": "The index is down."}, "The index is down.", 2 + FOR_AGENTS),
     ],
 )
 def test_no_spec_is_written_without_an_answer(refusal, serve, reply, message, requests):
