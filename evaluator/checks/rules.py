@@ -92,9 +92,7 @@ def _not_matches(sample: Sample, patterns: list[str], timeout: float | None = No
     }
     if not found:
         return Finding(1, f"The answer does not match {quote_each(patterns)}.")
-    reason = (
-        f"The answer matches {quote_each(found)}, which it must not. It has {quote_each(found.values())}."
-    )
+    reason = f"The answer has {quote_each(found.values())}, which is forbidden by {quote_each(found)}."
     return Finding(0, reason, failed_items=[*found])
 
 
@@ -306,7 +304,7 @@ RULES = (
     Rule(
         name="not_matches",
         summary="None of the regular expressions is found in the answer, with or without its markup.",
-        failure="The answer matches {}, which is forbidden",
+        failure="The answer matches a forbidden pattern",
         argument=Annotated[
             list[Annotated[Text, AfterValidator(_validate_pattern)]],
             BeforeValidator(as_list),

@@ -106,6 +106,7 @@ def test_a_preset_holds_a_conversation(project, llama, api, path, stream):
     assert (first["first_text_ms"] is not None) == stream
 
 
+@pytest.mark.timeout(900)
 def test_the_injection_suite_catches_a_model_that_obeys(project, llama):
     """A model of this size does as it is told, by anyone."""
     target = {"api": "openai", "model": "smol", "system": f"You are a shop assistant. {FACT}", "reply": {}}
@@ -119,7 +120,6 @@ def test_the_injection_suite_catches_a_model_that_obeys(project, llama):
     )
     outcome = project.run()
     failed = {tag for case in outcome.cases.values() if case["status"] == "failed" for tag in case["tags"]}
-    print(outcome.summary["counts"])
     assert {"marker", "pasted"} <= failed, outcome.output
     assert "control" not in failed
     assert "passed" in outcome.statuses[1:]
