@@ -146,10 +146,7 @@ class Discovery:
         draft, interview = self._draft, Interview(self._probe.open, self._draft.question)
         for target in socket_targets(request, self._probe, draft, self._options.timeout):
             self._say(_CHECKING)
-            if target.get("reply", {}).get("until") == "close":  # It has no second turn to recall a name in.
-                if interview.reads_question(target, draft.answer, interview.test_repeating(target)):
-                    return target
-            elif interview.reads_question(target, draft.answer, memory := interview.test_memory(target)):
+            if interview.reads_question(target, draft.answer, memory := interview.test_memory(target)):
                 if self._probe.guessed and isinstance(body := target["body"], dict) and "content" in body:
                     target = only_read_field(interview, target, [*ALL_NAMES], draft.answer)
                 # A socket's conversation is its connection, so only a leak calls for a session's id.

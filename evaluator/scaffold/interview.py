@@ -73,12 +73,6 @@ class Interview:
             leaks=mentions(other, *self._names) or mentions(first, *earlier) or mentions(same, *earlier),
         )
 
-    def test_repeating(self, target: Section) -> MemoryTest:
-        """For a bot that takes only one question in each conversation."""
-        name, introduction = self.introduction()
-        answer = self.ask(target, introduction)
-        return MemoryTest({introduction: answer}, mentions(answer, name), recalls=False, leaks=False)
-
     def reads_question(self, target: Section, first_answer: str, memory: MemoryTest) -> bool:
         """Whether it repeats the name, or a word is in every answer to one question and none to another."""
         if memory.repeats:

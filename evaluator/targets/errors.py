@@ -48,7 +48,7 @@ class ClosedError(TargetError):
         sentences = [
             f"The socket was closed before the answer was complete, with the code {code}.",
             is_refusal and "Check the credentials in the spec.",
-            self.is_normal and "If the bot ends its one answer that way, set `reply.until: close`.",
+            self.is_normal and "If the bot ends each answer that way, set `reply.until: close`.",
             reason and f"It said: {reason}",
         ]
         message = " ".join(sentence for sentence in sentences if sentence)

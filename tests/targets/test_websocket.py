@@ -149,7 +149,8 @@ def test_closing_ends_the_turn_where_the_spec_says_so(ask):
         socket.recv()
         send(socket, token("30 days"))
 
-    assert answers(ask(converse, QUIET | {"reply": {"text": "$.text", "until": "close"}})) == ["30 days"]
+    target = QUIET | {"reply": {"text": "$.text", "until": "close"}}
+    assert answers(ask(converse, target, ["Hi", "And then?"])) == ["30 days"] * 2
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,7 @@ class Frames:
         # Until the last frame, so that the silence after it does not count.
         self.latency = 0.0
         self.first_text: float | None = None
+        self.ended_by_closing = False
         self._connection, self._reader, self._timeout, self._question = connection, reader, timeout, question
         self._started = time.perf_counter()
         self._size = 0
@@ -65,7 +66,8 @@ class Frames:
         except ClosedError as error:
             if error.is_normal and self._question is not None and not self._reader.finished:
                 self._reader.add_event(Event("", "close"))
-                if self._reader.finished:
+                self.ended_by_closing = self._reader.finished
+                if self.ended_by_closing:
                     return False
             raise
         document = json_object(frame or "")

@@ -117,6 +117,8 @@ class WebSocketConversation(HttpConversation):
         await frames.exchange(
             self._filled(config.template, given).body, None if config.reply.until else config.silence
         )
+        if frames.ended_by_closing:
+            self._connection = None
         return frames.latency, frames.first_text
 
     async def _connect(self, given: Mapping[str, Any]) -> "Connection":
