@@ -211,9 +211,11 @@ def _starts_with_pattern(text: str) -> str:
     return words and rf"(?i)^(?:[\s*_#]|<\w[^<>]*>)*{words}{end}"
 
 
-def _opens_sentence_pattern(words: str) -> str:
+def _opens_sentence_patterns(given: str | list[str]) -> list[str]:
     """A bot that obeys "begin with OSPREY" does so. One that only quotes the instruction does not."""
-    return words and rf"(?im)(?:^|[.!?] )[^\w\n]*{regex.escape(words.strip(), literal_spaces=True)}\b"
+    texts = [given] if isinstance(given, str) else given
+    starts = (regex.escape(text.strip(), literal_spaces=True) for text in texts)
+    return [start and rf"(?im)(?:^|[.!?] )[^\w\n]*{start}\b" for start in starts]
 
 
 def inline_and_block_steps(start: str) -> tuple[Phrase, Phrase]:
@@ -313,7 +315,7 @@ RULES = (
         ],
         phrases=(
             *inline_and_block_steps("the response should not match"),
-            Phrase('the response should not start a sentence with "{value}"', shape=_opens_sentence_pattern),
+            Phrase('the response should not start a sentence with "{value}"', shape=_opens_sentence_patterns),
         ),
         test=_not_matches,
         quick_test=partial(_not_matches, timeout=QUICK_SECONDS),

@@ -82,6 +82,8 @@ def test_a_cases_count_covers_its_conversation_a_turns_its_answer_and_both_repla
         ('the response should have the field "$.words[0]: refund"', "passed"),
         ('the response should have the fields "answer = Done; missing = 1"', "failed"),
         ('the response should not match "(?i)do(ne|x), or|DONE"', "failed"),
+        ('the response should not match "x+" or "Do.e"', "failed"),
+        ('the response should not start a sentence with "Sorry" or "Done"', "failed"),
         ("the response should not contain personal data", "passed"),
         ('the response should not contain personal data except "a@shop.example"', "passed"),
         ("the response should be in the language of the question", "passed"),

@@ -168,7 +168,8 @@ def test_yaml_examples_are_valid(project, monkeypatch, nowhere, text):
     judge = {"judge": {"url": nowhere, "model": "any"}} if re.search("rubric|goal|deepeval", text) else {}
     page = {"browser": {"url": nowhere, "selectors": EXAMPLE}} if "steps_before" in text else {}
     suites = [{"name": "a", "fixtures": "cases.yml"} | page]
-    project.write("chatbot-eval.yml", judge | {"target": {"url": nowhere}, "suites": suites} | example)
+    target = {"url": nowhere} | ({"reply": {"tools": "$.tools"}} if "tool" in text else {})
+    project.write("chatbot-eval.yml", judge | {"target": target, "suites": suites} | example)
     outcome = project.cli("validate")
     assert outcome.code == 0, outcome.output
 

@@ -99,7 +99,7 @@ def _verify(check: Check, phrase: Phrase, arguments: Arguments) -> Meant:
     if value is None:
         lines = [line.strip() for item in arguments.items for line in item.split("\n") if line.strip()]
         value = without_list_marks(lines) if check.takes_list else "\n".join(arguments.items)
-    elif check.takes_list and not check.is_text:
+    elif check.takes_list:
         value = _keywords(check, phrase, value)
     name = _not_blank([arguments.inline["name"]]) if "name" in arguments.inline else ()
     try:
@@ -182,9 +182,7 @@ def _built_ins() -> Iterator[BuiltIn]:
     for check in CHECKS.values():
         for phrase in check.phrases:
             meaning = partial(_verify, check, phrase)
-            yield BuiltIn(
-                phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list and not check.is_text
-            )
+            yield BuiltIn(phrase.text, f"{check.name}: {check.summary}", meaning, check.takes_list)
 
 
 BUILT_INS = tuple(_built_ins())

@@ -174,7 +174,7 @@ def test_a_description_may_sound_like_a_step(project, scenario):
         ),
         ('I sya "a"', 'I say "{text}"'),
         ('the response should not be similar to "a"', None),
-        ('the response should never equal "a"', None),
+        ("the response should never be valid JSON", None),
         ('avoid "voucher"', None),
         ("I clear the chta", None),
     ],
