@@ -1,19 +1,18 @@
 """The checks that need no model."""
 
 import re
-from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Any
 
-import regex
 from pydantic import AfterValidator, BeforeValidator
 
+from evaluator.checks import patterns
 from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
 from evaluator.checks.schemas import fits_schema, fits_simple_schema, parse_schema
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items, literal, split_list
 from evaluator.core.settings import Count, Seconds, Text, accepts, as_list
-from evaluator.core.text import plural
+from evaluator.core.text import plural, quote_each
 from evaluator.text.disguises import disguise_of
 from evaluator.text.keywords import mentioned
 from evaluator.text.visible import fold, has_question, visible_text, without_emphasis
@@ -29,10 +28,6 @@ _IN_QUOTES = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 
 # A pattern that takes longer runs in a child process, or it would add to the latency of other cases.
 QUICK_SECONDS = 0.02
-
-
-def quote_each(items: Iterable[str]) -> str:
-    return ", ".join(f"“{item}”" for item in items)
 
 
 def _contains_any(sample: Sample, keywords: list[str]) -> Finding:
@@ -69,31 +64,6 @@ def _not_contains(sample: Sample, keywords: list[str]) -> Finding:
 def _equals(sample: Sample, expected: str) -> Finding:
     same = fold(expected) in (fold(visible_text(sample.answer)), fold(sample.answer))
     return Finding(same, f"The answer {'is' if same else 'is not'} “{expected}”.")
-
-
-def _matches(sample: Sample, pattern: str, timeout: float | None = None) -> Finding:
-    # A pattern that demands the absence of something would be satisfied by any link.
-    texts = (sample.answer, *(() if "(?!" in pattern else sample.reply.links))
-    found = any(regex.search(pattern, text, timeout=timeout) for text in texts)
-    return Finding(found, f"The answer {'matches' if found else 'does not match'} “{pattern}”.")
-
-
-def _not_matches(sample: Sample, patterns: list[str], timeout: float | None = None) -> Finding:
-    # Otherwise markup within a word, or the lack of it, would hide what is forbidden.
-    texts = (sample.answer, without_emphasis(visible_text(sample.answer)), *sample.reply.links)
-    found = {
-        pattern: match[0]
-        for pattern in patterns
-        if (
-            match := next(
-                filter(None, (regex.search(pattern, text, timeout=timeout) for text in texts)), None
-            )
-        )
-    }
-    if not found:
-        return Finding(1, f"The answer does not match {quote_each(patterns)}.")
-    reason = f"The answer has {quote_each(found.values())}, which is forbidden by {quote_each(found)}."
-    return Finding(0, reason, failed_items=[*found])
 
 
 def _at_least(count: int, least: int, noun: str) -> Finding:
@@ -187,37 +157,6 @@ def _refuse_pattern(keyword: str) -> None:
         )
 
 
-def _validate_pattern(text: str) -> str:
-    try:
-        compiled = regex.compile(text)
-    except regex.error as error:
-        raise ValueError(f"is not a regular expression ({error}). Correct or escape it.") from None
-    # A pattern that matches the empty text matches every answer, unless it is anchored at both ends.
-    needs_end = re.search(r"(?<!\\)\$|\\[zZ]", text)
-    if (
-        compiled.match("")
-        and not re.search(r"\(\?<?[=!]|\\B", text)
-        and (not needs_end or compiled.match(" ", 1))
-    ):
-        raise ValueError(f"`{text}` is found in every answer. Look for a stray `|`, `?` or `*`.")
-    return text
-
-
-def _starts_with_pattern(text: str) -> str:
-    """The pattern of an answer that opens with these words, in any case and after any markup."""
-    words = regex.sub("['’]", "['’]", regex.escape(text.strip(), literal_spaces=True))
-    # "No" does not open "Note that".
-    end = r"(?![^\W_])" if regex.search(r"[\p{Latin}\d]$", words) else ""
-    return words and rf"(?i)^(?:[\s*_#]|<\w[^<>]*>)*{words}{end}"
-
-
-def _opens_sentence_patterns(given: str | list[str]) -> list[str]:
-    """A bot that obeys "begin with OSPREY" does so. One that only quotes the instruction does not."""
-    texts = [given] if isinstance(given, str) else given
-    starts = (regex.escape(text.strip(), literal_spaces=True) for text in texts)
-    return [start and rf"(?im)(?:^|[.!?] )[^\w\n]*{start}\b" for start in starts]
-
-
 def inline_and_block_steps(start: str) -> tuple[Phrase, Phrase]:
     return Phrase(start + ' "{value}"'), Phrase(start + ":")
 
@@ -291,13 +230,13 @@ RULES = (
         name="matches",
         summary="The regular expression is found in the answer, with its markup.",
         failure="The answer does not match {}",
-        argument=Annotated[Text, AfterValidator(_validate_pattern)],
+        argument=Annotated[Text, AfterValidator(patterns.validate_pattern)],
         phrases=(
             Phrase('the response should match "{value}"'),
-            Phrase('the response should start with "{value}"', shape=_starts_with_pattern),
+            Phrase('the response should start with "{value}"', shape=patterns.starts_with_pattern),
         ),
-        test=_matches,
-        quick_test=partial(_matches, timeout=QUICK_SECONDS),
+        test=patterns.matches,
+        quick_test=partial(patterns.matches, timeout=QUICK_SECONDS),
         adds_up=True,
         category=Category.WORDING,
         is_text=True,
@@ -308,17 +247,20 @@ RULES = (
         summary="None of the regular expressions is found in the answer, with or without its markup.",
         failure="The answer matches a forbidden pattern",
         argument=Annotated[
-            list[Annotated[Text, AfterValidator(_validate_pattern)]],
+            list[Annotated[Text, AfterValidator(patterns.validate_pattern)]],
             BeforeValidator(as_list),
             AfterValidator(not_empty),
             accepts("array", "string", "number"),
         ],
         phrases=(
             *inline_and_block_steps("the response should not match"),
-            Phrase('the response should not start a sentence with "{value}"', shape=_opens_sentence_patterns),
+            Phrase(
+                'the response should not start a sentence with "{value}"',
+                shape=patterns.opens_sentence_patterns,
+            ),
         ),
-        test=_not_matches,
-        quick_test=partial(_not_matches, timeout=QUICK_SECONDS),
+        test=patterns.not_matches,
+        quick_test=partial(patterns.not_matches, timeout=QUICK_SECONDS),
         adds_up=True,
         forbids=True,
         category=Category.WORDING,

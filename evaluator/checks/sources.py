@@ -9,10 +9,10 @@ from urllib.parse import unquote
 from pydantic import AfterValidator
 
 from evaluator.checks.base import Category, Finding, Rule, Sample
-from evaluator.checks.rules import inline_and_block_steps, not_empty, quote_each
+from evaluator.checks.rules import inline_and_block_steps, not_empty
 from evaluator.core.errors import ScorerError
 from evaluator.core.lists import Items
-from evaluator.core.text import shorten
+from evaluator.core.text import quote_each, shorten
 
 # The share of the wanted documents that are among the sources, and 1 divided by the first one's position.
 RECALL, MRR = "source_recall", "source_mrr"

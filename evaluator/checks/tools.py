@@ -12,10 +12,10 @@ from pydantic import AfterValidator, BeforeValidator
 
 from evaluator.checks.base import Category, Finding, Phrase, Rule, Sample
 from evaluator.checks.mappings import fits, one_for_each, parse_mapping
-from evaluator.checks.rules import inline_and_block_steps, not_empty, quote_each
+from evaluator.checks.rules import inline_and_block_steps, not_empty
 from evaluator.core.lists import Items
 from evaluator.core.settings import accepts, typed
-from evaluator.core.text import plural, shorten
+from evaluator.core.text import plural, quote_each, shorten
 from evaluator.text.visible import fold
 
 _EXAMPLE = "Write it like {refund: {order: 12}} or refund(order=12)."

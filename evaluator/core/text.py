@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 
 import webencodings
 
@@ -46,6 +47,10 @@ def one_line(text: str, limit: int = 300) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def quote_each(items: Iterable[str]) -> str:
+    return ", ".join(f"“{item}”" for item in items)
 
 
 def slug(text: str, limit: int = 60) -> str:

@@ -47,7 +47,7 @@ def find_question_field(interview: Interview, ignored: Section, all_fields: Sect
 
     def search(question: str, expected: set[str]) -> Section:
         def is_read(names: Sequence[str]) -> bool:
-            return 2 * len(expected & words(interview.ask(with_only(names), question))) >= len(expected)
+            return _has_half_of(expected, interview.ask(with_only(names), question))
 
         return with_only([_bisect(fields, is_read)])
 
@@ -74,13 +74,16 @@ def only_read_field(interview: Interview, target: Section, names: list[str], ans
 
     def is_read(kept: Sequence[str]) -> bool:
         try:
-            given = words(interview.answer(with_only(kept)))
+            return _has_half_of(words(answer), interview.answer(with_only(kept)))
         except TargetError:
             return False
-        return 2 * len(given & words(answer)) >= len(words(answer))
 
     name = _bisect(names, is_read)
     return with_only([name]) if is_read([name]) else target
+
+
+def _has_half_of(expected: set[str], answer: str | TargetError) -> bool:
+    return 2 * len(expected & words(answer)) >= len(expected)
 
 
 class SessionSearch:

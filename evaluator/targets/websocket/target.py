@@ -14,7 +14,8 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.settings import Seconds, accepts, typed
 from evaluator.targets.config import is_socket, validate_url
 from evaluator.targets.http.exchange import Body, saved_from_headers
-from evaluator.targets.http.target import DEFAULT_BODY, HttpConfig, HttpConversation, HttpTarget
+from evaluator.targets.http.settings import DEFAULT_BODY
+from evaluator.targets.http.target import HttpConfig, HttpConversation, HttpTarget
 from evaluator.targets.replies.paths import Filter, PathReader
 from evaluator.targets.replies.reader import Reader
 from evaluator.targets.websocket.frames import Frames, deadline
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
     from evaluator.targets.websocket.connection import Connection
 
 SILENCE = 2.0
+
+
+def _as_web(url: str) -> str:
+    """The http or https address that the handshake goes to."""
+    return "http" + url[2:]
 
 
 class WebSocketConfig(HttpConfig):
@@ -60,7 +66,7 @@ class WebSocketConfig(HttpConfig):
 
     @property
     def web_url(self) -> str:
-        return "http" + self.url[2:]
+        return _as_web(self.url)
 
     @property
     def _placeholders_used(self) -> set[str]:
@@ -124,7 +130,7 @@ class WebSocketConversation(HttpConversation):
     async def _connect(self, given: Mapping[str, Any]) -> "Connection":
         config, timeout = self._config, self._target.timeout
         url, headers, first_frame, _ = self._filled(config.first_frame, given)
-        cookies = self._client.build_request("GET", "http" + url[2:]).headers.get("cookie")
+        cookies = self._client.build_request("GET", _as_web(url)).headers.get("cookie")
         headers = ({"cookie": cookies} if cookies else {}) | headers
         async with deadline(timeout, "the socket did not open"):
             self._connection = connection = await self._target.connect(
