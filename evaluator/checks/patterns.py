@@ -6,7 +6,7 @@ import regex
 
 from evaluator.checks.base import Finding, Sample
 from evaluator.core.text import quote_each
-from evaluator.text.visible import visible_text, without_emphasis
+from evaluator.text.visible import as_typed, visible_text, without_emphasis
 
 
 def matches(sample: Sample, pattern: str, timeout: float | None = None) -> Finding:
@@ -17,8 +17,9 @@ def matches(sample: Sample, pattern: str, timeout: float | None = None) -> Findi
 
 
 def not_matches(sample: Sample, patterns: list[str], timeout: float | None = None) -> Finding:
-    # Otherwise markup within a word, or the lack of it, would hide what is forbidden.
-    texts = (sample.answer, without_emphasis(visible_text(sample.answer)), *sample.reply.links)
+    # Otherwise markup within a word, the lack of it, or a no-break space would hide what is forbidden.
+    visible = without_emphasis(visible_text(sample.answer))
+    texts = (sample.answer, visible, as_typed(visible), *sample.reply.links)
     found = {}
     for pattern in patterns:
         searches = (regex.search(pattern, text, timeout=timeout) for text in texts)

@@ -40,6 +40,8 @@ EXAMPLES = [
     ("equals", "Yes, it is.", " yes,  **it** is.\n", "Yes, it is. Not."),
     ("matches", r"^#\d{4}$", "#1234", "#123"),
     ("not_matches", r"\d+% off", "50% of them", "**50%** off"),
+    ("not_matches", "50% off", "50% of them", "50%&nbsp;off"),
+    ("not_matches", "30 % de remise", "30 jours", "30\u202f% de remise"),
     ("tool_counts", "a: 1", calling("a", "b"), calling("a", "a")),
     ("min_length", 3, "abc", " ab "),
     ("max_length", 3, " abc ", "abcd"),
