@@ -19,7 +19,6 @@ from evaluator.core.files import content_hash, display_path, read_bytes
 from evaluator.core.process import git_output, skip_collection_at_exit
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
-from evaluator.llm.client import JudgeCache
 from evaluator.log.events import (
     CaseEnd,
     CaseKey,
@@ -33,9 +32,11 @@ from evaluator.log.events import (
 )
 from evaluator.log.long_cases import LongCaseStore
 from evaluator.log.reader import LOG_NAME, read_run
+from evaluator.log.score_cache import ScoreCache
 from evaluator.log.writer import LogWriter, masked_run
-from evaluator.reports.console import print_round, progress
+from evaluator.reports.console import print_round
 from evaluator.reports.folder import OutputFolder
+from evaluator.reports.progress import progress
 from evaluator.runner.plan import Plan
 from evaluator.runner.planning import make_plan, suite_files
 from evaluator.runner.replay import Recording
@@ -143,19 +144,20 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
         doing, due = "Replaying" if start.replay else "Running", plan.size - start.resumed
         host.console.print(f"{doing} {plural(due, 'case')} in {plural(len(plan.suites), 'suite')}")
         with LogWriter(folder.log, host.redact, start, finished) as log:
-            judge_cache = _judge_cache(log, baseline.run, replayed, finished)
+            score_cache = _score_cache(log, baseline.run, replayed, finished)
             recording = Recording(replayed, plan) if replayed else None
             with Scheduler(
-                plan, judge_cache=judge_cache, recording=recording, headed=options.headed
+                plan, score_cache=score_cache, recording=recording, headed=options.headed
             ) as scheduler:
-                with progress(host.console, due, plain=bool(host.environ.get("CI"))) as show:
+                part = plan.without(finished.cases) if finished else plan
+                with progress(host.console, due, part.scores, plain=bool(host.environ.get("CI"))) as shown:
 
                     def on_case(case: CaseEnd, artifacts: FailureArtifacts | None) -> None:
                         if artifacts:
                             folder.save_artifacts(case, host.redact(case.label), artifacts)
-                        show(log.add(case))
+                        shown.show(log.add(case))
 
-                    scheduler.ask(plan.without(finished.cases) if finished else plan, on_case)
+                    scheduler.ask(part, on_case, shown.advance)
                 _ask_again(scheduler, log, baseline, host)
             return _finish(log, scheduler.run_end(), folder, baseline, plan)
 
@@ -177,7 +179,7 @@ def merge(shards: Callable[[], Sequence[Path]], options: RunOptions, host: Host)
 
         with LogWriter(folder.log, host.redact, whole.start, whole) as log:
             if plan and whole.complete:
-                with Scheduler(plan, judge_cache=_judge_cache(log, whole)) as scheduler:
+                with Scheduler(plan, score_cache=_score_cache(log, whole)) as scheduler:
                     _ask_again(scheduler, log, baseline, host)
                 end = end.followed_by(scheduler.run_end())
             return _finish(log, end, folder, baseline, plan)
@@ -237,10 +239,10 @@ def _plan(options: RunOptions, host: Host, replayed: Run | None) -> Plan:
     return make_plan(source, selection, repeat=repeat, concurrency=options.concurrency)
 
 
-def _judge_cache(log: LogWriter, *earlier: Run | None) -> JudgeCache:
-    return JudgeCache(
-        {key: reply for run in earlier if run for key, reply in run.judge_replies.items()},
-        log.add_judge_reply,
+def _score_cache(log: LogWriter, *earlier: Run | None) -> ScoreCache:
+    return ScoreCache(
+        {key: reply for run in earlier if run for key, reply in run.cached_scores.items()},
+        log.add_cached_score,
     )
 
 

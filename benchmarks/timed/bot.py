@@ -1,7 +1,7 @@
 """A bot that costs next to no CPU, so that the clients are what is measured. It prints its port.
 
 `POST /SECONDS/CHARACTERS` answers after that time with an answer of that length. `GET /` gives the number
-of questions since the last such request.
+of questions since the last such request. `PUT /` takes a JSON object of questions and their own answers.
 """
 
 import asyncio
@@ -28,6 +28,7 @@ def response(document: object) -> bytes:
 
 class Bot(asyncio.Protocol):
     asked: ClassVar[int] = 0
+    answers: ClassVar[dict[str, str]] = {}
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.write = cast(asyncio.Transport, transport).write
@@ -44,9 +45,15 @@ class Bot(asyncio.Protocol):
             self.write(response(Bot.asked))
             Bot.asked = 0
             return
+        if head.startswith(b"PUT"):
+            Bot.answers = json.loads(body)
+            self.write(response(None))
+            return
         Bot.asked += 1
         _, delay, size = head.split()[1].split(b"/")
-        asyncio.get_running_loop().call_later(float(delay), self.write, answer(int(size)))
+        own = Bot.answers and Bot.answers.get(json.loads(body)["message"])
+        reply = response({"answer": own}) if own else answer(int(size))
+        asyncio.get_running_loop().call_later(float(delay), self.write, reply)
 
 
 async def main() -> None:

@@ -10,7 +10,7 @@ from evaluator.analysis.history import history_of
 from evaluator.analysis.recent import full_rounds
 from evaluator.analysis.rules import FAILS_TO_CONFIRM, USUAL_TRIES
 from evaluator.analysis.stats import total
-from evaluator.log.events import CaseEnd, CaseKey, ExtraTryKind, RerunRequest, Run, Try
+from evaluator.log.events import BRANCH_EVENTS, CaseEnd, CaseKey, ExtraTryKind, RerunRequest, Run, Try
 
 # By default, confirming tries may ask 3 times the run's own questions, plus 100 for the sake of small runs.
 BUDGET_FACTOR, BUDGET_BASE = 3, 100
@@ -18,6 +18,8 @@ BUDGET_FACTOR, BUDGET_BASE = 3, 100
 MAX_ERRORS = 3
 # Once this many cases have failed all of their usual tries, more tries of them would not change the verdict.
 ENOUGH_BROKEN_CASES = 3
+# Where most cases, and at least this many, have stopped passing, a sample of them is asked first.
+MANY_SUSPECTS, SAMPLE = 30, 8
 
 
 class RerunPlanner:
@@ -28,6 +30,7 @@ class RerunPlanner:
         self._shards = run.start.shard.total if run.start.shard else 1
         self._baseline = baseline and replace(baseline, history=history_of(baseline))
         self._comparisons = {item.case.key: item for item in Gate(run, self._baseline).comparisons}
+        self._sample = self._choose_sample()
 
     @property
     def gate(self) -> Gate:
@@ -44,7 +47,17 @@ class RerunPlanner:
         default = BUDGET_FACTOR * questions + math.ceil(BUDGET_BASE / self._shards)
         budget = default if self._start.confirm_budget is None else self._start.confirm_budget // self._shards
         budget -= self._spent("confirm")
-        tries = self._confirming_tries(budget) or self._full_round(budget)
+        sample = [self._comparisons[key] for key in self._sample]
+        if (
+            sum(item.change in {"broke", "new_failure"} and _is_settled(item) for item in sample)
+            >= ENOUGH_BROKEN_CASES
+        ):
+            return None
+        tries = (
+            self._confirming_tries(budget, sample)
+            or self._confirming_tries(budget, self._comparisons.values())
+            or self._full_round(budget)
+        )
         return RerunRequest("confirm", tries) if tries else None
 
     def record(self, case: CaseEnd) -> bool:
@@ -66,17 +79,19 @@ class RerunPlanner:
         budget = self._start.warm_up_budget // self._shards - self._spent("warm_up")
         return _allocate(requests, budget, min_tries=1)
 
-    def _confirming_tries(self, budget: int) -> dict[CaseKey, int]:
+    def _choose_sample(self) -> list[CaseKey]:
+        """A few cases that can settle the verdict. A run that makes a baseline must confirm every break."""
+        suspects = [key for key, item in self._comparisons.items() if item.unexcused]
+        makes_baseline = self._start.warm_up or self._start.origin.event in BRANCH_EVENTS
+        if makes_baseline or len(suspects) < max(MANY_SUSPECTS, len(self._comparisons) / 2):
+            return []
+        return [suspects[number * len(suspects) // SAMPLE] for number in range(SAMPLE)]
+
+    def _confirming_tries(self, budget: int, among: Iterable[CaseComparison]) -> dict[CaseKey, int]:
         """Possible breaks are asked first, and possible fixes after them."""
-        waiting = [
-            item for item in self._comparisons.values() if item.needs_tries and self._tries_left(item.case)
-        ]
+        waiting = [item for item in among if item.needs_tries and self._tries_left(item.case)]
         # More tries could only show that a case passed in the baseline by luck, which needs a flaky bot.
-        broken = {
-            item.case.key
-            for item in waiting
-            if item.change == "broke" and len(item.case.all_tries) >= USUAL_TRIES
-        }
+        broken = {item.case.key for item in waiting if item.change == "broke" and _is_settled(item)}
         if len(broken) >= ENOUGH_BROKEN_CASES or (broken and not self._bot_is_flaky()):
             waiting = [item for item in waiting if item.case.key not in broken]
         for group in ([item for item in waiting if item.unexcused], waiting):
@@ -141,6 +156,10 @@ def _allocate(requests: Iterable[tuple[CaseEnd, int]], budget: int, min_tries: i
             granted[case.key] = tries
             budget -= tries * _questions(case)
     return granted
+
+
+def _is_settled(comparison: CaseComparison) -> bool:
+    return len(comparison.case.all_tries) >= USUAL_TRIES
 
 
 def _keeps_erroring(case: CaseEnd, kind: str) -> bool:

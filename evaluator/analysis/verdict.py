@@ -183,6 +183,8 @@ class Summary(Record):
 def decide(run: Run, summary: Summary) -> tuple[RunVerdict, list[str]]:
     """The verdict and its reasons, from the other fields of the summary."""
     regressions = [f"{plural(len(summary.regressions), 'case')} broke"] if summary.regressions else []
+    if regressions and (more := len(summary.undecided.cases)):
+        regressions[0] += f" and {more:,} more stopped passing"
     if errors := list(_errors(run, summary)):
         return "error", errors + regressions
     if summary.shard:

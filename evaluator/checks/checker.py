@@ -1,7 +1,7 @@
 """Running a check with the right scorer, and turning its finding into a result."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,9 +17,10 @@ from evaluator.core.cases import Case, Expectation, Reply, SimulatedUser
 from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
 from evaluator.core.secrets import Redactor
 from evaluator.llm import simulated_user
-from evaluator.llm.client import JudgeCache, JudgeClient
+from evaluator.llm.client import JudgeClient
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.log.events import CheckResult
+from evaluator.log.score_cache import ScoreCache
 from evaluator.targets.base import Page
 from evaluator.text.sentences import quoted
 
@@ -36,19 +37,21 @@ class Checker:
         local: LocalConfig | None = None,
         *,
         missing_key: str | None = None,
-        cache: JudgeCache | None = None,
+        cache: ScoreCache | None = None,
         redact: Redactor | None = None,
         timeout: float = 120,
         max_errors: int = 0,
     ) -> None:
         """`timeout` is the limit for one of the user's own checks. No process or connection is opened yet."""
         self.timeout = timeout
+        # Called after each scored check.
+        self.on_score: Callable[[], None] = lambda: None
         self._routing = Routing(judge is not None, missing_key)
         self._rules = RuleRunner()
-        self._local = LocalScorer(local or LocalConfig())
+        self._local = LocalScorer(local or LocalConfig(), cache)
         self._judge_config = judge
         self._redact = redact or Redactor()
-        self._client = judge and JudgeClient(judge, cache or JudgeCache(), self._redact, max_errors)
+        self._client = judge and JudgeClient(judge, cache or ScoreCache(), self._redact, max_errors)
 
     def prepare(self, expectations: Iterable[Expectation]) -> None:
         """Start loading the local models, and import DeepEval, which would later count as bot latency."""
@@ -61,6 +64,10 @@ class Checker:
             self._local.prepare()
         if "judge" in scorers:
             _ = self._judge
+
+    def leave_a_core(self, bot_is_timed: bool) -> None:
+        """The local models use every core, except while the bot is being timed."""
+        self._local.leave_a_core(bot_is_timed)
 
     async def run(
         self, expectation: Expectation, sample: Sample, *, skip_cache: bool = False, page: Page | None = None
@@ -81,6 +88,7 @@ class Checker:
                 _record(result, check, finding)
             elif isinstance(check, ScoredCheck):
                 await self._score(result, check, expectation, sample, skip_cache)
+                self.on_score()
             else:
                 result.scorer = PAGE
                 raise ScorerError("The page is closed by now. Put the check before the new conversation.")

@@ -1,7 +1,7 @@
 """A child process for work that would hold the GIL, and so delay the bot's requests.
 
 The parent writes pickles to its standard input: first a function that returns the handler, then batches
-of jobs. For each batch, the child writes the list of their results.
+of jobs. For each batch, the child writes the list of their results. It calls any later function at once.
 """
 
 import contextlib
@@ -22,7 +22,7 @@ from evaluator.core.errors import ScorerError
 Handler = Callable[[list[Any]], list[Any]]
 
 # So that the first job of a long queue need not wait for the last.
-MAX_BATCH = 32
+MAX_BATCH = 24
 # Unlike multiprocessing, this neither forks nor imports the user's `__main__` again.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from evaluator.checks.worker import serve; serve()"
 
@@ -44,7 +44,10 @@ class Worker:
         self._purpose, self._crash_advice = purpose, crash_advice
         self._jobs: queue.SimpleQueue[tuple[bytes, Future[Any]] | None] = queue.SimpleQueue()
         self._failure = ""
-        threading.Thread(target=self._exchange, args=(make_handler,), name="worker", daemon=True).start()
+        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._outbox.put(make_handler)
+        for task in (self._send, self._exchange):
+            threading.Thread(target=task, name="worker", daemon=True).start()
 
     def submit(self, job: object) -> Future[Any]:
         future: Future[Any] = Future()
@@ -52,6 +55,10 @@ class Worker:
         future.set_running_or_notify_cancel()
         self._jobs.put((pickle.dumps(job), future))
         return future
+
+    def tell(self, function: Callable[[], object]) -> None:
+        """Have the child call it, even in the middle of a batch."""
+        self._outbox.put(function)
 
     def stop(self) -> None:
         """The child has nothing to save, so it is killed. Submit no job after this."""
@@ -61,19 +68,27 @@ class Worker:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(0.9)
 
-    def _exchange(self, make_handler: Callable[[], Handler]) -> None:
+    def _send(self) -> None:
+        """The end of the child's input ends the child."""
+        requests = self._process.stdin
+        assert requests
+        with contextlib.suppress(Exception), requests:
+            for message in iter(self._outbox.get, None):
+                pickle.dump(message, requests)
+                requests.flush()
+
+    def _exchange(self) -> None:
         """However the child ends, each job gets a result or an error."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
+        replies = self._process.stdout
+        assert replies
         batch: list[tuple[bytes, Future[Any]] | None] = []
-        with contextlib.suppress(Exception), requests, replies:
-            pickle.dump(make_handler, requests)
+        with contextlib.suppress(Exception), replies:
             while all(batch := _take_batch(self._jobs)):
                 jobs, futures = zip(*filter(None, batch), strict=True)
-                pickle.dump(jobs, requests)
-                requests.flush()
+                self._outbox.put(jobs)
                 for future, result in zip(futures, pickle.load(replies), strict=True):
                     (future.set_exception if isinstance(result, ScorerError) else future.set_result)(result)
+        self._outbox.put(None)
         self._process.kill()
         crash = (
             f"The process for {self._purpose} ended with code {self._process.wait()}. {self._crash_advice}"
@@ -111,7 +126,9 @@ def serve() -> None:
 def _listen(messages: "queue.SimpleQueue[Any]") -> None:
     """The pipe closes however the parent ends. That ends the child, even in the middle of a batch."""
     try:
+        messages.put(pickle.load(sys.stdin.buffer))
         while True:
-            messages.put(pickle.load(sys.stdin.buffer))
+            message = pickle.load(sys.stdin.buffer)
+            message() if callable(message) else messages.put(message)
     finally:
         os._exit(0)

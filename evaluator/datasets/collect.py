@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +19,9 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural
 from evaluator.datasets.sheet import can_name_model, read_sheet, sheet_path
 from evaluator.log.events import CaseEnd
-from evaluator.reports.console import escape_for_terminal, make_console, print_problems, progress
+from evaluator.reports.console import escape_for_terminal, make_console, print_problems
 from evaluator.reports.folder import unused_path
+from evaluator.reports.progress import Progress, progress
 from evaluator.runner.planning import with_fields
 from evaluator.runner.scheduler import Scheduler
 from evaluator.runner.standalone import StandaloneTarget, load_bot
@@ -71,8 +72,8 @@ def collect(
         console.print("Note: the request has no {{model}}, so the name is only a label for this bot.")
     kept = f", and keeping {plural(len(cases) - len(due), 'earlier answer')}" if len(due) < len(cases) else ""
     console.print(f"Asking {escape_for_terminal(model)} {plural(len(due), 'question')}{kept}")
-    with progress(console, len(due), plain=bool(os.environ.get("CI"))) as on_case:
-        failures, interrupted = _ask(bot, due, answers, concurrency, on_case)
+    with progress(console, len(due), plain=bool(os.environ.get("CI"))) as shown:
+        failures, interrupted = _ask(bot, due, answers, concurrency, shown)
     print_problems(
         make_console(stderr=True), (Problem(sheet.place(row), failures[row]) for row in sorted(failures))
     )
@@ -112,7 +113,7 @@ def _ask(
     cases: Mapping[int, Case],
     answers: "AnswerColumn",
     concurrency: int | None,
-    on_case: Callable[[CaseEnd], None],
+    shown: Progress,
 ) -> tuple[dict[int, str], bool]:
     """Return the error of each row that got no answer, and whether the run was interrupted."""
     settings, redact = bot.source.spec.run, bot.source.redact
@@ -126,12 +127,12 @@ def _ask(
         else:
             turn = case.turns[-1]
             answers.add(rows[case.line], redact(turn.reply.transcript_text))
-        on_case(case.model_copy(update={"name": redact(case.name), "turns": []}))
+        shown.show(case.model_copy(update={"name": redact(case.name), "turns": []}))
 
     plan = bot.plan([*cases.values()], settings.model_copy(update=overrides | {"repeat": 1}))
     try:
         with Scheduler(plan) as scheduler:
-            scheduler.ask(plan, record)
+            scheduler.ask(plan, record, shown.advance)
     finally:
         answers.close()
     return failures, scheduler.interrupted

@@ -15,8 +15,8 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
 from evaluator.labels.agreement import MIN_EACH, Agreement, Point, Share, best_mark, cross_validated
 from evaluator.labels.file import labels_beside, read_labels
-from evaluator.llm.client import JudgeCache
 from evaluator.log.events import CheckResult
+from evaluator.log.score_cache import ScoreCache
 from evaluator.reports.console import escape_for_terminal, make_console
 from evaluator.runner.plan import Plan
 from evaluator.runner.planning import make_plan
@@ -89,7 +89,7 @@ def _with_current_criteria(labels: Iterable[Label], plan: Plan) -> Iterator[Labe
 
 
 async def _score(source: SpecFile, labels: Sequence[Label]) -> list[CheckResult]:
-    checker = source.checker(JudgeCache())
+    checker = source.checker(ScoreCache())
     try:
         return await asyncio.gather(*(checker.run(label.expectation, label.sample) for label in labels))
     finally:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -14,7 +14,7 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import digest
 from evaluator.llm.endpoint import Endpoint, JudgeConfig, UnusableReplyError
 from evaluator.llm.messages import final_json_objects
-from evaluator.log.events import CachedJudgeReply, JudgeUsage
+from evaluator.log.score_cache import ScoreCache
 
 # How often a request is sent before an unusable reply is an error.
 MAX_ATTEMPTS = 2
@@ -39,35 +39,8 @@ class Request(Generic[Shape]):
     retry_prompt: str | None = None
 
 
-class JudgeCache:
-    """The judge's replies in this run and in the baseline, and this run's usage."""
-
-    def __init__(
-        self,
-        earlier: Mapping[str, Any] | None = None,
-        save: Callable[[CachedJudgeReply], object] = lambda reply: None,
-    ) -> None:
-        """`save` receives each reply that the run uses, so that the next run finds those and no others."""
-        self.usage = JudgeUsage()
-        self._earlier = earlier or {}
-        self._save = save
-        self._used: dict[str, Any] = {}
-
-    def get(self, key: str) -> Any:
-        return self._used.get(key) or self._earlier.get(key)
-
-    def put(self, key: str, reply: dict[str, Any]) -> None:
-        if key not in self._used:
-            self._used[key] = reply
-            self._save(CachedJudgeReply(key=key, verdict=reply))
-
-    def invalidate(self, key: str) -> None:
-        """Make the next run ask again."""
-        self._save(CachedJudgeReply(key=key, verdict={}))
-
-
 class JudgeClient:
-    def __init__(self, config: JudgeConfig, cache: JudgeCache, redact: Redactor, max_errors: int = 0) -> None:
+    def __init__(self, config: JudgeConfig, cache: ScoreCache, redact: Redactor, max_errors: int = 0) -> None:
         self._endpoint = Endpoint(config, cache.usage, redact, max_errors)
         self._cache = cache
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -398,11 +398,11 @@ class RunStart(Record):
     branding: Branding = Field(default_factory=Branding)
 
 
-class CachedJudgeReply(Record):
-    """One reply of the judge, for later runs to use again."""
+class CachedScore(Record):
+    """A reply of the judge, or a local score, for later runs to use again."""
 
     event: Literal["verdict"] = "verdict"
-    # A hash of the endpoint, the model and the prompt.
+    # A hash of the scorer and of all that it was given.
     key: Unmasked
     # An empty verdict cancels the earlier one with this key.
     verdict: dict[str, Any]
@@ -508,8 +508,8 @@ class Run:
     cases: list[CaseEnd]
     end: RunEnd | None
     history: History | None = None
-    # For the judge's cache, by the hash of each request.
-    judge_replies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The `verdict` of each CachedScore, by its key.
+    cached_scores: dict[str, dict[str, Any]] = field(default_factory=dict)
     # Gives a truncated case back as it was logged.
     load_full: Callable[[CaseEnd], CaseEnd] = field(default=lambda case: case, compare=False)
 

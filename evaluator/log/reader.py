@@ -16,7 +16,7 @@ from evaluator.core.errors import InputError, Place, describe
 from evaluator.core.files import display_path
 from evaluator.log.events import (
     FORMAT,
-    CachedJudgeReply,
+    CachedScore,
     CaseEnd,
     CaseKey,
     ExtraTry,
@@ -99,7 +99,7 @@ def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Ru
     start, end, history = None, None, None
     cases: dict[CaseKey, CaseEnd] = {}
     further: dict[CaseKey, list[ExtraTry]] = {}
-    judge_replies = {}
+    cached_scores = {}
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -116,8 +116,8 @@ def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Ru
                 ended = TryEnd.model_validate(data)
                 further.setdefault((ended.suite, ended.id), []).append(ended.result)
             elif kind == "verdict":
-                verdict = CachedJudgeReply.model_validate(data)
-                judge_replies[verdict.key] = verdict.verdict
+                verdict = CachedScore.model_validate(data)
+                cached_scores[verdict.key] = verdict.verdict
             elif kind == "history":
                 history = History.model_validate(data).compact()
             elif kind == "run_end":
@@ -133,7 +133,7 @@ def _parse(lines: Iterable[bytes], name: str, store: LongCaseStore | None) -> Ru
         case = store.load_full(cases[key]) if store else cases[key]
         case.tries += further[key]
         cases[key] = store.put(case, json.dumps(case.model_dump(mode="json")).encode()) if store else case
-    standing = {key: verdict for key, verdict in judge_replies.items() if verdict}
+    standing = {key: verdict for key, verdict in cached_scores.items() if verdict}
     run = Run(start, sorted(cases.values(), key=lambda case: case.order), end, history, standing)
     return replace(run, load_full=store.load_full) if store else run
 

@@ -11,7 +11,7 @@ from evaluator.core.cases import Record
 from evaluator.core.files import write_atomically
 from evaluator.core.secrets import MASK, Redactor
 from evaluator.log.events import (
-    CachedJudgeReply,
+    CachedScore,
     CaseEnd,
     CaseKey,
     ExtraTry,
@@ -36,13 +36,13 @@ class LogWriter:
     """Whatever stops the process, the file is a log up to its last whole line."""
 
     def __init__(self, path: Path, redact: Redactor, start: RunStart, earlier: Run | None = None) -> None:
-        """The cases and judge replies of `earlier` are taken over. It may be the log that is replaced."""
+        """The cases and cached scores of `earlier` are taken over. It may be the log that is replaced."""
         self._path = path
         self.redact = redact
         self._store = LongCaseStore(path.parent)
         self._needs_rewrite = False
         self._personal_data_masked = 0
-        self._judge_replies = dict(earlier.judge_replies) if earlier else {}
+        self._cached_scores = dict(earlier.cached_scores) if earlier else {}
         self.start = self.masked(start)
         # As they were logged, but truncated.
         self.cases: dict[CaseKey, CaseEnd] = {}
@@ -79,7 +79,7 @@ class LogWriter:
         """
         if len(self.redact.personal_data) > self._personal_data_masked:
             self._personal_data_masked, self._needs_rewrite = len(self.redact.personal_data), True
-            self._judge_replies = self.redact.record(self._judge_replies)
+            self._cached_scores = self.redact.record(self._cached_scores)
             for case in [*self.cases.values()]:
                 whole = self._store.load_full(case)
                 if (masked := self.masked(whole)) is not whole:
@@ -89,9 +89,9 @@ class LogWriter:
             self._file.close()
             self._rewrite()
 
-    def add_judge_reply(self, reply: CachedJudgeReply) -> None:
+    def add_cached_score(self, reply: CachedScore) -> None:
         reply = self.masked(reply)
-        self._judge_replies[reply.key] = reply.verdict
+        self._cached_scores[reply.key] = reply.verdict
         self.append(reply)
 
     def append(self, event: Record) -> None:
@@ -116,12 +116,12 @@ class LogWriter:
             view = view[self._file.write(view) :]
 
     def _rewrite(self) -> None:
-        judge_replies = (
-            CachedJudgeReply(key=key, verdict=verdict) for key, verdict in self._judge_replies.items()
+        cached_scores = (
+            CachedScore(key=key, verdict=verdict) for key, verdict in self._cached_scores.items()
         )
         cases = map(self._store.load_full, self.cases.values())
         with write_atomically(self._path) as new:
-            new.writelines(map(_line, chain([self.start], judge_replies, cases)))
+            new.writelines(map(_line, chain([self.start], cached_scores, cases)))
         self._file = self._path.open("ab", buffering=0)
 
 

@@ -1,10 +1,7 @@
 """The terminal: progress while a run goes, problems, and documents."""
 
 import io
-import logging
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from rich import box
@@ -16,9 +13,8 @@ from rich.text import Text
 from evaluator.analysis.formatting import duration_text
 from evaluator.analysis.summary import Analysis
 from evaluator.core.errors import Problem
-from evaluator.core.process import log_level
 from evaluator.core.text import escape_ci_commands, one_line, plural
-from evaluator.log.events import CaseEnd, RerunRequest
+from evaluator.log.events import RerunRequest
 from evaluator.reports.blocks import (
     Cell,
     Commands,
@@ -67,47 +63,7 @@ def escape_for_terminal(text: str, limit: int = 300) -> str:
     return escape_ci_commands(one_line(text, limit))
 
 
-@contextmanager
-def progress(console: Console, total: int, *, plain: bool) -> Iterator[Callable[[CaseEnd], None]]:
-    """A bar in a terminal, and a line for each case elsewhere. LOG_LEVEL adds the turns, or silences it."""
-    counts: Counter[str] = Counter()
-    level = log_level()
-
-    def print_case(case: CaseEnd) -> None:
-        counts[case.status] += 1
-        position = f"[{counts.total():>{len(str(total))}}/{total}]"
-        status = f"{case.status:<7}"
-        rest = f"{escape_for_terminal(case.heading, 150)} ({duration_text(case.duration_ms)})"
-        if console.is_terminal:
-            console.print(Text.assemble(f"{position} ", (status, _status_style(case.status)), f" {rest}"))
-        else:  # Rendering through rich would cost more than a fast case does.
-            print(position, status, rest, file=console.file, flush=True)
-        for turn in case.turns if level <= logging.DEBUG else ():
-            console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
-            console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")
-
-    if console.quiet or level >= logging.WARNING:
-        yield lambda case: None
-    elif plain or level <= logging.DEBUG or not console.is_interactive:
-        yield print_case
-    else:
-        from rich import progress as bars
-
-        columns = bars.SpinnerColumn(), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-        with bars.Progress(*columns, "{task.description}", console=console, transient=True) as bar:
-            task = bar.add_task("starting", total=total)
-
-            def advance(case: CaseEnd) -> None:
-                counts[case.status] += 1
-                parts = (
-                    f"[{_status_style(status)}]{number} {status}[/]" for status, number in counts.items()
-                )
-                bar.update(task, advance=1, description=", ".join(parts))
-
-            yield advance
-
-
-def _status_style(status: str) -> str:
+def status_style(status: str) -> str:
     return _STYLES[toned(status)[1]]
 
 
@@ -140,7 +96,7 @@ def print_summary(console: Console, analysis: Analysis) -> None:
         console.print(escape_for_terminal(footnote))
     took = f" in {duration_text(end.duration_ms)}" if end else ""
     console.print(f"Cases: {counts_text(summary)}{took}")
-    verdict = summary.verdict.upper(), f"bold {_status_style(summary.verdict)}"
+    verdict = summary.verdict.upper(), f"bold {status_style(summary.verdict)}"
     sentence = f" {escape_for_terminal(document.name)}: {escape_for_terminal(headline(summary))}"
     console.print(Text.assemble("\n", verdict, sentence))
 

@@ -249,7 +249,9 @@ def _undecided(analysis: Analysis) -> Iterator[str]:
     run, summary = analysis.run, analysis.summary
     undecided = summary.undecided
     remedy = "Extra tries gave errors or used up `run.confirm_budget`."
-    if run.end and run.end.shards:
+    if summary.regressed or summary.new_failures:
+        remedy = "They could not have changed the verdict."
+    elif run.end and run.end.shards:
         remedy = "Give the merge the spec and the bot's settings, so that it can ask again."
     if undecided.cases:
         yield f"{plural(len(undecided.cases), 'new failure')} needed more tries to be confirmed. {remedy}"

@@ -1,6 +1,7 @@
 """One try at a case, restarted after each transient fault while retries are left."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
@@ -25,6 +26,8 @@ class SuiteContext:
     recording: Recording | None
     checker: Checker
     throttle: Throttle
+    # Called with each case that has had its last answer.
+    on_asked: Callable[[Case], None]
     # Whether a case gives up its slot after its last answer, to wait for its scores.
     scores_later: bool
 
@@ -33,8 +36,10 @@ class Attempt:
     """A fault restarts the whole case, because the old conversation may have received the turn."""
 
     def __init__(
-        self, context: SuiteContext, case: Case, repeat: int = 0, *, confirming: bool = False
+        self, context: SuiteContext, case: Case, repeat: int = 0, *, is_last: bool, confirming: bool = False
     ) -> None:
+        """`is_last` says that the case gets no further try in this round."""
+        self._is_last = is_last
         self._context = context
         recording = context.recording
         self._target = recording.target(context.plan.spec.name, case, repeat) if recording else context.target
@@ -86,7 +91,7 @@ class Attempt:
         context, case = self._context, self._case
         self._turns, self._sent, self.may_be_cut_off = 0, monotonic(), False
         turns = case.turns if context.scores_later else None
-        hooks = TurnHooks(turns, self._before_turn, self._answered, self._free_slot, self._confirming)
+        hooks = TurnHooks(turns, self._before_turn, self._answered, self._asked, self._confirming)
         dialogue = Dialogue(self._target, context.checker, case, hooks)
         try:
             await context.plan.suite.perform(case, dialogue)
@@ -108,6 +113,11 @@ class Attempt:
             problem = "The stream ended without the closing event that the bot's other streams have"
             raise CutOffError(f"{problem}, so the answer is cut off.", retry=True)
         self.may_be_cut_off |= reply.closed is False
+
+    def _asked(self) -> None:
+        self._free_slot()
+        if self._is_last:
+            self._context.on_asked(self._case)
 
     def _free_slot(self) -> None:
         if self._holds_slot:

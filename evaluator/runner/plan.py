@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from evaluator.checks.library import is_scored
 from evaluator.checks.routing import runs_on_page
 from evaluator.core.cases import Case, Expectation, PlannedCheck
 from evaluator.core.text import digest
@@ -53,6 +54,11 @@ class SuitePlan:
             untried_preset=self.target.untried_preset,
         )
 
+    @property
+    def runs_alone(self) -> bool:
+        """Its own code or its browser could disturb another suite's answers and timings."""
+        return bool(self.suite.has_users_code or self.target.has_page or self.spec.concurrency)
+
     def concurrency(self, overall: int) -> int:
         return min(overall, self.spec.concurrency or self.target.default_concurrency or overall)
 
@@ -75,6 +81,12 @@ class Plan:
     @property
     def size(self) -> int:
         return sum(len(suite.cases) for suite in self.suites)
+
+    @property
+    def scores(self) -> int:
+        """How many scores the first tries and the repeats need."""
+        scored = (is_scored(own.check) for suite in self.suites for own in suite.for_scorers)
+        return sum(scored) * self.settings.repeat
 
     @property
     def has_users_code(self) -> bool:

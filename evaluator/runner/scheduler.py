@@ -1,23 +1,24 @@
-"""Asking a plan's cases: the suites in turn, and the cases of each suite concurrently."""
+"""Asking a plan's cases: as many at once as the spec allows."""
 
 import asyncio
 import gc
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import ExitStack
-from typing import Any, Self
+from contextlib import AsyncExitStack, ExitStack
+from itertools import groupby
+from typing import Any, Literal, Self
 
 from evaluator.checks.library import is_scored
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
-from evaluator.llm.client import JudgeCache
 from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, RerunRequest, RunEnd, Status, Try
+from evaluator.log.score_cache import ScoreCache
 from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan import Plan, SuitePlan
 from evaluator.runner.replay import Recording
-from evaluator.targets.base import FailureArtifacts
+from evaluator.targets.base import FailureArtifacts, Target
 from evaluator.targets.throttle import Health, Pace, Slots, Throttle
 
 # The answered cases that may wait for a model's score while the next ones are being asked.
@@ -30,6 +31,8 @@ MAX_UNCLOSED = 32
 OnCase = Callable[[CaseEnd, FailureArtifacts | None], None]
 # Receives an extra try with its case's key in the log. Returns whether to ask that case again.
 OnTry = Callable[[CaseKey, ExtraTry], bool]
+# Is told of each case that has had its last answer, and of each score.
+OnProgress = Callable[[Literal["asking", "scoring"]], None]
 _AskCase = Callable[[SuiteContext, Case], Awaitable[None]]
 
 
@@ -40,15 +43,15 @@ class Scheduler:
         self,
         plan: Plan,
         *,
-        judge_cache: JudgeCache | None = None,
+        score_cache: ScoreCache | None = None,
         recording: Recording | None = None,
         headed: bool = False,
     ) -> None:
         """With a `recording`, its answers take the place of the bot's."""
         self.interrupted = False
         self._plan, self._recording, self._headed = plan, recording, headed
-        self._judge_cache = judge_cache or JudgeCache()
-        self._checker = plan.source.checker(self._judge_cache)
+        self._score_cache = score_cache or ScoreCache()
+        self._checker = plan.source.checker(self._score_cache)
         self._pace = Pace(None if recording else plan.settings.rate)
         # By the identity of each target, which several suites may share.
         self._healths: dict[int, Health] = {}
@@ -69,7 +72,7 @@ class Scheduler:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def ask(self, part: Plan, on_case: OnCase) -> None:
+    def ask(self, part: Plan, on_case: OnCase, on_progress: OnProgress = lambda stage: None) -> None:
         """Give each case of this part of the plan its first try and its repeats."""
         # A stream without a closing event is whole if the bot never sends one, and cut off if it does.
         # Such a case is held back until the other cases have shown which is true.
@@ -97,11 +100,13 @@ class Scheduler:
             for case in suite.cases:
                 if case.skip:
                     on_case(self._case_end(suite, case, Try(status="skipped"), "skipped", []), None)
-        self._run(self._ask_suites(part, ask_case))
+                    on_progress("asking")
+        self._checker.on_score = lambda: on_progress("scoring")
+        self._run(self._ask_suites(part, ask_case, lambda: on_progress("asking")))
+        self._checker.on_score = lambda: None
         if cut_off := release_held():
-            self._run(
-                self._ask_suites(part.select(lambda suite, case: (suite, case.id) in cut_off), ask_case)
-            )
+            again = part.select(lambda suite, case: (suite, case.id) in cut_off)
+            self._run(self._ask_suites(again, ask_case))
             release_held()
 
     def ask_again(self, request: RerunRequest, on_try: OnTry) -> bool:
@@ -110,8 +115,8 @@ class Scheduler:
 
         async def ask_case(context: SuiteContext, case: Case) -> None:
             key = plan.logged_key(context.plan.spec.name, case)
-            for _ in range(request.tries.get(key, 0)):
-                result, _ = await Attempt(context, case, confirming=True).make()
+            for left in reversed(range(request.tries.get(key, 0))):
+                result, _ = await Attempt(context, case, is_last=not left, confirming=True).make()
                 if not on_try(key, ExtraTry(kind=request.kind, **dict(result))):
                     return
 
@@ -126,7 +131,7 @@ class Scheduler:
             duration_ms=milliseconds(time.perf_counter() - self._started),
             interrupted=self.interrupted,
             faults=self._faults,
-            judge=self._judge_cache.usage,
+            judge=self._score_cache.usage,
         )
 
     def _interrupt(self) -> None:
@@ -145,58 +150,89 @@ class Scheduler:
         finally:
             self._task = None
 
-    async def _ask_suites(self, part: Plan, ask_case: _AskCase) -> None:
-        """Suites take turns, so that one's hooks or browsers cannot disturb another's answers and timings."""
+    async def _ask_suites(
+        self, part: Plan, ask_case: _AskCase, on_asked: Callable[[], None] = lambda: None
+    ) -> None:
+        unasked = {id(case) for suite in part.suites for case in suite.runnable}
+
+        def asked(case: Case) -> None:
+            if id(case) in unasked:
+                unasked.remove(id(case))
+                on_asked()
+                if not unasked:
+                    self._checker.leave_a_core(False)
+
+        self._checker.leave_a_core(not self._recording)
         self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
         # With DeepEval loaded, a full collection takes about 250 ms, which would count as the bot's latency.
         gc.freeze()
-        for suite in part.suites:
-            await self._ask_suite(suite, ask_case)
+        for _, group in groupby(part.suites, lambda suite: suite.runs_alone and suite.spec.name):
+            async with AsyncExitStack() as opened:
+                await self._ask_together([*group], ask_case, asked, opened)
 
-    async def _ask_suite(self, suite: SuitePlan, ask_case: _AskCase) -> None:
+    async def _ask_together(
+        self,
+        suites: list[SuitePlan],
+        ask_case: _AskCase,
+        asked: Callable[[Case], None],
+        opened: AsyncExitStack,
+    ) -> None:
+        """The suites' cases start in their order, each as soon as a slot is free."""
         settings = self._plan.settings
-        wait_for = None if self._recording else suite.target.startup_wait or settings.wait_for
-        health = self._healths.setdefault(id(suite.target), Health(wait_for, settings.max_errors))
-        concurrency = suite.concurrency(settings.concurrency)
-        # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
-        scores_later = any(map(is_scored, suite.checks)) and not suite.target.has_page
-        workers = concurrency + (BACKLOG if scores_later else 0)
-        target = suite.target.open(settings.timeout, self._plan.source.redact, headed=self._headed)
-        throttle = Throttle(self._pace, Slots(concurrency), health, settings.retries)
-        context = SuiteContext(suite, target, self._recording, self._checker, throttle, scores_later)
+        concurrency = suites[0].concurrency(settings.concurrency)
+        slots = Slots(concurrency)
+        targets: dict[int, Target] = {}
+        contexts: list[SuiteContext] = []
+        for suite in suites:
+            config = suite.target
+            wait_for = None if self._recording else config.startup_wait or settings.wait_for
+            health = self._healths.setdefault(id(config), Health(wait_for, settings.max_errors))
+            if id(config) not in targets:
+                targets[id(config)] = config.open(
+                    settings.timeout, self._plan.source.redact, headed=self._headed
+                )
+                opened.push_async_callback(targets[id(config)].close)
+            await health.wait_until_ready(config)
+            throttle = Throttle(self._pace, slots, health, settings.retries)
+            # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
+            scores_later = any(map(is_scored, suite.checks)) and not config.has_page
+            shared = self._recording, self._checker, throttle, asked, scores_later
+            contexts.append(SuiteContext(suite, targets[id(config)], *shared))
+        workers = concurrency + BACKLOG * any(context.scores_later for context in contexts)
+        context_of = {id(case): context for context in contexts for case in context.plan.runnable}
 
         async def ask_concurrently(cases: Sequence[Case]) -> None:
             waiting = iter(cases)
 
             async def work() -> None:
                 for case in waiting:
-                    await ask_case(context, case)
-                    if self._recording or health.down or self._checker.outage(case):
+                    await ask_case(context := context_of[id(case)], case)
+                    asked(case)
+                    if self._recording or context.throttle.health.down or self._checker.outage(case):
                         await asyncio.sleep(0)  # These cases await no I/O. Yield, so that Ctrl-C works.
 
             async with asyncio.TaskGroup() as group:
                 for _ in range(min(workers, len(cases))):
                     group.create_task(work())
 
-        try:
-            await health.wait_until_ready(suite.target)
-            self._faults += await suite.suite.run(suite.runnable, ask_concurrently, workers)
-        finally:
-            await target.close()
+        # Only a suite that runs alone has hooks.
+        cases = [case for suite in suites for case in suite.runnable]
+        self._faults += await suites[0].suite.run(cases, ask_concurrently, workers)
 
     async def _first_tries(
         self, context: SuiteContext, case: Case
     ) -> tuple[CaseEnd, FailureArtifacts | None, bool]:
         """The finished case, its first screenshot and trace, and whether a stream may have been cut off."""
-        attempts = [Attempt(context, case)]
+        repeat = self._plan.settings.repeat
+        attempts = [Attempt(context, case, is_last=repeat == 1)]
         first, artifacts = await attempts[0].make()
         repeats: list[ExtraTry] = []
-        for number in range(1, 1 if first.status == "skipped" else self._plan.settings.repeat):
-            attempts.append(Attempt(context, case, number))
+        for number in range(1, 1 if first.status == "skipped" else repeat):
+            attempts.append(Attempt(context, case, number, is_last=number + 1 == repeat))
             result, later_artifacts = await attempts[-1].make()
             repeats.append(ExtraTry(kind="repeat", **dict(result)))
             artifacts = artifacts or later_artifacts
-        status = _majority([first.status, *(repeat.status for repeat in repeats)])
+        status = _majority([first.status, *(extra.status for extra in repeats)])
         may_be_cut_off = any(attempt.may_be_cut_off for attempt in attempts)
         return self._case_end(context.plan, case, first, status, repeats), artifacts, may_be_cut_off
 

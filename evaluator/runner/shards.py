@@ -39,11 +39,11 @@ def merge_logs(paths: Sequence[Path]) -> Run:
         raise InputError.at(
             None, "Two shards hold the same case. Run every shard again, each with its own number."
         )
-    judge_replies = {key: verdict for run in runs for key, verdict in run.judge_replies.items()}
+    cached_scores = {key: verdict for run in runs for key, verdict in run.cached_scores.items()}
     resumed = sum(run.start.resumed for run in runs)
     files = {name: hashed for run in runs for name, hashed in run.start.files.items()}
     start = start.model_copy(update={"shard": None, "started": started, "resumed": resumed, "files": files})
-    return Run(start, cases, end, judge_replies=judge_replies, load_full=store.load_full)
+    return Run(start, cases, end, cached_scores=cached_scores, load_full=store.load_full)
 
 
 def refuse_other_cases(run: Run, plan: Plan) -> None:

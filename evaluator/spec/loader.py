@@ -16,8 +16,8 @@ from evaluator.core.files import display_path, read_text
 from evaluator.core.plugins import Plugins, for_new_spec, load_module
 from evaluator.core.secrets import Redactor
 from evaluator.core.settings import as_list
-from evaluator.llm.client import JudgeCache
 from evaluator.log.events import Branding
+from evaluator.log.score_cache import ScoreCache
 from evaluator.spec.branding import checked_font, encoded_logo
 from evaluator.spec.environment import Expansion, with_dotenv
 from evaluator.spec.json_reader import parse_json
@@ -78,7 +78,7 @@ class SpecFile:
     def routing(self) -> Routing:
         return Routing(self.spec.judge is not None, self.missing_key)
 
-    def checker(self, cache: JudgeCache) -> Checker:
+    def checker(self, cache: ScoreCache) -> Checker:
         return Checker(
             self.spec.judge,
             self.spec.local.within(self.path.parent),

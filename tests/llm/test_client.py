@@ -5,7 +5,7 @@ from support.judges import completion, prompt, run_checks
 from support.project import in_turn
 from support.servers import Response
 
-from evaluator.llm.client import JudgeCache
+from evaluator.log.score_cache import ScoreCache
 
 pytestmark = pytest.mark.model
 
@@ -54,7 +54,7 @@ def test_a_wrapped_verdict_is_read(serve, text):
 )
 def test_a_bad_verdict_is_an_error_not_a_score_also_under_negation(serve, reply, words):
     expect, saved = {"correctness": True, "refuses": False, "rubric": "gives no legal advice"}, []
-    cache = JudgeCache(save=saved.append)
+    cache = ScoreCache(save=saved.append)
     results = run_checks(serve(lambda request: reply), expect, references=["30 days"], cache=cache)
     assert [result.status for result in results] == ["errored"] * 3
     for result in results:

@@ -54,7 +54,7 @@ def lost(old, new, path=""):
 def test_every_field_of_every_event_is_read(stored, name, log):
     run = read_run(stored.folder / name)
     lines = [json.loads(line) for line in (stored.folder / log).read_bytes().splitlines()]
-    judge_replies = {item["key"]: item["verdict"] for item in lines if item["event"] == "verdict"}
+    cached_scores = {item["key"]: item["verdict"] for item in lines if item["event"] == "verdict"}
     events = sorted(
         (item for item in lines if item["event"] != "verdict"), key=lambda item: item.get("order", -1)
     )
@@ -63,7 +63,7 @@ def test_every_field_of_every_event_is_read(stored, name, log):
         for turn in (turn for attempt in (case, *case["tries"]) for turn in attempt["turns"]):
             turn["tools"] = [call["name"] for call in turn["tool_calls"]]  # Format 1 gave the names twice.
     assert lost(events, records) == []
-    assert judge_replies == run.judge_replies != {}
+    assert cached_scores == run.cached_scores != {}
 
 
 def test_the_artifact_gives_its_verdict_and_the_same_one_is_reached_again(stored):

@@ -14,7 +14,7 @@ class SharedWorker:
 
     def __init__(self, config):
         worker = start_worker(config)
-        self.submit, self.end = worker.submit, worker.stop
+        self.submit, self.tell, self.end = worker.submit, worker.tell, worker.stop
 
     def stop(self):
         pass
@@ -32,7 +32,7 @@ def shared_worker():
 def warm_models(shared_worker, monkeypatch):
     """Runs with the default models share one process for them."""
 
-    def start(config):
-        return shared_worker() if config == LocalConfig() else start_worker(config)
+    def start(config, known):
+        return shared_worker() if config == LocalConfig() else start_worker(config, known)
 
     monkeypatch.setattr(scorer, "start_worker", start)

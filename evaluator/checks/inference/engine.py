@@ -7,15 +7,17 @@ then answers all of them in one call.
 import asyncio
 import hashlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextvars import ContextVar
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from evaluator.checks.inference import models
+from evaluator.checks.inference import cores, models
 from evaluator.core.errors import ScorerError
 from evaluator.core.settings import Settings, Text
-from evaluator.core.text import well_formed
+from evaluator.core.text import digest, well_formed
 from evaluator.text.language import is_english, unsupported_language
 
 
@@ -79,14 +81,18 @@ Output = TypeVar("Output")
 # Results kept for each model: the checks of one case, and the cases of one suite, share passages.
 CACHE_SIZE = 20_000
 # Characters in one call of a model. Larger calls are no faster on a CPU.
-CALL_SIZE = 2_000
-# A call pads its texts to the longest, so they may differ in length by this factor at most.
+CALL_SIZE = 1_200
+# A named model pads a call's texts to the longest, so they may differ in length by this factor at most.
 PADDING = 1.25
 
 
 class Inference(NamedTuple):
     entailment: float
     contradiction: float
+
+
+# Set it to a dict, which then collects each inference that the task uses, for a later `Engine`.
+INFERRED: ContextVar[dict[str, Inference]] = ContextVar("inferred")
 
 
 class _Embedding(NamedTuple):
@@ -96,12 +102,14 @@ class _Embedding(NamedTuple):
 
 
 class Engine:
-    def __init__(self, config: LocalConfig) -> None:
+    def __init__(self, config: LocalConfig, known: Mapping[str, Sequence[float]] | None = None) -> None:
+        """`known` has an earlier run's inferences. An answer's claims vary less than its wording does."""
         self.config = config
+        self._known = known or {}
         self._loaded: dict[models.Model, Any] = {}
-        self._embeddings = _Batcher(self._embed, len)
-        self._inferences = _Batcher(self._infer, _length)
-        self._ranks = _Batcher(self._rank, _length)
+        self._embeddings = _Batcher(partial(self.load, "embedding"), self._embed, len)
+        self._inferences = _Batcher(partial(self.load, "inference"), self._infer, _length)
+        self._ranks = _Batcher(partial(self.load, "ranking"), self._rank, _length)
 
     def for_texts(self, *texts: str) -> "Engine":
         """The engine whose models suit the language of these texts."""
@@ -109,7 +117,7 @@ class Engine:
 
     @cached_property
     def _english(self) -> "Engine":
-        engine = Engine(self.config.for_english())
+        engine = Engine(self.config.for_english(), self._known)
         engine._loaded, engine._embeddings = self._loaded, self._embeddings
         return engine
 
@@ -118,13 +126,9 @@ class Engine:
         model = self.config.model(role)
         if model not in self._loaded:
             try:
-                self._loaded[model] = models.load(model)
+                self._loaded[model] = _open(model)
             except ScorerError as error:
                 self._loaded[model] = str(error)
-            else:
-                from evaluator.checks.inference.layers import speed_up
-
-                speed_up(self._loaded[model])
         if isinstance(self._loaded[model], str):
             raise ScorerError(self._loaded[model])
         return self._loaded[model]
@@ -149,7 +153,12 @@ class Engine:
 
     async def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """Whether each premise entails or contradicts its hypothesis."""
-        return await self._inferences.ask(_well_formed_pairs(pairs))
+        keys = {pair: digest([Path(self.config.inference).name, pair], 20) for pair in pairs}
+        found = {pair: Inference(*self._known[key]) for pair, key in keys.items() if key in self._known}
+        new = [pair for pair in keys if pair not in found]
+        found |= zip(new, await self._inferences.ask(_well_formed_pairs(new)), strict=True)
+        INFERRED.get({}).update((key, found[pair]) for pair, key in keys.items())
+        return [found[pair] for pair in pairs]
 
     async def rank(self, question: str, passages: Sequence[str]) -> list[float]:
         """How well each passage answers the question, as logits."""
@@ -162,46 +171,56 @@ class Engine:
                 batcher.trim()
 
     def _embed(self, texts: list[str]) -> list[_Embedding]:
-        import torch
-
-        model = self.load("embedding")
-        prompt = model.prompts.get(model.default_prompt_name)
-        with torch.inference_mode():
-            output = model(model.preprocess(texts, prompt=prompt))
-        meanings = manners = torch.nn.functional.normalize(output["sentence_embedding"])
-        if layers := output.get("all_layer_embeddings"):  # A static model has no layers.
-            mask = output["attention_mask"].unsqueeze(-1)
-            manners = (layers[2 * len(layers) // 3] * mask).sum(1) / mask.sum(1)
-        return [*map(_Embedding, meanings.numpy(), manners.numpy())]
+        return [*map(_Embedding, *self.load("embedding").embed(texts))]
 
     def _infer(self, pairs: list[Pair]) -> list[Inference]:
+        import numpy
+
         model = self.load("inference")
-        columns = [models.labels(model).index(label) for label in Inference._fields]
-        rows = model.predict(pairs, activation_fn=_logits, apply_softmax=True, show_progress_bar=False)
-        return [Inference(*map(float, row[columns])) for row in rows]
+        logits = model.classify(pairs)
+        odds = numpy.exp(logits - logits.max(1, keepdims=True))
+        columns = [model.labels.index(label) for label in Inference._fields]
+        return [Inference(*(round(float(chance), 5) for chance in row[columns] / row.sum())) for row in odds]
 
     def _rank(self, pairs: list[Pair]) -> list[float]:
-        logits = self.load("ranking").predict(pairs, activation_fn=_logits, show_progress_bar=False)
-        return [float(logit) for logit in logits]
+        return [float(logit) for [logit] in self.load("ranking").classify(pairs)]
+
+
+def _open(model: models.Model) -> Any:
+    """Only the default models have been measured in 8 bits."""
+    from evaluator.checks.inference import compact, named
+
+    return compact.load(model) if model in models.ALL else named.NamedModel(model)
 
 
 class _Batcher(Generic[Input, Output]):
     """Collects the inputs of several coroutines for one call of a model, and caches the results."""
 
-    def __init__(self, compute: Callable[[list[Input]], list[Output]], size: Callable[[Input], int]) -> None:
+    def __init__(
+        self,
+        load: Callable[[], object],
+        compute: Callable[[list[Input]], list[Output]],
+        size: Callable[[Input], int],
+    ) -> None:
+        self._load = load
         self._compute = compute
         self._size = size
         self._wanted: dict[Input, None] = {}
-        self._cache: OrderedDict[Input, Output] = OrderedDict()
+        # For each input, its call and its place among that call's results.
+        self._cache: OrderedDict[Input, tuple[Future[list[Output]], int]] = OrderedDict()
 
     async def ask(self, inputs: Sequence[Input]) -> list[Output]:
         while missing := [item for item in inputs if item not in self._cache]:
             self._wanted.update(dict.fromkeys(missing))
-            # Let the other coroutines add their inputs. The first to resume computes them all.
+            # Let the other coroutines add their inputs. The first to resume starts them all.
             await asyncio.sleep(0)
             if self._wanted:
                 self._flush()
-        return [self._cache[item] for item in inputs]
+        places = [self._cache[item] for item in inputs]
+        for call, _ in places:
+            if not call.done():
+                await asyncio.shield(asyncio.wrap_future(call))
+        return [call.result()[index] for call, index in places]
 
     def trim(self) -> None:
         while len(self._cache) > CACHE_SIZE:
@@ -209,8 +228,10 @@ class _Batcher(Generic[Input, Output]):
 
     def _flush(self) -> None:
         wanted, self._wanted = sorted(self._wanted, key=self._size), {}
-        for call in self._calls(wanted):
-            self._cache.update(zip(call, self._compute(call), strict=True))
+        self._load()
+        for inputs in self._calls(wanted):
+            call = cores.start(partial(self._compute, inputs))
+            self._cache.update((item, (call, index)) for index, item in enumerate(inputs))
 
     def _calls(self, wanted: list[Input]) -> Iterator[list[Input]]:
         call: list[Input] = []
@@ -221,10 +242,6 @@ class _Batcher(Generic[Input, Output]):
                 call = []
             call.append(item)
         yield call
-
-
-def _logits(logits: Vector) -> Vector:
-    return logits
 
 
 def _length(pair: Pair) -> int:

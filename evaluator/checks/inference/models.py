@@ -35,15 +35,15 @@ _WANTED: dict[Role, str] = {
 }
 
 
-def load(model: Model) -> Any:
-    """The model, downloaded first if it is not on disk."""
+def load(model: Model, dtype: str = "float32") -> Any:
+    """The model, downloaded first if it is not on disk. Half precision would be slow on a CPU."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     try:
-        loaded = _open(model)
+        loaded = _open(model, dtype)
     except Exception as error:
         raise ScorerError(
             f"Could not load the model {model.name}. Check that `local.{model.role}` names a folder or a "
@@ -59,12 +59,11 @@ def load(model: Model) -> Any:
     return loaded.eval()
 
 
-def _open(model: Model) -> Any:
+def _open(model: Model, dtype: str) -> Any:
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     kind: Callable[..., Any] = SentenceTransformer if model.role == "embedding" else CrossEncoder
-    # Weights that are stored in half precision would be slow on a CPU, and vary with the batch.
-    options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
+    options = {"device": "cpu", "model_kwargs": {"dtype": dtype}}
     if model.role == "embedding":
         options["config_kwargs"] = {"output_hidden_states": True}
     try:

@@ -11,9 +11,10 @@ from evaluator.core.secrets import Redactor
 from evaluator.core.text import one_line, plural
 from evaluator.datasets.questions.filters import terms
 from evaluator.datasets.questions.sections import Draft, Section
-from evaluator.llm.client import JudgeCache, JudgeClient, Request, Shape
+from evaluator.llm.client import JudgeClient, Request, Shape
 from evaluator.llm.endpoint import JudgeConfig
 from evaluator.llm.messages import json_objects, quote_untrusted
+from evaluator.log.score_cache import ScoreCache
 from evaluator.text.words import coverage
 
 # A question counts as unanswerable if none of this many most relevant sections answers it.
@@ -83,7 +84,7 @@ class QuestionWriter:
     """
 
     def __init__(self, config: JudgeConfig, sections: Sequence[Section], redact: Redactor) -> None:
-        cache = JudgeCache()
+        cache = ScoreCache()
         self.usage = cache.usage
         self._client = JudgeClient(config, cache, redact)
         self._sections = sections
