@@ -116,14 +116,14 @@ def promptfoo(program: Path) -> Tool:
     return prepare
 
 
-def cost_of(command: list[str], folder: Path) -> Cost:
+def cost_of(command: list[str], folder: Path, exits: tuple[int, ...] = (0,)) -> Cost:
     """The memory is the peak of the largest process."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, env=os.environ | QUIET, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode not in exits:
             output.seek(0)
             sys.exit(f"{command} ended with {process.returncode}:\n{output.read()[-2000:].decode()}")
     return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))

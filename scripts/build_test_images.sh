@@ -32,4 +32,10 @@ if [ -d "${PIP_FIND_LINKS:-}" ]; then
 fi
 buildah bud "$@" --tag chatbot-evaluator:test .
 buildah bud "$@" --tag chatbot-evaluator:test-slim --build-arg SLIM=true .
-buildah images --format '{{.Name}}:{{.Tag}} {{.Size}}' | grep chatbot-evaluator:
+for tag in test test-slim; do
+    layers=$(mktemp -d)
+    buildah push --quiet --compression-format gzip "chatbot-evaluator:$tag" "oci:$layers"
+    unpacked=$(buildah images --format '{{.Size}}' "localhost/chatbot-evaluator:$tag")
+    echo "chatbot-evaluator:$tag has $unpacked, and $(du -s --block-size=MB "$layers" | cut -f1) compressed"
+    rm -r "$layers"
+done

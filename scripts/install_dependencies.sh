@@ -19,8 +19,20 @@ pip install -c requirements.lock -r /tmp/wanted.txt
 rm /tmp/wanted.txt
 playwright --version
 
+packages=$(python -c 'import site; print(site.getsitepackages()[0])')
+if [ "$1" = false ]; then
+    # Tests, headers and tools that the libraries ship with, and bytecode that only a named model could use.
+    (
+        cd "$packages"
+        rm -rf torch/test torch/include
+        find torch/bin -type f ! -name torch_shm_manager -delete
+        find numpy scipy sklearn sympy networkx -type d -name tests -prune -exec rm -rf {} +
+        find transformers/models sympy networkx torch/_inductor torch/testing -name '*.pyc' -delete
+    )
+fi
+
 # In place of `pip install`, which would fetch a build backend after every change to the code.
-pwd > "$(python -c 'import site; print(site.getsitepackages()[0])')/evaluator.pth"
+pwd > "$packages/evaluator.pth"
 command=$(dirname "$(command -v python)")/chatbot-eval
 printf '#!%s\nfrom evaluator.cli.main import main\nmain()\n' "$(command -v python)" > "$command"
 chmod +x "$command"

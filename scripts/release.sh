@@ -1,5 +1,6 @@
 #!/bin/sh
-# Publish the image, and tag a commit whose action.yml runs it by digest. The branch keeps building the Dockerfile.
+# Publish the image, and tag a commit whose action.yml runs it by digest; the same for the slim image.
+# The branch keeps building the Dockerfile.
 set -eu
 version=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' evaluator/__init__.py)
 tag=v$version
@@ -19,17 +20,23 @@ printf %s "$GH_TOKEN" | docker login ghcr.io --username "$GITHUB_ACTOR" --passwo
 docker push "$image:$version"
 docker push "$image:$version-slim"
 docker logout ghcr.io
-pinned=$(docker inspect --format '{{index .RepoDigests 0}}' "$image:$version")
-# The runner pulls an action's image without credentials.
-if ! docker manifest inspect "$pinned" >/dev/null; then
-    echo "Nobody else can pull $image. Make the package public in its settings, and run this again." >&2
-    exit 2
-fi
 
-git switch --quiet --detach
-git show HEAD:action.yml | sed "s|^  image: Dockerfile|  image: docker://$pinned|" > action.yml
-git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-    commit --quiet --message "Release $version" action.yml
+source=$(git rev-parse HEAD)
+set --
+for kind in -slim ""; do
+    pinned=$(docker inspect --format '{{index .RepoDigests 0}}' "$image:$version$kind")
+    # The runner pulls an action's image without credentials.
+    if ! docker manifest inspect "$pinned" >/dev/null; then
+        echo "Nobody else can pull $image. Make the package public in its settings, and run this again." >&2
+        exit 2
+    fi
+    git switch --quiet --detach "$source"
+    git show HEAD:action.yml | sed "s|^  image: Dockerfile|  image: docker://$pinned|" > action.yml
+    git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
+        commit --quiet --message "Release $version$kind" action.yml
+    commit=$(git rev-parse HEAD)
+    set -- "$@" "$commit:refs/tags/$tag$kind" "+$commit:refs/tags/${tag%%.*}$kind"
+done
 gh auth setup-git
-git push --quiet --atomic origin "HEAD:refs/tags/$tag" "+HEAD:refs/tags/${tag%%.*}"
+git push --quiet --atomic origin "$@"
 gh release create "$tag" --verify-tag --generate-notes

@@ -118,6 +118,8 @@ def workflow(draft: Draft, variables: Variables, spec_path: str, branch: str, su
         "workflow.yml",
         variables=required_variables(draft),
         local=local,
+        # The first scenarios need no model. Another tool's questions may.
+        slim=not draft.fixtures,
         inputs={"with": inputs} if inputs else {},
         push={"branches": [branch]} | ({} if local else {"paths": [spec_path, *suites]}),
     )

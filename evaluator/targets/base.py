@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import Any, ClassVar, Protocol, Self, cast
 
 import httpx
 
@@ -62,7 +62,6 @@ class FailureArtifacts:
     log: PageLog | None = None
 
 
-@runtime_checkable
 class Page(Protocol):
     """What a conversation can also do if it takes place on a page.
 
@@ -95,7 +94,8 @@ class Page(Protocol):
 
 
 def page_of(conversation: Conversation | None) -> Page | None:
-    return conversation if isinstance(conversation, Page) else None
+    # Comparing it with the whole protocol would take a fiftieth of a fast run.
+    return cast(Page, conversation) if hasattr(conversation, "perform") else None
 
 
 class TargetConfig(Settings):

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from evaluator.text.dates import (
@@ -238,7 +238,8 @@ def _word(match: re.Match[str]) -> Iterator[Quantity]:
 
 
 # In order of precedence: a later pattern does not see what an earlier one matched.
-_READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
+_Reader = Callable[[re.Match[str]], Iterator[Quantity]]
+_READERS: list[tuple[str, _Reader]] = [
     (r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"')\]]*[\w/]", _address),
     (r"\b24 ?h? ?(?:[/x]|sur?) ?(?:7|24)\b|\b7 ?j ?/ ?7\b|\ba?round[- ]the[- ]clock\b", _idiom),
     (rf"(?P<year>{_YEAR})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b", _date),
@@ -286,7 +287,12 @@ _READERS: list[tuple[str, Callable[[re.Match[str]], Iterator[Quantity]]]] = [
     ),
     (rf"{ORDINAL}|\b(?:once|twice|half)\b", _word),
 ]
-_PATTERNS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS]
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], _Reader]]:
+    """Compiling them takes 0.1 s, and many runs read no quantity."""
+    return [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS]
 
 
 @lru_cache(maxsize=4096)
@@ -294,7 +300,7 @@ def quantities(text: str) -> tuple[Quantity, ...]:
     """The quantities of a plain text, in their order."""
     found: list[Quantity] = []
     rest = text
-    for pattern, read in _PATTERNS:
+    for pattern, read in _patterns():
         found += [quantity for match in pattern.finditer(rest) for quantity in read(match)]
         rest = pattern.sub(lambda match: "\0" * len(match[0]), rest)
     found = [

@@ -41,7 +41,26 @@ def test_when_all_cases_break_the_default_budget_confirms_them_all():
     repo = Repository(300)
     repo.push(warm_up=False)
     repo.cases = {name: Case("no") for name in repo.cases}
-    assert len(repo.pull_request().summary.regressions) == 300
+    assert len(repo.push(warm_up=False).summary.regressions) == 300
+
+
+def test_a_pull_request_that_breaks_most_cases_stops_once_a_sample_has_confirmed_it():
+    repo = Repository(40)
+    repo.push()
+    repo.cases = {name: Case("no") for name in repo.cases}
+    analysis = repo.pull_request()
+    assert sum(tries(analysis).values()) == 40 + 8 * 9
+    assert analysis.summary.verdict == "failed"
+    assert analysis.summary.reasons[0] == "8 cases broke and 32 more stopped passing"
+    assert len(analysis.summary.maybe_intended) == 40
+    assert "confirm_budget" not in render_comment(analysis)
+
+
+def test_a_sample_that_recovers_hides_no_break_among_the_other_cases():
+    repo = Repository(40)
+    repo.push()
+    repo.cases = {name: Case(in_turn("no", "fact")) for name in repo.cases} | {"c1": Case("no")}
+    assert repo.pull_request().summary.regressions == ["s/c1"]
 
 
 @pytest.mark.slow

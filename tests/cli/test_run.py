@@ -78,7 +78,13 @@ def test_a_log_gets_plain_lines_and_a_summary_that_says_why(project, shop):
 
 
 @pytest.mark.slow
-def test_a_terminal_gets_a_bar(project, shop):
+@pytest.mark.parametrize("scored", [False, True])
+def test_a_terminal_gets_a_bar_and_another_for_scores(project, shop, scored):
+    if scored:
+        project.write(
+            "own.py", "import evaluator\n@evaluator.check\ndef filled(sample): return bool(sample.answer)"
+        )
+        project.spec(shop.url, plugins="own.py", suite={"expect": {"custom": "filled"}})
     ours, theirs = pty.openpty()
     environment = {name: value for name, value in os.environ.items() if name != "CI"} | {"TERM": "xterm"}
     shown = b""
@@ -90,6 +96,8 @@ def test_a_terminal_gets_a_bar(project, shop):
     os.close(ours)
     assert process.returncode == 0
     assert "━━━" in shown.decode() and "[1/4]" not in shown.decode()
+    assert "Asking" in shown.decode() and "left" in shown.decode()
+    assert ("Scoring" in shown.decode()) == scored
 
 
 @pytest.mark.slow

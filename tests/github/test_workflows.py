@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from itertools import product
 
 import pytest
 import yaml
@@ -11,7 +12,7 @@ from support.project import ROOT
 from evaluator import __version__
 from evaluator.github.inputs import DEFAULTS, OUTPUTS
 
-DIGEST = "ghcr.io/shop/evaluator@sha256:" + "0" * 64
+DIGEST = "ghcr.io/shop/evaluator@sha256:" + "0" * 63
 README_WORKFLOW = re.search(
     r"```yaml\n(?!cases:)(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
 )[1]
@@ -69,7 +70,7 @@ def release(project):
             #!/bin/sh
             echo "$(basename "$0") $*" >> calls
             case $1 in
-                inspect) echo {DIGEST} ;;
+                inspect) case $4 in *-slim) echo {DIGEST}5 ;; *) echo {DIGEST}0 ;; esac ;;
                 manifest) {str(public).lower()} ;;
                 login) cat >/dev/null ;;
             esac
@@ -101,9 +102,9 @@ def release(project):
 def test_a_release_tags_an_action_that_runs_the_image_by_digest(project, release):
     done = release()
     assert done.returncode == 0, done.stderr
-    for tag in (f"v{__version__}", f"v{__version__.partition('.')[0]}"):
-        action = yaml.safe_load(release.git("-C", "origin", "show", f"{tag}:action.yml"))
-        assert action["runs"] == {"using": "docker", "image": f"docker://{DIGEST}"}
+    for tag, kind in product((f"v{__version__}", f"v{__version__.partition('.')[0]}"), ("", "-slim")):
+        action = yaml.safe_load(release.git("-C", "origin", "show", f"{tag}{kind}:action.yml"))
+        assert action["runs"] == {"using": "docker", "image": f"docker://{DIGEST}{len(kind)}"}
     assert "image: Dockerfile" in release.git("show", "main:action.yml")
     assert f"docker push ghcr.io/shop/evaluator:{__version__}\n" in (project.folder / "calls").read_text()
     assert "has been released" in release().stderr

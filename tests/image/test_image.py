@@ -132,9 +132,22 @@ def test_the_slim_image_has_the_command_and_no_torch(project, host_bot, start):
     assert sorted(path.name for path in project.folder.glob("out/*")) == sorted(FILES)
     assert "No module named 'torch'" in slim.execute("python", "-c", "import torch").stderr
     project.cases({"question": "30 days", "reference": "30 days"})
-    step = slim.push()
+    used = {"GITHUB_ACTION_REPOSITORY": "shop/chatbot-evaluator", "GITHUB_ACTION_REF": "v0-slim"}
+    step = slim.push(environment=used)
     assert step.code == 2
-    assert "needs the `local` extra" in step.output
+    assert "Change the workflow's line to `uses: shop/chatbot-evaluator@v0`" in step.output
+
+
+def test_every_default_model_runs_from_its_compact_file(project, host_bot, runner):
+    answers = {
+        "How long can I return an order?": "You can return an order within thirty days.",
+        "Wie lange kann ich etwas zurückgeben?": "Sie können Waren dreißig Tage lang zurückgeben.",
+    }
+    host_bot.answer = answers.get
+    expect = {"correctness": True, "relevancy": True}
+    project.cases(*({"question": q, "reference": "30 days", "expect": expect} for q in answers))
+    assert runner.push().statuses == ["passed", "passed"]
+    assert runner.execute("python", "-c", "import sentence_transformers").returncode == 0
 
 
 def test_the_demo_runs_as_it_does_before_a_release(examples, runner):

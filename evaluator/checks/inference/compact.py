@@ -4,6 +4,7 @@ The file is about a quarter of the model's size in 32 bits. The image holds only
 """
 
 import contextlib
+import gc
 import json
 import os
 from collections.abc import Iterator
@@ -11,33 +12,43 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub.constants import HF_ASSETS_CACHE
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from evaluator.checks.inference import int8, models
 from evaluator.checks.inference.encoder import Encoder, Shape
 
-# Beside the downloaded models. Raise the number with any change to what the files hold.
-FOLDER = Path(HF_ASSETS_CACHE, "chatbot-evaluator", "compact-1")
+# Raise the number with any change to what the files hold.
+FOLDER = models.own_folder() / "compact-1"
 # The rows of a vocabulary that are converted at a time, to save memory.
-_ROWS = 10_000
+_ROWS = 2000
 
 Weights = Iterator[tuple[str, Tensor]]
 
 
 def load(model: models.Model) -> Encoder:
-    file = FOLDER / f"{model.name.replace('/', '--')}.safetensors"
+    file = _file(model)
     with contextlib.suppress(Exception):  # Whatever is wrong with it, it is made again.
-        return Encoder(load_file(file))
+        return Encoder(_read(file))
     with torch.inference_mode():
-        weights = {name: tensor.clone() for name, tensor in _weights(models.load(model, "auto"))}
+        weights = dict(_weights(models.load(model, "auto")))
+    gc.collect()  # The library's model and tokenizer take up to 1 GB.
     with contextlib.suppress(Exception):  # The folder may be read-only.
         FOLDER.mkdir(parents=True, exist_ok=True)
         save_file(weights, unfinished := file.with_suffix(f".{os.getpid()}"))
         unfinished.chmod(0o644)
-        weights = load_file(unfinished.replace(file))
+        weights = _read(unfinished.replace(file))
     return Encoder(weights)
+
+
+def _read(file: Path) -> dict[str, Tensor]:
+    """Only the vocabulary stays mapped, so that the words that never occur take no memory."""
+    rest = {name: tensor.clone() for name, tensor in load_file(file).items() if name != "words.weight"}
+    return load_file(file) | rest
+
+
+def _file(model: models.Model) -> Path:
+    return FOLDER / f"{model.name.replace('/', '--')}.safetensors"
 
 
 def _weights(loaded: Any) -> Weights:
@@ -64,18 +75,22 @@ def _weights(loaded: Any) -> Weights:
 
 
 def _embeddings(embeddings: Any) -> Weights:
-    parts = [int8.rounded(rows.float(), 127) for rows in embeddings.word_embeddings.weight.split(_ROWS)]
-    yield from zip(("words.weight", "words.scale"), map(torch.cat, zip(*parts, strict=True)), strict=True)
+    words = embeddings.word_embeddings.weight
+    rounded, scales = torch.empty_like(words, dtype=torch.int8), torch.empty(len(words))
+    for start in range(0, len(words), _ROWS):
+        rows = slice(start, start + _ROWS)
+        rounded[rows], scales[rows] = int8.rounded(words[rows].float(), 127)
+    yield from {"words.weight": rounded, "words.scale": scales}.items()
     yield from _floats("norm", embeddings.LayerNorm)
     if (positions := embeddings.position_embeddings) is not None:
         # RoBERTa counts positions from after its padding token.
-        yield "positions", positions.weight[getattr(embeddings, "padding_idx", -1) + 1 :].float()
-        yield "types", embeddings.token_type_embeddings.weight.float()
+        yield "positions", _copy(positions.weight[getattr(embeddings, "padding_idx", -1) + 1 :])
+        yield "types", _copy(embeddings.token_type_embeddings.weight)
 
 
 def _layer(layer: Any, shape: Shape, distances: Tensor | None) -> Weights:
     attention = layer.attention
-    projections = [part.float() for part in attention.self.children() if isinstance(part, torch.nn.Linear)]
+    projections = [part for part in attention.self.children() if isinstance(part, torch.nn.Linear)]
     for name, parts in {
         "project": projections,  # Queries, keys and values.
         "merge": [attention.output.dense],
@@ -89,7 +104,7 @@ def _layer(layer: Any, shape: Shape, distances: Tensor | None) -> Weights:
     yield from _floats("first_norm", attention.output.LayerNorm)
     yield from _floats("second_norm", layer.output.LayerNorm)
     if distances is not None:
-        projected = torch.stack([project(distances) for project in projections[:2]])
+        projected = torch.stack([project.float()(distances) for project in projections[:2]])
         yield (
             "by_distance",
             projected.view(2, len(distances), shape.heads, -1).transpose(1, 2).half().contiguous(),
@@ -97,9 +112,20 @@ def _layer(layer: Any, shape: Shape, distances: Tensor | None) -> Weights:
 
 
 def _floats(name: str, module: Any) -> Weights:
-    yield f"{name}.weight", module.weight.float()
-    yield f"{name}.bias", module.bias.float()
+    yield f"{name}.weight", _copy(module.weight)
+    yield f"{name}.bias", _copy(module.bias)
+
+
+def _copy(weight: Tensor) -> Tensor:
+    """The original would keep the whole of the model's file in memory."""
+    return weight.to(torch.float32, copy=True)
 
 
 def _text(text: str) -> Tensor:
     return torch.frombuffer(bytearray(text.encode()), dtype=torch.uint8)
+
+
+if __name__ == "__main__":  # The image's build.
+    for default in models.ALL:
+        load(default)
+        assert _file(default).is_file()

@@ -29,10 +29,11 @@ class Shape(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, weights: dict[str, Tensor]) -> None:
+        """It takes out of `weights` what it keeps in another form."""
         self._shape = shape = Shape(**json.loads(weights["shape"].numpy().tobytes()))
         self.labels = shape.labels
-        self._tokenizer = _tokenizer(weights["tokenizer"].numpy().tobytes(), shape.max_tokens)
+        self._tokenizer = _tokenizer(weights.pop("tokenizer").numpy().tobytes(), shape.max_tokens)
         self._weights = weights
         self._layers = [_Layer(weights, f"{number}.", shape) for number in range(shape.layers)]
 
@@ -71,13 +72,13 @@ class Encoder:
 
 
 class _Layer:
-    def __init__(self, weights: Mapping[str, Tensor], prefix: str, shape: Shape) -> None:
+    def __init__(self, weights: dict[str, Tensor], prefix: str, shape: Shape) -> None:
         self._weights = own = {
-            name.removeprefix(prefix): weights[name] for name in weights if name.startswith(prefix)
+            name.removeprefix(prefix): weights.pop(name) for name in [*weights] if name.startswith(prefix)
         }
         self._shape = shape
         self._project, self._merge, self._widen, self._narrow = (
-            Linear(own[f"{name}.weight"], own[f"{name}.scale"], own[f"{name}.bias"])
+            Linear(own.pop(f"{name}.weight"), own[f"{name}.scale"], own[f"{name}.bias"])
             for name in ("project", "merge", "widen", "narrow")
         )
         # DeBERTa has a query and a key for each distance between two tokens.

@@ -1,4 +1,4 @@
-"""Fetching and loading the models. The image's build runs this file alone, so it imports little."""
+"""Fetching and loading the models. The image's build runs this early, so it imports little."""
 
 import os
 from collections.abc import Callable
@@ -37,11 +37,7 @@ _WANTED: dict[Role, str] = {
 
 def load(model: Model, dtype: str = "float32") -> Any:
     """The model, downloaded first if it is not on disk. Half precision would be slow on a CPU."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    _silence_libraries()
     try:
         loaded = _open(model, dtype)
     except Exception as error:
@@ -57,6 +53,23 @@ def load(model: Model, dtype: str = "float32") -> Any:
     if model == EMBEDDING:
         loaded.max_seq_length = 256  # Its own setting would cut off the end of a chunk.
     return loaded.eval()
+
+
+def own_folder() -> Path:
+    """For what is made from the models once. It is beside the downloaded ones."""
+    _silence_libraries()
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    return Path(HF_ASSETS_CACHE, "chatbot-evaluator")
+
+
+def _silence_libraries() -> None:
+    """They read these variables when they are imported."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 
 
 def _open(model: Model, dtype: str) -> Any:

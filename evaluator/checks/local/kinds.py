@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, get_args
 from weakref import WeakKeyDictionary
 
 from evaluator.checks.inference.engine import Engine, LocalConfig, Vector
+from evaluator.checks.inference.models import own_folder
 from evaluator.checks.local.claims import statements
 from evaluator.text.quantities import quantities
 from evaluator.text.words import is_bare_yes_or_no
@@ -115,14 +116,13 @@ async def _classify(engine: Engine, texts: list[str]) -> list[Part]:
 async def _regression(engine: Engine) -> _Regression:
     """Embedding the examples takes some seconds, so the result is kept beside the models."""
     import numpy
-    from huggingface_hub.constants import HF_ASSETS_CACHE
 
     if engine in _FITTED:
         return _FITTED[engine]
     folder = Path(__file__).with_name("examples")
     lines = [(folder / f"{kind}.txt").read_text(encoding="utf-8").splitlines() for kind in KINDS]
     key = hashlib.sha256(repr((engine.config.identity("embedding"), RIDGE, lines)).encode()).hexdigest()
-    kept = Path(HF_ASSETS_CACHE, "chatbot-evaluator", f"kinds-{key[:16]}.npz")
+    kept = own_folder() / f"sentence-kinds-{key[:16]}.npz"
     with contextlib.suppress(Exception), numpy.load(kept) as arrays:  # Whatever is wrong, it is made again.
         _FITTED[engine] = _Regression(**arrays)
     if engine not in _FITTED:
