@@ -84,8 +84,8 @@ class Finding:
     measures: Mapping[str, float] = field(default_factory=dict)
     # What it found in the answer that no report may show.
     personal_data: Sequence[str] = ()
-    # What the local inference model found for it, by a hash of each pair of texts.
-    inferences: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    # What the local models found for its claims, as `Engine.remembered` keeps it.
+    remembered: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

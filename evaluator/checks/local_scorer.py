@@ -12,7 +12,7 @@ from typing import Any, get_args
 from evaluator import __version__
 from evaluator.checks.base import Finding, Sample, ScoredCheck
 from evaluator.checks.inference import cores, models
-from evaluator.checks.inference.engine import INFERRED, Engine, Inference, LocalConfig
+from evaluator.checks.inference.engine import USED, Engine, LocalConfig, Numbers
 from evaluator.checks.library import CHECKS
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.cases import Record, Reply
@@ -44,7 +44,7 @@ class _Kept(Record):
     score: float
     reason: str
     claims: tuple[Claim, ...]
-    inferences: Mapping[str, Sequence[float]]
+    remembered: Mapping[str, Numbers]
 
 
 class LocalScorer:
@@ -87,7 +87,7 @@ class LocalScorer:
                 score=found.score,
                 reason=found.reason,
                 claims=found.claims,
-                inferences=found.inferences,
+                remembered=found.remembered,
             )
         self._cache.put(key, kept.model_dump(mode="json"))
         return Finding(kept.score, kept.reason, kept.claims)
@@ -99,7 +99,7 @@ class LocalScorer:
 
     def _started(self) -> Worker:
         if not self._worker:
-            known = {key: found for kept in self._earlier() for key, found in kept.inferences.items()}
+            known = {key: found for kept in self._earlier() for key, found in kept.remembered.items()}
             self._worker = start_worker(self._config, known)
             self.leave_a_core(self._bot_is_timed)
         return self._worker
@@ -125,11 +125,11 @@ def _what_it_reads(check: str, sample: Sample) -> Sample:
     return Sample(sample.question, Reply(sample.answer, sources=sources), sample.references, context, asked)
 
 
-def start_worker(config: LocalConfig, known: Mapping[str, Sequence[float]] | None = None) -> Worker:
+def start_worker(config: LocalConfig, known: Mapping[str, Numbers] | None = None) -> Worker:
     return Worker(partial(_make_handler, config, known), "the local models", _OUT_OF_MEMORY)
 
 
-def _make_handler(config: LocalConfig, known: Mapping[str, Sequence[float]] | None) -> Handler:
+def _make_handler(config: LocalConfig, known: Mapping[str, Numbers] | None) -> Handler:
     # Threads that numpy or torch started would keep a core busy while they wait for work.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # oneDNN would keep a plan for each of a thousand sizes of batch, which takes 200 MB.
@@ -167,9 +167,9 @@ async def _score(engine: Engine, job: Job) -> Finding | ScorerError | None:
         # A model that cannot be used is an error even for a sample that could be scored without it.
         for role in method.models:
             engine.load(role)
-        inferred: dict[str, Inference] = {}
-        INFERRED.set(inferred)
-        return replace(await method.score(engine, sample), inferences=inferred)
+        used: dict[str, Numbers] = {}
+        USED.set(used)
+        return replace(await method.score(engine, sample), remembered=used)
     except Exception as error:  # The rest of the batch is still scored.
         return as_scorer_error(error)
 

@@ -93,7 +93,7 @@ def test_a_known_claim_needs_no_inference_in_another_answer(monkeypatch):
 
     first = score(Engine(LocalConfig()), "You may send it back within 30 days.")
     monkeypatch.setattr(Engine, "_infer", lambda self, pairs: 1 / 0)
-    later = Engine(LocalConfig(), json.loads(json.dumps(first.inferences)))
+    later = Engine(LocalConfig(), json.loads(json.dumps(first.remembered)))
     again = score(later, "Thanks for asking! You may send it back within 30 days.")
-    assert (again.score, again.inferences) == (first.score, first.inferences)
+    assert (again.score, again.remembered) == (first.score, first.remembered)
     assert "ZeroDivisionError" in str(score(later, "You may send it back within 31 days."))

@@ -22,6 +22,8 @@ from evaluator.checks.inference.encoder import Encoder, Shape
 FOLDER = models.own_folder() / "compact-1"
 # The rows of a vocabulary that are converted at a time, to save memory.
 _ROWS = 2000
+# No default model reads more.
+_MAX_TOKENS = 512
 
 Weights = Iterator[tuple[str, Tensor]]
 
@@ -59,7 +61,10 @@ def _weights(loaded: Any) -> Weights:
     sizes = config.num_hidden_layers, config.num_attention_heads, config.layer_norm_eps
     shape = Shape(*sizes, loaded.max_seq_length, labels, activation)
     yield "shape", _text(json.dumps(shape._asdict()))
-    yield "tokenizer", _text(loaded.tokenizer.backend_tokenizer.to_str())
+    tokenizer = loaded.tokenizer.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_TOKENS)
+    yield "tokenizer", _text(tokenizer.to_str())
     yield from _embeddings(body.embeddings)
     distances = None
     if config.model_type == "deberta-v2":

@@ -16,6 +16,8 @@ from torch.nn import functional
 
 from evaluator.checks.inference.int8 import Linear
 
+_TOKENIZERS: dict[int, Tokenizer] = {}
+
 
 class Shape(NamedTuple):
     layers: int
@@ -33,7 +35,7 @@ class Encoder:
         """It takes out of `weights` what it keeps in another form."""
         self._shape = shape = Shape(**json.loads(weights["shape"].numpy().tobytes()))
         self.labels = shape.labels
-        self._tokenizer = _tokenizer(weights.pop("tokenizer").numpy().tobytes(), shape.max_tokens)
+        self._tokenizer = _tokenizer(weights.pop("tokenizer").numpy().tobytes())
         self._weights = weights
         self._layers = [_Layer(weights, f"{number}.", shape) for number in range(shape.layers)]
 
@@ -62,12 +64,15 @@ class Encoder:
         """One row for each token, input after input, and how many tokens each input has."""
         torch.set_num_threads(1)  # Each core has a call of its own.
         weights = self._weights
-        found = [self._tokenizer.encode(*([item] if isinstance(item, str) else item)) for item in inputs]
-        tokens = torch.tensor([token for own in found for token in own.ids])
+        encoded = [self._tokenizer.encode(*([item] if isinstance(item, str) else item)) for item in inputs]
+        # The last token marks the end, so it stays.
+        found = [[*zip(own.ids, own.type_ids, strict=True)] for own in encoded]
+        found = [own[:-1][: self._shape.max_tokens - 1] + own[-1:] for own in found]
+        tokens, types = torch.tensor([token for own in found for token in own]).T
         rows = weights["words.weight"][tokens] * weights["words.scale"][tokens, None]
         if "positions" in weights:
             rows += weights["positions"][torch.cat([torch.arange(len(own)) for own in found])]
-            rows += weights["types"][torch.tensor([kind for own in found for kind in own.type_ids])]
+            rows += weights["types"][types]
         return _normalize(rows, weights, "norm", self._shape), [*map(len, found)]
 
 
@@ -119,8 +124,8 @@ def _normalize(rows: Tensor, weights: Mapping[str, Tensor], name: str, shape: Sh
     )
 
 
-def _tokenizer(definition: bytes, max_tokens: int) -> Tokenizer:
-    tokenizer = Tokenizer.from_buffer(definition)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(max_tokens)
-    return tokenizer
+def _tokenizer(definition: bytes) -> Tokenizer:
+    """Two of the models have the same one, which takes 250 MB."""
+    if (key := hash(definition)) not in _TOKENIZERS:
+        _TOKENIZERS[key] = Tokenizer.from_buffer(definition)
+    return _TOKENIZERS[key]

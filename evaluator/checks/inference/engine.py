@@ -7,7 +7,7 @@ then answers all of them in one call.
 import asyncio
 import hashlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextvars import ContextVar
 from functools import cached_property, partial
@@ -75,6 +75,7 @@ class LocalConfig(Settings):
 # A numpy array; numpy comes with the `local` extra.
 Vector = Any
 Pair = tuple[str, str]
+Numbers = Sequence[float]
 Input = TypeVar("Input", bound=Hashable)
 Output = TypeVar("Output")
 
@@ -91,8 +92,8 @@ class Inference(NamedTuple):
     contradiction: float
 
 
-# Set it to a dict, which then collects each inference that the task uses, for a later `Engine`.
-INFERRED: ContextVar[dict[str, Inference]] = ContextVar("inferred")
+# Set it to a dict, which then collects what the task had `Engine.remembered`, for a later run.
+USED: ContextVar[dict[str, Numbers]] = ContextVar("used")
 
 
 class _Embedding(NamedTuple):
@@ -102,8 +103,8 @@ class _Embedding(NamedTuple):
 
 
 class Engine:
-    def __init__(self, config: LocalConfig, known: Mapping[str, Sequence[float]] | None = None) -> None:
-        """`known` has an earlier run's inferences. An answer's claims vary less than its wording does."""
+    def __init__(self, config: LocalConfig, known: Mapping[str, Numbers] | None = None) -> None:
+        """`known` is what an earlier run remembered. An answer's claims vary less than its wording does."""
         self.config = config
         self._known = known or {}
         self._loaded: dict[models.Model, Any] = {}
@@ -153,16 +154,30 @@ class Engine:
 
     async def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """Whether each premise entails or contradicts its hypothesis."""
-        keys = {pair: digest([Path(self.config.inference).name, pair], 20) for pair in pairs}
-        found = {pair: Inference(*self._known[key]) for pair, key in keys.items() if key in self._known}
-        new = [pair for pair in keys if pair not in found]
-        found |= zip(new, await self._inferences.ask(_well_formed_pairs(new)), strict=True)
-        INFERRED.get({}).update((key, found[pair]) for pair, key in keys.items())
-        return [found[pair] for pair in pairs]
+        found = await asyncio.gather(*(self._ask(self._inferences, "inference", pair) for pair in pairs))
+        return [Inference(*numbers) for numbers in found]
 
     async def rank(self, question: str, passages: Sequence[str]) -> list[float]:
         """How well each passage answers the question, as logits."""
-        return await self._ranks.ask(_well_formed_pairs([(question, passage) for passage in passages]))
+        found = await asyncio.gather(
+            *(self._ask(self._ranks, "ranking", (question, own)) for own in passages)
+        )
+        return [logit for [logit] in found]
+
+    async def remembered(self, inputs: object, compute: Callable[[], Awaitable[Numbers]]) -> Numbers:
+        """What an earlier run computed from these inputs, or else what `compute` gives."""
+        key = digest(inputs, 20)
+        numbers = self._known.get(key) or [round(number, 5) for number in await compute()]
+        USED.get({})[key] = numbers
+        return numbers
+
+    async def _ask(self, batcher: "_Batcher[Pair, Numbers]", role: models.Role, pair: Pair) -> Numbers:
+        async def compute() -> Numbers:
+            # The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send.
+            [numbers] = await batcher.ask([(well_formed(pair[0]), well_formed(pair[1]))])
+            return numbers
+
+        return await self.remembered([Path(self.config.model(role).name).name, pair], compute)
 
     def trim_caches(self) -> None:
         """Forget the oldest results. Call it between batches."""
@@ -173,17 +188,17 @@ class Engine:
     def _embed(self, texts: list[str]) -> list[_Embedding]:
         return [*map(_Embedding, *self.load("embedding").embed(texts))]
 
-    def _infer(self, pairs: list[Pair]) -> list[Inference]:
+    def _infer(self, pairs: list[Pair]) -> list[Numbers]:
         import numpy
 
         model = self.load("inference")
         logits = model.classify(pairs)
         odds = numpy.exp(logits - logits.max(1, keepdims=True))
         columns = [model.labels.index(label) for label in Inference._fields]
-        return [Inference(*(round(float(chance), 5) for chance in row[columns] / row.sum())) for row in odds]
+        return [(row[columns] / row.sum()).tolist() for row in odds]
 
-    def _rank(self, pairs: list[Pair]) -> list[float]:
-        return [float(logit) for [logit] in self.load("ranking").classify(pairs)]
+    def _rank(self, pairs: list[Pair]) -> list[Numbers]:
+        return [row.tolist() for row in self.load("ranking").classify(pairs)]
 
 
 def _open(model: models.Model) -> Any:
@@ -246,8 +261,3 @@ class _Batcher(Generic[Input, Output]):
 
 def _length(pair: Pair) -> int:
     return sum(map(len, pair))
-
-
-def _well_formed_pairs(pairs: Sequence[Pair]) -> list[Pair]:
-    """The tokenizers refuse half a surrogate pair, which a bot that cuts its answer short can send."""
-    return [(well_formed(first), well_formed(second)) for first, second in pairs]

@@ -47,9 +47,15 @@ class Evidence(NamedTuple):
 
 async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], topic: str = "") -> Evidence:
     """The words of the `topic` do not help to choose the sentences."""
-    cosines = dict(zip(facts, await engine.cosines(statement, facts), strict=True))
-    closest = _closest(statement, cosines, prefixes(statement) - prefixes(topic) or prefixes(statement))
-    passage = " ".join(fact for fact in cosines if fact in closest)
+
+    async def choose() -> list[float]:
+        cosines = dict(zip(facts, await engine.cosines(statement, facts), strict=True))
+        chosen = _closest(statement, cosines, prefixes(statement) - prefixes(topic) or prefixes(statement))
+        return [cosines[chosen[0]], *map(facts.index, chosen)]
+
+    cosine, *positions = await engine.remembered([statement, facts, topic], choose)
+    closest = [facts[int(position)] for position in positions]
+    passage = " ".join(facts[int(position)] for position in sorted(positions))
 
     def read(text: str) -> str:
         return with_days_of(respell(text, statement), statement)
@@ -62,7 +68,6 @@ async def find_evidence(engine: Engine, statement: str, facts: Sequence[str], to
         forward = forward._replace(entailment=max(forward.entailment, alone.entailment))
     if forward.contradiction > 0.5:
         [backward] = await engine.infer([(statement, read(closest[0]))])
-    cosine = cosines[closest[0]]
     clear = min(reading.contradiction for reading in (forward, alone, backward)) >= CLEAR
     return Evidence(closest, passage, cosine, forward, backward, clear and cosine >= SAME_POINT)
 
