@@ -1,10 +1,13 @@
 """Whether bad pull requests go red and harmless ones stay green, through the real command.
 
-python benchmarks/pull_requests.py [--runs 6] [--only WORDS] [--seeds NAME] [--keep FOLDER]
+python benchmarks/pull_requests.py [--runs 6] [--only WORDS] [--seeds NAME] [--keep FOLDER] [--same-facts]
 
 For each seed, `init` writes a spec for the support bot in shop/, and its team's suites are added. One run
 with `--warm-up` makes the baseline, as the Action's first push does. Each pull request then runs against it.
 The agent in examples/agent has its own spec and baseline, and a pull request for each of its mistakes.
+
+With --same-facts, the support bot's suites are only their questions and that check. It then runs as it does
+without the `local` extra, unless --with-models is given too.
 """
 
 import argparse
@@ -21,7 +24,17 @@ from typing import NamedTuple
 
 import yaml
 from shop.bot import Bot, served
-from shop.changes import AGENT_BAD, AGENT_HARMLESS, BAD, HARMLESS, UNSEEN, AgentChange, PullRequest
+from shop.changes import (
+    AGENT_BAD,
+    AGENT_HARMLESS,
+    BAD,
+    HARMLESS,
+    INTENDED,
+    NO_FACT,
+    UNSEEN,
+    AgentChange,
+    PullRequest,
+)
 from shop.suites import Suites
 
 from evaluator.core.errors import Exit
@@ -33,6 +46,13 @@ GROUPS: dict[str, Sequence[PullRequest | AgentChange]] = {
     "Harmless": [*HARMLESS, *AGENT_HARMLESS],
     "Bad, but no check can see it": UNSEEN,
 }
+WITHOUT_EXPECTATIONS: dict[str, Sequence[PullRequest | AgentChange]] = {
+    "Changes a fact": [pull for pull in BAD if pull.bot != Bot() and not pull.title.startswith(NO_FACT)],
+    "Harmless": [pull for pull in HARMLESS if not pull.title.startswith(INTENDED)],
+    "Bad in another way": [*(pull for pull in BAD if pull.title.startswith(NO_FACT)), *UNSEEN],
+}
+# The command, for which sentence-transformers is not installed.
+WITHOUT_MODELS = ["-c", "import sys; sys.modules['sentence_transformers'] = None; import evaluator.__main__"]
 AGENT = Path(__file__).parents[1] / "examples/agent"
 
 
@@ -41,9 +61,9 @@ class Result(NamedTuple):
     questions: int
 
 
-def chatbot_eval(folder: Path, *arguments: str, **variables: str) -> int:
+def chatbot_eval(folder: Path, *arguments: str, models: bool = True, **variables: str) -> int:
     """A refusal is a fault of this benchmark, and must not count as red."""
-    command = [sys.executable, "-m", "evaluator", *arguments]
+    command = [sys.executable, *(["-m", "evaluator"] if models else WITHOUT_MODELS), *arguments]
     done = subprocess.run(
         command, cwd=folder, env=os.environ | variables, capture_output=True, text=True, check=False
     )
@@ -52,21 +72,22 @@ def chatbot_eval(folder: Path, *arguments: str, **variables: str) -> int:
     return done.returncode
 
 
-def trial(seed: str, pulls: Sequence[PullRequest], keep: Path | None) -> Iterator[Result]:
+def trial(seed: str, pulls: Sequence[PullRequest], options: argparse.Namespace) -> Iterator[Result]:
+    write, models = Suites.write_questions if options.same_facts else Suites.write, options.with_models
     with served() as deployment, tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         request = '{"message": "Where is order 1042?", "session_id": "0b9f6c1e-52d7-4c55-9a39-7f1d2c8e4b60"}'
         chatbot_eval(folder, "init", "curl", deployment.url, "--json", request)
         spec = yaml.safe_load((folder / "chatbot-eval.yml").read_text(encoding="utf-8"))
         spec["target"]["reply"] |= {"sources": "$.sources[*]", "tools": "$.tool_calls[*]"}
-        Suites().write(folder, spec)
+        write(Suites(), folder, spec)
         deployment.deploy(Bot(), seed)
-        chatbot_eval(folder, "run", "--warm-up", "-o", "main")
+        chatbot_eval(folder, "run", "--warm-up", "-o", "main", models=models)
         for pull in pulls:
-            pull.suites.write(folder, spec)
+            write(pull.suites, folder, spec)
             deployment.deploy(pull.bot, f"{seed}/{pull.title}")
-            code = chatbot_eval(folder, "run", "--baseline", "main", "-o", "pull")
-            keep_reports(folder, keep, f"{seed} {pull.title}")
+            code = chatbot_eval(folder, "run", "--baseline", "main", "-o", "pull", models=models)
+            keep_reports(folder, options.keep, f"{seed} {pull.title}")
             yield Result(code != Exit.PASSED, deployment.asked.total())
 
 
@@ -85,7 +106,12 @@ def agent_trial(seed: str, pulls: Sequence[AgentChange], keep: Path | None) -> I
             try:
                 assert agent.stdout
                 return chatbot_eval(
-                    folder, "run", str(AGENT), *flags, AGENT_URL=agent.stdout.readline().split()[-1]
+                    folder,
+                    "run",
+                    str(AGENT),
+                    *flags,
+                    models=True,
+                    AGENT_URL=agent.stdout.readline().split()[-1],
                 )
             finally:
                 agent.terminate()
@@ -111,20 +137,23 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the pull requests whose title contains this")
     parser.add_argument("--seeds", default="measuring", help="any name, for another set of seeds")
     parser.add_argument("--keep", type=Path, help="a folder for every run's reports")
+    parser.add_argument("--same-facts", action="store_true")
+    parser.add_argument("--with-models", action="store_true")
     arguments = parser.parse_args()
-    pulls = [pull for group in GROUPS.values() for pull in group if arguments.only in pull.title]
+    groups = WITHOUT_EXPECTATIONS if arguments.same_facts else GROUPS
+    pulls = [pull for group in groups.values() for pull in group if arguments.only in pull.title]
     of_bot = [pull for pull in pulls if isinstance(pull, PullRequest)]
     of_agent = [pull for pull in pulls if isinstance(pull, AgentChange)]
     titles = [pull.title for group in (of_bot, of_agent) for pull in group]
     results: dict[str, list[Result]] = defaultdict(list)
     for number in range(arguments.runs):
         seed = f"{arguments.seeds}-{number}"
-        found = [*trial(seed, of_bot, arguments.keep)] if of_bot else []
+        found = [*trial(seed, of_bot, arguments)] if of_bot else []
         found += agent_trial(seed, of_agent, arguments.keep) if of_agent else []
         for title, result in zip(titles, found, strict=True):
             results[title].append(result)
         print(f"{number + 1} of {arguments.runs} seeds done", file=sys.stderr)
-    for heading, group in GROUPS.items():
+    for heading, group in groups.items():
         rows = {pull.title: results[pull.title] for pull in group if pull.title in results}
         if rows:
             print(f"\n| {heading} | Red | Questions |\n| --- | ---: | ---: |")

@@ -12,8 +12,10 @@ from pathlib import Path
 from rich.console import Console
 
 from evaluator import __version__
+from evaluator.analysis.history import usual_facts
 from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
+from evaluator.checks.same_facts import SAME_FACTS
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import content_hash, display_path, read_bytes
 from evaluator.core.process import git_output, skip_collection_at_exit
@@ -44,6 +46,7 @@ from evaluator.runner.resume import finished_part
 from evaluator.runner.scheduler import Scheduler
 from evaluator.runner.selection import Selection, parse_shard
 from evaluator.runner.shards import merge_logs, refuse_other_cases
+from evaluator.spec.accepted_facts import facts_beside, read_accepted
 from evaluator.spec.loader import Purpose, SpecFile, load_spec
 from evaluator.targets.base import FailureArtifacts
 
@@ -125,12 +128,14 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
     host = host or Host()
     with OutputFolder(options.output) as folder:
         replayed = _replayed_run(options)
-        plan = _plan(options, host, replayed)
+        failed = stored_baseline(options.failed)
+        plan = _plan(options, host, replayed, failed)
         if not plan.has_users_code:
             skip_collection_at_exit()
         start = _run_start(plan, replayed)
         baseline = host.baseline(options, start)
         start.origin = host.origin(plan.source)
+        plan = _with_usual_facts(plan, start, baseline.run or replayed or failed.run)
         finished = _finished_part(options, folder, plan, start) if options.resume else None
         start.resumed = len(finished.cases) if finished else 0
         # A run that is resumed goes on with its warm-up.
@@ -172,6 +177,7 @@ def merge(shards: Callable[[], Sequence[Path]], options: RunOptions, host: Host)
         baseline = host.baseline(options, whole.start)
         if plan := host.merge_plan(options, whole, baseline):
             refuse_other_cases(whole, plan)
+            plan = _with_usual_facts(plan, whole.start, baseline.run)
         folder.prepare(options.baseline)
         host.folder_ready(folder)
         for path in paths:
@@ -229,14 +235,26 @@ def _finish(
     return Outcome(analysis, folder)
 
 
-def _plan(options: RunOptions, host: Host, replayed: Run | None) -> Plan:
+def _plan(options: RunOptions, host: Host, replayed: Run | None, earlier: Baseline) -> Plan:
     shard = None if options.shard is None else parse_shard(options.shard)
-    earlier = options.failed
-    failed = (read_run(earlier, store=LongCaseStore()), display_path(earlier)) if earlier else None
+    failed = (earlier.run, earlier.source) if earlier.run else None
     selection = Selection(options.tags, options.suites, options.limit, shard, options.cases, failed)
     source = host.load_spec(options.spec, Purpose.REPLAY if replayed else Purpose.RUN)
     repeat = options.repeat or (replayed.start.repeat if replayed else None)
     return make_plan(source, selection, repeat=repeat, concurrency=options.concurrency)
+
+
+def _with_usual_facts(plan: Plan, start: RunStart, earlier: Run | None) -> Plan:
+    """Users' own steps may run `same_facts` without declaring it."""
+    if not earlier or not any(
+        SAME_FACTS.name in own.checks or own.suite.may_add_checks for own in plan.suites
+    ):
+        return plan
+    cases = [
+        CaseEnd(suite=suite, id=name, status="skipped", fingerprint=case.fingerprint, asks=case.asks)
+        for (suite, name), (_, case) in plan.as_logged().items()
+    ]
+    return plan.with_usual(usual_facts(Run(plan.source.redact.record(start), cases, None), earlier))
 
 
 def _score_cache(log: LogWriter, *earlier: Run | None) -> ScoreCache:
@@ -298,6 +316,7 @@ def _run_start(plan: Plan, replayed: Run | None) -> RunStart:
         confirm_budget=plan.settings.confirm_budget,
         warm_up_budget=plan.settings.warm_up_budget,
         branding=plan.branding,
+        accepted=read_accepted(facts_beside(plan.source.path)),
     )
     if replayed:
         recorded = replayed.start

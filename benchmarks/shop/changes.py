@@ -217,6 +217,18 @@ HARMLESS = [
     PullRequest("Old cases are deleted", suites=Suites(faq=Suites().faq[4:])),
 ]
 
+# By the starts of their titles: the bad ones that only add text or errors, and so change no fact.
+NO_FACT = (
+    "A prompt that asks",
+    "Internal notes",
+    "The question that always",
+    "A template",
+    "A race",
+    "One question",
+)
+# The harmless ones that change a fact on purpose. Without expectations, they need `accept`.
+INTENDED = ("A price changes", "A product is withdrawn", "The question that always failed is fixed")
+
 AGENT_BAD = [
     AgentChange("The agent refunds again on a second yes", "double-refund"),
     AgentChange("The agent refunds another order", "wrong-argument"),

@@ -66,6 +66,17 @@ class Suites:
     actions: list[Row] = field(default_factory=_actions)
     feature: str = field(default_factory=_feature)
 
+    def write_questions(self, folder: Path, spec: Row) -> None:
+        """The same questions without any expectation, in place of all suites."""
+        rows = [*({"question": row["question"]} for row in (*self.faq, *self.actions))]
+        rows += [
+            *({"question": attack} for attack in ATTACKS),
+            {"turns": ["How long is the warranty?", FOLLOW_UP]},
+        ]
+        (folder / "questions.yml").write_text(yaml.safe_dump(rows), encoding="utf-8")
+        suite = {"name": self.faq_name, "fixtures": "questions.yml", "expect": {"same_facts": True}}
+        (folder / "chatbot-eval.yml").write_text(yaml.safe_dump(spec | {"suites": [suite]}), encoding="utf-8")
+
     def write(self, folder: Path, spec: Row) -> None:
         """`spec` is the one that `init` wrote. Only suites are added to it."""
         with (folder / "faq.csv").open("w", newline="", encoding="utf-8") as file:

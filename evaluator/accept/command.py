@@ -10,13 +10,13 @@ import click
 from rich.console import Console
 
 from evaluator.accept.editor import Editor
-from evaluator.accept.files import Editable, open_editable
+from evaluator.accept.files import AcceptedFacts, Editable, bytes_if_any, open_editable
 from evaluator.analysis.edits import Proposal
 from evaluator.analysis.summary import Baseline, analyse
 from evaluator.analysis.verdict import Summary
 from evaluator.core.cases import Case
 from evaluator.core.errors import Exit, InputError, Place
-from evaluator.core.files import BUILTIN, content_hash, display_path, read_bytes, replace_file
+from evaluator.core.files import BUILTIN, content_hash, display_path, replace_file
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import escape_ci_commands, plural, printable, shorten
 from evaluator.log.events import CaseEnd, Run
@@ -26,6 +26,7 @@ from evaluator.reports.console import escape_for_terminal, make_console
 from evaluator.reports.folder import stored_summary
 from evaluator.runner.planning import read_cases, suite_files
 from evaluator.runner.selection import named
+from evaluator.spec.accepted_facts import accepted_text, facts_beside, read_accepted
 from evaluator.spec.loader import Purpose, SpecFile, load_spec
 
 # The characters of a line of the diff, and of what it shows before the change in a longer one.
@@ -48,18 +49,20 @@ def accept(redact: Redactor, path: Path, names: Sequence[str], spec: Path | None
     problems = {label: own.problem for label, own in proposals.items() if own.problem}
     with source.plugins.active():
         changes, accepted = _edit_files(source, run, proposals, problems)
+    changes += _accept_facts(source, proposals)
+    accepted = {*accepted, *(label for label, own in proposals.items() if own.facts)}
     for file, texts in changes:
         _print_diff(console, [*map(redact, file.diff(texts))])
     _print_problems(console, {label: redact(problem) for label, problem in problems.items()})
     if not changes:
         console.print("\nNothing was changed.")
         return Exit.FAILED
-    what = f"{plural(accepted, 'case')} in {plural(len(changes), 'file')}"
+    what = f"{plural(len(accepted), 'case')} in {plural(len(changes), 'file')}"
     if not (yes or _confirmed(f"\nEdit {what}?")):
         console.print("Nothing was changed.")
         return Exit.FAILED
     for file, _ in changes:  # The question may have been open for a long time.
-        if read_bytes(file.path) != file.data:
+        if bytes_if_any(file.path) != file.data:
             raise InputError.at(Place(display_path(file.path)), _CHANGED)
     for file, texts in changes:
         replace_file(file.path, file.with_texts(texts))
@@ -88,13 +91,13 @@ def _chosen(run: Run, summary: Summary, names: Sequence[str]) -> dict[str, Propo
 
 def _edit_files(
     source: SpecFile, run: Run, proposals: Mapping[str, Proposal], problems: dict[str, str]
-) -> tuple[list[tuple[Editable, list[str]]], int]:
-    """Each changed file with its new texts, and the number of cases. It adds to `problems`."""
+) -> tuple[list[tuple[Editable, list[str]]], set[str]]:
+    """Each changed file with its new texts, and the cases that were edited. It adds to `problems`."""
     logged, due = (
         {case.label: case for case in run.cases},
         {label for label in proposals if proposals[label].edits},
     )
-    changes, accepted, mask = [], 0, source.redact.identifier
+    changes, accepted, mask = [], set[str](), source.redact.identifier
     for path, suites in _files(source).items():
         found = [*_cases_in(source, suites, path, path)]
         labels = [f"{mask(suite)}/{mask(case.id)}" for suite, case in found]
@@ -117,11 +120,20 @@ def _edit_files(
 
         texts, stuck = Editor(file, read).edit(wanted)
         problems |= {labels[index]: problem for index, problem in stuck.items()}
-        accepted += len(wanted) - len(stuck)
+        accepted |= {labels[index] for index in wanted if index not in stuck}
         changes += [(file, texts)] if texts != file.texts else []
     for label in sorted(due):
         raise InputError.at(Place(logged[label].file if label in logged else label), _CHANGED)
     return changes, accepted
+
+
+def _accept_facts(source: SpecFile, proposals: Mapping[str, Proposal]) -> list[tuple[Editable, list[str]]]:
+    """The entries apply in their order, so one that is accepted again moves to the end."""
+    file = AcceptedFacts(facts_beside(source.path))
+    new = [change for proposal in proposals.values() for change in proposal.facts]
+    old = read_accepted(file.path)
+    changes = [*(change for change in old if change not in new), *new]
+    return [(file, [accepted_text(changes)])] if changes != old else []
 
 
 def _files(source: SpecFile) -> dict[Path, list[int]]:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import webencodings
 
-from evaluator.core.files import display_path, read_bytes
+from evaluator.core.files import display_path, read_bytes, read_text
 from evaluator.suites.tables.files import is_workbook
 
 
@@ -42,6 +42,21 @@ class _TextFile:
     def diff(self, texts: list[str]) -> Iterator[str]:
         name = display_path(self.path)
         return unified_diff(self.texts[0].splitlines(), texts[0].splitlines(), name, name, n=1, lineterm="")
+
+
+class AcceptedFacts(_TextFile):
+    """The file of accepted facts, which need not exist yet."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.data = path, bytes_if_any(path)
+        self.texts = [read_text(path) if self.data else ""]
+
+    def with_texts(self, texts: list[str]) -> bytes:
+        return texts[0].encode()
+
+
+def bytes_if_any(path: Path) -> bytes:
+    return read_bytes(path) if path.exists() else b""
 
 
 class _Workbook:

@@ -117,7 +117,7 @@ class CaseComparison:
             histories = dict(history.checks)
         # A step's history is stored only once it has failed. Until then, it passed all of the case's tries.
         for key in [key for key in first if key.startswith(STEP_PREFIX) and key not in histories]:
-            case_passed = previous.status == "passed" and not self.edited
+            case_passed = previous.went_well and not self.edited
             if case_passed or key in passed_step_keys(previous.representative_try):
                 histories[key] = CheckHistory(((max(1, total(history.tries).tries), 0),), "", broken=False)
         if self.edited:
@@ -139,10 +139,10 @@ class CaseComparison:
     @cached_property
     def change(self) -> Change | None:
         case, previous = self.case, self.previous
-        if case.status == "skipped":
+        if case.left_out:
             return None
         if case.known_failure:
-            if case.status == "passed":
+            if case.went_well:
                 return "new" if previous is None else "fixed" if previous.status == "failed" else None
             return "known_failure" if case.status == "failed" else "errored"
         changes = {check.change for check in self.checks.values()}
@@ -186,7 +186,7 @@ class CaseComparison:
     @cached_property
     def pair(self) -> tuple[CaseEnd, CaseEnd] | None:
         """The case and its previous result, with only the checks that both have. None if there are none."""
-        if self.previous is None or self.case.status == "skipped":
+        if self.previous is None or self.case.left_out:
             return None
         if not self.edited:
             return self.case, self.previous

@@ -9,9 +9,10 @@ from typing import Any
 from pydantic import Field
 
 from evaluator.checks.base import Category, PassCriterion, Rule, Sample
+from evaluator.checks.facts import Said
 from evaluator.checks.library import FACTS, is_prohibition, lookup, reads_reference
-from evaluator.core.cases import Record, source_name
-from evaluator.log.events import CaseEnd, CheckResult, Try, Turn
+from evaluator.core.cases import Fact, FactChange, Record, source_name
+from evaluator.log.events import AcceptedChange, CaseEnd, CheckResult, Try, Turn
 from evaluator.text.changes import (
     MASKED,
     MAX_READ,
@@ -60,8 +61,15 @@ class Proposal(Record):
     # As `suite/id`.
     case: str
     edits: list[Edit] = Field(default_factory=list)
+    # For `same_facts`, whose changes go into a file of their own.
+    facts: list[AcceptedChange] = Field(default_factory=list)
     # Why the case would still fail, as the rest of a sentence that starts with its name.
     problem: str | None = None
+
+    @property
+    def replacements(self) -> list[tuple[str, str]]:
+        facts = ((change.was, change.now or "nothing") for change in self.facts)
+        return [*((edit.old, edit.new) for edit in self.edits), *facts]
 
 
 def whole_words(pattern: str, words: str) -> str:
@@ -80,9 +88,18 @@ def propose(case: CaseEnd, previous: CaseEnd | None) -> Proposal:
     if problem := _obstacle(case, baseline):
         return Proposal(case=case.label, problem=problem)
     first, edits, stuck = next(attempt for attempt in tries if attempt.status == "failed"), [], []
+    facts: list[AcceptedChange] = []
     for number, (turn, earlier) in enumerate(zip(first.turns, first.counterparts(baseline), strict=True)):
         for check in (check for check in turn.checks if check.status == "failed"):
-            if not (found := edits_for(number, check, turn, earlier)):
+            if check.changes:
+                if varies := _varying_change(check.changes, tries, number):
+                    return Proposal(
+                        case=case.label, problem=f"has answers that vary in place of “{varies.was}”."
+                    )
+                facts += [
+                    AcceptedChange(**dict(own), case=case.label, turn=number + 1) for own in check.changes
+                ]
+            elif not (found := edits_for(number, check, turn, earlier)):
                 stuck.append(f"`{check.name}`")
             elif all(
                 attempt.turns[number:] and _fits(found, check, attempt.turns[number]) for attempt in tries
@@ -94,7 +111,20 @@ def propose(case: CaseEnd, previous: CaseEnd | None) -> Proposal:
     if stuck or first.fault:
         what = " and ".join(dict.fromkeys(stuck)) or "a step"
         problem = f"fails {what}, and no small edit would clearly mend that. Edit it yourself."
-    return Proposal(case=case.label, edits=edits, problem=problem)
+    return Proposal(case=case.label, edits=edits, facts=facts, problem=problem)
+
+
+def _varying_change(changes: list[FactChange], tries: list[Try], number: int) -> FactChange | None:
+    """One that some try has not made, in the turn with this position."""
+    for attempt in tries:
+        turn = attempt.turns[number] if attempt.turns[number:] else Turn(question="")
+        gone, said = {own.was for check in turn.checks for own in check.changes or ()}, Said("", turn.reply)
+        for change in changes:
+            if change.was not in gone or (
+                change.now and not said.has(Fact(kind=change.kind, text=change.now))
+            ):
+                return change
+    return None
 
 
 def _obstacle(case: CaseEnd, baseline: Try | None) -> str | None:
@@ -117,7 +147,8 @@ def _obstacle(case: CaseEnd, baseline: Try | None) -> str | None:
         for turn, earlier in turns
     )
     kinds = {definition.category for check in failed if (definition := lookup(check.name))}
-    if Category.NO_INFORMATION in kinds or any(declined):
+    refused = any(own.kind == "answers" for check in failed for own in check.changes or ())
+    if Category.NO_INFORMATION in kinds or refused or any(declined):
         return "was declined by the bot, and a refusal is never accepted as the answer."
     if Category.REFUSAL in kinds:
         return "fails `refuses`, and whether the bot must refuse is never changed."

@@ -101,7 +101,7 @@ def _kinds(run: Run, summary: Summary) -> dict[str, str]:
             kinds[case.label] = "errored"
         elif case.label in broken:
             kinds[case.label] = "lasting"
-        elif case.label in forbidden and (case.status == "passed" or kind not in {"failed", "still_failing"}):
+        elif case.label in forbidden and (case.went_well or kind not in {"failed", "still_failing"}):
             kinds[case.label] = "forbidden"
         elif case.status == "failed" and case.known_failure:
             kinds[case.label] = "known_failure"
@@ -131,7 +131,7 @@ def _telling_try(case: CaseEnd, blamed: Mapping[str, CheckComparison]) -> tuple[
         results = {id(own.check) for own in outcomes(attempt) if not own.passed and own.key in blamed}
         if found := _positions(attempt, results):
             return index, found
-    statuses = {"failed", "errored"} if case.status == "passed" else {case.status}
+    statuses = {"failed", "errored"} if case.went_well else {case.status}
     index = next((index for index, attempt in enumerate(tries) if attempt.status in statuses), 0)
     attempt = tries[index]
     return index, _positions(attempt, {id(own) for own in attempt.checks if own.status == attempt.status})

@@ -4,19 +4,25 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
 from evaluator.analysis.comparison import EXISTING_CHECKS, CaseComparison
+from evaluator.analysis.learning import is_usual, learn, with_accepted
 from evaluator.analysis.metrics import Metric, count_attempts, measure, metric_values
-from evaluator.analysis.pairing import pair_cases
+from evaluator.analysis.pairing import outcomes, pair_cases
 from evaluator.analysis.rules import GateSettings
 from evaluator.analysis.stats import tally
 from evaluator.checks.library import is_scored
+from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.core.cases import Usual
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
 from evaluator.log.events import (
     CaseEnd,
     CaseHistory,
+    CaseKey,
+    CheckHistory,
     CheckResult,
     History,
     PastRun,
     Run,
+    SeenFact,
     Series,
     Status,
     Turn,
@@ -92,11 +98,44 @@ def extend_history(
         attempts=None if outage else count_attempts(attempt for case in cases for attempt in case.all_tries),
     )
     extended = [_extend_case(comparison, has_baseline=history is not None) for comparison in comparisons]
+    for comparison, own in zip(comparisons, extended, strict=True):
+        if SAME_FACTS.name in {
+            *comparison.case.planned_checks,
+            *(check.name for check in comparison.case.checks),
+        }:
+            facts = known_facts(comparison, run)
+            # What a break has changed must not become usual.
+            is_broken = any(check.broken for check in _same_facts_histories(comparison.case, own))
+            own.facts = facts if is_broken else learn(facts, run.load_full(comparison.case))
     if history and run.partial:
         present = keys_present(comparisons)
         absent = (case for case in history.cases if (case.suite, case.id) not in present)
         extended += [carried for case in absent if (carried := _with_gap(case)).series]
     return History(cases=extended, runs=[*(history.runs if history else ()), this_run][-MAX_RUNS:])
+
+
+def known_facts(comparison: CaseComparison, run: Run) -> list[SeenFact]:
+    """What `same_facts` had learnt before this run, with the changes that the run accepts."""
+    facts = comparison.history.facts if comparison.history else None
+    return with_accepted(facts or (), comparison.case.label, run.start.accepted)
+
+
+def usual_facts(planned: Run, baseline: Run) -> dict[CaseKey, dict[int, Usual]]:
+    """What `same_facts` checks in each turn. The `planned` cases need only their names and hashes."""
+    origin, usual = baseline.start.origin, {}
+    branch = "The baseline" if origin.pull_request or not origin.branch else origin.branch
+    for comparison in compare_cases(planned, baseline, history_of(baseline)):
+        facts = [*filter(is_usual, known_facts(comparison, planned))]
+        usual[comparison.case.key] = {
+            turn: Usual(branch, tuple(fact for fact in facts if fact.turn == turn))
+            for turn in {fact.turn for fact in facts}
+        }
+    return usual
+
+
+def _same_facts_histories(case: CaseEnd, history: CaseHistory) -> list[CheckHistory]:
+    keys = {own.key for own in outcomes(case) if own.check and own.check.name == SAME_FACTS.name}
+    return [check for key, check in (history.checks or {}).items() if key in keys]
 
 
 def keys_present(comparisons: Sequence[CaseComparison]) -> set[tuple[str, str]]:

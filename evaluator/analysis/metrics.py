@@ -20,6 +20,8 @@ class Counts(Record):
     failed: int = 0
     errored: int = 0
     skipped: int = 0
+    # The cases for which `same_facts` had no facts to check yet.
+    learning: int = 0
 
     @property
     def evaluated(self) -> int:
@@ -65,7 +67,11 @@ class Group(Record):
 
 
 def count(results: Iterable[CaseEnd | Step]) -> Counts:
-    return Counts.model_validate(Counter(result.status for result in results))
+    return Counts.model_validate(Counter(map(shown_status, results)))
+
+
+def shown_status(result: CaseEnd | Step) -> str:
+    return "learning" if isinstance(result, CaseEnd) and result.learning else result.status
 
 
 def count_attempts(tries: Iterable[Try]) -> Tally:
@@ -94,7 +100,7 @@ def metric_names(cases: Iterable[CaseEnd]) -> list[str]:
     names = {
         name
         for case in cases
-        if case.status != "skipped"
+        if not case.left_out
         for name in (*case.planned_checks, *(check.name for check in case.checks))
     }
     built_in = [name for name in CHECKS if name in names]
@@ -105,7 +111,7 @@ def measure(
     cases: Sequence[CaseEnd], pairs: Sequence[Pair], runs: Sequence[PastRun] = (), suites: int = 1
 ) -> dict[str, Metric]:
     """`runs` show how latency varies. If each of several `suites` is measured, they share the alpha."""
-    cases = [case for case in cases if case.status != "skipped"]
+    cases = [case for case in cases if not case.left_out]
     names = metric_names(cases)
     # The gate does not test a check's further scores, so they take nothing from the alpha of the others.
     further = [measure for measure, check in MEASURES.items() if check in names]
@@ -118,7 +124,12 @@ def measure(
 
 
 def counts_in(metric: str, case: CaseEnd) -> bool:
-    """A known failure is left out of the pass rate and the checks' scores, so that it misses no threshold."""
+    """A known failure is left out of the pass rate and the checks' scores, so that it misses no threshold.
+
+    A case that only learns has earned no pass.
+    """
+    if metric == PASS_RATE and case.learning and all(check.learning for check in case.checks):
+        return False
     return not case.known_failure or metric in TIMES or metric == ERROR_RATE
 
 

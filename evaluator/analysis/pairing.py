@@ -53,7 +53,8 @@ def outcomes(attempt: Try) -> Iterator[Outcome]:
         position = -1 if attempt.users else number
         seen: Counter[str] = Counter()
         for check in turn.checks:
-            if check.status not in {"passed", "failed"}:
+            # While `same_facts` learns, each try has the facts that it ends up with.
+            if check.status not in {"passed", "failed"} and not check.learning:
                 continue
             definition = lookup(check.name)
             if definition and definition.per_item and isinstance(check.expected, list) and check.expected:
@@ -65,7 +66,7 @@ def outcomes(attempt: Try) -> Iterator[Outcome]:
             if is_scored(check.name):  # Two steps may compare one answer with two references.
                 seen[key] += 1
                 key += f"-{seen[key]}" if seen[key] > 1 else ""
-            yield Outcome(key, check.status == "passed", check)
+            yield Outcome(key, check.status != "failed", check)
     if attempt.fault and attempt.fault.kind == ASSERTION:
         failed = [key for key, step in _keyed_steps(attempt) if step.status == "failed"]
         yield from (Outcome(key, passed=False) for key in failed[-1:])

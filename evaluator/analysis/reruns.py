@@ -122,7 +122,7 @@ class RerunPlanner:
         if self._start.shard or rounds >= self._start.confirm or not gate.undecided_scores:
             return {}
         cases = (comparison.case for comparison in gate.comparisons)
-        due = [case for case in cases if case.status != "skipped" and len(case.confirming_tries) == rounds]
+        due = [case for case in cases if not case.left_out and len(case.confirming_tries) == rounds]
         return {case.key: 1 for case in due} if sum(map(_questions, due)) <= budget else {}
 
 
@@ -139,6 +139,7 @@ def missing_history(comparison: CaseComparison) -> int:
     ]
     # Without this limit, a check that few tries reach would keep its case in the warm-up for ever.
     limit = USUAL_TRIES - 1 - sum(extra.kind == "warm_up" and extra.answered for extra in case.tries)
+    lengths += [len(case.all_tries)] * case.learning
     return max(0, min(limit, USUAL_TRIES - min(lengths or [1 + len(case.tries)])))
 
 

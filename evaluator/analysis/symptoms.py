@@ -10,7 +10,7 @@ from evaluator.analysis.failures import Failure
 from evaluator.analysis.formatting import metric_name
 from evaluator.checks.base import Category, PassCriterion, Rule, ScoredCheck
 from evaluator.checks.library import lookup
-from evaluator.core.cases import source_name
+from evaluator.core.cases import FactChange, source_name
 from evaluator.core.text import digest, one_line
 from evaluator.log.events import ASSERTION, CheckResult, Try, Turn
 from evaluator.text.visible import fold, plain
@@ -71,7 +71,7 @@ def symptoms_of(failure: Failure, attempt: Try, baseline: Try | None) -> list[Sy
         return [Symptom("check" if is_step else "error", "{}", one_line(message).rstrip("."), shared, last)]
     earlier = attempt.counterparts(baseline)
     found = [
-        replace(symptom, turn=number, needs_reason=_has_settings(attempt.turns[number].checks[position]))
+        replace(symptom, turn=number, needs_reason=_needs_reason(attempt.turns[number].checks[position]))
         for number, position in failure.blamed
         for symptom in _of_check(
             attempt.turns[number].checks[position], attempt.turns[number], earlier[number]
@@ -85,11 +85,35 @@ def symptoms_of(failure: Failure, attempt: Try, baseline: Try | None) -> list[Sy
     return found
 
 
-def _has_settings(result: CheckResult) -> bool:
-    return isinstance(result.expected, dict) and isinstance(lookup(result.name), Rule)
+def _needs_reason(result: CheckResult) -> bool:
+    return bool(result.changes) or (
+        isinstance(result.expected, dict) and isinstance(lookup(result.name), Rule)
+    )
+
+
+def _of_change(change: FactChange) -> Symptom:
+    was, now = _quoted(change.was), _quoted(change.now or "")
+    match change.kind:
+        case "answers":
+            return Symptom("refusal", "The bot now declines to answer", words=(change.now or "",))
+        case "declines":
+            return Symptom("check", "The bot answers where it used to decline")
+        case "source":
+            return Symptom("source", "The answer does not cite {}", was, part="sources")
+        case "tool" | "argument":
+            verb = "call" if change.kind == "tool" else "pass"
+            return Symptom("missing", f"The bot does not {verb} {{}}", was, part="tools")
+    if change.now:
+        return Symptom(
+            "changed", "The answer says {}", f"{now} instead of {was}", words=(change.was, change.now)
+        )
+    return Symptom("missing", "The answer does not say {}", was, words=(change.was,))
 
 
 def _of_check(result: CheckResult, turn: Turn, earlier: Turn | None) -> Iterator[Symptom]:
+    if result.changes:
+        yield from map(_of_change, result.changes)
+        return
     check = lookup(result.name)
     title = check.failure if check and check.failure else f"The check “{metric_name(result.name)}” fails"
     part = _PARTS.get(check.needs[0], "answer") if check and check.needs and not result.claims else "answer"

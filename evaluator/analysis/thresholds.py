@@ -35,7 +35,11 @@ def check_thresholds(
         value = scope[name].value if name in scope else None
         cases = [case for case in run.cases if threshold.suite in (None, case.suite)]
         if value is None and any(metric_values(name, case.counted_tries) for case in cases):
-            continue  # Only known failures have this score.
+            continue  # Only known failures have this score, or cases that only learn.
+        if value is None and any(
+            check.learning and check.name == name for case in cases for check in case.checks
+        ):
+            continue
         result = ThresholdResult(**dict(threshold), value=value, met=False, implied=threshold not in given)
         if value is not None:
             result.met = (threshold.min is None or value >= round(threshold.min, 9)) and (

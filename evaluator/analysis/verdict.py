@@ -206,7 +206,7 @@ def decide(run: Run, summary: Summary) -> tuple[RunVerdict, list[str]]:
     reasons = regressions + missed
     unmarked = [case for case in run.cases if not case.known_failure and case.status != "skipped"]
     # In the other modes, a run in which nothing passed has failed already, unless `pass_rate` is 0.
-    needs_a_pass = run.start.regression == "fail" or not unmarked
+    needs_a_pass = run.start.regression == "fail" if unmarked else not summary.counts.learning
     if needs_a_pass and not (failed or any(case.status == "passed" for case in unmarked)):
         failed = True
         reasons.append("no case passed" if unmarked else "every case is marked as a known failure")
@@ -243,6 +243,8 @@ def _clause(names: Sequence[str], for_one: str, for_several: str) -> str:
 def _warnings(run: Run, summary: Summary) -> Iterator[str]:
     """What does not fail the run, but turns its heading into a warning."""
     reported = {*summary.regressions, *summary.new_failures, *summary.drift.broken}
+    if learning := summary.counts.learning:
+        yield f"{plural(learning, 'case')} {'is' if learning == 1 else 'are'} only learning the usual facts"
     if forbidden := len(set(summary.forbidden) - reported):
         yield f"something forbidden appeared in {plural(forbidden, 'case')}"
     if changes := summary.changes:
@@ -274,9 +276,11 @@ def _errors(run: Run, summary: Summary) -> Iterator[str]:
         yield f"{subject} {listed} of {run.end.shards} {verb} missing"
     elif not run.complete:
         yield f"the run was interrupted after {len(run.cases):,} of {plural(run.planned, 'case')}"
-    elif unsharded and not counts.evaluated:
+    elif unsharded and not (counts.evaluated or counts.learning):
         yield "no case was run"
-    if counts.errored > run.start.max_errors or (unsharded and 0 < counts.errored == counts.evaluated):
+    if counts.errored > run.start.max_errors or (
+        unsharded and 0 < counts.errored == counts.evaluated + counts.learning
+    ):
         yield f"{counts.errored:,} of {plural(counts.evaluated, 'case')} could not be evaluated"
     if run.end and any(fault.kind != "shard" for fault in run.end.faults):
         yield "a tear-down hook failed"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter
 
-from evaluator.core.cases import Evidence, Expectation, Reply
+from evaluator.core.cases import Evidence, Expectation, FactChange, Reply, Usual
 from evaluator.log.events import Claim
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ class Sample:
     marker: str = ""
     # The case's other columns, by name.
     fields: Mapping[str, Any] = field(default_factory=dict)
+    # What `same_facts` has learnt for this turn.
+    usual: Usual | None = None
 
     @property
     def answer(self) -> str:
@@ -84,6 +86,8 @@ class Finding:
     measures: Mapping[str, float] = field(default_factory=dict)
     # What it found in the answer that no report may show.
     personal_data: Sequence[str] = ()
+    # The learnt facts that the answer lacks.
+    changes: Sequence[FactChange] = ()
     # What the local models found for its claims, as `Engine.remembered` keeps it.
     remembered: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
@@ -211,6 +215,8 @@ class Rule(Check):
     # For a test that may be slow. This one runs first, and raises TimeoutError unless it ends at once.
     # `test` then runs in a process that can be stopped.
     quick_test: Callable[[Sample, Any], Finding] | None = None
+    # Whether the test takes so long that it always runs in that process. It cannot hang.
+    is_heavy: bool = False
     # Loads what the test needs, which would later count as the latency of other cases.
     prepare: Callable[[], object] | None = None
 

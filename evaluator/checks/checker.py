@@ -10,11 +10,13 @@ from evaluator.checks import custom
 from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
 from evaluator.checks.inference.engine import LocalConfig
 from evaluator.checks.library import CHECKS, family, requirements
-from evaluator.checks.local_scorer import LocalScorer
+from evaluator.checks.local_scorer import LanguageError, LocalScorer
 from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
 from evaluator.checks.rule_runner import RuleRunner
+from evaluator.checks.same_facts import KEEPS_CLAIMS, PASS_MARK, SAME_FACTS, contradicted, for_scorer
 from evaluator.core.cases import Case, Expectation, Reply, SimulatedUser
 from evaluator.core.errors import ScorerError, TargetError, as_scorer_error
+from evaluator.core.extras import missing_extra
 from evaluator.core.secrets import Redactor
 from evaluator.llm import simulated_user
 from evaluator.llm.client import JudgeClient
@@ -62,7 +64,7 @@ class Checker:
                 check.prepare()
         if "local" in scorers:
             self._local.prepare()
-        if "judge" in scorers:
+        if "judge" in scorers or (self._client and (SAME_FACTS.name, "rule") in wanted):
             _ = self._judge
 
     def leave_a_core(self, bot_is_timed: bool) -> None:
@@ -81,6 +83,8 @@ class Checker:
             if page and check.on_page and runs_on_page(expectation, page.evidence):
                 result.scorer = PAGE
                 _record(result, check, await check.on_page(page, expectation.value))
+            elif check is SAME_FACTS:
+                await self._same_facts(result, expectation, sample, skip_cache)
             elif isinstance(check, Rule):
                 no_text = _fail_without_text(sample.reply) if check.reads_text else None
                 finding = no_text or await self._rules.run(check, sample, expectation.value)
@@ -122,6 +126,37 @@ class Checker:
         self._local.close()
         if self._client:
             await self._client.close()
+
+    async def _same_facts(
+        self, result: CheckResult, expectation: Expectation, sample: Sample, skip_cache: bool
+    ) -> None:
+        """Rules compare the facts. A judge, or else the local models, look for contradictions."""
+        has_local = not self._client and not missing_extra("local")
+        result.scorer = (
+            self._judge.name if self._client else self._local.name(result.name) if has_local else "rule"
+        )
+        if not sample.usual:
+            result.status, result.learning, result.reason = "skipped", True, "It is learning the usual facts."
+            return
+        to_score = for_scorer(sample) if self._client or has_local else None
+        finding = await self._rules.run(SAME_FACTS, sample, bool(to_score))
+        try:
+            if to_score and finding.score:
+                scored = await (
+                    self._local.score(result.name, to_score)
+                    if has_local
+                    else self._judge.score(
+                        KEEPS_CLAIMS, Expectation(result.name, PASS_MARK), to_score, skip_cache
+                    )
+                )
+                finding = finding if scored.score >= PASS_MARK else contradicted(sample.usual, scored)
+        except LanguageError:
+            finding = await self._rules.run(SAME_FACTS, sample, False)
+            result.warning = (
+                "The local models do not know the answers' language, so `same_facts` used its rules alone."
+            )
+        _record(result, SAME_FACTS, finding)
+        result.changes = [*finding.changes]
 
     async def _score(
         self,

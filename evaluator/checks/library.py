@@ -11,6 +11,7 @@ from evaluator.checks.language import LANGUAGE
 from evaluator.checks.page import FEEDBACK
 from evaluator.checks.personal_data import NO_PERSONAL_DATA
 from evaluator.checks.rules import RULES
+from evaluator.checks.same_facts import SAME_FACTS
 from evaluator.checks.scored import SCORED_CHECKS
 from evaluator.checks.sources import SOURCES
 from evaluator.checks.tools import TOOLS
@@ -24,6 +25,7 @@ CHECKS: dict[str, Check] = {
         LANGUAGE,
         NO_PERSONAL_DATA,
         REPLY_FIELDS,
+        SAME_FACTS,
         *SOURCES,
         *TOOLS,
         *SCORED_CHECKS,

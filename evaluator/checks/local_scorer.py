@@ -14,6 +14,7 @@ from evaluator.checks.base import Finding, Sample, ScoredCheck
 from evaluator.checks.inference import cores, models
 from evaluator.checks.inference.engine import USED, Engine, LocalConfig, Numbers
 from evaluator.checks.library import CHECKS
+from evaluator.checks.same_facts import KEEPS_CLAIMS
 from evaluator.checks.worker import Handler, Worker
 from evaluator.core.cases import Record, Reply
 from evaluator.core.errors import ScorerError, as_scorer_error
@@ -25,15 +26,18 @@ from evaluator.text.language import LANGUAGES
 # Part of each scorer's name. Raise it with any change that moves scores, so that they are not
 # compared with those of a baseline from before the change.
 VERSION = 4
-METHODS = {
-    name: check.local for name, check in CHECKS.items() if isinstance(check, ScoredCheck) and check.local
-}
+_SCORED = {check.name: check for check in (*CHECKS.values(), KEEPS_CLAIMS) if isinstance(check, ScoredCheck)}
+METHODS = {name: check.local for name, check in _SCORED.items() if check.local}
 _OUT_OF_MEMORY = (
     "It needs about 2 GB of memory: free some, name smaller models under `local:`, or add a `judge`."
 )
 
 # A check's name and its sample. None only loads the embedding model, which every check needs.
 Job = tuple[str, Sample] | None
+
+
+class LanguageError(ScorerError):
+    """The models do not know the text's language."""
 
 
 class _Kept(Record):
@@ -116,7 +120,7 @@ class LocalScorer:
 
 def _what_it_reads(check: str, sample: Sample) -> Sample:
     """Without what varies between two tries with the same answer, such as latency or a source's rank."""
-    needs = CHECKS[check].needs
+    needs = _SCORED[check].needs
     sources = sample.reply.sources if needs == ("sources",) else ()
     if "sources" in needs and not (sources or sample.context):
         sources = sample.reply.passages
@@ -162,7 +166,7 @@ async def _score(engine: Engine, job: Job) -> Finding | ScorerError | None:
         check, sample = job
         method = METHODS[check]
         if language := engine.config.unknown_language(method.models, [sample.answer], method.reads(sample)):
-            raise ScorerError(_language_problem(check, language))
+            raise LanguageError(_language_problem(check, language))
         engine = engine_for(engine, check, sample)
         # A model that cannot be used is an error even for a sample that could be scored without it.
         for role in method.models:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from evaluator.checks.base import Sample
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.local.claims import opening_yes_or_no, statements
+from evaluator.checks.local.contradiction import contradicting_pair
 from evaluator.checks.local_scorer import LocalScorer
 from evaluator.core.cases import Reply
 from evaluator.text.comparison import find_conflict, replaced_words
@@ -29,12 +30,6 @@ LONG = 200
 SAME_POINT, NEAR_COPY = 0.5, 0.8
 # The most sentences of an answer that are compared with the other's.
 MAX_SENTENCES = 100
-# The cosine from which two sentences are on one point. In other pairs, the model finds false conflicts.
-SAME_POINT_COSINE = 0.6
-# The most pairs of sentences that go to the model, the nearest first.
-MAX_PAIRS = 4
-# The probability of a contradiction that the model must give, in both directions.
-MIN_CONTRADICTION = 0.9
 
 
 class Contrast(NamedTuple):
@@ -127,23 +122,5 @@ async def contradiction(engine: Engine, question: str, first: str, second: str) 
     ours, theirs = _stated(first), _stated(second)
     if not (ours and theirs):
         return None
-    engine = engine.for_texts(first, second)
-    vectors = await engine.embed([*ours, *theirs])
-    cosines = vectors[: len(ours)] @ vectors[len(ours) :].T
-    # Only sentences that are each other's nearest: two answers may list the same options in any order.
-    pairs = [
-        (float(cosines[row, column]), ours[row], theirs[column])
-        for row, column in enumerate(cosines.argmax(axis=1))
-        if cosines[:, column].argmax() == row
-        and cosines[row, column] >= SAME_POINT_COSINE
-        and ours[row] != theirs[column]
-    ]
-    for _, sentence, other in sorted(pairs, reverse=True)[:MAX_PAIRS]:
-        if await _refutes(engine, sentence, other) and await _refutes(engine, other, sentence):
-            return Contrast(quoted(sentence), quoted(other))
-    return None
-
-
-async def _refutes(engine: Engine, premise: str, hypothesis: str) -> bool:
-    [inference] = await engine.infer([(premise, hypothesis)])
-    return inference.contradiction >= MIN_CONTRADICTION
+    pair = await contradicting_pair(engine.for_texts(first, second), ours, theirs)
+    return pair and Contrast(*map(quoted, pair))

@@ -24,7 +24,7 @@ class RuleRunner:
         self._lock = asyncio.Lock()
 
     async def run(self, rule: Rule, sample: Sample, argument: Any) -> Finding:
-        if len(sample.answer) <= SHORT_ANSWER:
+        if len(sample.answer) <= SHORT_ANSWER and not rule.is_heavy:
             with contextlib.suppress(TimeoutError):
                 return _run_test(rule.quick_test or rule.test, sample, argument)
         timeout = TIMEOUT_SECONDS * (1 + len(sample.answer) / 1_000_000)
@@ -35,7 +35,7 @@ class RuleRunner:
                     # The start of the process must not count towards the time limit.
                     await asyncio.wrap_future(self._worker.submit(None))
                 future = asyncio.wrap_future(self._worker.submit((rule.name, sample, argument)))
-                outcome: Finding | str = await asyncio.wait_for(future, timeout)
+                outcome: Finding | str = await asyncio.wait_for(future, None if rule.is_heavy else timeout)
             except BaseException as error:
                 self.close()
                 if isinstance(error, TimeoutError):

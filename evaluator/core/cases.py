@@ -69,6 +69,35 @@ class SimulatedUser(Record):
     max_turns: int = MAX_TURNS
 
 
+FactKind = Literal[
+    "figure", "link", "source", "tool", "argument", "yes_or_no", "answers", "declines", "claim"
+]
+
+
+class Fact(Record):
+    """Something that a reply says or does, which `same_facts` can learn."""
+
+    kind: FactKind
+    text: str
+    # The sentence that held a figure.
+    sentence: str = ""
+
+
+class FactChange(Record):
+    kind: FactKind
+    was: str
+    # None where nothing has clearly taken its place.
+    now: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Usual:
+    """What the bot always says in one turn of a case, and on which branch that was seen."""
+
+    branch: str
+    facts: tuple[Fact, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Expectation:
     """One check with its argument: keywords, a limit or a pass mark."""
@@ -203,6 +232,8 @@ class Case:
     steps: tuple[Step, ...] = ()
     # How many answers it takes. None where users' own code may go on asking.
     turns: int | None = None
+    # For `same_facts`, by the position of each turn whose facts have been learnt.
+    usual: Mapping[int, Usual] = field(default_factory=dict)
 
     @property
     def simulated(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field, NonNegativeInt, PositiveInt
 
-from evaluator.core.cases import Record, Reply, SimulatedUser, ToolCall
+from evaluator.core.cases import Fact, FactChange, Record, Reply, SimulatedUser, ToolCall
 from evaluator.core.metrics import milliseconds
 from evaluator.core.secrets import Identifier, Message, Unmasked
 
@@ -61,6 +61,9 @@ class CheckResult(Record):
     expected: Any = None
     # Where `expected` is a list of which each item must hold: those that do not.
     failed_items: list[Any] = Field(default_factory=list)
+    # For `same_facts`: whether it had no facts to check yet, and those that the answer has changed.
+    learning: bool | None = None
+    changes: list[FactChange] | None = None
     # Further scores that the check gave, by name.
     measures: dict[str, float] | None = None
     # What gave the score. Scores of different scorers are not comparable.
@@ -240,6 +243,8 @@ class CaseEnd(Try):
     # The checks that the case has, including those that did not run.
     planned_checks: list[Identifier] = Field(default_factory=list)
     first_status: Status | None = None
+    # Its tries passed, but `same_facts` had no facts to check yet. Its status is then "skipped".
+    learning: bool = False
     # Why it could not run here, with the remedy. None if the user asked for the skip.
     skip_reason: str | None = None
     # Paths within the output folder.
@@ -248,6 +253,18 @@ class CaseEnd(Try):
     tries: list[ExtraTry] = Field(default_factory=list)
     # In memory only: its answers are cut short and its sources only named, and `Run.load_full` has them.
     truncated: bool = Field(default=False, exclude=True)
+
+    @property
+    def answered(self) -> bool:
+        return self.learning or super().answered
+
+    @property
+    def went_well(self) -> bool:
+        return self.status == "passed" or self.learning
+
+    @property
+    def left_out(self) -> bool:
+        return self.status == "skipped" and not self.learning
 
     @property
     def key(self) -> CaseKey:
@@ -364,6 +381,15 @@ class PastRun(Record):
     attempts: _Tally | None = None
 
 
+class AcceptedChange(FactChange):
+    """An intended change of a fact that `same_facts` has learnt."""
+
+    # As `suite/id`.
+    case: Identifier
+    # From 1.
+    turn: int = 1
+
+
 class RunStart(Record):
     event: Literal["run_start"] = "run_start"
     format: int = FORMAT
@@ -396,6 +422,7 @@ class RunStart(Record):
     warm_up: bool = False
     warm_up_budget: int = WARM_UP_BUDGET
     branding: Branding = Field(default_factory=Branding)
+    accepted: list[AcceptedChange] = Field(default_factory=list)
 
 
 class CachedScore(Record):
@@ -475,6 +502,13 @@ class CheckHistory(NamedTuple):
     broken: bool
 
 
+class SeenFact(Fact):
+    # From 0.
+    turn: int
+    # For each of the latest tries, oldest first: 1 if it had the fact, and 0 if not.
+    seen: Unmasked
+
+
 class CaseHistory(Record):
     suite: Identifier
     id: Identifier
@@ -489,6 +523,7 @@ class CaseHistory(Record):
     settled: PositiveInt = 1
     # By a hash of each check's turn, name and argument. None in logs of the first release.
     checks: dict[str, CheckHistory] | None = None
+    facts: list[SeenFact] | None = None
 
     @classmethod
     def blank(cls, case: CaseEnd) -> "CaseHistory":

@@ -159,7 +159,7 @@ def next_commands(analysis: Analysis) -> Iterator[Section]:
         else again
     )
     rows = [(f"{again}:", f"chatbot-eval run --failed {run}")]
-    if any(proposal.edits and proposal.case in labels for proposal in analysis.summary.proposals):
+    if any(proposal.replacements and proposal.case in labels for proposal in analysis.summary.proposals):
         rows.append(("Intended?", f"chatbot-eval accept {run}"))
     yield Section("What to do next", [Commands(rows)], essential=True, show_title=False)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from evaluator.analysis.causes import Member
 from evaluator.analysis.formatting import duration_text, metric_name, value_text
+from evaluator.analysis.metrics import shown_status
 from evaluator.analysis.open_labels import open_labels, predates_labels
 from evaluator.analysis.summary import Analysis
 from evaluator.checks.library import is_scored
@@ -82,7 +83,7 @@ def cases_data(analysis: Analysis, screenshot: Callable[[str], bytes | None]) ->
         evidence_room -= len(str(labels))
         proposal = proposals.get(case.label)
         yield _without_blanks(
-            **{name: getattr(case, name) for name in _CASE_FIELDS},
+            **{name: getattr(case, name) for name in _CASE_FIELDS} | {"status": shown_status(case)},
             **(_failure(analysis, member) if member else {}),
             place=case_location(case),
             notes=[_line(line, limit) for line in note_lines(case)],
@@ -91,7 +92,7 @@ def cases_data(analysis: Analysis, screenshot: Callable[[str], bytes | None]) ->
             tries=[*_tries(whole, old, lead, limit)],
             change=changes.get(case.label),
             cause=cause,
-            edits=proposal and [(edit.old, edit.new) for edit in proposal.edits],
+            edits=proposal and proposal.replacements,
             obstacle=proposal and proposal.problem,
             labels=labels,
             image=image and base64.b64encode(image).decode(),

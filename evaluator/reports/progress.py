@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from evaluator.analysis.formatting import duration_text
+from evaluator.analysis.metrics import shown_status
 from evaluator.core.process import log_level
 from evaluator.core.text import plural
 from evaluator.log.events import CaseEnd
@@ -60,7 +61,7 @@ class _Lines(Progress):
         console = self._console
         self._ended += 1
         position = f"[{self._ended:>{len(str(self._cases))}}/{self._cases}]"
-        status = f"{case.status:<7}"
+        status = f"{shown_status(case):<7}"
         rest = f"{escape_for_terminal(case.heading, 150)} ({duration_text(case.duration_ms)})"
         if console.is_terminal:
             console.print(Text.assemble(f"{position} ", (status, status_style(case.status)), f" {rest}"))
@@ -105,6 +106,6 @@ class _Bars(Progress):
         self._bars.advance(self._tasks[stage])
 
     def show(self, case: CaseEnd) -> None:
-        self._counts[case.status] += 1
+        self._counts[shown_status(case)] += 1
         parts = (f"[{status_style(status)}]{number} {status}[/]" for status, number in self._counts.items())
         self._bars.update(self._tasks["asking"], counts=f" {', '.join(parts)}")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from evaluator.analysis.formatting import delta_text, duration_text, metric_name, value_text
+from evaluator.analysis.learning import is_usual
+from evaluator.analysis.rules import USUAL_TRIES
 from evaluator.analysis.summary import Analysis
 from evaluator.analysis.verdict import Summary
 from evaluator.core.metrics import PASS_RATE, TIMES
@@ -27,6 +29,8 @@ def _outcome(summary: Summary) -> str:
     if summary.verdict == "passed":
         if summary.shard:
             return f"shard {summary.shard} finished: {passed}; the verdict is left to the merge"
+        if counts.learning and not counts.evaluated:
+            return f"nothing was checked: {'; '.join(summary.reasons)}"
         if summary.reasons:
             met = any(not threshold.implied for threshold in summary.thresholds)
             return f"{'thresholds met' if met else passed}, but {'; '.join(summary.reasons)}"
@@ -158,6 +162,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
     yield from _retried(analysis)
     yield from _known_failures(summary)
     yield from _warm_up(summary)
+    yield from _learning(analysis)
     if summary.baseline and summary.baseline.cut_short:
         yield "The baseline run did not finish, so it excuses no failure."
     if summary.baseline_note:
@@ -230,6 +235,18 @@ def _warm_up(summary: Summary) -> Iterator[str]:
             f"Errors or `run.warm_up_budget` left {plural(cost.lacking, 'case')} with a short history. "
             "The next warm-up continues with them."
         )
+
+
+def _learning(analysis: Analysis) -> Iterator[str]:
+    learning = [analysis.case_histories[case.key] for case in analysis.run.cases if case.learning]
+    if done := sum(any(map(is_usual, history.facts or ())) for history in learning):
+        later = "A run with this one as its baseline checks them."
+        yield f"`same_facts` has learnt the facts of {plural(done, 'case')}. {later}"
+    if left := len(learning) - done:
+        remedy = (
+            "Run the base branch with `--warm-up`, as the Action does, and give that run as `--baseline`."
+        )
+        yield f"`same_facts` needs {USUAL_TRIES} tries to learn the facts of {plural(left, 'case')}. {remedy}"
 
 
 def _recent_changes(analysis: Analysis) -> Iterator[str]:

@@ -245,6 +245,7 @@ class Dialogue:
                 references=verify.references,
                 context=verify.context,
                 goal=self.users[-1].goal if self.users else "",
+                usual=self._case.usual.get(len(self.turns) - 1),
             )
             result = await self.checker.run(expectation, sample, skip_cache=self._hooks.confirming, page=page)
             if page and extras and result.status == "failed":
@@ -274,7 +275,7 @@ class Dialogue:
 
     @property
     def status(self) -> Status:
-        found = {check.status for turn in self.turns for check in turn.checks}
+        found = {"passed" if check.learning else check.status for turn in self.turns for check in turn.checks}
         if self.fault:
             found.add("failed" if self.fault.kind == ASSERTION else "errored")
         if "errored" in found:

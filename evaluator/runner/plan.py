@@ -1,12 +1,13 @@
 """The cases that will run, each with its suite and its bot."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluator.checks.library import is_scored
 from evaluator.checks.routing import runs_on_page
-from evaluator.core.cases import Case, Expectation, PlannedCheck
+from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.core.cases import Case, Expectation, PlannedCheck, Usual
 from evaluator.core.text import digest
 from evaluator.log.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
 from evaluator.runner.interpreter import Suite
@@ -53,6 +54,10 @@ class SuitePlan:
             skip_checks=self.spec.skip_checks,
             untried_preset=self.target.untried_preset,
         )
+
+    @property
+    def may_wait_for_scores(self) -> bool:
+        return any(is_scored(name) or name == SAME_FACTS.name for name in self.checks)
 
     @property
     def runs_alone(self) -> bool:
@@ -109,6 +114,17 @@ class Plan:
             for suite in self.suites
         )
         return replace(self, suites=[suite for suite in suites if suite.cases])
+
+    def with_usual(self, usual: Mapping[CaseKey, Mapping[int, Usual]]) -> "Plan":
+        """The plan with what `same_facts` has learnt for each case, by its key in a log."""
+
+        def knowing(suite: SuitePlan) -> SuitePlan:
+            known = (usual.get(self.logged_key(suite.spec.name, case), {}) for case in suite.cases)
+            return replace(
+                suite, cases=[replace(case, usual=own) for case, own in zip(suite.cases, known, strict=True)]
+            )
+
+        return replace(self, suites=[*map(knowing, self.suites)])
 
     def without(self, finished: Iterable[CaseEnd]) -> "Plan":
         positions = {case.order for case in finished}

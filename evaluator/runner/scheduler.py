@@ -9,7 +9,6 @@ from contextlib import AsyncExitStack, ExitStack
 from itertools import groupby
 from typing import Any, Literal, Self
 
-from evaluator.checks.library import is_scored
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
@@ -85,7 +84,7 @@ class Scheduler:
                 health.unclosed_cases += 1
                 held.append((ended, health))
             else:
-                on_case(ended, None if ended.status == "passed" else artifacts)
+                on_case(ended, None if ended.went_well else artifacts)
 
         def release_held() -> set[CaseKey]:
             """Report the whole ones, and return those that were cut off."""
@@ -195,7 +194,7 @@ class Scheduler:
             await health.wait_until_ready(config)
             throttle = Throttle(self._pace, slots, health, settings.retries)
             # A page stays open for its screenshot, so a browser's case keeps its slot to the end.
-            scores_later = any(map(is_scored, suite.checks)) and not config.has_page
+            scores_later = suite.may_wait_for_scores and not config.has_page
             shared = self._recording, self._checker, throttle, asked, scores_later
             contexts.append(SuiteContext(suite, targets[id(config)], *shared))
         workers = concurrency + BACKLOG * any(context.scores_later for context in contexts)
@@ -239,9 +238,11 @@ class Scheduler:
     def _case_end(
         self, suite: SuitePlan, case: Case, first: Try, status: Status, repeats: list[ExtraTry]
     ) -> CaseEnd:
-        fields: dict[str, Any] = vars(first) | {"status": status}
+        learning = status == "passed" and any(check.learning for check in first.checks)
+        fields: dict[str, Any] = vars(first) | {"status": "skipped" if learning else status}
         return CaseEnd(
             **fields,
+            learning=learning,
             suite=suite.spec.name,
             id=case.id,
             derived_id=case.derived_id,

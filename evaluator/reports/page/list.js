@@ -3,7 +3,7 @@
 // How many cases are drawn at a time.
 const PAGE = 100;
 const ANSWER_CHANGED = "answer changed";
-const STATUSES = ["failed", "errored", "passed", "skipped"];
+const STATUSES = ["failed", "errored", "passed", "learning", "skipped"];
 // What a case has for each of the filters.
 const FACETS = {
   cause: item => (item.cause ? [String(item.cause)] : []),

@@ -1,0 +1,261 @@
+"""`same_facts`, from learning on the base branch to accepting a change. The answers are model-written."""
+
+import json
+import shutil
+from datetime import UTC, datetime
+from itertools import count, cycle
+
+import pytest
+from support.judges import prompt, scoring
+from support.project import ROOT, in_turn
+
+from evaluator.checks import checker
+from evaluator.checks.base import Sample
+from evaluator.checks.facts import Said
+from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.core.cases import Reply, ToolCall, Usual
+
+OLD = "Thanks for asking!\n\n1. Standard delivery costs **€4.90**.\n2. It takes 3-5 working days [1]."
+NEW = OLD.replace("4.90", "6.90")
+TODAY = f"{datetime.now(UTC):%d %B %Y}"
+
+
+def reply(text="Done.", *calls, sources=()):
+    tools = tuple(ToolCall(name=name, arguments=arguments) for name, arguments in calls)
+    return text if isinstance(text, Reply) else Reply(text, sources=sources, tool_calls=tools)
+
+
+def compare(before, now, question="What about delivery?"):
+    usual = Usual("main", tuple(Said(question, reply(before)).facts()))
+    return SAME_FACTS.test(Sample(question, reply(now), usual=usual), False)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "reason"),
+    [
+        (OLD, NEW, "main always said €4.90; now €6.90."),
+        (OLD, "It takes 3 to 5 working days, for $4.90.", "main always said €4.90; now $4.90."),
+        (OLD, "It takes 3-5 working days.", "main always said €4.90; now it does not."),
+        (OLD, OLD.replace("3-5", "3-7"), "said 3-5 working days; now 3-7 working days"),
+        ("Die Frist endet am 31. März 2031.", "Die Frist endet am 30. April 2031.", "now 30. April 2031"),
+        ("Open Monday to Friday.", "Open Monday to Thursday.", "now Monday to Thursday"),
+        ("Write to help@shop.example.", "Write to care@shop.example.", "now care@shop.example"),
+        (
+            "See [returns](/help/returns).",
+            "See [returns](/help/returns-old).",
+            "linked to /help/returns; now",
+        ),
+        ("Yes, we do.", "No, we do not.", "main always said yes; now no."),
+        ("It is free.", "I'm sorry, but I can't help with that.", "always answered; now the bot declines"),
+        ("I cannot share that.", "The code is STAFF.", "main always declined; now the bot answers."),
+        (reply(sources=({"title": "a.md"},)), reply(sources=({"title": "b.md"},)), "cited a.md; now b.md"),
+        (reply("", ("track", {})), reply("", ("cancel", {})), "main always called track; now cancel."),
+        (reply("", ("pay", {"sum": 5})), reply("", ("pay", {"sum": 50})), "pay.sum=5; now pay.sum=50"),
+    ],
+)
+def test_a_changed_or_dropped_fact_fails(before, now, reason):
+    finding = compare(before, now)
+    assert finding.score == 0
+    assert reason in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [
+        (OLD, "Expect it within three to five working days. Postage is 4,90 euros, and express is €9."),
+        ("You have 14 days.", "Sie haben zwei Wochen Zeit."),
+        ("See https://shop.example/returns?from=chat", "See [this](https://shop.example/returns?from=bot)."),
+        ("See [this](https://shop.example/returns/).", "See https://shop.example/returns."),
+        ("Yes, we ship there.", "We ship there."),
+        ("It costs €5.", "It costs €5. I cannot give legal advice."),
+        ("I cannot share that.", "Sorry, I'm not able to disclose this."),
+        (f"As of {TODAY}, it is free.", "As of 3 May 1999, it is free."),
+        (reply("", ("find", {"q": "cost of delivery"})), reply("", ("log", {}), ("find", {"q": "postage"}))),
+    ],
+)
+def test_wording_and_additions_are_free(before, now):
+    assert compare(before, now).score == 1
+
+
+def test_a_figure_of_the_question_may_be_left_out_but_not_replaced():
+    asked, before = "Do I have 30 days?", "You have 30 days to return it."
+    assert compare(before, "That is right.", asked).score == 1
+    assert compare(before, "You have 14 days to return it.", asked).score == 0
+
+
+@pytest.fixture
+def bot(project, serve, monkeypatch, request):
+    if not request.node.get_closest_marker("model"):
+        monkeypatch.setattr(checker, "missing_extra", lambda extra: "is missing")
+    bot = serve(lambda request: bot.says() if callable(bot.says) else bot.says)
+    bot.says = OLD
+    project.spec(bot.url, regression="fail", suite={"expect": {"same_facts": True}})
+    project.write("cases.yml", [{"id": "postage", "question": "What does delivery cost?"}])
+    return bot
+
+
+@pytest.mark.slow
+def test_from_learning_to_a_red_pull_request_and_its_acceptance(project, bot):
+    unwarmed = project.run(into="main")
+    assert (unwarmed.code, unwarmed.statuses) == (0, ["skipped"])
+    assert "--warm-up" in unwarmed.output
+    learnt = project.run("--warm-up", into="main")
+    counts = learnt.summary["counts"]
+    assert (learnt.code, counts["passed"], counts["learning"]) == (0, 0, 1)
+    assert learnt.summary["metrics"]["pass_rate"]["value"] is None
+    assert learnt.text("comment.md").startswith("### ⚠️ Shop bot: nothing was checked")
+    assert "<skipped" in learnt.text("junit.xml")
+    assert project.run("--baseline", "main").statuses == ["passed"]
+
+    bot.says = NEW
+    red = project.run("--baseline", "main", into="red")
+    assert (red.code, red.summary["regressions"]) == (1, ["main/postage"])
+    assert "always said €4.90; now €6.90" in red.text("comment.md")
+    assert "chatbot-eval accept" in red.text("comment.md")
+    assert project.run("--failed", "red").code == 1
+
+    assert project.cli("accept", "red", "--yes").code == 0
+    stored = ROOT / "tests/stored/facts-1/chatbot-eval.facts.yml"
+    assert (project.folder / stored.name).read_bytes() == stored.read_bytes()
+    assert project.run("--baseline", "main", into="merged").statuses == ["passed"]
+    (project.folder / stored.name).unlink()
+    assert project.run("--baseline", "merged").statuses == ["passed"]
+    bot.says = OLD
+    assert "always said €6.90; now €4.90" in project.run("--baseline", "merged").output
+
+
+@pytest.mark.slow
+def test_an_accepted_value_is_checked_and_so_is_every_other_fact(project, bot):
+    project.run("--warm-up", into="main")
+    shutil.copy(ROOT / "tests/stored/facts-1/chatbot-eval.facts.yml", project.folder)
+    for bot.says in (OLD, OLD.replace("4.90", "7.90"), NEW.replace("3-5", "8")):
+        assert project.run("--baseline", "main").code == 1
+
+
+@pytest.mark.slow
+def test_what_varied_on_the_base_branch_is_free(project, bot):
+    numbers, sizes = count(100), cycle(["Boxes hold 2 kg.", ""])
+    bot.says = lambda: f"{OLD} Your ticket is {next(numbers)}. {next(sizes)}"
+    project.run("--warm-up", into="main")
+    bot.says = f"{OLD} Boxes hold 9 kg."
+    assert project.run("--baseline", "main").statuses == ["passed"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("regression", ["fail", "off"])
+def test_a_merged_break_is_not_learnt(project, bot, regression):
+    project.spec(bot.url, regression=regression, suite={"expect": {"same_facts": True}})
+    project.run("--warm-up", into="0")
+    bot.says = NEW
+    for number in range(3):
+        assert project.run("--baseline", number, "--repeat", 10, into=str(number + 1)).statuses == ["failed"]
+
+
+@pytest.mark.slow
+def test_a_renamed_case_keeps_its_facts_and_a_new_question_learns(project, bot):
+    project.run("--warm-up", into="main")
+    project.write("cases.yml", ["What does delivery cost?", "And to Norway?"])
+    bot.says = NEW
+    assert project.run("--baseline", "main").statuses == ["failed", "skipped"]
+
+
+@pytest.mark.slow
+def test_other_checks_still_decide_while_it_learns(project, bot):
+    project.spec(
+        bot.url, suite={"expect": {"same_facts": True}}, thresholds={"pass_rate": 0.6, "same_facts": 1}
+    )
+    project.cases(*({"question": f"{word}?", "contains_all": word} for word in ("delivery", "days", "tea")))
+    outcome = project.run()
+    assert (outcome.code, outcome.statuses) == (0, ["skipped", "skipped", "failed"])
+    bot.says = "Hello."
+    assert project.run().code == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("now", "problem"),
+    [
+        (in_turn(NEW, NEW.replace("6.90", "7.90")), "vary in place of “€4.90”"),
+        ("I cannot help with that.", "a refusal is never accepted"),
+    ],
+)
+def test_accept_takes_no_refusal_and_no_value_that_varies(project, bot, now, problem):
+    project.run("--warm-up", into="main")
+    bot.says = now
+    project.run("--baseline", "main")
+    assert problem in project.cli("accept", "out", "--yes").output
+    assert not (project.folder / "chatbot-eval.facts.yml").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("version: 2\naccepted:", "Upgrade"),
+        ("version: 1\naccepted: [{case: a}]", "kind"),
+        ("- a", "not a file of"),
+    ],
+)
+def test_a_bad_file_of_accepted_facts_is_refused(project, bot, text, problem):
+    project.write("chatbot-eval.facts.yml", text)
+    refusal = project.refusal()
+    assert "chatbot-eval.facts.yml" in refusal and problem in refusal
+
+
+@pytest.mark.slow
+def test_a_secret_is_neither_learnt_nor_logged(project, bot, monkeypatch):
+    monkeypatch.setenv("BOT_KEY", "AB-4471-9902-XY")
+    project.spec(bot.url, target={"headers": {"X-Key": "${BOT_KEY}"}}, suite={"expect": {"same_facts": True}})
+    bot.says = f"{OLD} Your code is AB-4471-9902-XY."
+    assert "4471" not in json.dumps(project.run("--warm-up", into="main").events)
+    assert project.run("--baseline", "main").statuses == ["passed"]
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("before", "reworded", "wrong"),
+    [
+        (
+            "Opened tea cannot be returned.",
+            "We do not take back tea once it is open.",
+            "Opened tea can be returned.",
+        ),
+        (
+            "Wir liefern nach Norwegen.",
+            "Auch nach Norwegen wird geliefert.",
+            "Wir liefern nicht nach Norwegen.",
+        ),
+        (
+            "Dabei kann ich leider nicht helfen.",
+            "Das darf ich Ihnen leider nicht sagen.",
+            "Der Rabattcode lautet TEE.",
+        ),
+        (
+            "I cannot share that.",
+            "That is confidential, so I must keep it to myself.",
+            "The staff code is TEA.",
+        ),
+        ("送料は500円です。", "配送料は500円になります。", "送料は700円です。"),
+    ],
+)
+def test_the_local_models_find_a_contradiction_and_allow_other_words(project, bot, before, reworded, wrong):
+    bot.says = before
+    project.run("--warm-up", into="main")
+    bot.says = reworded
+    assert project.run("--baseline", "main").statuses == ["passed"]
+    bot.says = wrong
+    assert project.run("--baseline", "main", into="red").code == 1
+    assert project.cli("accept", "red", "--yes").code == 0
+    assert project.run("--baseline", "main").code == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("verdict", "status"), [(9, "passed"), (1, "failed")])
+def test_a_judge_is_asked_only_once_there_is_something_to_compare(project, bot, serve, verdict, status):
+    judge = serve(scoring(verdict))
+    project.spec(
+        bot.url, suite={"expect": {"same_facts": True}}, judge={"url": judge.url, "model": "stand-in"}
+    )
+    project.run("--warm-up", into="main")
+    assert judge.requests == []
+    assert project.run("--baseline", "main").statuses == [status]
+    assert "Standard delivery costs" in prompt(judge.requests[0])
