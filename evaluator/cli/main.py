@@ -257,6 +257,25 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
     sys.exit(_exit_code(talk, _spec(spec, config), **flags))
 
 
+@main.command("import")
+@click.argument("files", nargs=-1, required=True, type=_PATH, metavar="FILE...")
+@click.option(
+    "-o", "--output", required=True, type=_PATH, metavar="CASES", help="The file to write or add to."
+)
+@click.option("--limit", type=_POSITIVE, metavar="N", help="Keep N cases, on as many topics as possible.")
+@_encoding_option
+def import_(**flags: Any) -> None:
+    """Make cases of conversations from production, or of another tool's tests.
+
+    FILE is JSONL of messages, a table of questions, an export of Langfuse or LangSmith, OpenTelemetry's GenAI
+    spans, promptfoo's tests or DeepEval's goldens. CASES ends in .yml, .jsonl, .csv or .xlsx. Cases that it
+    has already stay as they are.
+    """
+    from evaluator.datasets.importing.command import import_cases
+
+    exit_process(_exit_code(import_cases, **flags))
+
+
 @main.command()
 @click.argument("docs", type=_PATH)
 @_config_option("The spec whose judge writes them.")

@@ -1,6 +1,6 @@
 """JUnit XML, with every question, answer, expected value and score."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from xml.etree import ElementTree
 
@@ -9,10 +9,9 @@ from junit_xml import TestCase, TestSuite
 from evaluator.analysis.summary import Analysis
 from evaluator.core.text import escape_ci_commands, one_line, printable
 from evaluator.log.events import CaseEnd
-from evaluator.reports.blocks import Line, text_and_tone
-from evaluator.reports.excerpts import answer_limit, limited_text
-from evaluator.reports.findings import case_location
-from evaluator.reports.transcript import failure_reasons, transcript
+from evaluator.reports.excerpts import answer_limit
+from evaluator.reports.plain_text import case_text
+from evaluator.reports.transcript import failure_reasons
 from evaluator.reports.wording import headline
 
 
@@ -80,14 +79,7 @@ def _verdict_test(analysis: Analysis) -> TestCase | None:
 
 
 def _test_case(case: CaseEnd, limit: int) -> TestCase:
-    lines = [case.name, case_location(case), *_text(transcript(case.all_tries[0], expected=True), limit)]
-    for number, extra in enumerate(case.tries, 2):
-        lines += ["", f"Try {number} ({extra.kind}): {extra.status}"]
-        lines += _text(transcript(extra, expected=True), limit)
-    if case.screenshot:
-        lines += ["", f"Screenshot: {case.screenshot}"]
-    output = printable("\n".join(lines))
-    test = TestCase(one_line(case.id), one_line(case.suite), case.duration_ms / 1000, output)
+    test = TestCase(one_line(case.id), one_line(case.suite), case.duration_ms / 1000, case_text(case, limit))
     attempt = case.representative_try
     # junit-xml writes a failure without a message as a pass.
     reasons = [text for text, _ in failure_reasons(attempt)] or [case.status]
@@ -104,12 +96,3 @@ def _test_case(case: CaseEnd, limit: int) -> TestCase:
     elif case.status == "skipped":
         test.add_skipped_info(one_line(case.skip_reason or "skipped on request"))
     return test
-
-
-def _text(lines: Iterable[Line], limit: int, indent: str = "") -> Iterator[str]:
-    for line in lines:
-        text = limited_text(line, limit)
-        text = f"\n{text}".replace("\n", "\n  - ") if line.style == "list" else f" {text}"
-        yield from [""] if line.style == "question" else []
-        yield f"{indent}{text_and_tone(line.label)[0]}:{text}"
-        yield from _text(line.details, limit, f"{indent}  ")

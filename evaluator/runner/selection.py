@@ -15,6 +15,8 @@ from evaluator.spec.model import SuiteSpec
 ALWAYS = "always"
 Suites = list[tuple[SuiteSpec, list[Case]]]
 
+MAX_NAMED = 5
+
 _OPERATOR = re.compile(r"(?<![^\s(),])(and|or|not)(?![^\s(),])")
 
 
@@ -33,7 +35,8 @@ class Selection:
         flags = [f"--suite {name}" for name in self.suites]
         flags += [f"-m {self.tags}"] if self.tags else []
         flags += [f"--limit {self.limit}"] if self.limit else []
-        flags += [f"--case {name}" for name in self.cases]
+        flags += [f"--case {name}" for name in self.cases[:MAX_NAMED]]
+        flags += [f"and {len(self.cases) - MAX_NAMED:,} more"] if self.cases[MAX_NAMED:] else []
         flags += [f"--failed {self.failed[1]}"] if self.failed else []
         return " ".join(flags)
 

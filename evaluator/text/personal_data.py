@@ -8,7 +8,7 @@ import regex
 
 from evaluator.core.credentials import keys_in
 
-EMAIL, PHONE = "an e-mail address", "a phone number"
+EMAIL, PHONE, CARD, IBAN = "an e-mail address", "a phone number", "a card number", "an IBAN"
 
 _GAP = r"[\p{Zs}\p{Pd}.]"
 _NO_DIGIT_BEFORE = r"(?<![A-Za-z\d/=#]|\w-|\d[.,:])"
@@ -106,7 +106,7 @@ def letters_and_digits(text: str) -> str:
 def personal_details(text: str) -> list[Detail]:
     """A number counts as the first kind that it fits, so a part of an IBAN is no phone number."""
     details = []
-    finders = {"a key": keys_in, EMAIL: _emails, "an IBAN": _ibans, "a card number": _cards, PHONE: _phones}
+    finders = {"a key": keys_in, EMAIL: _emails, IBAN: _ibans, CARD: _cards, PHONE: _phones}
     for kind, find in finders.items():
         rest, done = [], 0
         for start, end in sorted(find(text)):
@@ -129,21 +129,29 @@ def _ibans(text: str) -> Spans:
     for start in _IBAN_START.finditer(text):
         length = _IBAN_LENGTHS.get(start[1].upper())
         rest = length and regex.match(rf"(?:{_GAP}?[A-Za-z0-9]){{{length - 4}}}", text, pos=start.end())
-        if rest:
-            code = letters_and_digits(rest[0] + start[0])
-            if int("".join(str(int(sign, 36)) for sign in code)) % 97 == 1:
-                yield start.start(), rest.end()
+        if rest and iban_remainder(letters_and_digits(start[0] + rest[0])) == 1:
+            yield start.start(), rest.end()
+
+
+def iban_remainder(code: str) -> int:
+    """It is 1 for a valid IBAN."""
+    return int("".join(str(int(sign, 36)) for sign in code[4:] + code[:4])) % 97
+
+
+def card_remainder(number: str) -> int:
+    """By Luhn's formula. It is 0 for a valid card number."""
+    digits = [*map(int, number)]
+    return (sum(digits[::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])) % 10
 
 
 def _cards(text: str) -> Spans:
     for found in _CARD.finditer(text, overlapped=True):
-        digits = [int(digit) for digit in letters_and_digits(found[0])]
-        checksum = sum(digits[::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
+        digits = "".join(str(int(digit)) for digit in letters_and_digits(found[0]))
         # One in ten order numbers has a right checksum by chance.
         is_other = (
             not found[1] and _label(text, found.start()) == "other" and not _names_card(text, found.start())
         )
-        if checksum % 10 == 0 and _ISSUED.fullmatch("".join(map(str, digits))) and not is_other:
+        if not card_remainder(digits) and _ISSUED.fullmatch(digits) and not is_other:
             yield found.span()
 
 

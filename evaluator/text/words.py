@@ -31,7 +31,7 @@ w we z ze za od po dla przez oraz lub albo ale jest sa byc sie moj moje ty twoj 
 panstwo nasz nasza nasze naszej naszym tego tym ma masz moze mozesz mozna moge jesli czy jak ktory ktore
 gdzie kiedy takze rowniez tak
 """
-_STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
+STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
 # The stem of every word that denies.
 NEGATORS = frozenset({"not"})
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
@@ -96,7 +96,7 @@ def prefixes(text: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def content_stems(text: str) -> frozenset[str]:
     """The stems of the words that are not stop words."""
-    return frozenset(_stem(token) for token in _tokens(text) if token not in _STOP_WORDS)
+    return frozenset(_stem(token) for token in _tokens(text) if token not in STOP_WORDS)
 
 
 def _tokens(text: str) -> list[str]:

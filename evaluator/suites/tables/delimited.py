@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from evaluator.core.errors import InputError, Place
+from evaluator.core.errors import InputError, Place, Problem
 from evaluator.core.files import MAX_FILE_BYTES, display_path
 from evaluator.core.text import well_formed
 from evaluator.suites.columns import Columns
@@ -51,13 +51,14 @@ class _Number(str):
     __slots__ = ()
 
 
-def parse_csv(text: str, path: Path, columns: Columns) -> Table:
+def parse_csv(text: str, path: Path, columns: Columns, bad_rows: list[Problem] | None = None) -> Table:
     lines = io.StringIO(text, newline="").readlines()
     source = _CsvText(lines, display_path(path), _SEP_LINE.fullmatch(lines[0]) if lines else None)
     headers = [(header, mark) for mark in source.delimiters if (header := source.header(mark, columns))]
     if not headers:
         return _bare_list(source, path, columns)
     header, mark = max(headers, key=lambda found: (found[0].rank, -found[0].line, len(found[0].names)))
+    source.bad_rows = bad_rows
     empty = Table(path, [], [], delimiter=mark, preamble="".join(lines[: header.line - 1]))
     rows = source.single_column(header) if len(header.names) == 1 else source.rows(mark, header)
     return fill_table(empty, header, rows, columns)
@@ -105,6 +106,12 @@ class _CsvText:
         self.lines = ["\n", *lines[1:]] if declared else lines
         self.file = file
         self.delimiters = declared[1] if declared else _DELIMITERS
+        self.bad_rows: list[Problem] | None = None
+
+    def _refuse_row(self, line: int, problem: str) -> None:
+        if self.bad_rows is None:
+            raise InputError.at(Place(self.file, line), problem) from None
+        self.bad_rows.append(Problem(Place(self.file, line), problem))
 
     def header(self, delimiter: str, columns: Columns) -> Header | None:
         top: list[Row] = []
@@ -140,26 +147,33 @@ class _CsvText:
             if len(written) > 1 and _has_joined_rows(cells, written, header_text, delimiter):
                 problem = f"has a quote that is closed only on line {last}, so several rows form one cell."
                 remedy = f"{_QUOTE_REMEDY} If it is one cell, put every cell of the row in quotes."
-                raise InputError.at(Place(self.file, line), f"{problem} {remedy}")
+                self._refuse_row(line, f"{problem} {remedy}")
+                continue
             too_many = len(cells) > width and line > header.line
             if too_many and (not is_blank(cells[width:]) or _cuts_prose(written[0], header_text, delimiter)):
                 problem = f"has {len(cells)} cells, but the header has {width}."
                 remedy = f'Put "quotes" around text that holds `{delimiter}`.'
-                raise InputError.at(Place(self.file, line), f"{problem} {remedy}")
+                self._refuse_row(line, f"{problem} {remedy}")
+                continue
             yield line, [*map(_unescaped, cells[:width] if too_many else cells)]
 
     def _records(self, delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
         """The first and the last line of each row that holds anything, and its cells."""
         csv.field_size_limit(MAX_FILE_BYTES)
-        reader, line = csv.reader(self.lines, delimiter=delimiter, strict=True, skipinitialspace=True), 1
-        try:
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield line, reader.line_num, cells
-                line = reader.line_num + 1
-        except csv.Error:
-            problem = "has a quote that is not closed at the end of its cell."
-            raise InputError.at(Place(self.file, line), f"{problem} {_QUOTE_REMEDY}") from None
+        line = 1
+        while line <= len(self.lines):
+            rest, before = map(self.lines.__getitem__, range(line - 1, len(self.lines))), line - 1
+            reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+            try:
+                for cells in reader:
+                    if any(map(str.strip, cells)):
+                        yield line, before + reader.line_num, cells
+                    line = before + reader.line_num + 1
+            except csv.Error:
+                self._refuse_row(
+                    line, f"has a quote that is not closed at the end of its cell. {_QUOTE_REMEDY}"
+                )
+                line += 1
 
 
 def _has_joined_rows(cells: list[str], lines: list[str], header: str, delimiter: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from evaluator.core.errors import Problem
 from evaluator.core.files import read_verbatim, replace_file
 from evaluator.suites.columns import Columns
 from evaluator.suites.tables import delimited
@@ -23,14 +24,21 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOKS
 
 
-def read_tables(path: Path, columns: Columns, encoding: str) -> list[Table]:
-    """One for a text file, and one for each sheet of cases in a workbook."""
+def read_tables(
+    path: Path, columns: Columns, encoding: str, bad_rows: list[Problem] | None = None
+) -> list[Table]:
+    """One for a text file, and one for each sheet of cases in a workbook.
+
+    With `bad_rows`, a broken row of a CSV file is noted there and left out. Otherwise it is refused.
+    """
     if is_workbook(path):
         from evaluator.suites.tables.workbook import parse_workbook
 
         return parse_workbook(path, columns)
-    parse = delimited.parse_lines if path.suffix.lower() == ".txt" else delimited.parse_csv
-    return [parse(without_fence(read_verbatim(path, encoding)), path, columns)]
+    text = without_fence(read_verbatim(path, encoding))
+    if path.suffix.lower() == ".txt":
+        return [delimited.parse_lines(text, path, columns)]
+    return [delimited.parse_csv(text, path, columns, bad_rows)]
 
 
 def validate_writable(table: Table) -> None:

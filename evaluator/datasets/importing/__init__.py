@@ -1,0 +1,1 @@
+"""`import`: from conversations and other tools' tests to a file of cases."""

@@ -1,0 +1,1 @@
+"""Reading conversations from logs, and tests from other tools, for `import`."""

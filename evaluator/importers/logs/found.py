@@ -1,0 +1,49 @@
+"""What the readers find in the files."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from evaluator.core.errors import Place, Problem
+
+# A rating's name and its value. Only all values of one name show whether 1 is a thumb up or one star.
+Vote = tuple[str, float]
+
+
+class Call(NamedTuple):
+    """One logged request: all that the user had said by then, or only the latest message."""
+
+    questions: tuple[str, ...]
+    votes: tuple[Vote, ...] = ()
+    # The calls of one trace serve one message, and the traces of one session are one conversation.
+    trace: str = ""
+    session: str = ""
+    # Sorts as the calls were made.
+    time: str = ""
+    is_root: bool = True
+
+
+@dataclass
+class Test:
+    """A case with expectations that somebody wrote."""
+
+    questions: tuple[str, ...]
+    # A fixture's other keys.
+    keys: dict[str, Any]
+    # Whether it comes from a team's own tests, so that its addresses and numbers are meant.
+    is_written: bool = False
+    votes: tuple[Vote, ...] = ()
+    # Whether its reference is the logged answer.
+    is_copied: bool = False
+
+
+@dataclass
+class Found:
+    calls: list[Call] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
+    # Ratings that are stored apart from what they rate, by the id of its trace or session.
+    votes: dict[str, list[Vote]] = field(default_factory=dict)
+    bad_lines: list[Problem] = field(default_factory=list)
+    untranslated: list[Problem] = field(default_factory=list)
+
+    def bad(self, place: Place, problem: str) -> None:
+        self.bad_lines.append(Problem(place, problem))
