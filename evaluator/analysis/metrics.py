@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
+from typing import Self
+
+from pydantic import model_serializer
 
 from evaluator.analysis import stats
 from evaluator.analysis.stats import Judgement, Tally
@@ -22,6 +25,11 @@ class Counts(Record):
     skipped: int = 0
     # The cases for which `same_facts` had no facts to check yet.
     learning: int = 0
+
+    @model_serializer(mode="wrap")
+    def _without_no_learning(self, dump: Callable[[Self], dict[str, int]]) -> dict[str, int]:
+        """Most runs have no such case, and a script may compare their counts as a whole."""
+        return {status: number for status, number in dump(self).items() if number or status != "learning"}
 
     @property
     def evaluated(self) -> int:

@@ -64,7 +64,7 @@ class Checker:
                 check.prepare()
         if "local" in scorers:
             self._local.prepare()
-        if "judge" in scorers or (self._client and (SAME_FACTS.name, "rule") in wanted):
+        if "judge" in scorers or ((SAME_FACTS.name, "rule") in wanted and self._can_judge):
             _ = self._judge
 
     def leave_a_core(self, bot_is_timed: bool) -> None:
@@ -131,14 +131,14 @@ class Checker:
         self, result: CheckResult, expectation: Expectation, sample: Sample, skip_cache: bool
     ) -> None:
         """Rules compare the facts. A judge, or else the local models, look for contradictions."""
-        has_local = not self._client and not missing_extra("local")
+        has_local = not self._can_judge and not missing_extra("local")
         result.scorer = (
-            self._judge.name if self._client else self._local.name(result.name) if has_local else "rule"
+            self._judge.name if self._can_judge else self._local.name(result.name) if has_local else "rule"
         )
         if not sample.usual:
             result.status, result.learning, result.reason = "skipped", True, "It is learning the usual facts."
             return
-        to_score = for_scorer(sample) if self._client or has_local else None
+        to_score = for_scorer(sample) if self._can_judge or has_local else None
         finding = await self._rules.run(SAME_FACTS, sample, bool(to_score))
         try:
             if to_score and finding.score:
@@ -195,6 +195,10 @@ class Checker:
         if check.text_is_reference and result.status == "failed":
             missing = f"The answer does not state {quoted(sample.references[0])}"
             result.reason = result.reason if missing in result.reason else f"{missing}. {result.reason}"
+
+    @cached_property
+    def _can_judge(self) -> bool:
+        return bool(self._client) and not missing_extra("judge")
 
     @cached_property
     def _judge(self) -> "JudgeScorer":

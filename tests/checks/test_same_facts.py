@@ -86,7 +86,7 @@ def test_a_figure_of_the_question_may_be_left_out_but_not_replaced():
 @pytest.fixture
 def bot(project, serve, monkeypatch, request):
     if not request.node.get_closest_marker("model"):
-        monkeypatch.setattr(checker, "missing_extra", lambda extra: "is missing")
+        monkeypatch.setattr(checker, "missing_extra", lambda extra: extra == "local")
     bot = serve(lambda request: bot.says() if callable(bot.says) else bot.says)
     bot.says = OLD
     project.spec(bot.url, regression="fail", suite={"expect": {"same_facts": True}})
