@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from evaluator.analysis.formatting import value_text
 from evaluator.analysis.metrics import Counts, Group
 from evaluator.core.metrics import PASS_RATE
+from evaluator.log.events import Status
 from evaluator.text.changes import Piece
 
 Format = Literal["console", "comment", "pdf", "page"]
@@ -205,11 +206,16 @@ def names_text(names: Names, separator: str = ", ") -> str:
 
 
 def counted(counts: Counts) -> dict[str, Toned]:
-    return {status: toned(status if number else "", f"{number:,}") for status, number in counts}
+    """A case that is learning counts as skipped here. The headline names those."""
+    numbers = dict(counts) | {"skipped": counts.skipped + counts.learning}
+    return {
+        status: toned(status if numbers[status] else "", f"{numbers[status]:,}")
+        for status in get_args(Status)
+    }
 
 
 def count_columns() -> list[Column]:
-    return [Column(status.capitalize(), 1.2) for status in Counts.model_fields]
+    return [Column(status.capitalize(), 1.2) for status in get_args(Status)]
 
 
 def group_table(noun: str, groups: Sequence[Group]) -> Table:

@@ -208,6 +208,7 @@ def test_near_copies_are_counted_as_one_and_other_questions_are_not(project):
         "送料は？",
         "返品は？",
     ]
+    apart += ["かぎは？", "かきは？"]
     counts = {
         case["question"]: case["x-asked"] for case in of_questions(project, *apart, *copies, *orders).added
     }

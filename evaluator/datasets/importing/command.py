@@ -1,8 +1,10 @@
 """The `import` command."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from rich.progress import Progress
 
@@ -89,11 +91,8 @@ def _case(group: Group, details: Counter[str]) -> Case:
     made_up, test = MadeUp(group.hashes[0], details), group.test
     questions = [*group.questions] if test and test.is_written else [*map(made_up.replaced, group.questions)]
     keys = made_up.in_expectations(test.keys) if test else {}
-    words = " ".join(
-        word
-        for word in (questions[0] if questions else keys["goal"]).split()[:6]
-        if word.isalpha() or word[:-1].isalpha()
-    )
+    opening = normalize("NFC", questions[0] if questions else keys["goal"]).split()[:6]
+    words = " ".join(word for word in opening if not re.search(r"[\d@]", word))
     case: Case = {"id": f"{slug(words, 40) or 'case'}-{group.hashes[0]}"}
     if questions[1:]:
         case["turns"] = [{"question": question} for question in questions]

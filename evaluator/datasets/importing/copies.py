@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import regex
+
 from evaluator.core.text import digest
 from evaluator.importers.logs.found import Test
 from evaluator.importers.logs.sessions import Conversation
@@ -27,7 +29,7 @@ _WHO = re.compile(
     r"|(?<![\d$€£.,])(?!(?:19|20)\d\d\b)\d{4,}(?![\d.,]*\s?(?:[$€£%]|eur|dollar|k?[gm]\b))"
 )
 _DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}")
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[$€£%#+]")
+_WORD = regex.compile(r"\d+(?:[.,]\d+)*|[\p{L}\p{M}]+|[\p{Sc}%#+]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORT_FORMS = re.compile(r"\b(what|where|when|how|who|it|that)['’]?s\b")
 

@@ -92,7 +92,7 @@ def _role(fields: Mapping[str, Any]) -> str | None:
         return str(fields["id"][-1]).lower()
     role = next((role for role in map(fields.get, _ROLE_KEYS) if isinstance(role, str)), None)
     asks = any(part_of(key) == "question" and key != "message" for key in fields)
-    return None if role is None or asks else role.lower()
+    return None if role is None or asks else normalize_key(role)
 
 
 def _text(content: Any) -> str:
@@ -101,6 +101,7 @@ def _text(content: Any) -> str:
         return "\n".join(filter(None, map(_text, content)))
     if not isinstance(content, dict):
         return content if isinstance(content, str) else ""
-    kind = str(content.get("type", "text"))
-    is_text = "text" in kind or kind in _USERS or "role" in content
-    return _text(next(filter(None, map(content.get, _TEXT_KEYS)), None)) if is_text else ""
+    kind = str(content.get("type", "text")).lower()
+    fields = normalized(content)
+    is_text = "text" in kind or kind in _USERS or "role" in fields
+    return _text(next(filter(None, map(fields.get, _TEXT_KEYS)), None)) if is_text else ""

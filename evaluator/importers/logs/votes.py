@@ -66,8 +66,12 @@ def _number(text: str) -> float | None:
 
 
 def dislike_test(every: Iterable[Vote]) -> Callable[[Vote], bool]:
-    """A vote is bad in the lower half of its scale, which ends at 1, 5, 10 or 100."""
-    tops: dict[str, float] = {}
+    """A vote is bad in the lower half of its scale. That ends at 1, 5, 10 or 100, or has 0 in its middle."""
+    values: dict[str, set[float]] = {}
     for name, value in every:
-        tops[name] = max(tops.get(name, 1), next((top for top in (1, 5, 10) if value <= top), 100))
-    return lambda own: own[1] < tops[own[0]] / 2
+        values.setdefault(name, set()).add(value)
+    middles = {
+        name: 0 if min(own) < 0 else next((top for top in (1, 5, 10) if max(own) <= top), 100) / 2
+        for name, own in values.items()
+    }
+    return lambda own: own[1] < middles[own[0]]
