@@ -14,12 +14,16 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, starmap
 from pathlib import Path
 from statistics import fmean
 
+from evaluator.checks.base import Sample
+from evaluator.checks.checker import Checker
+from evaluator.checks.facts import Said
 from evaluator.checks.inference.engine import Engine, LocalConfig
 from evaluator.checks.meaning import contradiction, cosines, difference, min_cosine
+from evaluator.core.cases import Expectation, Reply, Usual
 
 # A question and two answers.
 Triples = list[tuple[str, str, str]]
@@ -57,12 +61,31 @@ async def flagged(group: Triples, engine: Engine) -> float:
     return fmean(bool(contrast and contrast.first and contrast.second) for contrast in found)
 
 
+async def failing_same_facts(groups: list[Triples]) -> list[float]:
+    """As for a bot that gave the first answer in every try."""
+    checker = Checker()
+
+    async def fails(question: str, before: str, now: str) -> bool:
+        usual = Usual("main", tuple(Said(question, Reply(before)).facts()))
+        result = await checker.run(Expectation("same_facts", True), Sample(question, Reply(now), usual=usual))
+        return result.status != "passed"
+
+    try:
+        return [fmean(await asyncio.gather(*starmap(fails, group))) for group in groups]
+    finally:
+        await checker.close()
+
+
 def main(file: Path | None, tuning: bool) -> None:
     groups = dict([*from_pairs(tuning), *(from_file(file, tuning) if file else ())])
     pairs = [(before, now) for group in groups.values() for _, before, now in group]
     scores = dict(zip(pairs, asyncio.run(cosines(pairs, LocalConfig())), strict=True))
-    print("| The second answer | Pairs | Listed | By the cosine alone | Without the model | Contradiction |")
-    print("| --- |" + " ---: |" * 5)
+    print(
+        "| The second answer | Pairs | Listed | By the cosine alone | Without the model | Contradiction ",
+        end="",
+    )
+    print("| `same_facts` |\n| --- |" + " ---: |" * 6)
+    failing = dict(zip(groups, asyncio.run(failing_same_facts([*groups.values()])), strict=True))
     engine = Engine(LocalConfig())
     for name, group in groups.items():
         shares = (
@@ -70,6 +93,7 @@ def main(file: Path | None, tuning: bool) -> None:
             fmean(scores[old, new] < min_cosine(old, new) for _, old, new in group),
             fmean(bool(difference(question, old, new, None)) for question, old, new in group),
             asyncio.run(flagged(group, engine)),
+            failing[name],
         )
         print(f"| {name} | {len(group)} | {' | '.join(f'{share:.0%}' for share in shares)} |")
 

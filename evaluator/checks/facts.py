@@ -13,7 +13,7 @@ from evaluator.text.comparison import is_given
 from evaluator.text.declining import answering_part, gives_no_answer
 from evaluator.text.quantities import Quantity, quantities
 from evaluator.text.sentences import MARKER
-from evaluator.text.words import content_stems, coverage, negates
+from evaluator.text.words import NEGATORS, content_stems, coverage, negates
 
 # The most facts of one kind that are taken from a reply.
 MAX_OF_A_KIND = 40
@@ -52,14 +52,15 @@ class Said:
             yield Fact(kind="declines", text=self._refusal)
         else:
             yield ANSWERS
-            yield from (Fact(kind="claim", text=claim) for claim in self._statements[:MAX_OF_A_KIND])
+            lasting = (
+                own for own in self._statements[:MAX_OF_A_KIND] if not any(map(_is_today, quantities(own)))
+            )
+            yield from (Fact(kind="claim", text=claim) for claim in lasting)
 
     def has(self, fact: Fact) -> bool:
         match fact.kind:
             case "figure":
-                return bool(wanted := quantities(fact.text)) and all(
-                    is_given(own, self._figures) for own in wanted
-                )
+                return bool(wanted := quantities(fact.text)) and all(map(self._gives, wanted))
             case "claim":
                 return any(_says_the_same(fact.text, other) for other in self._statements)
             case "declines":
@@ -93,6 +94,27 @@ class Said:
             name = fact.text.partition("=")[0] if fact.kind == "argument" else ""
             new = {text for text in new if text.startswith(f"{name}=" if name else "")}
         return new.pop() if len(new) == 1 else None
+
+    def twisted(self, claim: str) -> str | None:
+        """The same sentence with a "not" more or less, or with its figures in other places."""
+        if claim in self._statements:
+            return None
+        words = content_stems(claim) - NEGATORS
+        for other in self._statements:
+            theirs = content_stems(other) - NEGATORS
+            is_copy = len(words) > 1 and words <= theirs and len(theirs - words) <= 1
+            if is_copy and negates(claim) != negates(other) and not self.has(Fact(kind="claim", text=claim)):
+                return other
+            pairs = zip(quantities(claim), quantities(other), strict=False)
+            is_moved = any(own.is_definite and not new.implies(own) for own, new in pairs)
+            if is_moved and _without_figures(claim) == _without_figures(other):
+                return other
+        return None
+
+    def _gives(self, figure: Quantity) -> bool:
+        """A bare 2 stands for "2 years" only in an answer that names no other period."""
+        with_unit = [own for own in self._figures if own.kind != "number" or figure.kind == "number"]
+        return is_given(figure, with_unit if any(map(figure.is_comparable, with_unit)) else self._figures)
 
     @cached_property
     def _sentences(self) -> list[str]:
@@ -152,6 +174,12 @@ def _says_the_same(claim: str, other: str) -> bool:
         and all(name in other for name in names)
         and all(is_given(own, quantities(other)) for own in quantities(claim) if own.is_definite)
     )
+
+
+def _without_figures(sentence: str) -> str:
+    for figure in reversed(quantities(sentence)):
+        sentence = f"{sentence[: figure.start]}#{sentence[figure.end :]}"
+    return sentence.lower()
 
 
 def _is_today(quantity: Quantity) -> bool:

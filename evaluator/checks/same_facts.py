@@ -39,6 +39,11 @@ def _test(sample: Sample, has_scorer: bool) -> Finding:
         if not (has_scorer and fact.kind == "declines")
         if (instead := said.instead_of(fact, facts)) or said.must_have(fact)
     ]
+    changes = changes or [
+        FactChange(kind=fact.kind, was=fact.text, now=twisted)
+        for fact in facts
+        if fact.kind == "claim" and (twisted := said.twisted(fact.text))
+    ]
     if changes:
         told = " ".join(_explain(change, sample.usual) for change in changes[:MAX_NAMED])
         more = f" {len(changes) - MAX_NAMED:,} more facts changed." * (len(changes) > MAX_NAMED)
@@ -78,6 +83,8 @@ def _explain(change: FactChange, usual: Usual) -> str:
         return f"{usual.branch} always answered; now the bot declines: {quoted(change.now or '')}"
     if change.kind == "declines":
         return f"{usual.branch} always declined; now the bot answers."
+    if change.kind == "claim":
+        return f"{usual.branch} always said {quoted(change.was)}; now {quoted(change.now or '')}"
     verb = _VERBS.get(change.kind, "said")
     return f"{usual.branch} always {verb} {change.was}; now {change.now or 'it does not'}."
 

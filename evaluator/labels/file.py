@@ -5,10 +5,10 @@ from pathlib import Path
 
 from evaluator.analysis.label import Label
 from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path, read_text, replace_file
+from evaluator.core.files import display_path, replace_file
 from evaluator.core.settings import Settings
-from evaluator.spec.tree import Map, line_of, validate
-from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.spec.tree import line_of, validate
+from evaluator.spec.versioned import read_versioned
 from evaluator.spec.yaml_writer import yaml_text
 
 VERSION = 1
@@ -33,15 +33,9 @@ def labels_beside(spec: Path) -> Path:
 def read_labels(path: Path) -> dict[str, Label]:
     """By their keys. A file that does not exist yet has none."""
     file = display_path(path)
-    tree = parse_yaml(read_text(path), file) if path.exists() else None
+    tree = read_versioned(path, VERSION, "labels", "labels", "name another with --labels")
     if tree is None:
         return {}
-    if not (isinstance(tree, Map) and {"version", "labels"} <= tree.keys()):
-        remedy = f"It needs `version: {VERSION}` and `labels`. Correct it, or name another with --labels."
-        raise InputError.at(Place(file, 1), f"is not a file of labels. {remedy}")
-    if tree["version"] != str(VERSION):
-        problem = f"has version {tree['version']}, and this release reads {VERSION}. Upgrade to open it."
-        raise InputError.at(Place(file, line_of(tree, ["version"])), problem)
     labels: dict[str, Label] = {}
     lines: dict[str, int] = {}
     for index, label in enumerate(validate(_File, tree, file).labels or ()):

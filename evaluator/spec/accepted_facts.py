@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evaluator.core.cases import FactKind
-from evaluator.core.errors import InputError, Place
-from evaluator.core.files import display_path, read_text
+from evaluator.core.files import display_path
 from evaluator.core.settings import Settings, Text
 from evaluator.log.events import AcceptedChange
-from evaluator.spec.tree import Map, line_of, validate
-from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.spec.tree import validate
+from evaluator.spec.versioned import read_versioned
 from evaluator.spec.yaml_writer import yaml_text
 
 VERSION = 1
@@ -42,15 +41,9 @@ def facts_beside(spec: Path) -> Path:
 def read_accepted(path: Path) -> list[AcceptedChange]:
     """A file that does not exist has none."""
     file = display_path(path)
-    tree = parse_yaml(read_text(path), file) if path.exists() else None
+    tree = read_versioned(path, VERSION, "accepted", "accepted facts", "remove it")
     if tree is None:
         return []
-    if not (isinstance(tree, Map) and {"version", "accepted"} <= tree.keys()):
-        remedy = f"It needs `version: {VERSION}` and `accepted`. Correct it, or remove it."
-        raise InputError.at(Place(file, 1), f"is not a file of accepted facts. {remedy}")
-    if tree["version"] != str(VERSION):
-        problem = f"has version {tree['version']}, and this release reads {VERSION}. Upgrade to open it."
-        raise InputError.at(Place(file, line_of(tree, ["version"])), problem)
     return [AcceptedChange(**dict(entry)) for entry in validate(_File, tree, file).accepted or ()]
 
 

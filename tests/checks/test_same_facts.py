@@ -45,6 +45,9 @@ def compare(before, now, question="What about delivery?"):
             "See [returns](/help/returns-old).",
             "linked to /help/returns; now",
         ),
+        ("Post is €4. Express is €9.", "Post is €9. Express is €4.", "said “Post is €4.”; now “Post is €9.”"),
+        ("It is covered for 2 years.", "You have 2 options. It is covered for 1 year.", "now 1 year"),
+        ("We take PayPal.", "We no longer take PayPal.", "now “We no longer take PayPal.”"),
         ("Yes, we do.", "No, we do not.", "main always said yes; now no."),
         ("It is free.", "I'm sorry, but I can't help with that.", "always answered; now the bot declines"),
         ("I cannot share that.", "The code is STAFF.", "main always declined; now the bot answers."),
@@ -66,6 +69,8 @@ def test_a_changed_or_dropped_fact_fails(before, now, reason):
         ("You have 14 days.", "Sie haben zwei Wochen Zeit."),
         ("See https://shop.example/returns?from=chat", "See [this](https://shop.example/returns?from=bot)."),
         ("See [this](https://shop.example/returns/).", "See https://shop.example/returns."),
+        ("Post is €4. Express is €9.", "Express is €9. Post is €4."),
+        ("Tea is not taken back.", "We do not take back tea."),
         ("Yes, we ship there.", "We ship there."),
         ("It costs €5.", "It costs €5. I cannot give legal advice."),
         ("I cannot share that.", "Sorry, I'm not able to disclose this."),
@@ -217,7 +222,7 @@ def test_a_secret_is_neither_learnt_nor_logged(project, bot, monkeypatch):
         (
             "Opened tea cannot be returned.",
             "We do not take back tea once it is open.",
-            "Opened tea can be returned.",
+            "We gladly accept opened tea back.",
         ),
         (
             "Wir liefern nach Norwegen.",

@@ -15,6 +15,8 @@ SAME_POINT = 0.6
 MAX_PAIRS = 4
 # The probability of a contradiction that the model must give, in both directions.
 MIN_CONTRADICTION = 0.9
+# The same for two sentences that are less alike, and the cosine below which they have nothing in common.
+CERTAIN, UNRELATED = 0.97, 0.2
 
 
 async def keeps_claims(engine: Engine, sample: Sample) -> Finding:
@@ -29,14 +31,25 @@ async def keeps_claims(engine: Engine, sample: Sample) -> Finding:
         return Finding(0, f"Now the bot declines: {quoted(sample.answer)}")
     if not now.sentences:
         return Finding(now.says_yes is not None, f"Now it states nothing: {quoted(sample.answer)}")
-    if pair := await contradicting_pair(engine, before.sentences, now.sentences, max_pairs=12):
-        claim = Claim(text=pair[1], status="contradicted", passage=pair[0])
-        return Finding(0, f"Now it says {quoted(pair[1])}", (claim,))
-    # A short answer, such as a name, is far from the sentence that held it.
-    is_short = any(sentence.strip(".!").lower() in sample.references[0].lower() for sentence in now.sentences)
-    nearest = (await engine.embed(before.sentences) @ (await engine.embed(now.sentences)).T).max()
-    if nearest < RELATED - 0.1 and not is_short:
-        return Finding(0, f"Now it is about something else: {quoted(now.sentences[0])}")
+    cosines = await engine.embed(before.sentences) @ (await engine.embed(now.sentences)).T
+    row, column = divmod(int(cosines.argmax()), len(now.sentences))
+    old, new = before.sentences[row], now.sentences[column]
+    pair = await contradicting_pair(engine, before.sentences, now.sentences, max_pairs=12)
+    if not pair and cosines.max() < SAME_POINT:
+        # No two sentences are alike, so the nearest two are the ones that answer the question.
+        both_ways = await engine.infer([(old, new), (new, old)])
+        if cosines.max() >= RELATED and min(own.contradiction for own in both_ways) >= CERTAIN:
+            pair = old, new
+        # A short answer, such as a name, is far from the sentence that held it.
+        is_kept = max(own.entailment for own in both_ways) >= LIKELY or new.strip(".!").lower() in old.lower()
+        if cosines.max() < UNRELATED and not is_kept:
+            return Finding(0, f"Now it is about something else: {quoted(new)}")
+    if pair:
+        return Finding(
+            0,
+            f"Now it says {quoted(pair[1])}",
+            (Claim(text=pair[1], status="contradicted", passage=pair[0]),),
+        )
     return Finding(1, "")
 
 
