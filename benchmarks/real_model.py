@@ -1,6 +1,6 @@
 """`same_facts` on a real chat model at temperature 0.7, with one fact in its system prompt for each question.
 
-python benchmarks/real_model.py http://127.0.0.1:8080/v1 [--runs 3]
+python benchmarks/real_model.py http://127.0.0.1:8080/v1/chat/completions [--runs 3]
 
 The address is that of an OpenAI-compatible server. tests/llama/conftest.py shows how to start one.
 """
