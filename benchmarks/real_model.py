@@ -12,6 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 import evaluator
+from evaluator.analysis.learning import is_usual
+from evaluator.log.reader import read_run
 
 # The question, the sentence that answers it, its fact, and another fact.
 FACTS = [
@@ -61,7 +63,10 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run(folder, options.url, PROMPT, changed=False, name="main")
+        history = read_run(run(folder, options.url, PROMPT, changed=False, name="main").path).history
+        facts = [case.facts or () for case in (history.cases if history else ())]
+        learnt = sum(any(fact.kind == "figure" and is_usual(fact) for fact in own) for own in facts)
+        print(f"The model gave a figure in every try of {learnt} of {len(FACTS)} cases", flush=True)
         for title, prompt in (("Nothing changes", PROMPT), ("The prompt is reworded", REWORDED)):
             results = [
                 run(folder, options.url, prompt, changed=False, name="pull") for _ in range(options.runs)
