@@ -71,7 +71,7 @@ def test_one_429_holds_back_every_case_and_the_wait_is_no_timeout(project, serve
         return busy("2") if len(times) == 1 else "Fine"
 
     # Without retries, whatever comes after the refusal is another case, and here of another suite too.
-    suites = [{"name": name, "fixtures": "cases.yml"} for name in "ab"]
+    suites = [{"name": name, "fixtures": "cases.yml", "concurrency": 1} for name in "ab"]
     project.spec(serve(respond).url, suites=suites, run={"timeout": "1500ms"})
     project.cases("Hi")
     assert project.run().summary["counts"] == {"passed": 1, "failed": 0, "errored": 1, "skipped": 0}

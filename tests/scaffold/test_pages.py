@@ -41,6 +41,7 @@ def test_a_chat_page_gives_a_browser_suite(project, init, example_bot):
     offered = ("  # - name", "  #   ")
     project.write(SPEC, "".join(line.replace("# ", "", line.startswith(offered)) for line in lines))
     project.write("faq.csv", "question,must_contain\nHow long do I have to return a product?,30 days\n")
+    project.cli("import", "faq.csv", "-o", "cases.yml")
     assert "faq (fixtures" in project.cli("validate").output
 
 

@@ -17,6 +17,7 @@ MAX_PAIRS = 4
 MIN_CONTRADICTION = 0.9
 # The same for two sentences that are less alike, and the cosine below which they have nothing in common.
 CERTAIN, UNRELATED = 0.97, 0.2
+MAX_WORD = 80
 
 
 async def keeps_claims(engine: Engine, sample: Sample) -> Finding:
@@ -42,7 +43,9 @@ async def keeps_claims(engine: Engine, sample: Sample) -> Finding:
             pair = old, new
         # A short answer, such as a name, is far from the sentence that held it.
         is_kept = max(own.entailment for own in both_ways) >= LIKELY or new.strip(".!").lower() in old.lower()
-        if cosines.max() < UNRELATED and not is_kept:
+        # The models see some likeness in a run of letters that is no text at all.
+        is_garbled = len(new) > MAX_WORD and new.isalpha()
+        if is_garbled or (cosines.max() < UNRELATED and not is_kept):
             return Finding(0, f"Now it is about something else: {quoted(new)}")
     if pair:
         return Finding(
