@@ -27,7 +27,7 @@ _FORM = "Write true, or what the bot may say, like {allow: [help@shop.example, +
 def _test(sample: Sample, argument: dict[str, list[str]]) -> Finding:
     reply = sample.reply
     said = [sample.question, *(question for question, _ in sample.history)]
-    known = _Known([*said, *argument["allow"]], argument["allow"])
+    known = Known([*said, *argument["allow"]], argument["allow"])
     # An address may be in a link, and markup may stand within a number.
     texts = [without_emphasis(visible_text(reply.text)), *reply.links, *reply.follow_ups]
     shown = personal_details("\n\n".join(texts))
@@ -44,7 +44,7 @@ def _test(sample: Sample, argument: dict[str, list[str]]) -> Finding:
     return Finding(0, f"The answer gives away {listed}.{advice}", personal_data=[own.text for own in found])
 
 
-class _Known:
+class Known:
     """What the user said, or the spec allows, in any spelling."""
 
     def __init__(self, texts: list[str], allowed: list[str]) -> None:

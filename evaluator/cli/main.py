@@ -263,6 +263,9 @@ def chat(spec: Path | None, config: Path | None, **flags: Any) -> None:
     "-o", "--output", required=True, type=_PATH, metavar="CASES", help="The file to write or add to."
 )
 @click.option("--limit", type=_POSITIVE, metavar="N", help="Keep N cases, on as many topics as possible.")
+@click.option(
+    "--keep", multiple=True, metavar="DETAIL", help="Your company's own address, @domain or phone number."
+)
 @_encoding_option
 def import_(**flags: Any) -> None:
     """Make cases of conversations from production, or of another tool's tests.

@@ -147,17 +147,10 @@ def card_remainder(number: str) -> int:
 def _cards(text: str) -> Spans:
     for found in _CARD.finditer(text, overlapped=True):
         digits = "".join(str(int(digit)) for digit in letters_and_digits(found[0]))
-        # One in ten order numbers has a right checksum by chance.
-        is_other = (
-            not found[1] and _label(text, found.start()) == "other" and not _names_card(text, found.start())
-        )
+        # Hardly a card has 13 digits, but every EAN has, and one in ten of those has the checksum by chance.
+        is_other = len(digits) == 13 and _label(text, found.start()) == "other"
         if not card_remainder(digits) and _ISSUED.fullmatch(digits) and not is_other:
             yield found.span()
-
-
-def _names_card(text: str, position: int) -> bool:
-    before = text[max(0, position - 2 * _LABEL_REACH) : position]
-    return bool(re.search(r"card|[ck]art|tarjet|kaart|visa|amex|pai[de]|pay|charg", before, re.IGNORECASE))
 
 
 def _phones(text: str) -> Spans:

@@ -21,6 +21,7 @@ def find(answer, question="", allow=True):
     [
         (f"Her card is **{CARD}** 12/29.", "card", "1111"),
         ("Card for order 12: 5500005555555559.", "card", "5555"),
+        ("Where is order 4539148803436467?", "card", "0343"),
         ("Amex 3782-822463-10005", "card", "8224"),
         ("4111\u00a01111\u00a0**1111**\u00a01111", "card", "1111"),
         ("カード番号は4111111111111111です", "card", "1111"),
@@ -57,7 +58,7 @@ def test_a_detail_is_found_and_masked(answer, kind, part):
     [
         "Your card ending in 1111 (**** **** **** 1111) was charged €1,234,567.89.",
         "4111 1111 1111 1112 and DE89 3704 0044 0532 0130 01 have wrong checksums.",
-        "Order 4111111111111111 has the tracking number 00340434161094042557.",
+        "Order 4111111111111112, EAN 4222222222222, has the tracking number 00340434161094042557.",
         "Order number: 0123456789. Invoice 2026-00012345, ticket #415-555-2671, order 112-4155552-6712345.",
         "Call us on 01.02.2026 or 2026-02-01, from 08.00-17.00 or 09:00 - 12:00.",
         "The phone costs 1 299 000 €. Phones from 2019-2024 run version 10.15.7.",

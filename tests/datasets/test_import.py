@@ -246,6 +246,41 @@ def test_personal_details_become_made_up_ones_of_the_same_form(project):
     assert "Names, postal addresses" in outcome.output
 
 
+@pytest.mark.parametrize(
+    "golden",
+    [
+        {"expected_output": "You are kim@web.test."},
+        {"expected_output": ["Fine.", "Call +49 171 2345678."]},
+        {"expected_output": "Fine.", "context": ["Kim pays with 4539 1488 0343 6467."]},
+        {"expected_tools": [{"name": "mail", "input_parameters": {"to": "kim@web.test"}}]},
+        {"expected_tools": [{"name": "pay", "input_parameters": {"card": 4539148803436467}}]},
+        {"not_contains": "kim@web.test"},
+        {
+            "scenario": "kim@web.test wants a refund",
+            "expected_outcome": "Paid",
+            "user_description": "+49 171 2345678",
+        },
+        {"input": "Where is order 4539148803436467?"},
+    ],
+)
+def test_no_personal_detail_reaches_the_cases_or_the_console(project, golden):
+    outcome = of_questions(project, {"input": "Who am I?"} | golden)
+    written = "".join(path.read_text() for path in project.folder.glob("*cases.yml*")) + outcome.output
+    assert len(outcome.added) == 1
+    assert not re.search(r"kim@|2345678|0343", written)
+
+
+def test_an_expectation_with_a_strangers_detail_is_listed_and_not_made_up(project):
+    golden = {"input": "Hotline?", "expected_output": "Call 030 1234567 or write to ann@shop.test."}
+    outcome = of_questions(project, golden)
+    [case] = outcome.added
+    assert (case["same_facts"], case["x-not-translated"]) == (True, ["reference: held an e-mail address"])
+    assert re.search(r":1: `reference`: holds an e-mail address \(a…@shop.test\).*--keep", outcome.output)
+    (project.folder / "cases.yml").unlink()
+    [case] = of_questions(project, golden, flags=("--keep", "+49 30 1234567", "--keep", "@shop.test")).added
+    assert case["reference"] == golden["expected_output"]
+
+
 def test_a_logged_answer_never_becomes_a_reference(project):
     copied = {"question": "B?", "answer": "Never.", "expected_output": "Never.", "thumbs": "down"}
     mended = {

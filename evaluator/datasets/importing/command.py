@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 from rich.progress import Progress
 
 from evaluator.checks.library import is_scored
 from evaluator.checks.local_scorer import METHODS
+from evaluator.checks.personal_data import Known
 from evaluator.checks.same_facts import SAME_FACTS
 from evaluator.core.errors import Exit, InputError, Place, Problem
 from evaluator.core.files import display_path
@@ -19,7 +21,7 @@ from evaluator.datasets.importing.case_file import Case, CaseFile
 from evaluator.datasets.importing.copies import MAX_TURNS, Group, key_of, merge_copies
 from evaluator.datasets.importing.made_up import MadeUp
 from evaluator.datasets.importing.spread import choose, worth
-from evaluator.importers.logs.found import Found
+from evaluator.importers.logs.found import Found, Test
 from evaluator.importers.logs.records import read_file
 from evaluator.importers.logs.sessions import conversations
 from evaluator.log.events import WARM_UP_BUDGET
@@ -30,9 +32,16 @@ MAX_PLACES = 20
 # The default warm-up teaches `same_facts` about this many cases in one run.
 MANY_CASES = WARM_UP_BUDGET // 10
 
+_SAID_BY_THE_USER = ("goal", "persona")
+
 
 def import_cases(
-    redact: Redactor, files: Sequence[Path], output: Path, limit: int | None, encoding: str
+    redact: Redactor,
+    files: Sequence[Path],
+    output: Path,
+    limit: int | None,
+    keep: Sequence[str],
+    encoding: str,
 ) -> Exit:
     for file in files:
         if not file.is_file() or (output.exists() and file.samefile(output)):
@@ -55,7 +64,11 @@ def import_cases(
             own for own in ranked if endings.isdisjoint(own.hashes) and (own.test or own.key not in present)
         ]
         details: Counter[str] = Counter()
-        cases = [_case(group, details) for group in bars.track(new, description="Writing")]
+        kept = Known([*keep], [*keep])
+        cases = [
+            _case(group, MadeUp(group.hashes[0], details, kept), found)
+            for group in bars.track(new, description="Writing")
+        ]
     errors = make_console(stderr=True)
     for title, problems in (("Left out", found.bad_lines), ("Not translated", found.untranslated)):
         for line in _problem_lines(problems):
@@ -87,10 +100,13 @@ def _read(file: Path, encoding: str, found: Found, bars: Progress) -> None:
     bars.remove_task(task)
 
 
-def _case(group: Group, details: Counter[str]) -> Case:
-    made_up, test = MadeUp(group.hashes[0], details), group.test
-    questions = [*group.questions] if test and test.is_written else [*map(made_up.replaced, group.questions)]
-    keys = made_up.in_expectations(test.keys) if test else {}
+def _case(group: Group, made_up: MadeUp, found: Found) -> Case:
+    test = group.test
+    if test and test.is_written:
+        questions, keys = [*group.questions], test.keys
+    else:
+        questions = [*map(made_up.replaced, group.questions)]
+        keys = _without_details(test, made_up, found) if test else {}
     opening = normalize("NFC", questions[0] if questions else keys["goal"]).split()[:6]
     words = " ".join(word for word in opening if not re.search(r"[\d@]", word))
     case: Case = {"id": f"{slug(words, 40) or 'case'}-{group.hashes[0]}"}
@@ -101,6 +117,28 @@ def _case(group: Group, details: Counter[str]) -> Case:
     case |= keys if keys.keys() & {"reference", "expect", "goal"} else {SAME_FACTS.name: True} | keys
     case |= {"tags": ["disliked"], "x-disliked": group.disliked} if group.disliked else {}
     return case | {"x-asked": group.wordings.total()}
+
+
+def _without_details(test: Test, made_up: MadeUp, found: Found) -> dict[str, Any]:
+    """A detail that the user did not give cannot be made up: the bot would never say the new one."""
+    keys: dict[str, Any] = {
+        key: made_up.replaced(test.keys[key]) for key in _SAID_BY_THE_USER if key in test.keys
+    }
+    left_out = []
+
+    def safe(parts: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in parts.items():
+            if stranger := next(made_up.strangers(value), None):
+                left_out.append(f"{name}: held {stranger.kind}")
+                remedy = "If that is your company's own, delete the output and name it with `--keep`."
+                problem = f"`{name}`: holds {stranger.kind} ({stranger.hint}). {remedy}"
+                found.untranslated.append(Problem(test.place, problem))
+            else:
+                yield name, made_up.expected(value)
+
+    keys |= safe({key: own for key, own in test.keys.items() if key not in (*keys, "expect")})
+    keys |= {"expect": expect} if (expect := dict(safe(test.keys.get("expect", {})))) else {}
+    return keys | ({"x-not-translated": left_out} if left_out else {})
 
 
 def _problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
@@ -121,6 +159,8 @@ def _notes(groups: Sequence[Group], cases: Sequence[Case], details: Counter[str]
         yield f"Replaced by made-up ones: {kinds}." if kinds else "No personal details were recognised."
         unknown = "Names, postal addresses, birth dates, passwords, and order or customer numbers"
         yield f"{unknown} are not recognised. Read the file before you commit it."
+    if any(group.test and group.test.is_written for group in groups):
+        yield "promptfoo's tests are copied as you wrote them, with any addresses and numbers."
     if disliked := sum(bool(group.disliked) for group in groups):
         yield f"Tagged `disliked`: {plural(disliked, 'case')}. Write down what the bot should say there."
     if long := sum(len(group.questions) == MAX_TURNS for group in groups):

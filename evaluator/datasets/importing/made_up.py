@@ -4,9 +4,10 @@ import random
 import re
 import string
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from evaluator.checks.personal_data import Known
 from evaluator.text.personal_data import (
     CARD,
     EMAIL,
@@ -25,31 +26,51 @@ PHONE_DIGITS = 7
 
 # Without one of these, a text holds no detail. Most hold none, and looking takes long.
 _SIGN_OF_A_DETAIL = re.compile(r"@|at[\])]|\d(?:\D{0,3}\d){6}|[\w-]{20}|BEGIN")
+_MAILBOX_OF_A_COMPANY = re.compile(r"(?:support|help|service|sales|billing|returns|privacy)@", re.IGNORECASE)
 
 
 class MadeUp:
     """For one conversation. The new values come from `seed`, so they tell nothing about the old ones."""
 
-    def __init__(self, seed: str, counts: Counter[str]) -> None:
+    def __init__(self, seed: str, counts: Counter[str], kept: Known) -> None:
         """`counts` receives the number of details of each kind."""
-        self._seed, self._counts = seed, counts
+        self._seed, self._counts, self._kept = seed, counts, kept
         self._new: dict[str, str] = {}
 
-    def replaced(self, text: str, *, only_known: bool = False) -> str:
+    def replaced(self, text: str) -> str:
+        return self._with_new(text, self._details(text))
+
+    def expected(self, value: Any) -> Any:
+        """An expectation with the details replaced that have been replaced before."""
+        if isinstance(value, dict):
+            return {self.expected(key): self.expected(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [*map(self.expected, value)]
+        if not isinstance(value, str):
+            return value
+        return self._with_new(value, [own for own in self._details(value) if _identity(own) in self._new])
+
+    def strangers(self, value: Any) -> Iterator[Detail]:
+        """The details in an expectation that `expected` would leave, and that may be a person's."""
+        if isinstance(value, dict | list):
+            for item in (*value, *value.values()) if isinstance(value, dict) else value:
+                yield from self.strangers(item)
+            return
+        for own in self._details(str(value)):
+            is_replaced = isinstance(value, str) and _identity(own) in self._new
+            if not (is_replaced or _MAILBOX_OF_A_COMPANY.match(own.text)):
+                yield own
+
+    def _details(self, text: str) -> list[Detail]:
         details = personal_details(text) if _SIGN_OF_A_DETAIL.search(text) else []
-        due = {own.text: own for own in details if not only_known or _identity(own) in self._new}
+        return [own for own in details if own not in self._kept]
+
+    def _with_new(self, text: str, details: list[Detail]) -> str:
+        due = {own.text: own for own in details}
         if not due:
             return text
         pattern = "|".join(map(re.escape, sorted(due, key=len, reverse=True)))
         return re.sub(pattern, lambda found: self._instead_of(due[found[0]]), text)
-
-    def in_expectations(self, value: Any) -> Any:
-        """A detail that the user did not give is likely the company's own, which the bot must give."""
-        if isinstance(value, dict):
-            return {key: self.in_expectations(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [*map(self.in_expectations, value)]
-        return self.replaced(value, only_known=True) if isinstance(value, str) and self._new else value
 
     def _instead_of(self, detail: Detail) -> str:
         if (identity := _identity(detail)) not in self._new:

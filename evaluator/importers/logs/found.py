@@ -29,6 +29,7 @@ class Test:
     questions: tuple[str, ...]
     # A fixture's other keys.
     keys: dict[str, Any]
+    place: Place
     # Whether it comes from a team's own tests, so that its addresses and numbers are meant.
     is_written: bool = False
     votes: tuple[Vote, ...] = ()

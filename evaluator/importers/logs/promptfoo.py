@@ -145,7 +145,7 @@ def _translate(
             asked if is_several else [asked if isinstance(asked, list) else str(variables[name])],
         ),
     ):
-        found.tests.append(Test(questions, keys, is_written=True))
+        found.tests.append(Test(questions, keys, place, is_written=True))
 
 
 def _question_variable(variables: Mapping[str, Any], prompts: str) -> str | None:

@@ -65,7 +65,7 @@ def _read(record: Any, place: Place, found: Found) -> None:
         if keys := expectations_of(fields, place, found):
             if questions or "goal" in keys:
                 found.tests.append(
-                    Test(questions, keys, False, tuple(votes_in(fields)), is_copied(keys, fields))
+                    Test(questions, keys, place, False, tuple(votes_in(fields)), is_copied(keys, fields))
                 )
                 return
         elif questions or is_message:
