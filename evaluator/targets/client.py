@@ -6,14 +6,18 @@ import os
 import ssl
 import sys
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
+from typing import Any
+from urllib.request import getproxies
 
 import httpx
 
 from evaluator import __version__
 from evaluator.core.errors import TargetError
 from evaluator.targets.config import display_url
+from evaluator.targets.transport import DirectTransport
 
 HEADERS = {"user-agent": f"chatbot-evaluator/{__version__}", "accept-encoding": "gzip, deflate"}
 # A firewall, or a host that is switched off, neither accepts a connection nor refuses it.
@@ -43,16 +47,41 @@ def open_client(
     ca_file: str | None = None, proxy: str | None = None, *, keep_alive: bool = True
 ) -> httpx.AsyncClient:
     """For a bot or a judge."""
-    # The numbers are httpx's defaults.
-    limits = httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0)
-    return httpx.AsyncClient(
-        limits=limits,
-        verify=tls_context(ca_file),
+    direct = DirectTransport(partial(tls_context, ca_file), keep_alive=keep_alive)
+    route: dict[str, Any] = {"transport": direct}
+    if proxy or getproxies().keys() & {"http", "https", "all"}:
+        # The numbers are httpx's defaults.
+        limits = httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0)
+        route = {"proxy": proxy, "limits": limits, "verify": tls_context(ca_file)}
+        # httpx's transport would load it during the first request, which would count as the bot's latency.
+        import_module("anyio._backends._asyncio")
+    return _Client(
         timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
         headers=HEADERS,
-        proxy=proxy,
-        mounts=None if proxy else _gateway_mounts(ca_file, limits),
+        mounts=None if proxy else _gateway_mounts(direct),
+        **route,
     )
+
+
+class _Cookies(httpx.Cookies):
+    def extract_cookies(self, response: httpx.Response) -> None:
+        """Finding none would take a fifth of the request's time."""
+        if "set-cookie" in response.headers:
+            super().extract_cookies(response)
+
+
+class _Client(httpx.AsyncClient):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._jar = _Cookies()
+
+    @property
+    def cookies(self) -> httpx.Cookies:
+        return self._jar
+
+    @cookies.setter
+    def cookies(self, cookies: Any) -> None:
+        self._jar = _Cookies(cookies)
 
 
 def find_gateway() -> str | None:
@@ -87,11 +116,10 @@ def unreachable_advice(url: str, who: str = "bot") -> str:
     return f"{parts.host} is this container, and no gateway is in use. {remedy} {service}"
 
 
-def _gateway_mounts(ca_file: str | None, limits: httpx.Limits) -> dict[str, httpx.AsyncBaseTransport]:
+def _gateway_mounts(inner: httpx.AsyncBaseTransport) -> dict[str, httpx.AsyncBaseTransport]:
     gateway = find_gateway()
     if gateway is None:
         return {}
-    inner = httpx.AsyncHTTPTransport(verify=tls_context(ca_file), limits=limits)
     transport = _GatewayFallback(inner, gateway)
     return {f"all://[{host}]" if ":" in host else f"all://{host}": transport for host in LOCAL_HOSTS}
 

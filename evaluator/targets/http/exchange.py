@@ -7,7 +7,7 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlencode
 
@@ -107,20 +107,38 @@ def build_request(
 ) -> httpx.Request:
     encoded = {name.encode(): well_formed(value).encode() for name, value in headers.items()}
     if body is None:
-        return client.build_request(request.method, url, headers=encoded)
+        return client.build_request(request.method, _parsed(url), headers=encoded)
     if request.method == "GET":
         url = f"{url}{'&' if '?' in url else '?'}{urlencode(_fields(body))}"
         return client.build_request("GET", url, headers=encoded)
     if request.encoding == "multipart":
         encoded.pop(b"content-type", None)  # It must name the boundary.
         parts = [(name, (None, value.encode())) for name, value in _fields(body)]
-        return client.build_request(request.method, url, headers=encoded, files=parts)
+        return client.build_request(request.method, _parsed(url), headers=encoded, files=parts)
     if request.encoding == "json":
         content = json.dumps(body)
     else:
         content = urlencode(_fields(body)) if request.encoding == "form" else _text(body)
     encoded.setdefault(b"content-type", _CONTENT_TYPES[request.encoding])
-    return client.build_request(request.method, url, headers=encoded, content=content.encode())
+    return _with_content(client, request.method, _parsed(url), encoded, content.encode())
+
+
+def _with_content(
+    client: httpx.AsyncClient, method: str, url: httpx.URL, headers: dict[bytes, bytes], content: bytes
+) -> httpx.Request:
+    """What `client.build_request` gives, in a third of its time. The headers' names are in lower case."""
+    implied = [(b"Host", url.netloc), *client.headers.raw]
+    implied += [] if b"transfer-encoding" in headers else [(b"Content-Length", b"%d" % len(content))]
+    return httpx.Request(
+        method,
+        url,
+        headers=[*(header for header in implied if header[0].lower() not in headers), *headers.items()],
+        cookies=client.cookies,
+        stream=httpx.ByteStream(content),
+    )
+
+
+_parsed = lru_cache(maxsize=16)(httpx.URL)
 
 
 def _text(value: Any) -> str:
@@ -185,9 +203,10 @@ class Exchange:
         else:
             body = b"".join([chunk async for chunk in limited_chunks(response)])
         if body is not None:
-            text = decoded(body, response.charset_encoding, "strict")
+            content_type = response.headers.get("content-type", "")
+            text = decoded(body, _charset(content_type), "strict")
             for reader in self._readers:
-                reader.add_body(text, response.headers.get("content-type", ""))
+                reader.add_body(text, content_type)
 
     async def _receive_text(self, response: httpx.Response) -> None:
         decoder = codecs.getincrementaldecoder(response.encoding or "utf-8")()
@@ -258,6 +277,11 @@ class Exchange:
         )
 
 
+@lru_cache(maxsize=16)
+def _charset(content_type: str) -> str | None:
+    return httpx.Response(200, headers={b"content-type": content_type.encode()}).charset_encoding
+
+
 def saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str]:
     found = {}
     for name, source in saves.items():
@@ -272,11 +296,12 @@ def saved_from_headers(response: httpx.Response, saves: Saves) -> dict[str, str]
 async def limited_chunks(response: httpx.Response) -> AsyncIterator[bytes]:
     # httpx decompresses a whole chunk at once. Only a single gzip or deflate bounds its size, at 1000 times.
     encoding = response.headers.get("content-encoding", "").lower()
-    if len(re.findall("gzip|deflate", encoding)) > 1 or re.search(r"\b(br|zstd)\b", encoding):
+    if encoding and (len(re.findall("gzip|deflate", encoding)) > 1 or re.search(r"\b(br|zstd)\b", encoding)):
         problem = f"The reply is compressed as `{encoding}`. Have the server use gzip once, or nothing."
         raise TargetError("bad_reply", problem)
     size = 0
-    async for chunk in response.aiter_bytes():
+    assert isinstance(response.stream, httpx.AsyncByteStream)
+    async for chunk in response.aiter_bytes() if encoding else response.stream:
         size += len(chunk)
         validate_size(size)
         yield chunk

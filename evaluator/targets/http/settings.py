@@ -16,7 +16,7 @@ from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, existing, read_text
 from evaluator.core.settings import Text, accepts
 from evaluator.targets.base import Locate, TargetConfig
-from evaluator.targets.client import open_client
+from evaluator.targets.client import open_client, tls_context
 from evaluator.targets.config import (
     Url,
     WaitFor,
@@ -208,6 +208,8 @@ class HttpSettings(Request, TargetConfig):
         # Only without TLS is a new connection so quick that it does not add to the bot's latency.
         may_stream = self.stream or (self.preset and self.stream is None)
         closes = may_stream and self.url.lower().startswith("http:")
+        if self.url.lower().startswith(("https:", "wss:")):
+            tls_context(self.ca_file)  # Now, so that it does not count as the bot's latency.
         client = open_client(self.ca_file, self.proxy, keep_alive=not closes)
         if self.stream == "sse":
             client.headers["accept"] = "text/event-stream, */*"

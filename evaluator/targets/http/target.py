@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-import anyio
 import httpx
 
 from evaluator.core import templates
@@ -63,8 +62,6 @@ class HttpTarget:
         self.sent_in_headers = templates.names(all_headers) - {"session_id"}
         self._clients: list[httpx.AsyncClient] = []
         self._idle: list[httpx.AsyncClient] = []
-        # httpx loads anyio's backend during its first request, which would count as the bot's latency.
-        anyio.Event()
 
     def converse(self, fields: Mapping[str, Any]) -> "HttpConversation":
         return HttpConversation(self, self.lend_client(), fields)
