@@ -46,14 +46,21 @@ def set_up_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    # Nearly all objects live until the run ends, so frequent collections find little. This saves 0.1 s.
-    gc.set_threshold(20_000, 10, 50)
+    # httpx would load its own command, and Pygments for it.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Nearly all objects live until the run ends, so frequent collections find little. This saves 3%.
+    gc.set_threshold(50_000, 20, 50)
 
 
 def skip_collection_at_exit() -> None:
     """Saves 0.3 s. Not for a run with users' code, whose open files only that collection would flush."""
     if _OWN_PROCESS.is_set():
         atexit.register(gc.freeze)
+
+
+def may_fork() -> bool:
+    """A copy of a process is safe only on Linux, and only while no other thread could hold a lock."""
+    return _OWN_PROCESS.is_set() and sys.platform == "linux" and threading.active_count() == 1
 
 
 def _interrupt() -> NoReturn:

@@ -13,6 +13,8 @@ from evaluator.text.changes import Piece
 Format = Literal["console", "comment", "pdf", "page"]
 ALL_FORMATS: frozenset[Format] = frozenset(get_args(Format))
 
+MAX_PDF_ENTRIES = 25
+
 Tone = Literal["plain", "good", "bad", "warn", "quiet"]
 Toned = tuple[str, Tone]
 
@@ -99,10 +101,14 @@ class Entry(NamedTuple):
     link: str = ""
 
 
+def _itself(entry: Entry) -> Entry:
+    return entry
+
+
 class Entries(NamedTuple):
     rows: Sequence[Any]
     # Makes a row's entry. It is called only for the rows that are shown, whose answers may be on disk.
-    build: Callable[[Any], Entry] = lambda entry: entry
+    build: Callable[[Any], Entry] = _itself
     # The most entries in the console and the PDF, in place of their defaults.
     limit: int | None = None
     # The most pages in the PDF.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from evaluator.core.text import digest, slug
 from evaluator.log.events import CaseEnd, Run
 from evaluator.log.reader import LOG_NAME, read_beside_log
 from evaluator.reports.comment import render_comment
+from evaluator.reports.pdf_process import PdfProcess
 from evaluator.reports.summary import run_document
 from evaluator.targets.base import FailureArtifacts
 
@@ -103,6 +105,11 @@ def _screenshot_paths(cases: Iterable[CaseEnd]) -> Iterator[str]:
     return (case.screenshot for case in cases if case.screenshot and _SCREENSHOT.fullmatch(case.screenshot))
 
 
+def _read_screenshot(folder: Path, name: str) -> bytes | None:
+    path = folder / name
+    return path.read_bytes() if _SCREENSHOT.fullmatch(name) and path.is_file() else None
+
+
 class OutputFolder:
     """A context manager that locks the folder against other runs.
 
@@ -114,13 +121,16 @@ class OutputFolder:
         self.path = path or unused_path(Path("reports", timestamp()))
         self._lock: BaseFileLock | None = None
         self._prepared = False
+        self._pdf = PdfProcess()
 
     def __enter__(self) -> Self:
+        self._pdf.start()  # Before the lock is taken, which it would otherwise hold too.
         if self._named_by_user and self.path.is_dir():
             self._acquire()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._pdf.stop()
         with suppress(OSError):
             for path in (self.path / name for name in REPORTS if self._lock and not self._prepared):
                 if _is_ours(path):
@@ -227,25 +237,19 @@ class OutputFolder:
     def write_reports(self, analysis: Analysis, font: Path | None) -> None:
         from evaluator.reports.html import render_html
         from evaluator.reports.junit import render_junit
-        from evaluator.reports.pdf.document import render_pdf
 
+        screenshots, branding = partial(_read_screenshot, self.path.absolute()), analysis.run.start.branding
+        pdf = self._pdf.draw(run_document(analysis, "pdf"), branding, font, HTML, screenshots)
         self._write(JUNIT, render_junit(analysis))
         self._write(COMMENT, [render_comment(analysis)])
-        self._write(HTML, render_html(analysis, self._read_screenshot))
-        branding = analysis.run.start.branding
-        self._write(
-            PDF, [render_pdf(run_document(analysis, "pdf"), branding, font, HTML, self._read_screenshot)]
-        )
+        self._write(HTML, render_html(analysis, screenshots))
+        self._write(PDF, [pdf()])
         # The summary comes last, so that its presence means that all reports were written.
         self._write(SUMMARY, [analysis.summary.model_dump_json(indent=2), "\n"])
 
     def _write(self, name: str, parts: Iterable[str | bytes]) -> None:
         with write_atomically(self.path / name) as file:
             file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
-
-    def _read_screenshot(self, name: str) -> bytes | None:
-        path = self.path / name
-        return path.read_bytes() if _SCREENSHOT.fullmatch(name) and path.is_file() else None
 
     def files(self, run: Run) -> list[Path]:
         """What this run wrote, but not its traces, which hold credentials."""

@@ -12,6 +12,7 @@ from evaluator import __version__
 from evaluator.core.text import one_line
 from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
+    MAX_PDF_ENTRIES,
     Cell,
     Charts,
     Column,
@@ -46,7 +47,6 @@ from evaluator.reports.pdf.canvas import (
 from evaluator.reports.pdf.markdown import draw_markdown
 
 MAX_ROWS = 40
-MAX_ENTRIES = 25
 MAX_LIST_ITEMS = 10
 
 # For the styles of line that are cut short where many follow each other: their noun, and the most to draw.
@@ -150,10 +150,10 @@ def _section(canvas: Canvas, section: Section, screenshots: Screenshots) -> None
             case Table():
                 _table(canvas, block)
             case Entries(rows=rows):
-                for row in canvas.limited(rows, block.noun, block.limit or MAX_ENTRIES, block.pages):
+                for row in canvas.limited(rows, block.noun, block.limit or MAX_PDF_ENTRIES, block.pages):
                     _entry(canvas, block.build(row), screenshots)
             case Sentences():
-                for sentence in canvas.limited(block.rows, "note", MAX_ENTRIES):
+                for sentence in canvas.limited(block.rows, "note", MAX_PDF_ENTRIES):
                     canvas.paragraph(one_line(sentence, 600), SMALL if block.aside or block.note else BODY)
             case Names() if block.rows:
                 canvas.paragraph(one_line(names_text(block), 600))
