@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache, lru_cache
 
 from evaluator.checks.library import lookup
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, PASS_RATE, TIMES
@@ -12,6 +13,7 @@ MINUS = "−"
 _SHARES = {PASS_RATE, ERROR_RATE}
 
 
+@cache
 def metric_name(metric: str) -> str:
     """Such as "Fact check" for `fact_check`, or "Role adherence (DeepEval)" for `deepeval.RoleAdherence`."""
     family, _, name = metric.rpartition(".")
@@ -21,6 +23,7 @@ def metric_name(metric: str) -> str:
     return f"{words} ({check.family.label})" if check and check.family else words
 
 
+@lru_cache(maxsize=4096)
 def value_text(metric: str, value: float | None) -> str:
     """Scores are rounded down, and latencies and errors up, so that a near miss never looks like a pass."""
     if value is None:

@@ -1,6 +1,7 @@
 """Each case's results over the last runs. A run extends its baseline's history, so one log holds it all."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from statistics import fmean
 
 from evaluator.analysis.comparison import EXISTING_CHECKS, CaseComparison
@@ -154,7 +155,7 @@ def _extend_case(comparison: CaseComparison, *, has_baseline: bool) -> CaseHisto
     if _has_new_scorer(history, scores) or (comparison.edited and not comparison.pass_rate_comparable):
         history = CaseHistory.blank(case)
     existing = comparison.checks.get(EXISTING_CHECKS)
-    new_level = comparison.change == "broke" or (existing and existing.fixed) or not history.series
+    new_level = not history.series or comparison.change == "broke" or (existing and existing.fixed)
     return CaseHistory(
         suite=case.suite,
         id=case.id,
@@ -178,12 +179,25 @@ def _extend_series(history: CaseHistory, scores: Mapping[tuple[str, str], float]
     old = {(series.metric, series.scorer): series for series in history.series}
     extended = []
     for metric, scorer in {**old, **scores}:
-        series = old.get((metric, scorer)) or Series(metric=metric, scorer=scorer, values=[])
+        series = old.get((metric, scorer), _no_series())
         values = [*series.values, scores.get((metric, scorer))][-MAX_RUNS:]
-        if any(value is not None for value in values):
+        if values.count(None) < len(values):
             weights = [*series.weights, tries][-MAX_RUNS:] if series.weights or tries > 1 else []
-            extended.append(series.model_copy(update={"values": values, "weights": weights}))
+            extended.append(
+                Series(
+                    metric=metric,
+                    scorer=scorer,
+                    values=values,
+                    weights=weights,
+                    before_slide=series.before_slide,
+                )
+            )
     return extended
+
+
+@cache
+def _no_series() -> Series:
+    return Series(metric="", values=[])
 
 
 def _has_new_scorer(history: CaseHistory, scores: Collection[tuple[str, str]]) -> bool:

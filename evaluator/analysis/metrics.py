@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from statistics import fmean
 from typing import Self
 
@@ -84,9 +85,12 @@ def shown_status(result: CaseEnd | Step) -> str:
 
 def count_attempts(tries: Iterable[Try]) -> Tally:
     """How many attempts got an answer, and how many errored. Each retry is an attempt of its own."""
-    asked = [attempt for attempt in tries if attempt.status != "skipped" and not attempt.unasked]
-    answered = sum(attempt.answered for attempt in asked)
-    return Tally(answered, len(asked) - answered + sum(attempt.retried_errors for attempt in asked))
+    answers = errors = 0
+    for attempt in tries:
+        if attempt.status != "skipped" and not attempt.unasked:
+            answered = attempt.answered
+            answers, errors = answers + answered, errors + (not answered) + attempt.retried_errors
+    return Tally(answers, errors)
 
 
 def group_by(cases: Iterable[CaseEnd], names: Callable[[CaseEnd], Iterable[str]]) -> list[Group]:
@@ -148,13 +152,12 @@ def metric_values(name: str, tries: Iterable[Try]) -> dict[str, list[float]]:
     """
     tries = [attempt for attempt in tries if attempt.status != "skipped"]
     if name == PASS_RATE:
-        return {"": [sum(attempt.status == "passed" for attempt in tries) / len(tries)]} if tries else {}
+        return {"": [[attempt.status for attempt in tries].count("passed") / len(tries)]} if tries else {}
     if name == ERROR_RATE:
         answers, errors = count_attempts(tries)
         return {"": [0.0] * answers + [1.0] * errors} if answers or errors else {}
     if name in TIMES:
-        turns = (turn for attempt in tries for turn in attempt.turns)
-        times = [turn.latency_ms / 1000 for turn in turns if turn.latency_ms is not None]
+        times = [turn.latency_ms / 1000 for own in tries for turn in own.turns if turn.latency_ms is not None]
         return {"": times} if times else {}
     scores = defaultdict(list)
     for attempt in tries:
@@ -202,7 +205,7 @@ def _add_change(
 
 
 def _flatten(by_scorer: dict[str, list[float]]) -> list[float]:
-    return [value for values in by_scorer.values() for value in values]
+    return [*chain.from_iterable(by_scorer.values())]
 
 
 def _should_have_value(name: str, case: CaseEnd) -> bool:

@@ -63,7 +63,7 @@ def family(name: str) -> str:
 
 
 def lookup(name: str) -> Check | None:
-    return CHECKS.get(family(name))
+    return CHECKS.get(name) or CHECKS.get(family(name))
 
 
 def expectations(checks: Mapping[str, Any], skipped: Collection[str] = ()) -> tuple[Expectation, ...]:

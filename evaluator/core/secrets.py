@@ -95,6 +95,10 @@ class Redactor:
     def secrets(self) -> frozenset[str]:
         return frozenset(self._known)
 
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._known)
+
     def __call__(self, text: str) -> str:
         return _masked(text, self.spans(text)) if self._known else text
 

@@ -4,10 +4,13 @@ The readers hand over every scalar as the text that was typed. The type of the f
 it means, so `no`, `1.10` and `010` stay as they are wherever text is expected.
 """
 
+import ast
+import inspect
 import json
 import math
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar
 
 from pydantic import (
@@ -36,7 +39,7 @@ class UnquotedScalar(str):
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
     # Required keys that the loader may fill in, and that an editor therefore should not demand.
     defaulted: ClassVar[tuple[str, ...]] = ()
 
@@ -54,9 +57,35 @@ class Settings(BaseModel):
     @classmethod
     def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         schema = handler(core)
-        if required := handler.resolve_ref_schema(schema).get("required"):
+        own = handler.resolve_ref_schema(schema)
+        if required := own.get("required"):
             required[:] = [key for key in required if key not in cls.defaulted]
+        for name, field in cls.model_fields.items():
+            if text := cls.description_of(name):
+                own["properties"][field.alias or name]["description"] = text
         return schema
+
+    @classmethod
+    def description_of(cls, name: str) -> str | None:
+        """The text under a field. If pydantic read these, every command would start 0.1 s later."""
+        owner = next(kind for kind in cls.__mro__ if name in inspect.get_annotations(kind))
+        return cls.model_fields[name].description or _docstrings(inspect.getmodule(owner)).get(
+            (owner.__name__, name)
+        )
+
+
+@cache
+def _docstrings(module: Any) -> dict[tuple[str, str], str]:
+    """By class and field."""
+    found = {}
+    for kind in (
+        node for node in ast.parse(inspect.getsource(module)).body if isinstance(node, ast.ClassDef)
+    ):
+        for pair in pairwise(kind.body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[kind.name, name] = inspect.cleandoc(text)
+    return found
 
 
 @cache

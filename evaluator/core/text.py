@@ -11,6 +11,7 @@ _ANSI = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 # What XML forbids, what terminals obey, and the overrides that reorder the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef\ufffe\uffff]")
 _CI_COMMAND = re.compile(r"^\s*+:(?=:)|##(?=\w{0,20}\[)|\[\[(?=[A-Z]{1,20}\|)|(?<=travis)(?=_\w{4}:)")
+_SORTED_JSON = json.JSONEncoder(sort_keys=True, default=str, check_circular=False)
 
 
 def decoded(data: bytes, charset: str | None = None, errors: str = "replace") -> str:
@@ -20,7 +21,8 @@ def decoded(data: bytes, charset: str | None = None, errors: str = "replace") ->
 
 def escape_ci_commands(text: str) -> str:
     """Without the marks that GitHub, Azure, TeamCity, Jenkins or GitLab obey in a log or in a JUnit file."""
-    return _CI_COMMAND.sub(r"\g<0> ", text)
+    may_have_one = "::" in text or "##" in text or "[[" in text or "travis_" in text
+    return _CI_COMMAND.sub(r"\g<0> ", text) if may_have_one else text
 
 
 def well_formed(text: str) -> str:
@@ -31,7 +33,7 @@ def well_formed(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.replace("\n", "").isprintable():
         return text
     text = _ANSI.sub("", well_formed(text)).replace("\r\n", "\n").replace("\r", "\n")
     return _UNPRINTABLE.sub("\ufffd", text)
@@ -64,5 +66,4 @@ def name_words(name: str) -> list[str]:
 
 def digest(content: object, length: int = 12) -> str:
     """A stable hash of JSON-like content."""
-    encoded = json.dumps(content, sort_keys=True, default=str).encode()
-    return hashlib.sha256(encoded).hexdigest()[:length]
+    return hashlib.sha256(_SORTED_JSON.encode(content).encode()).hexdigest()[:length]

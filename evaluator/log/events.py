@@ -110,10 +110,13 @@ class Turn(Record):
 
     @reply.setter
     def reply(self, reply: Reply) -> None:
-        self.answer, self.latency_ms, self.masked = reply.text, milliseconds(reply.latency), False
-        self.first_text_ms = None if reply.first_text is None else milliseconds(reply.first_text)
-        for name in _REPLY_PARTS:
-            setattr(self, name, _as(list, getattr(reply, name)))
+        vars(self).update(
+            {name: _as(list, getattr(reply, name)) for name in _REPLY_PARTS},
+            answer=reply.text,
+            masked=False,
+            latency_ms=milliseconds(reply.latency),
+            first_text_ms=None if reply.first_text is None else milliseconds(reply.first_text),
+        )
 
 
 # A field of `Reply` is logged and replayed if `Turn` has one of the same name.
@@ -121,7 +124,7 @@ _REPLY_PARTS = [part.name for part in fields(Reply) if part.name in Turn.model_f
 
 
 def _as(sequence: type, value: object) -> object:
-    return sequence(value) if isinstance(value, list | tuple) else value
+    return sequence(value) if isinstance(value, (list, tuple)) else value
 
 
 class Fault(Record):
@@ -292,7 +295,7 @@ class CaseEnd(Try):
         """The first try and the repeats."""
         same = self.first_status in (None, self.status)
         first = self if same else self.model_copy(update={"status": self.first_status})
-        return [first, *(extra for extra in self.tries if extra.kind == "repeat")]
+        return [first, *(extra for extra in self.tries if extra.kind == "repeat")] if self.tries else [first]
 
     @property
     def all_tries(self) -> list[Try]:

@@ -1,7 +1,7 @@
 """Writing `results.jsonl`. Secrets are masked here, and every report is made from what is written."""
 
-import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 
 from evaluator.core.cases import Record
 from evaluator.core.files import write_atomically
-from evaluator.core.secrets import MASK, Redactor
+from evaluator.core.secrets import MASK, MAX_MESSAGE, Redactor
 from evaluator.log.events import (
     CachedScore,
     CaseEnd,
@@ -26,8 +26,6 @@ from evaluator.log.long_cases import LongCaseStore
 
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = re.compile("\x85|\u2028|\u2029".encode())
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 Event = TypeVar("Event", bound=Record)
 
@@ -61,7 +59,7 @@ class LogWriter:
         return Run(self.start, cases, end, load_full=self._store.load_full)
 
     def add(self, case: CaseEnd) -> CaseEnd:
-        line = _line(self.masked(case))
+        line = self._masked_line(case)
         self._append(line)
         return self._keep(line)
 
@@ -104,6 +102,13 @@ class LogWriter:
             for given, logged in zip(_turns(event), _turns(masked), strict=True):
                 logged.masked = logged.masked or _masks(logged) != _masks(given)
         return masked
+
+    def _masked_line(self, case: CaseEnd) -> bytes:
+        """Without secrets, masking only shortens a long message, and mends what UTF-8 cannot hold."""
+        with suppress(ValueError):
+            if not self.redact.has_secrets and len(line := _line(case)) <= MAX_MESSAGE:
+                return line
+        return _line(self.masked(case))
 
     def _keep(self, line: bytes) -> CaseEnd:
         case = CaseEnd.model_validate_json(line)
@@ -148,7 +153,8 @@ def masked_run(run: Run, redact: Redactor) -> Run:
 
 
 def _line(event: Record) -> bytes:
-    line = _ENCODER.encode(event.model_dump(mode="json")).encode()
+    # With an indent, pydantic writes a space after each colon, as the log has always had.
+    line = event.__pydantic_serializer__.to_json(event, indent=0).replace(b",\n", b", ").replace(b"\n", b"")
     if not line.isascii():
         line = _LINE_BREAKS.sub(lambda mark: rb"\u%04x" % ord(mark[0].decode()), line)
     return line + b"\n"

@@ -14,9 +14,11 @@ from evaluator.reports.plain_text import case_text
 from evaluator.reports.transcript import failure_reasons
 from evaluator.reports.wording import headline
 
+BATCH = 16
+
 
 def render_junit(analysis: Analysis) -> Iterator[str]:
-    """Case by case, so that no more than one answer is in memory."""
+    """A few cases at a time, so that few answers are in memory."""
     run, limit = analysis.run, answer_limit(analysis.run)
     verdict = _verdict_test(analysis)
     extra = ["errored" if verdict.is_error() else "failed"] if verdict else []
@@ -30,15 +32,14 @@ def render_junit(analysis: Analysis) -> Iterator[str]:
         )
         properties = {"target": printable(info.target), "skip_checks": ", ".join(info.skip_checks)}
         properties |= {"replay": "true"} if run.start.replay else {}
-        yield from _children(
-            TestSuite("", properties={key: text for key, text in properties.items() if text})
-        )
-        for case in cases:
-            yield from _children(TestSuite("", [_test_case(run.load_full(case), limit)]))
+        yield _children(TestSuite("", properties={key: text for key, text in properties.items() if text}))
+        for first in range(0, len(cases), BATCH):
+            tests = [_test_case(run.load_full(case), limit) for case in cases[first : first + BATCH]]
+            yield _children(TestSuite("", tests))
         yield "</testsuite>\n"
     if verdict:
         yield _start_tag("testsuite", "chatbot-evaluator", extra, 0)
-        yield from _children(TestSuite("", [verdict]))
+        yield _children(TestSuite("", [verdict]))
         yield "</testsuite>\n"
     yield "</testsuites>\n"
 
@@ -59,10 +60,11 @@ def _start_tag(tag: str, name: str, statuses: Sequence[str], milliseconds: float
     )
 
 
-def _children(suite: TestSuite) -> Iterator[str]:
-    for element in suite.build_xml_doc():
-        ElementTree.indent(element, level=1)
-        yield escape_ci_commands(f"  {ElementTree.tostring(element, 'unicode')}\n")
+def _children(suite: TestSuite) -> str:
+    element = suite.build_xml_doc()
+    ElementTree.indent(element)
+    lines = ElementTree.tostring(element, "unicode").partition("\n")[2]
+    return escape_ci_commands(lines.removesuffix("</testsuite>"))
 
 
 def _verdict_test(analysis: Analysis) -> TestCase | None:

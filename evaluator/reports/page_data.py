@@ -124,8 +124,11 @@ def _values(attempt: Try) -> dict[str, tuple[float, str]]:
 
 
 def _labels(case: CaseEnd, attempt: Try) -> list[Data]:
-    labels = () if predates_labels(case) or not attempt.answered else open_labels(case, attempt)
-    return [label.model_dump(mode="json", exclude_defaults=True) for _, label in labels]
+    if not (attempt.answered and any(is_scored(check.name) for check in attempt.checks)) or predates_labels(
+        case
+    ):
+        return []
+    return [label.model_dump(mode="json", exclude_defaults=True) for _, label in open_labels(case, attempt)]
 
 
 def _tries(case: CaseEnd, old: CaseEnd | None, lead: int, limit: int) -> Iterator[Data]:

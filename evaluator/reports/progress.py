@@ -47,7 +47,7 @@ class _Lines(Progress):
     def __init__(self, console: Console, cases: int, scores: int, *, with_turns: bool) -> None:
         self._console, self._cases, self._with_turns = console, cases, with_turns
         self._left = {"asking": cases, "scoring": scores}
-        self._ended = 0
+        self._ended, self._is_terminal = 0, console.is_terminal
 
     def advance(self, stage: Stage) -> None:
         self._left[stage] -= 1
@@ -63,10 +63,11 @@ class _Lines(Progress):
         position = f"[{self._ended:>{len(str(self._cases))}}/{self._cases}]"
         status = f"{shown_status(case):<7}"
         rest = f"{escape_for_terminal(case.heading, 150)} ({duration_text(case.duration_ms)})"
-        if console.is_terminal:
+        if self._is_terminal:
             console.print(Text.assemble(f"{position} ", (status, status_style(case.status)), f" {rest}"))
         else:  # Rendering through rich would cost more than a fast case does.
-            print(position, status, rest, file=console.file, flush=True)
+            console.file.write(f"{position} {status} {rest}\n")
+            console.file.flush()
         for turn in case.turns if self._with_turns else ():
             console.print(f"  Asked  {escape_for_terminal(turn.question, 1000)}")
             console.print(f"  Answer {escape_for_terminal(turn.answer, 1000)}")

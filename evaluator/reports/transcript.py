@@ -20,6 +20,9 @@ _PASSAGE_LABELS = {
 }
 
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
 def transcript(
     attempt: Try, baseline: Try | None = None, *, turns: slice = slice(None), expected: bool = False
 ) -> Iterator[Line]:
@@ -50,8 +53,20 @@ def exchange(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
 
 
 def _reply_details(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
+    for reference in turn.reference:
+        yield Line("Reference", reference, "quote")
+    if turn.tool_calls or turn.sources or turn.links or turn.follow_ups or (earlier and earlier.sources):
+        yield from _lists(turn, earlier)
+    times = {"first text after": turn.first_text_ms, "answered in": turn.latency_ms}
+    if parts := [f"{words} {duration_text(time)}" for words, time in times.items() if time is not None]:
+        yield Line("Time", ", ".join(parts), "aside")
+    tokens = {"in": turn.input_tokens, "out": turn.output_tokens}
+    if parts := [f"{count:,} {way}" for way, count in tokens.items() if count is not None]:
+        yield Line("Tokens", ", ".join(parts), "aside")
+
+
+def _lists(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
     now, before = ([*filter(None, map(source_name, own.sources))] for own in (turn, earlier or turn))
-    yield from (Line("Reference", reference, "quote") for reference in turn.reference)
     lists = {
         "Tools": [*map(call_text, turn.tool_calls)],
         "Sources": [one_line(source_label(source), MAX_SOURCE_LENGTH) for source in turn.sources],
@@ -63,19 +78,12 @@ def _reply_details(turn: Turn, earlier: Turn | None) -> Iterator[Line]:
         "Follow-ups": turn.follow_ups,
     }
     yield from (Line(label, "\n".join(items), "list") for label, items in lists.items() if items)
-    times = {"first text after": turn.first_text_ms, "answered in": turn.latency_ms}
-    tokens = {"in": turn.input_tokens, "out": turn.output_tokens}
-    figures = {
-        "Time": [f"{words} {duration_text(time)}" for words, time in times.items() if time is not None],
-        "Tokens": [f"{count:,} {way}" for way, count in tokens.items() if count is not None],
-    }
-    yield from (Line(label, ", ".join(parts), "aside") for label, parts in figures.items() if parts)
 
 
 def _check_line(check: CheckResult, expected: bool) -> Line:
     details = [*map(claim_line, check.claims)]
     if expected:
-        argument = json.dumps(check.expected, ensure_ascii=False)
+        argument = _as_json(check.expected)
         score = "none" if check.score is None else f"{check.score:g}"
         details = [Line("Expected", argument, "aside"), Line("Score", score, "aside"), *details]
     return Line(toned(check.status), check_text(check), "result", details)
@@ -121,7 +129,7 @@ def call_text(call: ToolCall) -> str:
     given = call.arguments
     if not isinstance(given, dict):
         return call.name if given is None else f"{call.name}({given})"
-    arguments = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given.items())
+    arguments = ", ".join(f"{key}={_as_json(value)}" for key, value in given.items())
     return f"{call.name}({arguments})"
 
 

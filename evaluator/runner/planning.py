@@ -1,5 +1,6 @@
 """From a spec to the cases that will run. Bad input is refused here, before any request is sent."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,8 @@ from evaluator.targets.base import TargetConfig
 from evaluator.targets.config import BUILT_IN_FIELDS
 
 MAX_PLACES = 10
+# behave's objects refer to each other, so only a collection frees their 3 kB for each scenario.
+MANY_SCENARIOS = 2000
 
 
 def make_plan(source: SpecFile, selection: Selection, **overrides: int | None) -> Plan:
@@ -169,6 +172,8 @@ def read_cases(source: SpecFile, index: int, files: list[Path]) -> Suite:
     rules = suite_rules(spec, frozenset(name for section in sections for name in bounds(section)))
     if spec.gherkin:
         suite = _gherkin_suite(source, index, files, rules)
+        if len(suite.cases) > MANY_SCENARIOS:
+            gc.collect()
     else:
         suite = Suite(load_cases(files, spec, rules, placeholders - BUILT_IN_FIELDS))
     if spec.fields:

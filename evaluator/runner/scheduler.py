@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import time
-from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, ExitStack
 from itertools import groupby
@@ -266,10 +265,9 @@ class Scheduler:
 
 def _majority(statuses: list[Status]) -> Status:
     """Passed if most tries passed; errored if the errors leave that open."""
-    count = Counter(statuses)
-    half = (len(statuses) - count["skipped"]) / 2
+    half, passed = (len(statuses) - statuses.count("skipped")) / 2, statuses.count("passed")
     if not half:
         return "skipped"
-    if count["passed"] > half:
+    if passed > half:
         return "passed"
-    return "errored" if count["passed"] + count["errored"] > half else "failed"
+    return "errored" if passed + statuses.count("errored") > half else "failed"

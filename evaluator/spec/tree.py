@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from evaluator.core.errors import InputError, Place, Problem
+from evaluator.core.settings import Settings
 
 MAX_DEPTH = 50
 
@@ -115,6 +116,9 @@ def _purpose(model: type[BaseModel], detail: ErrorDetails) -> str:
     description = None
     for key in detail["loc"]:
         if isinstance(key, str) and key in getattr(kind, "model_fields", ()):
-            annotation, description = kind.model_fields[key].annotation, kind.model_fields[key].description
+            annotation, description = (
+                kind.model_fields[key].annotation,
+                kind.description_of(key) if issubclass(kind, Settings) else None,
+            )
             kind = getattr(annotation, "__args__", [annotation])[0]
     return f" {description}" if description else ""

@@ -225,12 +225,7 @@ class StepBuilder:
             return None
         if not verify.references and self._covers_reference(check.check):
             self._unread_line = None
-        return replace(
-            verify,
-            expectation=check,
-            references=verify.references or self._references,
-            context=self._context.passages,
-        )
+        return Verify(check, verify.references or self._references, self._context.passages)
 
     def _covers_reference(self, check: str) -> bool:
         """Another check that reads the reference will do, unless a threshold needs correctness scores."""

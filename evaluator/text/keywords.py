@@ -55,17 +55,23 @@ def mentioned(keywords: list[str], reply: Reply, *, anywhere: bool = False) -> l
     visible = "\n".join([visible_text(reply.text), *reply.links])
 
     def occurs(keyword: str) -> bool:
-        has_price = bool(_PRICE.search(fold_lines(keyword)))
-        wanted = _comparable(keyword, has_price)
+        wanted, has_price, is_markup = _prepared(keyword)
         if not wanted:  # Nothing but emphasis, such as **.
             return keyword in reply.text
         if _UNFINISHED_NUMBER.search(keyword) and re.search(rf"(?<![0-9.]){re.escape(keyword)}", reply.text):
             return True
-        is_markup = visible_text(keyword) != keyword or _ADDRESS_OR_TAG.search(keyword.lower())
         forms = [visible, reply.text] if anywhere or is_markup else [visible]
         return any(_is_in(wanted, _comparable(form, has_price)) for form in forms)
 
     return list(filter(occurs, keywords))
+
+
+@lru_cache(maxsize=1024)
+def _prepared(keyword: str) -> tuple[str, bool, bool]:
+    """Its form for comparing, whether it holds a price, and whether it is markup or an address."""
+    has_price = bool(_PRICE.search(fold_lines(keyword)))
+    is_markup = visible_text(keyword) != keyword or bool(_ADDRESS_OR_TAG.search(keyword.lower()))
+    return _comparable(keyword, has_price), has_price, is_markup
 
 
 def _is_in(keyword: str, text: str) -> bool:

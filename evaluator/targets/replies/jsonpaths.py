@@ -2,8 +2,9 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
@@ -34,6 +35,9 @@ USUAL_NAMES = {
     "input_tokens": ("input_tokens", "prompt_tokens"),
     "output_tokens": ("output_tokens", "completion_tokens"),
 }
+
+# Most paths only name keys and positions. Following those here is ten times as quick.
+_PLAIN_PATH = re.compile(r"\$(?:\.[A-Za-z_]\w*|\[(?:0|[1-9]\d{0,8})\])*", re.ASCII)
 
 _MAX_KEYS, _MAX_DEPTH, _MAX_PATHS = 12, 6, 500
 
@@ -76,6 +80,8 @@ def storable(value: Any, depth: int = 0) -> Any:
 
 @cache
 def _finder(path: str) -> Callable[[Any], list[Any]]:
+    if _PLAIN_PATH.fullmatch(path):
+        return partial(_follow, [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path)])
     import jsonpath_rfc9535 as jsonpath
 
     try:
@@ -95,6 +101,17 @@ def _finder(path: str) -> Callable[[Any], list[Any]]:
         return list(found)
 
     return find
+
+
+def _follow(steps: list[str | int], value: Any) -> list[Any]:
+    for step in steps:
+        if not isinstance(value, dict if isinstance(step, str) else list):
+            return []
+        try:
+            value = value[step]  # type: ignore[index]
+        except LookupError:
+            return []
+    return [value]
 
 
 def validate_path(path: str) -> str:
