@@ -15,7 +15,7 @@ from evaluator import __version__
 from evaluator.analysis.history import usual_facts
 from evaluator.analysis.reruns import RerunPlanner
 from evaluator.analysis.summary import Analysis, Baseline, analyse
-from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.checks.library import learns
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import content_hash, display_path, read_bytes
 from evaluator.core.process import git_output, skip_collection_at_exit
@@ -164,6 +164,7 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
 
                     scheduler.ask(part, on_case, shown.advance)
                 _ask_again(scheduler, log, baseline, host)
+            plan.drop_cases()
             return _finish(log, scheduler.run_end(), folder, baseline, plan)
 
 
@@ -247,7 +248,7 @@ def _plan(options: RunOptions, host: Host, replayed: Run | None, earlier: Baseli
 def _with_usual_facts(plan: Plan, start: RunStart, earlier: Run | None) -> Plan:
     """Users' own steps may run `same_facts` without declaring it."""
     if not earlier or not any(
-        SAME_FACTS.name in own.checks or own.suite.may_add_checks for own in plan.suites
+        any(map(learns, own.checks)) or own.suite.may_add_checks for own in plan.suites
     ):
         return plan
     cases = [

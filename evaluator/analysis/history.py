@@ -10,8 +10,7 @@ from evaluator.analysis.metrics import Metric, count_attempts, measure, metric_v
 from evaluator.analysis.pairing import outcomes, pair_cases
 from evaluator.analysis.rules import GateSettings
 from evaluator.analysis.stats import tally
-from evaluator.checks.library import is_scored
-from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.checks.library import is_scored, learns
 from evaluator.core.cases import Usual
 from evaluator.core.metrics import ERROR_RATE, LATENCIES, LATENCY, PASS_RATE
 from evaluator.log.events import (
@@ -100,10 +99,9 @@ def extend_history(
     )
     extended = [_extend_case(comparison, has_baseline=history is not None) for comparison in comparisons]
     for comparison, own in zip(comparisons, extended, strict=True):
-        if SAME_FACTS.name in {
-            *comparison.case.planned_checks,
-            *(check.name for check in comparison.case.checks),
-        }:
+        if any(
+            map(learns, {*comparison.case.planned_checks, *(check.name for check in comparison.case.checks)})
+        ):
             facts = known_facts(comparison, run)
             # What a break has changed must not become usual.
             is_broken = any(check.broken for check in _same_facts_histories(comparison.case, own))
@@ -135,7 +133,7 @@ def usual_facts(planned: Run, baseline: Run) -> dict[CaseKey, dict[int, Usual]]:
 
 
 def _same_facts_histories(case: CaseEnd, history: CaseHistory) -> list[CheckHistory]:
-    keys = {own.key for own in outcomes(case) if own.check and own.check.name == SAME_FACTS.name}
+    keys = {own.key for own in outcomes(case) if own.check and learns(own.check.name)}
     return [check for key, check in (history.checks or {}).items() if key in keys]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from evaluator.analysis.rules import HISTORY_TRIES, USUAL_TRIES
 from evaluator.checks.facts import MAX_OF_A_KIND, Said
-from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.checks.library import learns
 from evaluator.core.cases import Fact, Reply
 from evaluator.core.secrets import MASK
 from evaluator.log.events import AcceptedChange, CaseEnd, SeenFact
@@ -42,7 +42,7 @@ def learn(facts: Sequence[SeenFact], case: CaseEnd) -> list[SeenFact]:
     for attempt in case.all_tries:
         for number, turn in enumerate(attempt.turns):
             for check in turn.checks:
-                if check.name == SAME_FACTS.name and check.status != "errored":
+                if learns(check.name) and check.status != "errored":
                     turns.setdefault(number, []).append(
                         (Said(turn.question, turn.reply), check.status != "failed")
                     )

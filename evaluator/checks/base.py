@@ -159,6 +159,8 @@ class Check:
     forbids: bool = False
     # Whether every item of its list must hold.
     requires_all: bool = False
+    # Whether it learns what to expect from the baseline's answers. Models may then read them too.
+    learns: bool = False
     # Whether it wants the answer to be JSON, so that such an answer is no sign of a wrong reply path.
     expects_json: bool = False
     # Whether its column holds yes or no (also as x, 1 or 0), and not a pass mark.

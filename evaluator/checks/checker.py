@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from evaluator.checks import custom
 from evaluator.checks.base import Check, Finding, PassCriterion, Rule, Sample, ScoredCheck
 from evaluator.checks.inference.engine import LocalConfig
-from evaluator.checks.library import CHECKS, family, requirements
+from evaluator.checks.library import CHECKS, family, learns, requirements
 from evaluator.checks.local_scorer import LanguageError, LocalScorer
 from evaluator.checks.routing import PAGE, Routing, describe_needs, runs_on_page
 from evaluator.checks.rule_runner import RuleRunner
@@ -64,7 +64,7 @@ class Checker:
                 check.prepare()
         if "local" in scorers:
             self._local.prepare()
-        if "judge" in scorers or ((SAME_FACTS.name, "rule") in wanted and self._can_judge):
+        if "judge" in scorers or (any(learns(name) for name, _ in wanted) and self._can_judge):
             _ = self._judge
 
     def leave_a_core(self, bot_is_timed: bool) -> None:
@@ -83,8 +83,9 @@ class Checker:
             if page and check.on_page and runs_on_page(expectation, page.evidence):
                 result.scorer = PAGE
                 _record(result, check, await check.on_page(page, expectation.value))
-            elif check is SAME_FACTS:
+            elif check.learns:
                 await self._same_facts(result, expectation, sample, skip_cache)
+                self.on_score()
             elif isinstance(check, Rule):
                 no_text = _fail_without_text(sample.reply) if check.reads_text else None
                 finding = no_text or await self._rules.run(check, sample, expectation.value)
@@ -131,7 +132,7 @@ class Checker:
         self, result: CheckResult, expectation: Expectation, sample: Sample, skip_cache: bool
     ) -> None:
         """Rules compare the facts. A judge, or else the local models, look for contradictions."""
-        has_local = not self._can_judge and not missing_extra("local")
+        has_local = not self._can_judge and self._has_local_models
         result.scorer = (
             self._judge.name if self._can_judge else self._local.name(result.name) if has_local else "rule"
         )
@@ -195,6 +196,10 @@ class Checker:
         if check.text_is_reference and result.status == "failed":
             missing = f"The answer does not state {quoted(sample.references[0])}"
             result.reason = result.reason if missing in result.reason else f"{missing}. {result.reason}"
+
+    @cached_property
+    def _has_local_models(self) -> bool:
+        return not missing_extra("local")
 
     @cached_property
     def _can_judge(self) -> bool:

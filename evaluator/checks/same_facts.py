@@ -105,6 +105,7 @@ SAME_FACTS = Rule(
     argument=Annotated[bool | None, BeforeValidator(_parse), accepts("boolean", "string")],
     phrases=(Phrase("the response should keep the same facts", fixed=True),),
     test=_test,
+    learns=True,
     is_heavy=True,
     reads_text=False,
     is_yes_or_no=True,

@@ -24,6 +24,8 @@ Status = Literal["passed", "failed", "errored", "skipped"]
 ClaimStatus = Literal["supported", "unsupported", "contradicted"]
 RegressionMode = Literal["fail", "warn", "off"]
 CaseKey = tuple[str, str]
+# What a run waits for: the bot's answers, and then their scores.
+Stage = Literal["asking", "scoring"]
 # Why the gate has a case asked again: to confirm a change, or to give it a history.
 ExtraTryKind = Literal["confirm", "warm_up"]
 # Passes and failures.
@@ -268,6 +270,10 @@ class CaseEnd(Try):
     @property
     def left_out(self) -> bool:
         return self.status == "skipped" and not self.learning
+
+    @property
+    def why_skipped(self) -> str:
+        return "learning the usual facts" if self.learning else self.skip_reason or "skipped on request"
 
     @property
     def key(self) -> CaseKey:

@@ -89,9 +89,7 @@ class SpecTests:
     def _check_case(self, key: CaseKey) -> None:
         case = self._cases[key]
         if case.status == "skipped":
-            pytest.skip(
-                "learning the usual facts" if case.learning else case.skip_reason or "skipped on request"
-            )
+            pytest.skip(case.why_skipped)
         if case.status == "failed" and case.known_failure:
             pytest.xfail(case.known_failure)
         if case.status != "passed" or case.fails_as_critical:

@@ -13,7 +13,7 @@ from evaluator.text.changes import Piece
 Format = Literal["console", "comment", "pdf", "page"]
 ALL_FORMATS: frozenset[Format] = frozenset(get_args(Format))
 
-MAX_PDF_ENTRIES = 25
+MAX_PDF_ENTRIES, MAX_PDF_ROWS = 25, 40
 
 Tone = Literal["plain", "good", "bad", "warn", "quiet"]
 Toned = tuple[str, Tone]

@@ -93,8 +93,6 @@ def _test_case(case: CaseEnd, limit: int) -> TestCase:
         test.add_failure_info(message, detail, kind)
     elif case.status == "errored":
         test.add_error_info(message, detail, kind)
-    elif case.learning:
-        test.add_skipped_info("learning the usual facts")
     elif case.status == "skipped":
-        test.add_skipped_info(one_line(case.skip_reason or "skipped on request"))
+        test.add_skipped_info(one_line(case.why_skipped))
     return test

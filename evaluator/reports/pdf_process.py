@@ -6,15 +6,15 @@ import pickle
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from evaluator.core.process import may_fork
 from evaluator.log.events import Branding
-from evaluator.reports.blocks import MAX_PDF_ENTRIES, Block, Document, Entries
+from evaluator.reports.blocks import MAX_PDF_ENTRIES, MAX_PDF_ROWS, Block, Document, Entries, Table
 
 # fpdf2 imports these if they are installed, for features that the report does not use.
 _NOT_NEEDED = ("numpy", "cryptography")
@@ -92,14 +92,20 @@ def _serve(parent: socket.socket) -> NoReturn:
 
 
 def _with_entries_built(document: Document) -> Document:
-    """An entry is built from the run, which only this process has. Those past the limit are only counted."""
+    """An entry is built from the run, which only this process has. Rows past the limit are only counted."""
+
+    def padded(shown: Sequence[Any], length: int) -> list[Any]:
+        return [*shown, *[None] * (length - len(shown))]
 
     def built(block: Block) -> Block:
-        if not isinstance(block, Entries):
-            return block
-        shown = [*map(block.build, block.rows[: block.limit or MAX_PDF_ENTRIES])]
-        rows = [*shown, *[None] * (len(block.rows) - len(shown))]
-        return Entries(rows, limit=block.limit, pages=block.pages, noun=block.noun)
+        if isinstance(block, Table):
+            return block._replace(rows=padded(block.rows[: block.limit or MAX_PDF_ROWS], len(block.rows)))
+        if isinstance(block, Entries):
+            shown = [*map(block.build, block.rows[: block.limit or MAX_PDF_ENTRIES])]
+            return Entries(
+                padded(shown, len(block.rows)), limit=block.limit, pages=block.pages, noun=block.noun
+            )
+        return block
 
     sections = [own._replace(blocks=[*map(built, own.blocks)]) for own in document.sections_for("pdf")]
     return replace(document, sections=sections)

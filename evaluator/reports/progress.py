@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from typing import Literal, Self
+from typing import Self
 
 from rich.console import Console
 from rich.text import Text
@@ -11,10 +11,8 @@ from evaluator.analysis.formatting import duration_text
 from evaluator.analysis.metrics import shown_status
 from evaluator.core.process import log_level
 from evaluator.core.text import plural
-from evaluator.log.events import CaseEnd
+from evaluator.log.events import CaseEnd, Stage
 from evaluator.reports.console import escape_for_terminal, status_style
-
-Stage = Literal["asking", "scoring"]
 
 
 class Progress:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evaluator.checks.library import is_scored
+from evaluator.checks.library import may_need_a_model
 from evaluator.checks.routing import runs_on_page
-from evaluator.checks.same_facts import SAME_FACTS
 from evaluator.core.cases import Case, Expectation, PlannedCheck, Usual
 from evaluator.core.text import digest
 from evaluator.log.events import Branding, CaseEnd, CaseKey, Shard, SuiteInfo, Threshold
@@ -57,7 +56,7 @@ class SuitePlan:
 
     @property
     def may_wait_for_scores(self) -> bool:
-        return any(is_scored(name) or name == SAME_FACTS.name for name in self.checks)
+        return any(map(may_need_a_model, self.checks))
 
     @property
     def runs_alone(self) -> bool:
@@ -90,7 +89,7 @@ class Plan:
     @property
     def scores(self) -> int:
         """How many scores the first tries and the repeats need."""
-        scored = (is_scored(own.check) for suite in self.suites for own in suite.for_scorers)
+        scored = (may_need_a_model(own.check) for suite in self.suites for own in suite.for_scorers)
         return sum(scored) * self.settings.repeat
 
     @property
@@ -129,6 +128,13 @@ class Plan:
     def without(self, finished: Iterable[CaseEnd]) -> "Plan":
         positions = {case.order for case in finished}
         return self.select(lambda suite, case: self.order[suite, case.id] not in positions)
+
+    def drop_cases(self) -> None:
+        """Once they have been asked, so that the analysis can use their memory."""
+        self.order.clear()
+        for suite in self.suites:
+            suite.cases.clear()
+            suite.suite.cases.clear()
 
     def sharded(self, shard: Shard) -> "Plan":
         part = self.select(lambda suite, case: in_shard(shard, suite, case))

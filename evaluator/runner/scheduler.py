@@ -6,12 +6,12 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, ExitStack
 from itertools import groupby
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
-from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, RerunRequest, RunEnd, Status, Try
+from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, RerunRequest, RunEnd, Stage, Status, Try
 from evaluator.log.score_cache import ScoreCache
 from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan import Plan, SuitePlan
@@ -30,7 +30,7 @@ OnCase = Callable[[CaseEnd, FailureArtifacts | None], None]
 # Receives an extra try with its case's key in the log. Returns whether to ask that case again.
 OnTry = Callable[[CaseKey, ExtraTry], bool]
 # Is told of each case that has had its last answer, and of each score.
-OnProgress = Callable[[Literal["asking", "scoring"]], None]
+OnProgress = Callable[[Stage], None]
 _AskCase = Callable[[SuiteContext, Case], Awaitable[None]]
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from evaluator.checks.library import MEASURES, NOT_CONTAINS, arguments, lookup, takes_false
-from evaluator.checks.same_facts import SAME_FACTS
+from evaluator.checks.library import MEASURES, NOT_CONTAINS, arguments, learns, lookup, takes_false
 from evaluator.core.cases import PlannedCheck
 from evaluator.core.errors import InputError, Problem
 from evaluator.core.settings import Settings
@@ -62,11 +61,11 @@ def _case_problems(source: SpecFile, plan: SuitePlan) -> Iterator[Problem]:
         if case.simulated and not routing.has_judge:
             yield Problem(case.place, _NO_SIMULATED_USER)
             continue
-        if case.simulated and any(need.check == SAME_FACTS.name for need in case.needs):
-            remedy = "Give the case `expect: {same_facts: false}`, or write its questions down."
+        for name in {need.check for need in case.needs if learns(need.check) and case.simulated}:
+            remedy = f"Give the case `expect: {{{name}: false}}`, or write its questions down."
             yield Problem(
                 case.place,
-                f"`same_facts` needs the same questions in each try, and a simulated user's vary. {remedy}",
+                f"`{name}` needs the same questions in each try, and a simulated user's vary. {remedy}",
             )
         for need in case.needs:
             if obstacle := routing.obstacle(need.expectation, offered.union(need.evidence)):

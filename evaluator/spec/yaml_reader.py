@@ -15,6 +15,7 @@ from evaluator.core.settings import UnquotedScalar
 from evaluator.core.text import well_formed
 from evaluator.spec.tree import MAX_DEPTH, Map, Seq
 
+YAML = (".yml", ".yaml")
 # Roughly the characters that aliases may add to a file.
 MAX_ALIASED = 50_000_000
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_text, read_verbatim, replace_file
-from evaluator.importers.logs.files import YAML
 from evaluator.importers.logs.messages import normalized, request_of
-from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.spec.yaml_reader import YAML, parse_yaml
 from evaluator.suites.columns import Columns, normalize_key
 from evaluator.suites.fixtures.reader import read_records
 from evaluator.suites.tables.files import TABLES, read_tables, validate_writable, write_table

@@ -106,18 +106,15 @@ def _usual_spellings(counts: Counter[str]) -> dict[str, str]:
     """
     usual: dict[str, str] = {}
     for word in counts:
-        for at in (
-            range(1, len(word)) if MIN_TYPO_LENGTH <= len(word) <= MAX_TYPO_LENGTH and word.isalpha() else ()
-        ):
-            shorter, swapped = (
-                word[:at] + word[at + 1 :],
-                word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :],
-            )
-            for other in (
-                own
-                for own in (shorter, swapped)
-                if own != word and own in counts and len(own) >= MIN_TYPO_LENGTH
-            ):
+        for other in _typos(word):
+            if other != word and other in counts and len(other) >= MIN_TYPO_LENGTH:
                 rare, common = sorted((word, other), key=lambda own: (counts[own], own))
                 usual[rare] = max(usual.get(rare, common), common, key=counts.__getitem__)
     return usual
+
+
+def _typos(word: str) -> Iterator[str]:
+    if MIN_TYPO_LENGTH <= len(word) <= MAX_TYPO_LENGTH and word.isalpha():
+        for at in range(1, len(word)):
+            yield word[:at] + word[at + 1 :]
+            yield word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]

@@ -13,11 +13,9 @@ import webencodings
 from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_text
 from evaluator.importers.logs.found import Found
-from evaluator.spec.yaml_reader import parse_yaml
+from evaluator.spec.yaml_reader import YAML, parse_yaml
 from evaluator.suites.columns import Columns
 from evaluator.suites.tables.files import TABLES, read_tables
-
-YAML = (".yml", ".yaml")
 
 _DECODER = json.JSONDecoder(strict=False)
 # A list of messages is one record.

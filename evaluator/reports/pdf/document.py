@@ -13,6 +13,7 @@ from evaluator.core.text import one_line
 from evaluator.log.events import Branding
 from evaluator.reports.blocks import (
     MAX_PDF_ENTRIES,
+    MAX_PDF_ROWS,
     Cell,
     Charts,
     Column,
@@ -46,7 +47,6 @@ from evaluator.reports.pdf.canvas import (
 )
 from evaluator.reports.pdf.markdown import draw_markdown
 
-MAX_ROWS = 40
 MAX_LIST_ITEMS = 10
 
 # For the styles of line that are cut short where many follow each other: their noun, and the most to draw.
@@ -265,7 +265,7 @@ def _sides(canvas: Canvas, sides: Sequence[tuple[str, str]], width: float, heigh
 def _table(canvas: Canvas, table: Table) -> None:
     """Rows of one line, whose header is repeated on each page."""
     height, titles = _ROW.line + 1.8, [column.title for column in table.columns]
-    for index, row in enumerate(canvas.limited(table.rows, "row", table.limit or MAX_ROWS)):
+    for index, row in enumerate(canvas.limited(table.rows, "row", table.limit or MAX_PDF_ROWS)):
         if not index or canvas.will_page_break(height):
             canvas.require_room((1 + min(3, len(table.rows) - index)) * height)
             _row(canvas, table.columns, titles, replace(SMALL, weight="B"), height)
