@@ -130,7 +130,9 @@ def run(options: RunOptions, host: Host | None = None) -> Outcome:
         replayed = _replayed_run(options)
         failed = stored_baseline(options.failed)
         plan = _plan(options, host, replayed, failed)
-        if not plan.has_users_code:
+        if plan.has_users_code:
+            folder.pdf_process.stop()  # That code may wait for every child of this process.
+        else:
             skip_collection_at_exit()
         start = _run_start(plan, replayed)
         baseline = host.baseline(options, start)

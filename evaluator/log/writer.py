@@ -27,6 +27,9 @@ from evaluator.log.long_cases import LongCaseStore
 # Legal inside a JSON string, but many line readers split at them.
 _LINE_BREAKS = re.compile("\x85|\u2028|\u2029".encode())
 
+# What pydantic writes for half of a surrogate pair in a key. Anywhere else, it raises an error.
+_REPLACED = "\ufffd".encode()
+
 Event = TypeVar("Event", bound=Record)
 
 
@@ -106,7 +109,11 @@ class LogWriter:
     def _masked_line(self, case: CaseEnd) -> bytes:
         """Without secrets, masking only shortens a long message, and mends what UTF-8 cannot hold."""
         with suppress(ValueError):
-            if not self.redact.has_secrets and len(line := _line(case)) <= MAX_MESSAGE:
+            if (
+                not self.redact.has_secrets
+                and len(line := _line(case)) <= MAX_MESSAGE
+                and _REPLACED not in line
+            ):
                 return line
         return _line(self.masked(case))
 

@@ -121,16 +121,16 @@ class OutputFolder:
         self.path = path or unused_path(Path("reports", timestamp()))
         self._lock: BaseFileLock | None = None
         self._prepared = False
-        self._pdf = PdfProcess()
+        self.pdf_process = PdfProcess()
 
     def __enter__(self) -> Self:
-        self._pdf.start()  # Before the lock is taken, which it would otherwise hold too.
+        self.pdf_process.start()  # Before the lock is taken, which it would otherwise hold too.
         if self._named_by_user and self.path.is_dir():
             self._acquire()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pdf.stop()
+        self.pdf_process.stop()
         with suppress(OSError):
             for path in (self.path / name for name in REPORTS if self._lock and not self._prepared):
                 if _is_ours(path):
@@ -239,7 +239,7 @@ class OutputFolder:
         from evaluator.reports.junit import render_junit
 
         screenshots, branding = partial(_read_screenshot, self.path.absolute()), analysis.run.start.branding
-        pdf = self._pdf.draw(run_document(analysis, "pdf"), branding, font, HTML, screenshots)
+        pdf = self.pdf_process.draw(run_document(analysis, "pdf"), branding, font, HTML, screenshots)
         self._write(JUNIT, render_junit(analysis))
         self._write(COMMENT, [render_comment(analysis)])
         self._write(HTML, render_html(analysis, screenshots))

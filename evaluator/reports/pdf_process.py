@@ -82,6 +82,7 @@ def _serve(parent: socket.socket) -> NoReturn:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in range(3):
             os.dup2(nowhere, stream)
+        os.nice(5)  # The bot is being timed, and may run on this machine.
         gc.freeze()  # A collection would copy the memory that is shared with the parent.
         sys.modules.update(dict.fromkeys(_NOT_NEEDED))  # type: ignore[arg-type]
         from evaluator.reports.pdf.document import render_pdf

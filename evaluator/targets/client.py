@@ -38,6 +38,7 @@ _OFF = {"", "off", "false", "no", "none", "0"}
 def tls_context(ca_file: str | None = None) -> ssl.SSLContext:
     """Shared, because building one takes far longer than building a client."""
     context = httpx.create_ssl_context()
+    context.set_alpn_protocols(["http/1.1"])
     if ca_file:
         context.load_verify_locations(ca_file)
     return context

@@ -23,8 +23,11 @@ MAX_HEAD = 100 * 1024
 NEXT_ADDRESS_SECONDS = 0.25
 
 _HEADER_LINES = re.compile(rb"(?:[\w!#$%&'*+.^`|~-]+: [^\0\r\n]*\r\n)*")
+_LENGTH = b"content-length:"
+_CLOSE = re.compile(rb"\nconnection:.*\bclose\b")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
-_REPEATED_LENGTH = re.compile(rb"\n(content-length: *\d+)\r?(?=\n(?:.*\n){0,100}?\1\r?\n)", re.IGNORECASE)
+# Such as 103 Early Hints. The real reply follows.
+_INTERIM = re.compile(rb"HTTP/1\.\d 1(?!01)\d\d\b")
 # `select` fails on a file number over 1023, and Windows has nothing else.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
@@ -40,10 +43,10 @@ class DirectTransport(httpx.AsyncBaseTransport):
         self._idle: dict[_Origin, list[_Connection]] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        message, url = _message(request), request.url
+        (message, asks_to_close), url = _message(request), request.url
         idle = self._idle.setdefault((url.raw_scheme, url.raw_host, url.port), [])
         connection = _reusable(idle) or await self._connect(request)
-        reply = _Reply(connection, idle if self._keep_alive else None)
+        reply = _Reply(connection, idle if self._keep_alive and not asks_to_close else None)
         try:
             connection.send(message, reply)
             await reply.wait_for_head()
@@ -80,18 +83,35 @@ class DirectTransport(httpx.AsyncBaseTransport):
             raise httpx.ConnectError(str(error)) from error
 
 
-def _message(request: httpx.Request) -> bytes:
+def _message(request: httpx.Request) -> tuple[bytes, bool]:
+    """Its bytes, and whether it asks the server to close the connection."""
     assert isinstance(request.stream, httpx.SyncByteStream)
     headers, body = request.headers.raw, b"".join(request.stream)
     lines = b"".join([b"%b: %b\r\n" % header for header in headers])
     if not _HEADER_LINES.fullmatch(lines) or lines.count(b"\n") != len(headers):
         raise httpx.LocalProtocolError("A header of the request holds a control character.")
-    # A spec may have either header, copied from a browser with the rest.
+    # A spec may have any of these headers, copied from a browser with the rest.
     if b"\ntransfer-encoding:" in (lowered := b"\n" + lines.lower()):
+        if b"\ntransfer-encoding: chunked\r" not in lowered:
+            raise httpx.LocalProtocolError("The request's Transfer-Encoding is not `chunked`. Remove it.")
         body = b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body) if body else b"0\r\n\r\n"
     elif b"\ncontent-length:" in lowered and b"\ncontent-length: %d\r" % len(body) not in lowered:
         raise httpx.LocalProtocolError("The request's Content-Length is not that of its body. Remove it.")
-    return b"%b %b HTTP/1.1\r\n%b\r\n%b" % (request.method.encode(), request.url.raw_path, lines, body)
+    message = b"%b %b HTTP/1.1\r\n%b\r\n%b" % (request.method.encode(), request.url.raw_path, lines, body)
+    return message, bool(_CLOSE.search(lowered))
+
+
+def _tidied(head: bytes) -> bytes:
+    """Without the spaces at a line's end, or the repeats of one length, at which the parser would stop."""
+    lines = [line.rstrip() for line in head.split(b"\n")]
+    lengths = [line for line in lines if line.lower().startswith(_LENGTH)]
+    values = [value.strip() for line in lengths for value in line.partition(b":")[2].split(b",")]
+    if len(values) > 1 and len({*values}) == 1:
+        lines = [
+            *(line for line in lines if not line.lower().startswith(_LENGTH)),
+            b"Content-Length: " + values[0],
+        ]
+    return b"\r\n".join([*lines, b"", b""])
 
 
 def _reusable(idle: list["_Connection"]) -> "_Connection | None":
@@ -226,8 +246,6 @@ class _Reply(httpx.AsyncByteStream):
     def on_headers_complete(self) -> None:
         if (status := self._parser.get_status_code()) >= 200:
             self.status = status
-        else:  # Such as 103 Early Hints. The real reply follows.
-            self.headers.clear()
 
     def on_body(self, body: bytes) -> None:
         self._chunks.append(body)
@@ -238,12 +256,14 @@ class _Reply(httpx.AsyncByteStream):
             self._idle = self._idle if self._parser.should_keep_alive() else None
 
     def _whole_head(self, data: bytes) -> bytes:
-        """Nothing until the head has ended. A length that it names twice would stop the parser."""
+        """Nothing until the real reply's head has ended."""
         self._head += data
-        if not (end := _END_OF_HEAD.search(self._head)):
-            return b""
-        data, self._head = self._head, b""
-        return _REPEATED_LENGTH.sub(b"", data[: end.end()], count=1) + data[end.end() :]
+        while end := _END_OF_HEAD.search(self._head):
+            head, self._head = self._head[: end.start()], self._head[end.end() :]
+            if not _INTERIM.match(head):
+                rest, self._head = self._head, b""
+                return _tidied(head) + rest
+        return b""
 
     def _fail(self, error: httpx.TransportError) -> None:
         """What has arrived can still be read, and a complete reply stays good."""

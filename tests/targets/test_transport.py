@@ -33,6 +33,8 @@ REPLIES = {
     "offer of HTTP/2": OK + b"Upgrade: h2,h2c\r\nConnection: Upgrade\r\nContent-Length: 2\r\n\r\nhi",
     "odd headers": OK + "A:\r\nB:  é \r\nb: 2\r\nC: \x01\r\nContent-Length: 2 \r\n\r\nhi".encode(),
     "the same length twice": OK + b"Content-Length: 2\r\nContent-Length: 2\r\n\r\nhi",
+    "a list of one length": OK + b"Content-Length: 2, 2\r\ncontent-length: 2\r\n\r\nhi",
+    "a tab after chunked": OK + b"Transfer-Encoding: chunked\t\r\n\r\n2\r\nhi\r\n0\r\n\r\n",
     "folded header": OK + b"A: b\r\n c\r\nContent-Length: 2\r\n\r\nhi",
     "bytes after the end": WHOLE + b"junk",
     "two replies": WHOLE + OK + b"Content-Length: 2\r\n\r\nno",
@@ -82,8 +84,10 @@ def answering(reply, *, times=1, step=None):
     return talk
 
 
-def ours(**options):
-    return httpx.AsyncClient(transport=DirectTransport(ssl.create_default_context, **options))
+def ours(headers=None, **options):
+    return httpx.AsyncClient(
+        transport=DirectTransport(ssl.create_default_context, **options), headers=headers
+    )
 
 
 def theirs():
@@ -146,6 +150,7 @@ def test_a_connection_is_used_again_only_if_it_is_clean_and_open(reply, times, c
 
 def test_a_connection_is_not_used_again_if_it_is_old_or_none_is_to_be_kept(monkeypatch):
     assert connections_for_three(ours(keep_alive=False), answering(WHOLE, times=3)) == 3
+    assert connections_for_three(ours({"Connection": "Close"}), answering(WHOLE, times=3)) == 3
     monkeypatch.setattr(transport, "IDLE_SECONDS", 0)
     assert connections_for_three(ours(), answering(WHOLE, times=3)) == 3
 
@@ -192,7 +197,16 @@ def test_a_request_is_sent_as_httpx_sends_it(serve, options):
     assert bot.requests[0] == bot.requests[1]
 
 
-@pytest.mark.parametrize("headers", [{"a": "b\r\nc: d"}, {"a": "b\0"}, {"a b": "c"}, {"content-length": "7"}])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"a": "b\r\nc: d"},
+        {"a": "b\0"},
+        {"a b": "c"},
+        {"content-length": "7"},
+        {"transfer-encoding": "identity"},
+    ],
+)
 def test_a_request_that_would_be_misread_is_not_sent(serve, headers):
     bot = serve(lambda request: "hi")
     with pytest.raises(httpx.LocalProtocolError):

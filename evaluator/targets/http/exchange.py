@@ -127,12 +127,12 @@ def _with_content(
     client: httpx.AsyncClient, method: str, url: httpx.URL, headers: dict[bytes, bytes], content: bytes
 ) -> httpx.Request:
     """What `client.build_request` gives, in a third of its time. The headers' names are in lower case."""
-    implied = [(b"Host", url.netloc), *client.headers.raw]
+    host, implied = (b"Host", headers.pop(b"host", url.netloc)), client.headers.raw
     implied += [] if b"transfer-encoding" in headers else [(b"Content-Length", b"%d" % len(content))]
     return httpx.Request(
         method,
         url,
-        headers=[*(header for header in implied if header[0].lower() not in headers), *headers.items()],
+        headers=[host, *(header for header in implied if header[0].lower() not in headers), *headers.items()],
         cookies=client.cookies,
         stream=httpx.ByteStream(content),
     )
