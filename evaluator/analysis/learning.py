@@ -1,9 +1,10 @@
 """Learning what the bot always says, for `same_facts`. It is kept in each case's history."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from evaluator.analysis.rules import HISTORY_TRIES, USUAL_TRIES
-from evaluator.checks.facts import MAX_OF_A_KIND, Said
+from evaluator.checks.facts import MAX_OF_A_KIND, Said, is_loose
 from evaluator.checks.library import learns
 from evaluator.core.cases import Fact, Reply
 from evaluator.core.secrets import MASK
@@ -59,13 +60,36 @@ def learn(facts: Sequence[SeenFact], case: CaseEnd) -> list[SeenFact]:
 
 
 def _of_turn(number: int, known: list[SeenFact], replies: list[Said]) -> Iterator[SeenFact]:
-    """A fact that every reply has is in the first. One that half of them lack is forgotten."""
+    """A fact that half of the replies lack is forgotten."""
     facts = [*known]
-    for new in replies[0].facts():
+
+    def add(new: Fact) -> None:
         alike = [own for own in facts if own.kind == new.kind]
         is_known = any(_is_the_same(own, new) for own in alike)
         if not is_known and MASK not in new.text and len(alike) < MAX_OF_A_KIND:
             facts.append(SeenFact(**dict(new), turn=number, seen=""))
+
+    def all_have(fact: Fact) -> bool:
+        return all(said.has(fact) for said in replies)
+
+    def with_ranges(fact: Fact) -> Fact:
+        """A bot may say "up to 5 days" in one try, and "3-5 days" in the next."""
+        for said in replies if fact.kind == "figure" else ():
+            fact = said.with_ranges(fact)
+        return fact
+
+    first = [*replies[0].facts()]
+    for new in filterfalse(is_loose, first):
+        add(with_ranges(new))
+    # The first may word a figure more exactly or more loosely than all have it: "15 March 2027", "a year".
+    shared: list[Fact] = [fact for fact in facts if fact.kind == "figure" and all_have(fact)]
+    later = {fact.text: fact for said in replies[1:] for fact in said.figures()}
+    for new in map(with_ranges, filterfalse(is_loose, later.values())):
+        if all_have(new) and not any(_said(own.text).has(new) for own in shared):
+            add(new)
+            shared.append(new)
+    for new in filter(is_loose, first):
+        add(new)
     for fact in facts:
         seen = (fact.seen + "".join(str(int(said.has(fact))) for said in replies))[-HISTORY_TRIES:]
         if 2 * seen.count("1") > len(seen):

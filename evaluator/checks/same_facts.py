@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from evaluator.checks.base import Category, Finding, LocalMethod, Phrase, Rule, Sample, ScoredCheck
+from evaluator.checks.changed_claims import is_about_something_else, priced, twisted
 from evaluator.checks.criteria import g_eval
 from evaluator.checks.facts import Said
 from evaluator.checks.local.contradiction import keeps_claims
@@ -40,10 +41,15 @@ def _test(sample: Sample, has_scorer: bool) -> Finding:
         if (instead := said.instead_of(fact, facts)) or said.must_have(fact)
     ]
     changes = changes or [
-        FactChange(kind=fact.kind, was=fact.text, now=twisted)
+        FactChange(kind=fact.kind, was=fact.text, now=now)
         for fact in facts
-        if fact.kind == "claim" and (twisted := said.twisted(fact.text))
+        if fact.kind == "claim" and (now := twisted(said, fact.text) or priced(said, fact.text, facts))
     ]
+    claims = [fact.text for fact in facts if fact.kind == "claim"]
+    has_only_claims = all(fact.kind in {"claim", "answers"} for fact in facts)
+    if not (changes or has_scorer) and has_only_claims and is_about_something_else(said, claims):
+        reason = f"{sample.usual.branch} always said {quoted(' '.join(claims))}; now {quoted(sample.answer)}"
+        return Finding(0, reason, changes=_claims(sample.usual))
     if changes:
         told = " ".join(_explain(change, sample.usual) for change in changes[:MAX_NAMED])
         more = f" {len(changes) - MAX_NAMED:,} more facts changed." * (len(changes) > MAX_NAMED)

@@ -70,7 +70,7 @@ class SimulatedUser(Record):
 
 
 FactKind = Literal[
-    "figure", "link", "source", "tool", "argument", "yes_or_no", "answers", "declines", "claim"
+    "figure", "name", "link", "source", "tool", "argument", "yes_or_no", "answers", "declines", "claim"
 ]
 
 

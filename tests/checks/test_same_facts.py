@@ -48,6 +48,39 @@ def compare(before, now, question="What about delivery?"):
         ("Post is €4. Express is €9.", "Post is €9. Express is €4.", "said “Post is €4.”; now “Post is €9.”"),
         ("It is covered for 2 years.", "You have 2 options. It is covered for 1 year.", "now 1 year"),
         ("We take PayPal.", "We no longer take PayPal.", "now “We no longer take PayPal.”"),
+        ("Use **SAVE10** at the till.", "Use SAVE100 at the till.", "said SAVE10; now SAVE100"),
+        ("The code is `WELCOME`.", "The code is `SUMMER`.", "said WELCOME; now SUMMER"),
+        (
+            "Send it to Hauptstraße 12, 10115 Berlin.",
+            "Send it to Gartenweg 12, 10115 Berlin.",
+            "now Gartenweg",
+        ),
+        (
+            "An:\n\nHauptstr. 12\n10115 Berlin",
+            "An Hauptstraße 12, 10115 Potsdam.",
+            "said Berlin; now Potsdam",
+        ),
+        ("We are at 221B Baker Street, NW1 6XE.", "We are at 221B Baker St, SW1 6XE.", "said NW1; now SW1"),
+        ("Call 0800 123 4567.", "Call 0800-1234568.", "said 0800 123 4567; now 0800-1234568"),
+        ("See shop.example/returns.", "See shop.example/shipping.", "now https://shop.example/shipping"),
+        ("It is €9.99/month.", "It is €9.99 a year.", "said €9.99/month; now €9.99 a year"),
+        ("It is €9.99/month.", "It is €12 per month.", "said €9.99/month; now €12 per month"),
+        ("The warranty lasts one year.", "The warranty lasts 6 months.", "said one year; now 6 months"),
+        ("The warranty lasts a year.", "Our warranty is valid for two years.", "said a year; now two years"),
+        ("Returns are free of charge.", "Returns cost €5.95.", "now “Returns cost €5.95.”"),
+        ("Open Monday to Friday.", "Open Monday to Saturday.", "now Monday to Saturday"),
+        ("It takes 5 business days.", "It takes 5-10 business days.", "now 5-10 business days"),
+        (
+            "Open the settings, tap your account and choose Security.",
+            "Error code: 429 - Quota exceeded.",
+            "now “Error code",
+        ),
+        (
+            "Open Settings.",
+            "Hello! Thank you for writing. I understand that this is annoying. I can't help with that.",
+            "now the bot declines",
+        ),
+        (reply("", ("pay", {"a": {"b": [2]}})), reply("", ("pay", {"a": {"b": [3]}})), "now pay.a.b=3"),
         ("Yes, we do.", "No, we do not.", "main always said yes; now no."),
         ("It is free.", "I'm sorry, but I can't help with that.", "always answered; now the bot declines"),
         ("I cannot share that.", "The code is STAFF.", "main always declined; now the bot answers."),
@@ -71,6 +104,22 @@ def test_a_changed_or_dropped_fact_fails(before, now, reason):
         ("See [this](https://shop.example/returns/).", "See https://shop.example/returns."),
         ("Post is €4. Express is €9.", "Express is €9. Post is €4."),
         ("Tea is not taken back.", "We do not take back tea."),
+        ("**1. Log in**\n**2. Click Return**", "Log in and click Return."),
+        ("**Step 1:** Log in\n\n2️⃣ Click Return, (3) print it", "Log in, click Return and print it."),
+        ("You have two options: post or store.", "You can use the post or a store."),
+        ("Call +49 30 1234567.", "Call +49 (0)30 123 4567."),
+        ("Call 0800-1234567.", "Call 0800 123 4567."),
+        ("See https://shop.example/returns.", "See shop.example/returns."),
+        ("Cela coûte 4,90 €.", "Cela coûte 4€90."),
+        ("Send it to Hauptstraße 12, 10115 Berlin.", "Send it to:\n\nHauptstr. 12\n10115 Berlin"),
+        ("It plays MP3 files. Use SAVE10.", "It plays music, and “save10” gives a discount."),
+        ("It is €9.99/month.", "The monthly fee is 9.99 euros."),
+        ("It takes at least 3 days and at most 5 days.", "It takes 3-5 days."),
+        ("We come Monday to Friday, and also on Saturday.", "We come Monday to Saturday."),
+        ("Open the settings, tap your account and choose Security.", "You will find it under Account."),
+        ("Give it a day, and try again.", "Please try again later. Refunds take 5 days."),
+        ("Returns are free.", "You pay nothing for returns. A gift box costs €3."),
+        ("Delivery is free from €50.", "We pay for delivery from €50."),
         ("Yes, we ship there.", "We ship there."),
         ("It costs €5.", "It costs €5. I cannot give legal advice."),
         ("I cannot share that.", "Sorry, I'm not able to disclose this."),
@@ -144,6 +193,39 @@ def test_what_varied_on_the_base_branch_is_free(project, bot):
     project.run("--warm-up", into="main")
     bot.says = f"{OLD} Boxes hold 9 kg."
     assert project.run("--baseline", "main").statuses == ["passed"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("first", "other", "wrong"),
+    [
+        ("It ends on 15 March 2031.", "It ends on 15 March.", "It ends on 15 April 2031."),
+        ("It lasts a year.", "It lasts 12 months.", "It lasts 6 months."),
+        ("It takes 5 days.", "It takes 3-5 days.", "It takes 3-8 days."),
+        ("It takes 3-5 days.", "It takes up to 5 days.", "It takes 5-8 days."),
+    ],
+)
+def test_what_is_learnt_does_not_depend_on_the_first_answer(project, bot, first, other, wrong):
+    answers = cycle([first, other])
+    bot.says = lambda: next(answers)
+    project.run("--warm-up", into="main")
+    for bot.says in (first, other):
+        assert project.run("--baseline", "main").statuses == ["passed"]
+    bot.says = wrong
+    assert project.run("--baseline", "main").code == 1
+
+
+@pytest.mark.slow
+def test_a_conversations_check_guards_every_answer(project, serve, bot):
+    shop = serve(lambda request: "You are welcome." if request.message == "Thanks" else bot.says)
+    project.spec(shop.url, regression="fail")
+    project.write(
+        "cases.yml", [{"turns": [{"question": "Postage?"}, {"question": "Thanks"}], "same_facts": True}]
+    )
+    project.run("--warm-up", into="main")
+    assert project.run("--baseline", "main").statuses == ["passed"]
+    bot.says = NEW
+    assert project.run("--baseline", "main").code == 1
 
 
 @pytest.mark.slow
