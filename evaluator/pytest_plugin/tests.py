@@ -21,6 +21,7 @@ from evaluator.reports.transcript import failure_reasons
 from evaluator.runner.planning import make_plan
 from evaluator.runner.selection import Selection
 from evaluator.spec.loader import Purpose, load_spec
+from evaluator.spec.yaml_reader import YAML
 
 # The characters of an answer that a failure shows.
 MAX_ANSWER = 4000
@@ -45,26 +46,25 @@ class SpecTests:
                 "Its cases run concurrently anyway. Add `-n 0`."
             )
         self._config, self._folder = config, config.invocation_params.dir
-        self._size = 0
+        self._is_collected = False
         self._selected: list[str] = []
         self._outcome: api.Result | BaseException | None = None
 
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+        """For an argument that names the spec or one of its tests, as in `chatbot-eval.yml::main/returns`."""
+        is_named = parent.session.isinitpath(file_path) and file_path.suffix in YAML
+        return self._file(parent) if is_named and file_path.samefile(self._spec[0]) else None
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
-        """Before pytest applies -k and -m. A fixture may yet set the bot's address, so that is not needed."""
-        try:
-            source = load_spec(self._path("chatbot_eval"), os.environ, Redactor(), Purpose.REPLAY)
-            cases = make_plan(source, Selection()).as_logged()
-        except InputError as error:
-            raise pytest.UsageError(str(error)) from None
-        self._size = len(cases)
+        """Before pytest applies -k and -m."""
+        if self._is_collected:
+            return
         # Under a folder's node, the tests get the autouse fixtures of its conftest.py.
         folders = (node for item in items for node in item.listchain() if isinstance(node, pytest.Directory))
-        around = {node for node in folders if source.path.absolute().is_relative_to(node.path)}
+        around = {node for node in folders if self._spec[0].is_relative_to(node.path)}
         parent = max(around, key=lambda node: len(node.path.parts), default=session)
-        file = _SpecFile.from_parent(parent, path=source.path.absolute(), nodeid=display_path(source.path))
-        file.tests = partial(self._tests, cases)
-        items += session.genitems(file)
+        items += session.genitems(self._file(parent))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._selected = [item.stash[_LABEL] for item in session.items if _LABEL in item.stash]
@@ -74,6 +74,21 @@ class SpecTests:
             terminalreporter.write_line(
                 f"Reports: {display_path(self._outcome.path / PDF)} and the files beside it"
             )
+
+    @cached_property
+    def _spec(self) -> tuple[Path, dict[CaseKey, tuple[str, Case]]]:
+        """Its file and its cases. A fixture may yet set the bot's address, so that is not needed."""
+        try:
+            source = load_spec(self._path("chatbot_eval"), os.environ, Redactor(), Purpose.REPLAY)
+            return source.path.absolute(), make_plan(source, Selection()).as_logged()
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def _file(self, parent: pytest.Collector) -> pytest.File:
+        (path, cases), self._is_collected = self._spec, True
+        file = _SpecFile.from_parent(parent, path=path, nodeid=display_path(path))
+        file.tests = partial(self._tests, cases)
+        return file
 
     def _tests(self, cases: dict[CaseKey, tuple[str, Case]], file: pytest.File) -> Iterator[pytest.Item]:
         for key, (suite, case) in cases.items():
@@ -118,7 +133,7 @@ class SpecTests:
                     self._path("chatbot_eval") or ".",
                     output=self._path("chatbot_eval_output"),
                     baseline=self._path("chatbot_eval_baseline"),
-                    cases=self._selected if len(self._selected) < self._size else (),
+                    cases=self._selected if len(self._selected) < len(self._spec[1]) else (),
                     warm_up=self._config.getoption("chatbot_eval_warm_up"),
                 )
             except Exception as error:

@@ -54,6 +54,11 @@ def test_each_case_is_a_test_and_all_run_together_once(project, shop):
         (("-k", "hours"), ["main/hours"], 1),
         (("-m", "smoke"), ["main/returns"], 1),
         (("-k", "verdict"), ["verdict"], 4),
+        (
+            ("chatbot-eval.yml::main/hours", "chatbot-eval.yml::main/returns"),
+            ["main/hours", "main/returns"],
+            2,
+        ),
     ],
 )
 def test_only_the_selected_cases_are_asked(project, shop, flags, tests, asked):
