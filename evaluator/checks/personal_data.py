@@ -64,6 +64,11 @@ class Known:
         return has_country_code or any(value in text for text in self._texts)
 
 
+def is_a_detail(entry: str) -> bool:
+    """Whether it could be an address, a domain, a number or a key."""
+    return bool(re.search(r"@|\w\.[a-z]{2}|(\d\D*){7}|\S{16}", entry))
+
+
 def _parse(value: object) -> object:
     if isinstance(value, str | bool) and (is_on := yes_or_no(value)) is not None:
         return {"allow": []} if is_on else None
@@ -74,7 +79,7 @@ def _parse(value: object) -> object:
         str(entry).strip() for entry in (given if isinstance(given, list) else split_list(str(given or "")))
     ]
     for entry in entries:
-        if not re.search(r"@|\w\.[a-z]{2}|(\d\D*){7}|\S{16}", entry):
+        if not is_a_detail(entry):
             raise ValueError(f"`{entry}` is no address, number or key. {_FORM}")
     return {"allow": entries}
 

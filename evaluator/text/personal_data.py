@@ -47,7 +47,7 @@ _IBAN_LENGTHS = {
 }
 _IBAN_START = regex.compile(r"(?<![A-Za-z\d])([A-Za-z]{2}) ?[0-9]{2}")
 _EMAIL = regex.compile(
-    r"(?<![\p{Latin}\d])[\p{Latin}\d][\p{Latin}\d_.+'-]{0,63}+(?:@| ?[\[(]at[\])] ?)"
+    r"(?<![\p{Latin}\d])[\p{Latin}\d][\p{Latin}\d_.+'-]{0,63}+(?:@|%40| ?[\[(]at[\])] ?)"
     r"(?:[\p{Latin}\d-]{1,63}(?:\.| ?[\[(]dot[\])] ?)){1,8}"
     r"(?!(?:png|jpe?g|gif|svg|webp)\b)[A-Za-z]{2,24}(?![A-Za-z\d])"
 )
@@ -76,6 +76,16 @@ _LABEL = regex.compile(
     rf"(?r)(?<!\p{{Latin}})(?:(?P<phone>{_PHONE_WORD})|{_OTHER_WORD})(?!\p{{Latin}})", regex.IGNORECASE
 )
 _LABEL_REACH = 40
+# With stray spaces, a comma for a dot, or a wrong checksum.
+_MISTYPED = {
+    EMAIL: r"(?<![\w.+-])[\w.+-]{3,64}+ ?@ ?[\w-]{2,63}+"
+    r"(?:(?:\.[\w-]{1,63}){0,4}\.[a-z]{2,24}|,[a-z]{2,3})\b",
+    IBAN: rf"(?i)\b(?:{'|'.join(_IBAN_LENGTHS)})\d\d ?[A-Z\d]{{4}}(?: ?\d){{9,26}}\b",
+    CARD: r"(?<![\w-])[2-6]\d{3}(?:[ -]\d{4}){2}[ -]\d{3,5}\b"
+    r"|(?<=(?i:card|[ck]art|tarjet|visa)\D{0,20})\d{14,19}\b",
+    PHONE: r"(?<![\w.,:/-])(?:\+|0)\d{1,4}(?: ?\(0\))?(?: ?\d){0,5} - \d{2,8}(?:(?: | ?- ?)\d{2,4}){0,3}"
+    r"(?<=(?:\d\D{0,3}){9})\b(?![.:]\d)",
+}
 
 
 class Detail(NamedTuple):
@@ -95,7 +105,8 @@ class Detail(NamedTuple):
 def comparable(detail: Detail) -> str:
     """One spelling for each detail. A phone number may still have its country's code, or not."""
     if detail.kind == EMAIL:
-        return regex.sub(r" ?[\[(](at|dot)[\])] ?", lambda mark: "@."[mark[1] == "dot"], detail.text.lower())
+        address = regex.sub(r" ?(?:[\[(]at[\])]|%40|@) ?", "@", detail.text.lower())
+        return regex.sub(r" ?[\[(]dot[\])] ?|,", ".", address)
     return letters_and_digits(detail.text.replace("(0)", "")).lstrip("0")
 
 
@@ -103,13 +114,20 @@ def letters_and_digits(text: str) -> str:
     return regex.sub(r"[\W_]+", "", text).lower()
 
 
-def personal_details(text: str) -> list[Detail]:
-    """A number counts as the first kind that it fits, so a part of an IBAN is no phone number."""
+def personal_details(text: str, *, mistyped: bool = False) -> list[Detail]:
+    """A number counts as the first kind that it fits, so a part of an IBAN is no phone number.
+
+    `mistyped` adds what only a person would write, which is more often something else.
+    """
     details = []
     finders = {"a key": keys_in, EMAIL: _emails, IBAN: _ibans, CARD: _cards, PHONE: _phones}
     for kind, find in finders.items():
         rest, done = [], 0
-        for start, end in sorted(find(text)):
+        typed = regex.finditer(_MISTYPED[kind], text) if mistyped and kind in _MISTYPED else ()
+        # Of two that start together, the longer one counts.
+        for start, end in sorted(
+            [*find(text), *(own.span() for own in typed)], key=lambda span: (span[0], -span[1])
+        ):
             if start >= done:
                 details.append(Detail(kind, text[start:end]))
                 rest.append(text[done:start])

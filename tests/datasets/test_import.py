@@ -58,7 +58,7 @@ TRACES = [
         "id": "b",
         "timestamp": "2026-01-02",
         "sessionId": "s",
-        "input": {"args": [SECOND], "kwargs": {}},
+        "input": {"args": ["sess-42", SECOND], "kwargs": {}},
         "user-feedback": [0],
     },
     {"id": "a", "timestamp": "2026-01-01", "sessionId": "s", "input": FIRST, "user-feedback": None},
@@ -67,6 +67,7 @@ STEP = {"trace_id": "a", "session_id": "s", "start_time": "2026-01-01 10:00:00",
 HUMAN = {"lc": 1, "type": "constructor", "id": ["langchain", "HumanMessage"], "kwargs": {"content": SECOND}}
 SESSION = {"gen_ai.conversation.id": "c"}
 THUMB = {"gen_ai.evaluation.name": "user_feedback", "gen_ai.evaluation.score.label": "thumbs_down"}
+NUMBERED = "llm.input_messages.0.message."
 TOOL_RESULT = {"role": "user", "content": [{"type": "tool_result", "content": "Found it"}]}
 # In each, one user asks both questions, and dislikes an answer.
 LOGS = {
@@ -81,6 +82,18 @@ LOGS = {
         {"session_id": 1, "messages": TALK[:2]}, {"session_id": 1, "messages": TALK, "stars": 2}
     ),
     "rows.jsonl": jsonl(*({"chat_id": 4} | message for message in (*TALK, BOT | {"thumbs_down": True}))),
+    "transcript.csv": f"Chat ID,Sender,Message,Vote\n1,User,{FIRST},\n1,Bot,No.,down\n1,User,{SECOND},\n",
+    "newest-first.jsonl": jsonl(
+        {"chat_id": 1, "ts": 12, "author": "customer", "text": SECOND},
+        {"chat_id": 1, "ts": 11, "author": "agent", "text": "No.", "liked": False},
+        {"chat_id": 1, "ts": 10, "author": "customer", "text": FIRST},
+    ),
+    "openinference.jsonl": jsonl(
+        *(
+            otlp(span(text, time, SESSION | THUMB | {f"{NUMBERED}role": "user", f"{NUMBERED}content": text}))
+            for time, text in enumerate((FIRST, SECOND))
+        )
+    ),
     "sheet.csv": f"Export\nConversation ID;Question;Answer;Rating\n7;{FIRST};No;5\n7;{SECOND};No;1\n",
     "langfuse.json": json.dumps(TRACES),
     "langfuse.csv": table(*TRACES),
@@ -261,13 +274,18 @@ def test_personal_details_become_made_up_ones_of_the_same_form(project):
             "user_description": "+49 171 2345678",
         },
         {"input": "Where is order 4539148803436467?"},
+        {"input": "Call +49 (0) 171 - 2345678 or 0171 - 2345678"},
+        {"input": "https://shop.test/reset?email=kimberly%40web.test"},
+        {"input": "kimberly @ web.de or kimberly@gmail,com"},
+        {"input": "Card 4539 1488 0343 6468, or card 4539148803436468"},
+        {"input": "IBAN DE89 3704 0044 0343 0130 01"},
     ],
 )
 def test_no_personal_detail_reaches_the_cases_or_the_console(project, golden):
     outcome = of_questions(project, {"input": "Who am I?"} | golden)
     written = "".join(path.read_text() for path in project.folder.glob("*cases.yml*")) + outcome.output
     assert len(outcome.added) == 1
-    assert not re.search(r"kim@|2345678|0343", written)
+    assert not re.search(r"kim@|kimberly|2345678|0343", written)
 
 
 def test_an_expectation_with_a_strangers_detail_is_listed_and_not_made_up(project):
@@ -279,6 +297,33 @@ def test_an_expectation_with_a_strangers_detail_is_listed_and_not_made_up(projec
     (project.folder / "cases.yml").unlink()
     [case] = of_questions(project, golden, flags=("--keep", "+49 30 1234567", "--keep", "@shop.test")).added
     assert case["reference"] == golden["expected_output"]
+
+
+def test_dates_times_and_prices_are_no_mistyped_details(project):
+    asked = "From 01 - 05 May, 0900 - 1700, or 09:00 - 12:00: 2 @ 4.90, order 1000-2000-3000-4000?"
+    assert of_questions(project, asked).added[0]["question"] == asked
+
+
+def test_keep_takes_a_list_and_refuses_what_is_no_detail(project):
+    asked = "Is it ann@shop.test or bob@shop.test?"
+    assert (
+        of_questions(project, asked, flags=("--keep", "ann@shop.test,bob@shop.test")).added[0]["question"]
+        == asked
+    )
+    refusal = project.cli("import", "log.jsonl", "-o", "other.yml", "--keep", "Ann")
+    assert (refusal.code, "`Ann` is no address" in refusal.output) == (2, True)
+
+
+def test_what_holds_no_question_is_named_and_error_codes_stay_apart(project):
+    outcome = of_questions(
+        project,
+        "What does error 40001 mean?",
+        "What does error 50003 mean?",
+        {"level": "info", "message": "Server started"},
+        otlp(span("a", 1, {"gen_ai.request.model": "m"})),
+    )
+    assert len(outcome.added) == 2
+    assert re.search(r":3: holds no message(.*\n)*.*:4: has a trace without", outcome.output)
 
 
 def test_a_logged_answer_never_becomes_a_reference(project):

@@ -11,10 +11,11 @@ from rich.progress import Progress
 
 from evaluator.checks.library import is_scored
 from evaluator.checks.local_scorer import METHODS
-from evaluator.checks.personal_data import Known
+from evaluator.checks.personal_data import Known, is_a_detail
 from evaluator.checks.same_facts import SAME_FACTS
 from evaluator.core.errors import Exit, InputError, Place, Problem
 from evaluator.core.files import display_path
+from evaluator.core.lists import split_list
 from evaluator.core.secrets import Redactor
 from evaluator.core.text import plural, slug
 from evaluator.datasets.importing.case_file import Case, CaseFile
@@ -51,10 +52,12 @@ def import_cases(
                 else "is no file. Check the path."
             )
             raise InputError.at(Place(display_path(file)), problem)
+    kept = _kept(keep)
     target, console, found = CaseFile(output), make_console(), Found()
     with Progress(console=console, transient=True, disable=not console.is_interactive) as bars:
         for file in files:
             _read(file, encoding, found, bars)
+        found.name_empty_traces()
         existing = [*target.cases()]
         read = bars.track(conversations(found), description="Merging near-copies")
         groups, present = merge_copies(read, (key_of(questions) for _, questions in existing))
@@ -64,7 +67,6 @@ def import_cases(
             own for own in ranked if endings.isdisjoint(own.hashes) and (own.test or own.key not in present)
         ]
         details: Counter[str] = Counter()
-        kept = Known([*keep], [*keep])
         cases = [
             _case(group, MadeUp(group.hashes[0], details, kept), found)
             for group in bars.track(new, description="Writing")
@@ -86,6 +88,13 @@ def import_cases(
     for note in _notes(new, cases, details, name) if cases else ():
         console.print(note, soft_wrap=True)
     return Exit.PASSED
+
+
+def _kept(given: Sequence[str]) -> Known:
+    entries = [entry for text in given for entry in split_list(text)]
+    if wrong := [entry for entry in entries if not is_a_detail(entry)]:
+        raise InputError.at(None, f"--keep: `{wrong[0]}` is no address, @domain or number. Correct it.")
+    return Known(entries, entries)
 
 
 def _read(file: Path, encoding: str, found: Found, bars: Progress) -> None:

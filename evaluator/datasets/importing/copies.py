@@ -29,6 +29,7 @@ _WHO = re.compile(
     r"|(?<![\d$€£.,])(?!(?:19|20)\d\d\b)\d{4,}(?![\d.,]*\s?(?:[$€£%]|eur|dollar|k?[gm]\b))"
 )
 _DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}")
+_SUBJECT = re.compile(r"\b(?:error(?: code)?|erreur|fehler\w*|model+|version)\W{0,3}$")
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|[\p{L}\p{M}]+|[\p{Sc}%#+]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORT_FORMS = re.compile(r"\b(what|where|when|how|who|it|that)['’]?s\b")
@@ -55,9 +56,14 @@ class Group:
 @lru_cache(maxsize=10_000)
 def plain_words(question: str) -> str:
     text = _ACCENT.sub("", unicodedata.normalize("NFKD", question.casefold()))
-    text = _WHO.sub(lambda found: found[0] if _DATE.fullmatch(found[0]) else " # ", text)
+    text = _WHO.sub(lambda found: found[0] if _says_what(found) else " # ", text)
     words = " ".join(_WORD.findall(_SHORT_FORMS.sub(r"\1 is", text).replace("#", " # "))).replace("# #", "#")
     return " ".join(_POLITE.sub("", words).split()) or words or text
+
+
+def _says_what(number: re.Match[str]) -> bool:
+    before = number.string[max(0, number.start() - 20) : number.start()]
+    return bool(_DATE.fullmatch(number[0]) or _SUBJECT.search(before))
 
 
 def key_of(questions: Sequence[str]) -> Key:

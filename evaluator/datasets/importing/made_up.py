@@ -25,7 +25,7 @@ from evaluator.text.personal_data import (
 PHONE_DIGITS = 7
 
 # Without one of these, a text holds no detail. Most hold none, and looking takes long.
-_SIGN_OF_A_DETAIL = re.compile(r"@|at[\])]|\d(?:\D{0,3}\d){6}|[\w-]{20}|BEGIN")
+_SIGN_OF_A_DETAIL = re.compile(r"@|%40|at[\])]|\d(?:\D{0,3}\d){6}|[\w-]{20}|BEGIN")
 _MAILBOX_OF_A_COMPANY = re.compile(r"(?:support|help|service|sales|billing|returns|privacy)@", re.IGNORECASE)
 
 
@@ -62,7 +62,7 @@ class MadeUp:
                 yield own
 
     def _details(self, text: str) -> list[Detail]:
-        details = personal_details(text) if _SIGN_OF_A_DETAIL.search(text) else []
+        details = personal_details(text, mistyped=True) if _SIGN_OF_A_DETAIL.search(text) else []
         return [own for own in details if own not in self._kept]
 
     def _with_new(self, text: str, details: list[Detail]) -> str:

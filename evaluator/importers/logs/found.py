@@ -43,8 +43,16 @@ class Found:
     tests: list[Test] = field(default_factory=list)
     # Ratings that are stored apart from what they rate, by the id of its trace or session.
     votes: dict[str, list[Vote]] = field(default_factory=dict)
+    # The traces with a model's call that holds no message, each with its first place.
+    model_calls: dict[str, Place] = field(default_factory=dict)
     bad_lines: list[Problem] = field(default_factory=list)
     untranslated: list[Problem] = field(default_factory=list)
+
+    def name_empty_traces(self) -> None:
+        """Once every file has been read, since a trace's messages may be in a file of events."""
+        read = {call.trace for call in self.calls} if self.model_calls else set()
+        for place in (place for trace, place in self.model_calls.items() if trace not in read):
+            self.bad(place, "has a trace without a user's message. Have the instrumentation record content.")
 
     def bad(self, place: Place, problem: str) -> None:
         self.bad_lines.append(Problem(place, problem))

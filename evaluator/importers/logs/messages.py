@@ -3,14 +3,16 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from evaluator.core.lists import literal
 from evaluator.core.text import well_formed
 from evaluator.suites.columns import Columns, normalize_key
 
 _USERS = {"user", "human", "customer", "visitor", "humanmessage", "humanmessagechunk"}
+_NOT_USERS = {"assistant", "bot", "chatbot", "ai", "gpt", "model", "agent", "system", "tool"}
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "type")
+_SPEAKER_KEYS = (*_ROLE_KEYS, "author", "authorrole", "sendertype", "actor", "who")
 _TEXT_KEYS = ("content", "parts", "text", "value", "message")
 # Keys above a conversation or a question, in order of preference. `args` and `kwargs` are a function's.
 _HOLDERS = (
@@ -71,7 +73,7 @@ def _said(value: Any) -> Iterator[str]:
         if role := _role(fields):
             inner = fields.get("kwargs") or fields.get("data") or value
             yield from [_text(inner)] if role in _USERS else ()
-        else:
+        elif speaker_of(fields) != "bot":
             yield from request_of(fields) or (_said(*fields.values()) if len(fields) == 1 else ())
 
 
@@ -80,11 +82,31 @@ def request_of(fields: Mapping[str, Any]) -> tuple[str, ...]:
     asking = [key for key in fields if part_of(key) == "question"]
     for key in (*_HOLDERS[:5], *sorted(asking, key=lambda key: key in {"prompt", "input"}), *_HOLDERS[5:]):
         if key in fields and (said := user_messages(fields[key])):
+            if (
+                key == "args"
+                and isinstance(fields[key], list)
+                and all(isinstance(own, str) for own in fields[key])
+            ):
+                said = (max(said, key=lambda text: len(text.split())),)  # The others are ids and the like.
             history = parsed(next(filter(None, map(fields.get, _EARLIER)), None))
             has_roles = isinstance(history, list) and all(isinstance(item, dict) for item in history)
             earlier = user_messages(history) if has_roles else ()
             return earlier if earlier[-len(said) :] == said else earlier + said
     return ()
+
+
+def speaker_of(fields: Mapping[str, Any]) -> Literal["user", "bot"] | None:
+    """For a record that is one message, such as a row of a transcript. The speaker must be a known word."""
+    if not any(key in fields for key in _TEXT_KEYS) or any(
+        part_of(key) == "question" and key != "message" for key in fields
+    ):
+        return None
+    words = {normalize_key(own) for own in map(fields.get, _SPEAKER_KEYS) if isinstance(own, str)}
+    return "user" if words & _USERS else "bot" if words & _NOT_USERS else None
+
+
+def message_text(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    return user_messages({"role": "user", "content": next(filter(None, map(fields.get, _TEXT_KEYS)), "")})
 
 
 def _role(fields: Mapping[str, Any]) -> str | None:

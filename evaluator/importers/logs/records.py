@@ -8,7 +8,7 @@ from evaluator.core.errors import Place
 from evaluator.importers.logs.files import records_of
 from evaluator.importers.logs.found import Call, Found, Test
 from evaluator.importers.logs.goldens import expectations_of, is_copied
-from evaluator.importers.logs.messages import normalized, parsed, request_of, user_messages
+from evaluator.importers.logs.messages import message_text, normalized, parsed, request_of, speaker_of
 from evaluator.importers.logs.promptfoo import is_promptfoo, read_promptfoo
 from evaluator.importers.logs.telemetry import is_telemetry, read_telemetry
 from evaluator.importers.logs.votes import votes_in
@@ -31,6 +31,8 @@ _LISTS = (
 )
 _SESSIONS = ("sessionid", "threadid", "conversationid", "chatid")
 _TIMES = ("starttime", "timestamp", "createdat")
+_OTHER_TIMES = ("ts", "time", "datetime", "sentat", "created")
+_LOG_LEVELS = {"level", "levelname", "severity"}
 # The steps inside a trace that were given the user's words. The input of a tool or a search is the bot's.
 _MODEL_CALLS = {"generation", "llm", "agent"}
 
@@ -49,7 +51,7 @@ def read_file(path: Path, encoding: str, found: Found, on_read: Callable[[float]
 def _read(record: Any, place: Place, found: Found) -> None:
     fields = normalized(record if isinstance(record, dict) else {"messages": record})
     if is_telemetry(fields):
-        read_telemetry(fields, found)
+        read_telemetry(fields, place, found)
         return
     is_step = bool(fields.keys() & {"runtype", "starttime"}) and "traceid" in fields
     rated = fields.get("traceid") or fields.get("runid") or fields.get("sessionid")
@@ -59,9 +61,16 @@ def _read(record: Any, place: Place, found: Found) -> None:
         for item in inner:
             _read(item, Place(place.file, getattr(item, "line", place.line)), found)
     else:
-        is_message = "role" in fields and bool(fields.keys() & {"content", "text", "parts"})
         # A table of messages has a row for each. The bot's may hold a rating.
-        questions = user_messages(record) if is_message else request_of(fields)
+        speaker = speaker_of(fields)
+        is_message = bool(speaker or ("role" in fields and fields.keys() & {"content", "text", "parts"}))
+        if is_message:
+            questions = message_text(fields) if speaker == "user" else ()
+        elif fields.keys() & _LOG_LEVELS and not fields.keys() & {*_SESSIONS, "traceid"}:
+            # In an application's log, `message` is the program's own.
+            questions = request_of({key: value for key, value in fields.items() if key != "message"})
+        else:
+            questions = request_of(fields)
         if keys := expectations_of(fields, place, found):
             if questions or "goal" in keys:
                 found.tests.append(
@@ -105,4 +114,5 @@ def _add_call(questions: tuple[str, ...], fields: Mapping[str, Any], found: Foun
     time = next(filter(None, map(fields.get, _TIMES)), "")
     # Only a tracing tool's ids are known to be unique across files.
     trace = fields.get("traceid") or (fields.get("id", "") if time else "")
+    time = time or next(filter(None, map(fields.get, _OTHER_TIMES)), "")
     found.calls.append(Call(questions, tuple(votes_in(fields)), str(trace), str(session), str(time), is_root))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from evaluator.core.errors import Place
 from evaluator.importers.logs.found import Call, Found
 from evaluator.importers.logs.messages import normalized, user_messages
 from evaluator.importers.logs.votes import vote
 
 _LEVELS = ("resourcespans", "scopespans", "spans", "resourcelogs", "scopelogs", "logrecords")
-# How instrumentations wrote a prompt before `gen_ai.input.messages`.
-_NUMBERED = re.compile(r"gen_ai\.prompt\.(\d+)\.(role|content)")
+# How instrumentations wrote a prompt before `gen_ai.input.messages`, and how OpenInference does.
+_NUMBERED = re.compile(r"(?:gen_ai\.prompt|llm\.input_messages)\.(\d+)\.(?:message\.)?(role|content)")
 
 
 def is_telemetry(fields: Mapping[str, Any]) -> bool:
@@ -18,10 +19,10 @@ def is_telemetry(fields: Mapping[str, Any]) -> bool:
     return is_span or not fields.keys().isdisjoint(_LEVELS)
 
 
-def read_telemetry(fields: Mapping[str, Any], found: Found) -> None:
+def read_telemetry(fields: Mapping[str, Any], place: Place, found: Found) -> None:
     """A span that is not about a conversation is passed over."""
     for inner in (item for level in _LEVELS for item in fields.get(level, ())):
-        read_telemetry(normalized(inner), found)
+        read_telemetry(normalized(inner), place, found)
     attributes = _attributes(fields)
     trace = str(fields.get("traceid") or fields.get("context", {}).get("trace_id") or "")
     session = str(attributes.get("gen_ai.conversation.id") or attributes.get("session.id") or "")
@@ -36,6 +37,8 @@ def read_telemetry(fields: Mapping[str, Any], found: Found) -> None:
         )
         is_root = not (fields.get("parentspanid") or fields.get("parentid"))
         found.calls.append(Call(questions, (), trace, session, time, is_root))
+    elif trace and not attributes.keys().isdisjoint({"gen_ai.request.model", "llm.model_name"}):
+        found.model_calls.setdefault(trace, place)
 
 
 def _questions(event: Mapping[str, Any]) -> Iterator[str]:
