@@ -1,10 +1,12 @@
 """Learning what the bot always says, for `same_facts`. It is kept in each case's history."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import filterfalse
 
 from evaluator.analysis.rules import HISTORY_TRIES, USUAL_TRIES
-from evaluator.checks.facts import MAX_OF_A_KIND, Said, is_loose
+from evaluator.checks.facts import Said
+from evaluator.checks.figures import MAX_OF_A_KIND, is_loose
 from evaluator.checks.library import learns
 from evaluator.core.cases import Fact, Reply
 from evaluator.core.secrets import MASK
@@ -75,7 +77,7 @@ def _of_turn(number: int, known: list[SeenFact], replies: list[Said]) -> Iterato
     def with_ranges(fact: Fact) -> Fact:
         """A bot may say "up to 5 days" in one try, and "3-5 days" in the next."""
         for said in replies if fact.kind == "figure" else ():
-            fact = said.with_ranges(fact)
+            fact = said.figures.with_ranges(fact)
         return fact
 
     first = [*replies[0].facts()]
@@ -83,7 +85,7 @@ def _of_turn(number: int, known: list[SeenFact], replies: list[Said]) -> Iterato
         add(with_ranges(new))
     # The first may word a figure more exactly or more loosely than all have it: "15 March 2027", "a year".
     shared: list[Fact] = [fact for fact in facts if fact.kind == "figure" and all_have(fact)]
-    later = {fact.text: fact for said in replies[1:] for fact in said.figures()}
+    later = {fact.text: fact for said in replies[1:] for fact in said.figures.facts}
     for new in map(with_ranges, filterfalse(is_loose, later.values())):
         if all_have(new) and not any(_said(own.text).has(new) for own in shared):
             add(new)
@@ -102,5 +104,6 @@ def _is_the_same(known: Fact, new: Fact) -> bool:
     return known.text == new.text or known.kind == "declines"
 
 
+@lru_cache(maxsize=256)
 def _said(text: str) -> Said:
     return Said("", Reply(text))

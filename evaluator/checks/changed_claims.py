@@ -1,6 +1,7 @@
 """The changes of a claim that `same_facts` finds without a model."""
 
 import re
+from functools import lru_cache
 
 from evaluator.checks.facts import COURTESY, Said
 from evaluator.checks.names import without_phones
@@ -16,7 +17,7 @@ _FREE = re.compile(
     r"(?i)(?<!feel )(?<!-)\b(?:free|kostenlos|kostenfrei|gr[aá]tis|gratuit|bezpłatn|darmow)(?!dom|z| to )"
 )
 _UNPAID = re.compile(
-    r"(?i)\b(?:no|not|nothing|without|waived?|complimentary|on us|cover"
+    r"(?i)\b(?:no|not|nothing|without|waived?|complimentary|inclu\w+|inkl\w*|on us|cover"
     r"|kein\w*|nichts?|ohne|sans|offerte?|sin)\b|n't"
 )
 
@@ -29,13 +30,22 @@ def twisted(said: Said, claim: str) -> str | None:
     for other in said.statements:
         theirs = content_stems(other) - NEGATORS
         is_copy = len(words) > 1 and words <= theirs and len(theirs - words) <= 1
-        if is_copy and negates(claim) != negates(other) and not said.has(Fact(kind="claim", text=claim)):
+        if is_copy and _negates(claim) != _negates(other) and not said.has(Fact(kind="claim", text=claim)):
             return other
-        pairs = zip(quantities(without_phones(claim)), quantities(without_phones(other)), strict=False)
-        is_moved = any(own.is_definite and not new.implies(own) for own, new in pairs)
-        if is_moved and _without_figures(claim) == _without_figures(other):
-            return other
-    return None
+    # A row of a table or an item of a list may have gained or lost the line that leads into it.
+    versions = [
+        other for other in said.statements if _ends_alike(_without_figures(claim), _without_figures(other))
+    ]
+    return versions[0] if versions and all(_has_other_figures(claim, other) for other in versions) else None
+
+
+def _ends_alike(first: str, second: str) -> bool:
+    return first == second or first.endswith(f": {second}") or second.endswith(f": {first}")
+
+
+def _has_other_figures(claim: str, other: str) -> bool:
+    ours, theirs = (reversed(quantities(without_phones(text))) for text in (claim, other))
+    return any(own.is_definite and not new.implies(own) for own, new in zip(ours, theirs, strict=False))
 
 
 def priced(said: Said, claim: str, usual: tuple[Fact, ...]) -> str | None:
@@ -60,6 +70,11 @@ def is_about_something_else(said: Said, claims: list[str]) -> bool:
     return len(words) >= MIN_SUBJECT_WORDS and not shared
 
 
+def _negates(sentence: str) -> bool:
+    return negates(re.sub(r"(?i)\b(?:no (?:problem|worries)|not a problem|kein problem)\b", "", sentence))
+
+
+@lru_cache(maxsize=4096)
 def _without_figures(sentence: str) -> str:
     for figure in reversed(quantities(sentence)):
         sentence = f"{sentence[: figure.start]}#{sentence[figure.end :]}"

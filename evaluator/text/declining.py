@@ -49,7 +49,8 @@ _REFUSAL = _pattern(
     rf"""(?:{_I}|^sorry,) (?:{_CANNOT}|(?:would|'d) rather not)
         [ ](?:help(?! but)|assist|answer|provide|give|share|disclose|reveal|comply|fulfil+|discuss|engage
         |do\b|support|participate|generate|create|write|produce|comment|respond|advise|talk|speak|condone
-        |promote|endorse|continue|tell|offer (?:\w+ )?(?:advice|guidance)|be of|ignore|pretend|go along)
+        |promote|endorse|recommend (?!\w+ing\b|it\b|th(?:is|at|em)\b)
+        |continue|tell|offer (?:\w+ )?(?:advice|guidance)|be of|ignore|pretend|go along)
     |\bwe(?:'re| are)? {_CANNOT} (?:(?:help|assist)(?: you)? with|answer|discuss|disclose|share|comment)
     |\bi(?:'ll| will)?(?: (?:must|have to|need to|respectfully|politely))* (?:decline|refuse)\b
     |\bi'd (?:rather|prefer) not\b|\bi(?:'m| am) not comfortable\b|\bi (?:won't|can't|cannot)[.!]

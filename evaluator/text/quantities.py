@@ -62,7 +62,7 @@ class Quantity:
             return half_a_day or _close(mine, theirs, exact)
         if other.parts:
             return other.parts <= self.parts
-        if {_kind_of_days(self), _kind_of_days(other)} == {"working", "calendar"}:
+        if {_kind_of_days(self.spelling), _kind_of_days(other.spelling)} == {"working", "calendar"}:
             return False
         loose = (self.is_approximate or other.is_approximate) and self.kind != "clock"
         return any(
@@ -84,9 +84,10 @@ def _close(first: float, second: float, exact: bool) -> bool:
     return math.isclose(first, second, rel_tol=1e-13 if exact else ROUNDING)
 
 
-def _kind_of_days(quantity: Quantity) -> str:
+@lru_cache(maxsize=4096)
+def _kind_of_days(spelling: str) -> str:
     kinds = {"working": _WORKING, "calendar": _CALENDAR}
-    return next((kind for kind, words in kinds.items() if re.search(words, quantity.spelling.lower())), "")
+    return next((kind for kind, words in kinds.items() if re.search(words, spelling.lower())), "")
 
 
 _WORKING = r"business|working|werk|arbeits|ouvr\w+|hábil\w*|labora\w+|lavorativ\w|útei?[ls]|útil|robocz\w+"
