@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from evaluator.analysis.formatting import duration_text, value_text
-from evaluator.analysis.metrics import group_by
+from evaluator.analysis.metrics import group_by, shown_status
 from evaluator.analysis.summary import Analysis
 from evaluator.core.metrics import PASS_RATE
 from evaluator.core.text import one_line, plural
@@ -46,12 +46,14 @@ def run_document(analysis: Analysis, output: Format) -> Document:
     summary, start, end = analysis.summary, analysis.run.start, analysis.run.end
     headline, duration_ms = one_line(wording.headline(summary), 400), end.duration_ms if end else None
     verdict = toned(summary.verdict, _VERDICTS[summary.verdict])
+    left_aside = [status for status in ("skipped", "learning") if getattr(summary.counts, status)]
+    captions = {"skipped": " or ".join(left_aside) or "skipped"}
     return Document(
         name=start.name,
         facts=["Evaluation report", *wording.run_facts(start.started, start.origin, duration_ms)],
         verdict=("Passed, with a warning", "warn") if summary.has_warnings else verdict,
         summary=f"{headline[0].upper()}{headline[1:]}. {wording.direction(analysis)}",
-        tiles=[(figure, status) for status, figure in counted(summary.counts).items()],
+        tiles=[(figure, captions.get(status, status)) for status, figure in counted(summary.counts).items()],
         sections=[
             section for build, formats in SECTIONS.items() if output in formats for section in build(analysis)
         ],
@@ -165,7 +167,7 @@ def all_cases(analysis: Analysis) -> Iterator[Section]:
     cases = sorted(analysis.run.cases, key=lambda case: (case.status == "passed", case.label not in fixed))
     rows: list[list[Cell]] = [
         [
-            toned(case.status, "Fixed" if case.label in fixed else None),
+            toned(shown_status(case), "Fixed" if case.label in fixed else None),
             (case.suite, "quiet"),
             case.name or case.id,
             (duration_text(case.duration_ms), "quiet"),

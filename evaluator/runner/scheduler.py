@@ -11,7 +11,20 @@ from typing import Any, Self
 from evaluator.core.cases import Case
 from evaluator.core.metrics import milliseconds
 from evaluator.core.process import on_signal
-from evaluator.log.events import CaseEnd, CaseKey, ExtraTry, Fault, RerunRequest, RunEnd, Stage, Status, Try
+from evaluator.log.events import (
+    CaseEnd,
+    CaseKey,
+    CheckResult,
+    ExtraTry,
+    Fault,
+    RerunRequest,
+    RunEnd,
+    Stage,
+    Status,
+    Step,
+    Try,
+    Turn,
+)
 from evaluator.log.score_cache import ScoreCache
 from evaluator.runner.attempts import Attempt, SuiteContext
 from evaluator.runner.plan import Plan, SuitePlan
@@ -162,6 +175,9 @@ class Scheduler:
 
         self._checker.leave_a_core(not self._recording)
         self._checker.prepare(check for suite in part.suites for check in suite.for_scorers)
+        # pydantic builds a validator when it is first used, which would count as the bot's latency.
+        for record in (Turn, Step, CheckResult, Try, CaseEnd):
+            record.model_rebuild()
         # With DeepEval loaded, a full collection takes about 250 ms, which would count as the bot's latency.
         gc.freeze()
         for _, group in groupby(part.suites, lambda suite: suite.runs_alone and suite.spec.name):
