@@ -76,15 +76,28 @@ _LABEL = regex.compile(
     rf"(?r)(?<!\p{{Latin}})(?:(?P<phone>{_PHONE_WORD})|{_OTHER_WORD})(?!\p{{Latin}})", regex.IGNORECASE
 )
 _LABEL_REACH = 40
-# With stray spaces, a comma for a dot, or a wrong checksum.
+_PROVIDER = r"(?i:g?mail|googlemail|hotmail|outlook|yahoo|icloud|gmx|web|proton\w*|t-online|orange)\b"
+_TYPED_ENDING = r"(?:(?:\.[\w-]{1,63}){0,4}\.[a-z]{2,24}|(?:,|\. | \.)(?:com|net|org|de|fr|es|it|nl))\b"
+_IBAN_ENDINGS = (
+    rf"{country}\d\d ?[A-Z\d]{{4}}(?: ?\d){{{length - 9},{length - 7}}}"
+    for country, length in _IBAN_LENGTHS.items()
+)
+# With stray spaces, a comma for a dot, a wrong checksum, or after a word that names something else.
 _MISTYPED = {
-    EMAIL: r"(?<![\w.+-])[\w.+-]{3,64}+ ?@ ?[\w-]{2,63}+"
-    r"(?:(?:\.[\w-]{1,63}){0,4}\.[a-z]{2,24}|,[a-z]{2,3})\b",
-    IBAN: rf"(?i)\b(?:{'|'.join(_IBAN_LENGTHS)})\d\d ?[A-Z\d]{{4}}(?: ?\d){{9,26}}\b",
-    CARD: r"(?<![\w-])[2-6]\d{3}(?:[ -]\d{4}){2}[ -]\d{3,5}\b"
-    r"|(?<=(?i:card|[ck]art|tarjet|visa)\D{0,20})\d{14,19}\b",
-    PHONE: r"(?<![\w.,:/-])(?:\+|0)\d{1,4}(?: ?\(0\))?(?: ?\d){0,5} - \d{2,8}(?:(?: | ?- ?)\d{2,4}){0,3}"
-    r"(?<=(?:\d\D{0,3}){9})\b(?![.:]\d)",
+    # In "the jacket @ shop.example", the sign is a word.
+    EMAIL: rf"(?<![\w.+-])(?:[\w+-]{{1,32}}[._][\w.+-]{{1,32}} ?@ ?"
+    rf"|[\w.+-]{{1,64}}+(?:@| ?@ ?(?={_PROVIDER})))"
+    rf"[^\W\d][\w-]{{1,62}}+{_TYPED_ENDING}"
+    rf"|(?<![\w.+-])[\w.+-]{{1,64}}+(?:@{_PROVIDER}| at {_PROVIDER} dot [a-z]{{2,3}}\b)",
+    IBAN: rf"(?i)\b(?=[A-Z]{{2}}\d\d)(?:{'|'.join(_IBAN_ENDINGS)})\b",
+    CARD: r"(?<![\w-])[2-6]\d{3}(?:(?:[ -]\d{4}){2}[ -]\d{3,5}|[ -]\d{6}[ -]\d{4,5})\b"
+    r"|(?=\d{14})(?<=(?i:(?:card|karte|carte|tarjeta|visa)(?: ?(?:number|nummer|no\.?))?(?: ist?)?):? )"
+    r"\d{14,19}\b",
+    PHONE: r"(?<![\w.,:/-])(?:\+\d|0[1-9])\d{0,3}(?: ?\(0\))?(?: ?\d){0,5}"
+    r" - \d{2,8}(?:(?: | ?- ?)\d{2,4}){0,3}"
+    r"(?<=(?:\d\D{0,3}){9})\b(?![.:]\d)|(?<![\w.,:/-])0[1-9]\d{1,3}[ /]\d{6,8}\b"
+    r"|(?=\d)(?<=(?i:my number|meine nummer|mi n[uú]mero|mon num[eé]ro)(?: ist?| es| est)?:? )"
+    r"\d(?:[ .-]?\d){7,12}\b",
 }
 
 
@@ -105,8 +118,8 @@ class Detail(NamedTuple):
 def comparable(detail: Detail) -> str:
     """One spelling for each detail. A phone number may still have its country's code, or not."""
     if detail.kind == EMAIL:
-        address = regex.sub(r" ?(?:[\[(]at[\])]|%40|@) ?", "@", detail.text.lower())
-        return regex.sub(r" ?[\[(]dot[\])] ?|,", ".", address)
+        address = regex.sub(r" ?(?:[\[(]at[\])]|%40|@) ?| at ", "@", detail.text.lower())
+        return regex.sub(r" ?[\[(]dot[\])] ?| dot | ?[,.] ?", ".", address)
     return letters_and_digits(detail.text.replace("(0)", "")).lstrip("0")
 
 

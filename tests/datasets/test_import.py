@@ -83,10 +83,31 @@ LOGS = {
     ),
     "rows.jsonl": jsonl(*({"chat_id": 4} | message for message in (*TALK, BOT | {"thumbs_down": True}))),
     "transcript.csv": f"Chat ID,Sender,Message,Vote\n1,User,{FIRST},\n1,Bot,No.,down\n1,User,{SECOND},\n",
+    "roles.csv": f"thread_id,role,content,liked\n1,user,{FIRST},\n1,assistant,No.,no\n1,user,{SECOND},\n",
+    "two-texts.csv": f"chat_id,text,question,liked\n1,No.,{FIRST},no\n1,No.,{SECOND},\n",
+    "named.csv": "chat_id,time,speaker,text,liked\n"
+    f"1,9:57,Ava,Hi!,\n1,9:58,user,{FIRST},\n1,9:59,Ava,No.,no\n1,10:01,user,{SECOND},\n",
+    "is-bot.csv": f"chat_id,is_bot,utterance,liked\n1,0,{FIRST},\n1,1,No.,no\n1,0,{SECOND},\n",
+    "totals.csv": f"chat_id,message,level,rating\n1,{FIRST},easy,5\n1,{SECOND},hard,1\n,Total,,6\n",
+    "application.jsonl": jsonl(
+        *(
+            {"level": "info", "chat_id": 1, "message": "asked", "question": own, "liked": 0}
+            for own in (FIRST, SECOND)
+        )
+    ),
+    "authors.jsonl": jsonl(
+        {
+            "transcript": [
+                {"type": "text", "author": author, "text": text}
+                for author, text in (("user", FIRST), ("bot", "No."), ("user", SECOND))
+            ],
+            "liked": False,
+        }
+    ),
     "newest-first.jsonl": jsonl(
         {"chat_id": 1, "ts": 12, "author": "customer", "text": SECOND},
-        {"chat_id": 1, "ts": 11, "author": "agent", "text": "No.", "liked": False},
-        {"chat_id": 1, "ts": 10, "author": "customer", "text": FIRST},
+        {"chat_id": 1, "ts": 10, "author": "agent", "text": "No.", "liked": False},
+        {"chat_id": 1, "ts": 9, "author": "customer", "text": FIRST},
     ),
     "openinference.jsonl": jsonl(
         *(
@@ -278,6 +299,10 @@ def test_personal_details_become_made_up_ones_of_the_same_form(project):
         {"input": "https://shop.test/reset?email=kimberly%40web.test"},
         {"input": "kimberly @ web.de or kimberly@gmail,com"},
         {"input": "Card 4539 1488 0343 6468, or card 4539148803436468"},
+        {"input": "kim @ mail.com, kimberly.b@shop. com, kimberly.b @ shop.test"},
+        {"input": "Schickt die Rechnung an 0171 2345678. My number is 4152345678."},
+        {"input": "kimberly@gmail .com, kimberly@gmail or kimberly at gmail dot com"},
+        {"input": "Amex 3782 820343 10006"},
         {"input": "IBAN DE89 3704 0044 0343 0130 01"},
     ],
 )
@@ -285,7 +310,7 @@ def test_no_personal_detail_reaches_the_cases_or_the_console(project, golden):
     outcome = of_questions(project, {"input": "Who am I?"} | golden)
     written = "".join(path.read_text() for path in project.folder.glob("*cases.yml*")) + outcome.output
     assert len(outcome.added) == 1
-    assert not re.search(r"kim@|kimberly|2345678|0343", written)
+    assert not re.search(r"kim ?@|kimberly|2345678|0343", written)
 
 
 def test_an_expectation_with_a_strangers_detail_is_listed_and_not_made_up(project):
@@ -301,6 +326,8 @@ def test_an_expectation_with_a_strangers_detail_is_listed_and_not_made_up(projec
 
 def test_dates_times_and_prices_are_no_mistyped_details(project):
     asked = "From 01 - 05 May, 0900 - 1700, or 09:00 - 12:00: 2 @ 4.90, order 1000-2000-3000-4000?"
+    asked += " I saw the jacket @ shop.de. Meet tomorrow @ 10am,or later? My cart shows item 40123456789012."
+    asked += " Paid by card, order 20261231000123, invoice 0012345 - 2026, shipment DE1234567890123456."
     assert of_questions(project, asked).added[0]["question"] == asked
 
 

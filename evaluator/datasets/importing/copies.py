@@ -29,7 +29,10 @@ _WHO = re.compile(
     r"|(?<![\d$€£.,])(?!(?:19|20)\d\d\b)\d{4,}(?![\d.,]*\s?(?:[$€£%]|eur|dollar|k?[gm]\b))"
 )
 _DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}")
-_SUBJECT = re.compile(r"\b(?:error(?: code)?|erreur|fehler\w*|model+|version)\W{0,3}$")
+_REFERENCE = re.compile(
+    r"(?:#|\b(?:order|ticket|invoice|booking|parcel|package|account|case|ref|bestell|rechnung|auftrag|command"
+    r"|factur|pedido|ordine|num|nr\b|no\b|id\b)\w*(?: is| ist)?)[\W_]{0,3}(?:[a-z]{1,4}-?)?$"
+)
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|[\p{L}\p{M}]+|[\p{Sc}%#+]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORT_FORMS = re.compile(r"\b(what|where|when|how|who|it|that)['’]?s\b")
@@ -62,8 +65,10 @@ def plain_words(question: str) -> str:
 
 
 def _says_what(number: re.Match[str]) -> bool:
+    """As in "form 1040" or "error 40001", and not in "order 1040"."""
     before = number.string[max(0, number.start() - 20) : number.start()]
-    return bool(_DATE.fullmatch(number[0]) or _SUBJECT.search(before))
+    is_short = number[0].isdigit() and len(number[0]) <= 5 and not _REFERENCE.search(before)
+    return is_short or bool(_DATE.fullmatch(number[0]))
 
 
 def key_of(questions: Sequence[str]) -> Key:

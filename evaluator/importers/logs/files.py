@@ -14,7 +14,7 @@ from evaluator.core.errors import InputError, Place
 from evaluator.core.files import display_path, read_text
 from evaluator.importers.logs.found import Found
 from evaluator.spec.yaml_reader import YAML, parse_yaml
-from evaluator.suites.columns import Columns
+from evaluator.suites.columns import Columns, normalize_key
 from evaluator.suites.tables.files import TABLES, read_tables
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -27,13 +27,20 @@ _PACKED = {".gz", ".zip", ".parquet", ".xls", ".ods"}
 Records = Iterator[tuple[Place, Any]]
 
 
+class _LogColumns(Columns):
+    """By these, a table's header is found. A transcript has its messages where a sheet has questions."""
+
+    def _ranked(self, key: str) -> tuple[int, str] | None:
+        return super()._ranked("message" if normalize_key(key) in {"content", "text", "body"} else key)
+
+
 def records_of(path: Path, encoding: str, found: Found, on_read: Callable[[float], None]) -> Records:
     """`on_read` is told the share of the file that has been read."""
     file, suffix = display_path(path), path.suffix.lower()
     if suffix in _PACKED:
         raise InputError.at(Place(file), "cannot be read as it is. Unpack it, or save it as JSONL or CSV.")
     if suffix in (*TABLES, ".txt"):
-        for table in read_tables(path, Columns(), encoding, found.bad_lines):
+        for table in read_tables(path, _LogColumns(), encoding, found.bad_lines):
             for number, row in enumerate(table.rows):
                 on_read(number / len(table.rows))
                 yield table.place(number), dict(zip(table.header, row, strict=True))

@@ -1,12 +1,14 @@
 """What the readers find in the files."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from evaluator.core.errors import Place, Problem
 
 # A rating's name and its value. Only all values of one name show whether 1 is a thumb up or one star.
 Vote = tuple[str, float]
+# Who wrote a message. A name, such as Ava, may be the user's or the bot's.
+Speaker = Literal["user", "bot", "named"]
 
 
 class Call(NamedTuple):
@@ -20,6 +22,7 @@ class Call(NamedTuple):
     # Sorts as the calls were made.
     time: str = ""
     is_root: bool = True
+    speaker: Speaker | None = None
 
 
 @dataclass

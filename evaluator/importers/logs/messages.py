@@ -3,23 +3,38 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from evaluator.core.lists import literal
+from evaluator.core.settings import yes_or_no
 from evaluator.core.text import well_formed
+from evaluator.importers.logs.found import Speaker
 from evaluator.suites.columns import Columns, normalize_key
 
 _USERS = {"user", "human", "customer", "visitor", "humanmessage", "humanmessagechunk"}
+_USERS |= {
+    "client",
+    "kunde",
+    "nutzer",
+    "benutzer",
+    "usuario",
+    "cliente",
+    "utilisateur",
+    "inbound",
+    "incoming",
+}
 _NOT_USERS = {"assistant", "bot", "chatbot", "ai", "gpt", "model", "agent", "system", "tool"}
+_NOT_USERS |= {"assistent", "asistente", "outbound", "outgoing"}
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "type")
-_SPEAKER_KEYS = (*_ROLE_KEYS, "author", "authorrole", "sendertype", "actor", "who")
-_TEXT_KEYS = ("content", "parts", "text", "value", "message")
+_SPEAKER_KEYS = (*_ROLE_KEYS, "author", "authorrole", "authortype", "sendertype", "actor", "who", "direction")
+_TEXT_KEYS = ("content", "parts", "text", "value", "message", "utterance", "body")
 # Keys above a conversation or a question, in order of preference. `args` and `kwargs` are a function's.
 _HOLDERS = (
     "messages",
     "conversation",
     "conversations",
     "turns",
+    "transcript",
     "contents",
     "inputs",
     "request",
@@ -70,17 +85,24 @@ def _said(value: Any) -> Iterator[str]:
             yield from (text for item in value for text in _said(item))
     elif isinstance(value, dict):
         fields = normalized(value)
-        if role := _role(fields):
+        role = _role(fields)
+        if role not in _USERS and (speaker := speaker_of(fields)) in {"user", "bot"}:
+            yield from message_text(fields) if speaker == "user" else ()
+        elif role:
             inner = fields.get("kwargs") or fields.get("data") or value
             yield from [_text(inner)] if role in _USERS else ()
-        elif speaker_of(fields) != "bot":
+        else:
             yield from request_of(fields) or (_said(*fields.values()) if len(fields) == 1 else ())
 
 
 def request_of(fields: Mapping[str, Any]) -> tuple[str, ...]:
     """For a record or a request, by its normalized keys."""
     asking = [key for key in fields if part_of(key) == "question"]
-    for key in (*_HOLDERS[:5], *sorted(asking, key=lambda key: key in {"prompt", "input"}), *_HOLDERS[5:]):
+    for key in (
+        *_HOLDERS[:6],
+        *sorted(asking, key=lambda key: (key == "message", key in {"prompt", "input"})),
+        *_HOLDERS[6:],
+    ):
         if key in fields and (said := user_messages(fields[key])):
             if (
                 key == "args"
@@ -95,14 +117,17 @@ def request_of(fields: Mapping[str, Any]) -> tuple[str, ...]:
     return ()
 
 
-def speaker_of(fields: Mapping[str, Any]) -> Literal["user", "bot"] | None:
-    """For a record that is one message, such as a row of a transcript. The speaker must be a known word."""
+def speaker_of(fields: Mapping[str, Any]) -> Speaker | None:
+    """For a record that is one message, such as a row of a transcript."""
     if not any(key in fields for key in _TEXT_KEYS) or any(
-        part_of(key) == "question" and key != "message" for key in fields
+        part_of(key) == "question" and key not in _TEXT_KEYS for key in fields
     ):
         return None
     words = {normalize_key(own) for own in map(fields.get, _SPEAKER_KEYS) if isinstance(own, str)}
-    return "user" if words & _USERS else "bot" if words & _NOT_USERS else None
+    if "isbot" in fields:
+        return "bot" if yes_or_no(fields["isbot"]) else "user"
+    is_named = fields.keys() & {"speaker", "sender", "author"}
+    return "user" if words & _USERS else "bot" if words & _NOT_USERS else "named" if is_named else None
 
 
 def message_text(fields: Mapping[str, Any]) -> tuple[str, ...]:

@@ -38,7 +38,10 @@ def conversations(found: Found) -> Iterator[Conversation]:
         sessions[session or (key,)].append(outer._replace(votes=votes))
     for calls in sessions.values():
         questions: tuple[str, ...] = ()
-        for call in sorted(calls, key=lambda call: call.time):
+        # Beside messages that are marked as the user's, those under a name are the bot's.
+        is_marked = any(call.speaker == "user" for call in calls)
+        own = (call for call in calls if not (is_marked and call.speaker == "named"))
+        for call in sorted(own, key=lambda call: call.time):
             questions = _joined(questions, call.questions)
         if questions:
             yield Conversation(questions, any(is_bad(vote) for call in calls for vote in call.votes))
