@@ -85,7 +85,6 @@ class Checker:
                 _record(result, check, await check.on_page(page, expectation.value))
             elif check.learns:
                 await self._same_facts(result, expectation, sample, skip_cache)
-                self.on_score()
             elif isinstance(check, Rule):
                 no_text = _fail_without_text(sample.reply) if check.reads_text else None
                 finding = no_text or await self._rules.run(check, sample, expectation.value)
@@ -158,6 +157,7 @@ class Checker:
             )
         _record(result, SAME_FACTS, finding)
         result.changes = [*finding.changes]
+        self.on_score()
 
     async def _score(
         self,

@@ -185,5 +185,5 @@ def _widens(own: Quantity, figure: Quantity, sentence: str) -> bool:
 
 def is_today(quantity: Quantity) -> bool:
     """It is the same in each try of a warm-up, and another tomorrow. The bot may be in any time zone."""
-    days = (datetime.now(UTC) + timedelta(hours=hours) for hours in (-12, 14))
+    days = (datetime.now(UTC) + timedelta(hours=hours) for hours in (-12, 0, 14))
     return any({("day", day.day), ("month", day.month)} <= quantity.parts for day in days)

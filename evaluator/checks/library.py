@@ -143,10 +143,6 @@ def learns(name: str) -> bool:
     return bool((check := lookup(name)) and check.learns)
 
 
-def may_need_a_model(name: str) -> bool:
-    return is_scored(name) or learns(name)
-
-
 def takes_false(name: str) -> bool:
     """Whether `false` switches the check off, so that it is no mistake if the check has no argument."""
     return is_scored(name) or CHECKS[name].is_yes_or_no

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evaluator.checks.library import may_need_a_model
+from evaluator.checks.library import is_scored, learns
 from evaluator.checks.routing import runs_on_page
 from evaluator.core.cases import Case, Expectation, PlannedCheck, Usual
 from evaluator.core.text import digest
@@ -56,7 +56,7 @@ class SuitePlan:
 
     @property
     def may_wait_for_scores(self) -> bool:
-        return any(map(may_need_a_model, self.checks))
+        return any(is_scored(name) or learns(name) for name in self.checks)
 
     @property
     def runs_alone(self) -> bool:
@@ -89,8 +89,9 @@ class Plan:
     @property
     def scores(self) -> int:
         """How many scores the first tries and the repeats need."""
-        scored = (may_need_a_model(own.check) for suite in self.suites for own in suite.for_scorers)
-        return sum(scored) * self.settings.repeat
+        scored = sum(is_scored(own.check) for suite in self.suites for own in suite.for_scorers)
+        learnt = sum(len(case.usual) for suite in self.suites for case in suite.runnable)
+        return (scored + learnt) * self.settings.repeat
 
     @property
     def has_users_code(self) -> bool:

@@ -1,15 +1,17 @@
 """`same_facts`, from learning on the base branch to accepting a change. The answers are model-written."""
 
 import json
+import re
 import shutil
 from datetime import UTC, datetime
 from itertools import count, cycle
+from types import SimpleNamespace
 
 import pytest
 from support.judges import prompt, scoring
 from support.project import ROOT, in_turn
 
-from evaluator.checks import checker
+from evaluator.checks import checker, figures
 from evaluator.checks.base import Sample
 from evaluator.checks.facts import Said
 from evaluator.checks.same_facts import SAME_FACTS
@@ -153,6 +155,14 @@ def test_a_changed_or_dropped_fact_fails(before, now, reason):
 )
 def test_wording_and_additions_are_free(before, now):
     assert compare(before, now).score == 1
+
+
+@pytest.mark.parametrize("hour", range(24))
+def test_todays_date_is_not_learnt_at_any_hour(monkeypatch, hour):
+    now = datetime(2031, 5, 3, hour, 30, tzinfo=UTC)
+    monkeypatch.setattr(figures, "datetime", SimpleNamespace(now=lambda zone: now))
+    assert compare("As of 3 May 2031, it is free.", "As of 9 May 2031, it is free.").score == 1
+    assert compare("As of 6 May 2031, it is free.", "As of 9 May 2031, it is free.").score == 0
 
 
 def test_a_figure_of_the_question_may_be_left_out_but_not_replaced():
@@ -317,7 +327,8 @@ def test_a_secret_is_neither_learnt_nor_logged(project, bot, monkeypatch):
     monkeypatch.setenv("BOT_KEY", "AB-4471-9902-XY")
     project.spec(bot.url, target={"headers": {"X-Key": "${BOT_KEY}"}}, suite={"expect": {"same_facts": True}})
     bot.says = f"{OLD} Your code is AB-4471-9902-XY."
-    assert "4471" not in json.dumps(project.run("--warm-up", into="main").events)
+    # The port or a hash may hold the same digits.
+    assert not re.search(r"\b(4471|9902)\b(?!\.\d)", json.dumps(project.run("--warm-up", into="main").events))
     assert project.run("--baseline", "main").statuses == ["passed"]
 
 
