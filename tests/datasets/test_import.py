@@ -302,6 +302,7 @@ def test_personal_details_become_made_up_ones_of_the_same_form(project):
         {"input": "kim @ mail.com, kimberly.b@shop. com, kimberly.b @ shop.test"},
         {"input": "Schickt die Rechnung an 0171 2345678. My number is 4152345678."},
         {"input": "kimberly@gmail .com, kimberly@gmail or kimberly at gmail dot com"},
+        {"input": "Write to kimberly at gmail dot com"},
         {"input": "Amex 3782 820343 10006"},
         {"input": "IBAN DE89 3704 0044 0343 0130 01"},
     ],

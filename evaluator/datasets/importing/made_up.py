@@ -25,7 +25,7 @@ from evaluator.text.personal_data import (
 PHONE_DIGITS = 7
 
 # Without one of these, a text holds no detail. Most hold none, and looking takes long.
-_SIGN_OF_A_DETAIL = re.compile(r"@|%40|at[\])]|\d(?:\D{0,3}\d){6}|[\w-]{20}|BEGIN")
+_SIGN_OF_A_DETAIL = re.compile(r"@|%40|at[\])]| dot |\d(?:\D{0,3}\d){6}|[\w-]{20}|BEGIN")
 _MAILBOX_OF_A_COMPANY = re.compile(r"(?:support|help|service|sales|billing|returns|privacy)@", re.IGNORECASE)
 
 
