@@ -69,7 +69,7 @@ class Said:
 
     def must_have(self, fact: Fact) -> bool:
         """To repeat the question's figure, or to open with a yes, is wording. Only another one counts."""
-        is_echo = fact.kind in {"figure", "name"} and Said("", Reply(self.question)).has(fact)
+        is_echo = fact.kind in {"figure", "name"} and self._asked.has(fact)
         is_short = fact.kind == "name" and len(fact.text) < MIN_CODE
         return fact.kind not in {"claim", "yes_or_no"} and not (is_echo or is_short or is_loose(fact))
 
@@ -81,11 +81,11 @@ class Said:
             new = self.figures.new_beside(fact, usual, self.question)
             aligned = new & self.figures.in_place_of(fact, self.question) if new else new
             new = aligned or (new if self.must_have(fact) else set())
+        elif fact.kind == "name":
+            known = "; ".join(other.text for other in usual if other.kind == "name")
+            new = {text for text in self._named["name"][:MAX_OF_A_KIND] if not has_name(known, text)}
         else:
             new = set(self._named.get(fact.kind, ())) - {other.text for other in usual}
-            if fact.kind == "name":
-                known = "; ".join(other.text for other in usual if other.kind == "name")
-                new = {text for text in self._named["name"][:MAX_OF_A_KIND] if not has_name(known, text)}
             name = fact.text.partition("=")[0] if fact.kind == "argument" else ""
             new = {text for text in new if text.startswith(f"{name}=" if name else "")}
         return new.pop() if len(new) == 1 else None
@@ -97,6 +97,10 @@ class Said:
     @cached_property
     def figures(self) -> Figures:
         return Figures(self.sentences, self._links)
+
+    @cached_property
+    def _asked(self) -> "Said":
+        return Said("", Reply(self.question))
 
     @cached_property
     def _joined(self) -> str:

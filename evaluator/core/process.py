@@ -48,7 +48,7 @@ def set_up_process() -> None:
             stream.reconfigure(errors="replace")
     # httpx would load its own command, and Pygments for it.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    # Nearly all objects live until the run ends, so frequent collections find little. This saves 3%.
+    # Nearly all objects live until the run ends, so frequent collections find little.
     gc.set_threshold(50_000, 20, 50)
 
 

@@ -66,7 +66,7 @@ def open_client(
 
 class _Cookies(httpx.Cookies):
     def extract_cookies(self, response: httpx.Response) -> None:
-        """Finding none would take a fifth of the request's time."""
+        """httpx would copy the request and the reply for the jar, even where there is no cookie."""
         if "set-cookie" in response.headers:
             super().extract_cookies(response)
 

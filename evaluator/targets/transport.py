@@ -1,6 +1,6 @@
 """HTTP/1.1 beneath httpx: asyncio's sockets, and httptools to parse the replies.
 
-httpx's own transport takes over five times the CPU. It still serves where there is a proxy.
+httpx's own transport takes several times the CPU. It still serves where there is a proxy.
 """
 
 import asyncio

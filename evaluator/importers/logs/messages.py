@@ -28,7 +28,7 @@ _NOT_USERS |= {"assistent", "asistente", "outbound", "outgoing"}
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "type")
 _SPEAKER_KEYS = (*_ROLE_KEYS, "author", "authorrole", "authortype", "sendertype", "actor", "who", "direction")
 _TEXT_KEYS = ("content", "parts", "text", "value", "message", "utterance", "body")
-# Keys above a conversation or a question, in order of preference. `args` and `kwargs` are a function's.
+# Keys above a conversation, in order of preference. They count before a key that names a question.
 _HOLDERS = (
     "messages",
     "conversation",
@@ -36,11 +36,9 @@ _HOLDERS = (
     "turns",
     "transcript",
     "contents",
-    "inputs",
-    "request",
-    "kwargs",
-    "args",
 )
+# These count after it. `args` and `kwargs` are a function's.
+_LATER_HOLDERS = ("inputs", "request", "kwargs", "args")
 _EARLIER = ("chathistory", "history")
 _COLUMNS = Columns()
 
@@ -99,9 +97,9 @@ def request_of(fields: Mapping[str, Any]) -> tuple[str, ...]:
     """For a record or a request, by its normalized keys."""
     asking = [key for key in fields if part_of(key) == "question"]
     for key in (
-        *_HOLDERS[:6],
+        *_HOLDERS,
         *sorted(asking, key=lambda key: (key == "message", key in {"prompt", "input"})),
-        *_HOLDERS[6:],
+        *_LATER_HOLDERS,
     ):
         if key in fields and (said := user_messages(fields[key])):
             if (

@@ -126,7 +126,7 @@ def build_request(
 def _with_content(
     client: httpx.AsyncClient, method: str, url: httpx.URL, headers: dict[bytes, bytes], content: bytes
 ) -> httpx.Request:
-    """What `client.build_request` gives, in a third of its time. The headers' names are in lower case."""
+    """What `client.build_request` gives, in about half its time. The headers' names are in lower case."""
     host, implied = (b"Host", headers.pop(b"host", url.netloc)), client.headers.raw
     implied += [] if b"transfer-encoding" in headers else [(b"Content-Length", b"%d" % len(content))]
     return httpx.Request(

@@ -36,7 +36,7 @@ USUAL_NAMES = {
     "output_tokens": ("output_tokens", "completion_tokens"),
 }
 
-# Most paths only name keys and positions. Following those here is ten times as quick.
+# Most paths only name keys and positions. Following those here is quicker than with the library.
 _PLAIN_PATH = re.compile(r"\$(?:\.[A-Za-z_]\w*|\[(?:0|[1-9]\d{0,8})\])*", re.ASCII)
 
 _MAX_KEYS, _MAX_DEPTH, _MAX_PATHS = 12, 6, 500
